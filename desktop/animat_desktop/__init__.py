@@ -1,0 +1,1 @@
+"""The desktop side: command line, simulator, experiments, monitor and deploy."""

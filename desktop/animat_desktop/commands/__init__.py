@@ -1,0 +1,1 @@
+"""One module for each `animat` command, with `configure(parser)` and `run(args)`."""

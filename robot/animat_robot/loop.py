@@ -1,0 +1,49 @@
+"""The one loop, the same on every body."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from animat_robot.body import Body, Reading
+    from animat_robot.controller import Controller
+
+
+class Observer:
+    """Follows a run without steering it: the telemetry link, the memory file, the log."""
+
+    def take_orders(self) -> "list[dict[str, Any]]":
+        """Operator commands that came since the last tick."""
+        return []
+
+    def after_tick(
+        self, reading: "Reading", events: "list[dict[str, Any]]", changed: "list[str]"
+    ) -> None:
+        """Note a tick, with its events and the keys of the mind's changed records. Never waits."""
+
+    def close(self) -> None:
+        """The run is over."""
+
+
+class Loop:
+    """body.read() -> Reading -> controller.step() -> Command -> body.apply()."""
+
+    def __init__(self, body: "Body", controller: "Controller") -> None:
+        self.body = body
+        self.controller = controller
+        self.observers = []  # type: list[Observer]
+
+    def tick(self) -> None:
+        reading = self.body.read()
+        for observer in self.observers:
+            orders = observer.take_orders()
+            if orders:
+                reading = reading._replace(orders=tuple(reading.orders) + tuple(orders))
+        self.body.apply(self.controller.step(reading))
+        mind = self.controller.mind
+        events, changed = mind.take_events(), mind.take_changes()
+        for observer in self.observers:
+            observer.after_tick(reading, events, changed)
+
+    def close(self) -> None:
+        for observer in self.observers:
+            observer.close()

@@ -1,0 +1,113 @@
+"""Every setting of `robot.ini`: its default, its meaning and the values that it may take."""
+
+from collections import namedtuple
+
+from animat.errors import AnimatError, unknown
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+TASKS = ("condition", "forage", "train", "protocol")
+LEARNERS = ("expectancy", "conditioning")  # Sections that hold a learner's own keywords.
+
+#: `allowed` is a (lowest, highest) pair for a number, the choices for a word, or None for text.
+Setting = namedtuple("Setting", "section name default allowed meaning")
+
+_OUT = ("auto", "a", "b", "c", "d")
+_IN = ("auto", "1", "2", "3", "4")
+_READERS = ("auto", "none", "pn532", "rdm6300", "codatex", "keyboard")
+_FACES = ("auto", "hand", "floor")
+
+# fmt: off
+SETTINGS = tuple(Setting(*row) for row in (
+    ("robot", "name", "ev3dev", None, "shown on the screen and in the dashboard"),
+    ("robot", "task", "condition", TASKS, "the task that the menu offers first"),
+    ("robot", "preset", "default", ("default", "paper"), "paper follows both papers to the letter"),
+    ("robot", "speed_mm_s", 150.0, (30, 300), "driving speed"),
+    ("build", "wheel_mm", 56.0, (20, 120), "wheel diameter"),
+    ("build", "track_mm", 104.0, (50, 300), "distance between the wheels"),
+    ("build", "sonar_ahead_mm", 70.0, (0, 200), "from the axle to the sonar's face"),
+    ("build", "reader_ahead_mm", 0.0, (-150, 150), "from the axle to what reads the floor"),
+    ("build", "reversed", False, None, "yes if the robot drives backwards"),
+    ("ports", "left", "auto", _OUT, "left motor"),
+    ("ports", "right", "auto", _OUT, "right motor"),
+    ("ports", "sonar", "auto", _IN, "ultrasonic sensor"),
+    ("ports", "gyro", "auto", (*_IN, "none"), "gyro sensor"),
+    ("ports", "touch", "auto", (*_IN, "none"), "touch sensor"),
+    ("ports", "colour", "auto", (*_IN, "none"), "colour sensor"),
+    ("tags", "reader", "auto", _READERS, "the kind of tag reader"),
+    ("tags", "reader_port", "auto", None, "a device path, or the input port of a Codatex"),
+    ("tags", "reader_faces", "auto", _FACES, "auto: the floor in forage, else the hand"),
+    ("tags", "colour_faces", "auto", _FACES, "auto: the floor in forage, else the hand"),
+    ("condition", "response", "approach", ("approach", "avoid"), "to an announced obstacle"),
+    ("condition", "stay", False, None, "yes to stay in place between trials"),
+    ("forage", "cell_mm", 300.0, (250, 600), "the side of a floor cell"),
+    ("forage", "start", "r0c0", None, "what to call the start cell"),
+    ("forage", "heading", "n", ("n", "e", "s", "w"), "the way the robot faces on the start"),
+    ("forage", "goal", "food", None, "food (a reward tag), a cell such as r0c3, or none"),
+    ("forage", "after_goal", "home", ("home", "wait", "roam"), "wait: to be carried to the start"),
+    ("link", "broker", "", None, "the desktop's MQTT broker; empty for none"),
+    ("link", "port", 1883, (1, 65535), "its port"),
+    ("link", "user", "", None, "the login at the broker"),
+    ("link", "password", "", None, "its password"),
+    ("link", "ca_file", "", None, "a certificate to trust; turns TLS on"),
+))
+# fmt: on
+BY_NAME = {setting.name: setting for setting in SETTINGS}
+
+_TRUTH = {"yes": True, "true": True, "on": True, "1": True}
+_TRUTH.update(dict.fromkeys(("no", "false", "off", "0"), False))
+
+
+def convert(name: str, value: "Any") -> "Any":
+    """A setting's value, as typed or as sent, in its own type."""
+    if name not in BY_NAME:
+        raise unknown("setting", name, BY_NAME)
+    _, _, default, allowed, _ = BY_NAME[name]
+    text = str(value).strip()
+    if isinstance(default, bool):
+        if text.lower() not in _TRUTH:
+            raise AnimatError("{} must be yes or no, not {!r}.".format(name, text))
+        return _TRUTH[text.lower()]
+    if isinstance(default, str):
+        if allowed and text.lower() not in allowed:
+            raise unknown(name, text.lower(), allowed)
+        return text.lower() if allowed else text
+    try:
+        number = type(default)(text.replace(",", "."))
+    except ValueError:
+        number = None
+    if number is None or not allowed[0] <= number <= allowed[1]:
+        raise AnimatError(
+            "{} must be a number from {} to {}, not {!r}.".format(name, *allowed, text)
+        )
+    return number
+
+
+class Settings:
+    """Each of SETTINGS as an attribute, and a dict of keywords for each of LEARNERS."""
+
+    def __init__(self, **values: "Any") -> None:
+        self.expectancy = dict(values.pop("expectancy", {}))  # type: dict[str, Any]
+        self.conditioning = dict(values.pop("conditioning", {}))  # type: dict[str, Any]
+        vars(self).update((setting.name, setting.default) for setting in SETTINGS)
+        for name in sorted(values):
+            self.set(name, values[name])
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> "Any": ...
+
+    def set(self, name: str, value: "Any") -> None:
+        setattr(self, name, convert(name, value))
+
+    def public(self) -> "dict[str, Any]":
+        """Keywords that make these settings again, but for the link and its password."""
+        names = [setting.name for setting in SETTINGS if setting.section != "link"]
+        return {name: getattr(self, name) for name in names + list(LEARNERS)}
+
+    def faces_floor(self, source: str, task: str) -> bool:
+        """Whether the "tag" reader or the "colour" sensor is mounted over the floor in a task."""
+        faces = self.colour_faces if source == "colour" else self.reader_faces
+        return bool(faces == "floor" or (faces == "auto" and task == "forage"))
