@@ -1,6 +1,7 @@
 """What every task is given, and what it gives back."""
 
 from animat.errors import AnimatError
+from animat.mind import FOOD
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -9,9 +10,12 @@ if TYPE_CHECKING:
 
     from animat.mind import Mind
     from animat.tags import Tag
-
     from animat_robot.body import Reading
     from animat_robot.settings import Settings
+
+
+def cues_of(shown: "list[Tag]") -> "list[str]":
+    return sorted({cue for tag in shown if tag.role == "cue" for cue in tag.cues})
 
 
 class Task:
@@ -36,6 +40,19 @@ class Task:
         `floor` has the floor tags under the robot, on every tick that they are read.
         """
         raise NotImplementedError
+
+    def attend(self, shown: "list[Tag]") -> None:
+        """Give the mind what was shown: the cues together, then any outcomes."""
+        cues = cues_of(shown)
+        if cues:
+            self.mind.perceive(cues)
+            self.sound = "cue"
+        for tag in shown:
+            if tag.role == "reward":
+                self.mind.outcome(FOOD)
+                self.sound = "reward"
+            elif tag.role == "outcome":  # Named by the operator.
+                self.mind.outcome(tag.name)
 
     def hold(self, reading: "Reading") -> None:
         """Called in place of `step` on each paused or faulty tick. The wheels are stopped."""

@@ -1,0 +1,36 @@
+# Each target sets up what it needs in .venv. Only Python 3.10 or later is required.
+PYTHON ?= python3
+BIN = .venv/bin
+BRICK_SIDE = shared robot desktop/animat_desktop/virtual_brick/on_brick
+
+.PHONY: demo test lint format bench
+
+demo: .venv/with-product
+	$(BIN)/animat demo $(ARGS)
+
+test: .venv/with-test
+	$(BIN)/pytest -n auto $(ARGS)
+
+lint: .venv/with-lint
+	$(BIN)/ruff check .
+	$(BIN)/black -q --check --diff -t py35 $(BRICK_SIDE)
+	$(BIN)/black -q --check --diff -t py310 --extend-exclude on_brick desktop tests examples *.py
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	shellcheck deploy.sh .ci/run
+	npx --yes @biomejs/biome@2.6.12 ci
+
+format: .venv/with-lint
+	$(BIN)/black -q -t py35 $(BRICK_SIDE)
+	$(BIN)/black -q -t py310 --extend-exclude on_brick desktop tests examples *.py
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/with-product: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/with-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[$*]'
+	touch $@ .venv/with-product

@@ -1,0 +1,45 @@
+"""Tells an obstacle from a stray echo, and from the hand that shows a tag."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from animat_robot.body import Reading
+
+OBSTACLE_MM = 200  # Salotti, section 4.
+
+_CONFIRM_S = 0.8  # A stray echo is shorter, and a hand has had its tag read by then.
+_GAP_S = 0.25  # A near thing is still there after a wild reading or two.
+_HAND_LEAVES_S = 1.5  # How long a hand may stay after its tag was last read.
+_NEVER = float("-inf")
+
+
+class Lookout:
+    def __init__(self) -> None:
+        self.near = False  # Something is close ahead, whatever it is.
+        self.unsure = False  # It may yet prove to be an obstacle.
+        self.since = _NEVER  # When it appeared.
+        self._last_near = self._last_tag = _NEVER
+        self._hand = self._reported = False
+
+    def sees_obstacle(self, reading: "Reading", tag_in_hand: bool) -> bool:
+        """True once for each obstacle, on the tick that it is certain."""
+        t = reading.t
+        touched = reading.bumped or reading.stalled
+        if tag_in_hand:
+            self._last_tag = t
+        if touched or (reading.range_mm is not None and reading.range_mm < OBSTACLE_MM):
+            if not self.near:
+                self.since, self._reported = t, False
+                self._hand = t - self._last_tag <= 2 * _GAP_S
+            self._last_near = t
+        self.near = t - self._last_near <= _GAP_S
+        if tag_in_hand:
+            self._hand, self._reported = True, False
+        if self._hand and t - self._last_tag < _HAND_LEAVES_S:
+            self.since = t - _CONFIRM_S / 2  # What outstays the hand is soon confirmed.
+            self.unsure = False
+            return False
+        self.unsure = self.near and not self._reported
+        if self.unsure and (touched or self._last_near - self.since >= _CONFIRM_S):
+            self.unsure, self._reported = False, True
+            return True
+        return False

@@ -1,0 +1,127 @@
+"""Salotti's rover (section 4): it wanders, reacts to obstacles, and learns what announces them."""
+
+from animat.mind import OBSTACLE, THRESHOLD
+from animat.mind.doubt import Doubt
+from animat_robot.lookout import Lookout
+from animat_robot.motion import STILL, Wheels
+from animat_robot.tasks.task import Task, cues_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from random import Random
+    from typing import Any
+
+    from animat.mind import Mind
+    from animat.tags import Tag
+    from animat_robot.body import Reading
+    from animat_robot.motion import Move
+    from animat_robot.settings import Settings
+
+STEP_MM = 200
+VEER_DEG = 45
+STARTLE_S = 2.0
+TEST_EVERY = 10  # An avoiding robot goes to look at every tenth announcement.
+
+
+class Condition(Task):
+    def __init__(self, settings: "Settings", mind: "Mind", rng: "Random") -> None:
+        super().__init__(settings, mind, rng)
+        self._wheels = Wheels(settings)
+        self._lookout = Lookout()
+        self._turning_away = False
+        self._move = iter(())  # type: Move
+
+    def step(self, reading: "Reading", shown: "list[Tag]", floor: "list[Tag]") -> "tuple[int, int]":
+        self._wheels.update(reading)
+        if shown:
+            self._heed(shown)
+        if not self._turning_away:
+            if self._lookout.sees_obstacle(reading, len(reading.tags) > len(floor)):
+                self._react()
+            self.mind.glimpse(self._lookout.unsure)
+            if self._lookout.near and self.mode in ("normal", "conditioning"):
+                return STILL
+        speeds = next(self._move, None)
+        if speeds is None:
+            self._enter("normal", "green", self._wander())
+            speeds = next(self._move)
+        return speeds
+
+    def hold(self, reading: "Reading") -> None:
+        self._wheels.update(reading)
+        self._lookout = Lookout()
+        self._enter("normal", "green", iter(()))
+
+    def telemetry(self) -> "dict[str, Any]":
+        return self._wheels.telemetry()
+
+    def _enter(self, mode: str, light: str, move: "Move") -> None:
+        self.mode, self.light, self._move = mode, light, move
+        self._turning_away = False
+
+    def _heed(self, shown: "list[Tag]") -> None:
+        cues = cues_of(shown)
+        chance = self.mind.expect(cues, OBSTACLE) if cues else 0.0
+        self.attend(shown)
+        if cues:
+            self.mind.report(cues, OBSTACLE)
+            if not self._turning_away:
+                self._respond(cues, chance)
+
+    def _respond(self, cues: "list[str]", chance: float) -> None:
+        if chance <= THRESHOLD:
+            if self.mode != "normal":  # An inhibitor came, or the obstacle was this tag's hand.
+                self._enter("normal", "green", iter(()))
+            action = "carry on"
+        elif self.settings.response == "avoid" and self._doubt().avoids():
+            self.mind.interrupt()  # An obstacle that was avoided is not one that failed to come.
+            self._enter("avoiding", "red", self._turn_away())
+            self.sound, action = "alert", "turn away"
+        else:
+            self._enter("conditioning", "red", self._approach())
+            self.sound, action = "alert", "wait for the obstacle"
+        why = "{}: after {} an obstacle has chance {:.2f}, {} {}.".format(
+            action.capitalize(),
+            " and ".join(cues),
+            chance,
+            "above" if chance > THRESHOLD else "not above",
+            THRESHOLD,
+        )
+        self.mind.emit("decision", action=action, cues=cues, p=round(chance, 4), why=why)
+
+    def _doubt(self) -> Doubt:
+        return Doubt(self.mind.notes, OBSTACLE, TEST_EVERY)
+
+    def _react(self) -> None:
+        self.mind.outcome(OBSTACLE)
+        self._doubt().confirm()
+        self._enter("reactive", "red", self._startle())
+
+    # The modes' moves
+
+    def _wander(self) -> "Move":
+        if self.settings.stay:
+            return self._wheels.wait(1.0)
+        draw = int(self.rng.random() * 3)
+        if draw == 0:
+            return self._wheels.straight(STEP_MM)
+        return self._wheels.turn(VEER_DEG if draw == 1 else -VEER_DEG)
+
+    def _startle(self) -> "Move":
+        yield from self._wheels.wait(STARTLE_S)
+        if not self.settings.stay:
+            yield from self._turn_away()
+
+    def _turn_away(self) -> "Move":
+        self._turning_away = True
+        self._lookout = Lookout()
+        self.mind.glimpse(False)
+        yield from self._wheels.turn(180)
+
+    def _approach(self) -> "Move":
+        """Forward for as long as the cue's trace lasts."""
+        until = self.mind.t + self.mind.window_s
+        reach_mm = self.settings.speed_mm_s * self.mind.window_s
+        forward = iter(()) if self.settings.stay else self._wheels.straight(2 * reach_mm)
+        while self.mind.t < until:
+            yield next(forward, STILL)

@@ -1,0 +1,125 @@
+"""Tricks taught by reward: a command is shown, the robot tries a trick, the trainer judges it."""
+
+from animat.mind import FOOD, THRESHOLD
+from animat.mind.tricks import Tricks
+from animat_robot.lookout import OBSTACLE_MM
+from animat_robot.motion import STILL, Wheels
+from animat_robot.tasks.task import Task, cues_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from random import Random
+    from typing import Any
+
+    from animat.mind import Mind
+    from animat.tags import Tag
+    from animat_robot.body import Reading
+    from animat_robot.motion import Move
+    from animat_robot.settings import Settings
+
+TRICKS = ("spin", "back up", "come", "wiggle", "beep")
+LISTEN_S = 1.5  # For the hand to leave. Food in this time is paired with the cue, not a trick.
+HOPE_S = 4.0  # How long after a trick its reward may come.
+STEP_MM = 120
+
+
+class Train(Task):
+    def __init__(self, settings: "Settings", mind: "Mind", rng: "Random") -> None:
+        super().__init__(settings, mind, rng)
+        self._wheels = Wheels(settings)
+        self._tricks = Tricks(mind, TRICKS, rng)
+        self._blocked = False
+        self._rest()
+
+    def step(self, reading: "Reading", shown: "list[Tag]", floor: "list[Tag]") -> "tuple[int, int]":
+        self._wheels.update(reading)
+        self._blocked = reading.bumped or (reading.range_mm or OBSTACLE_MM) < OBSTACLE_MM / 2
+        cues = cues_of(shown)
+        if cues:
+            self._heed(cues)
+        if any(tag.role == "reward" for tag in shown):
+            self._feed()
+        self.attend([tag for tag in shown if tag.role == "outcome"])
+        return next(self._move, STILL)
+
+    def hold(self, reading: "Reading") -> None:
+        self._wheels.update(reading)
+        self._rest()
+
+    def telemetry(self) -> "dict[str, Any]":
+        return self._wheels.telemetry()
+
+    def _rest(self) -> None:
+        self.mode, self.light, self.hint = "waiting", "green", "Show a command"
+        self._heard = []  # type: list[str]  # Cues not yet answered with a trick.
+        self._tried = None  # type: tuple[str, str] | None  # The command and trick to be judged.
+        self._rewarded = False
+        self._move = iter(())  # type: Move
+
+    def _heed(self, cues: "list[str]") -> None:
+        """A cue is a command, unless it announces food or comes where a reward would."""
+        command = "+".join(cues)
+        self.sound = "cue"
+        if self.mind.conditioner.predict(cues, FOOD) > THRESHOLD:
+            if self._tried:  # A clicker stands in for the reward, and is not worn out by it.
+                self.mind.emit("cue", cue=command)
+                self._reward()
+            else:
+                self.mind.perceive(cues)
+        elif self._tried and not self._tricks.is_command(command):
+            self.mind.perceive(cues)  # A click that food follows becomes a clicker.
+        else:
+            self._judge()
+            self.mind.emit("cue", cue=command)
+            self._heard, self._move = cues, self._answer(command)
+
+    def _feed(self) -> None:
+        if self._heard:
+            self.mind.trial(self._heard, {FOOD: True})
+            self._rest()
+        self.mind.outcome(FOOD)
+        self._reward()
+
+    def _reward(self) -> None:
+        self._rewarded, self.sound = self._tried is not None, "reward"
+
+    def _judge(self) -> None:
+        if self._tried:
+            self._tricks.learn(*self._tried, rewarded=self._rewarded)
+        self._rest()
+
+    def _answer(self, command: str) -> "Move":
+        self.mode, self.light, self.hint = "listening", "amber", ""
+        yield from self._wheels.wait(LISTEN_S)
+        trick = self._tricks.choose(command)
+        chances = {each: round(self._tricks.chance(command, each), 3) for each in TRICKS}
+        self.mind.p_reward = chance = chances[trick]
+        if chance > 0 and chance == max(chances.values()):
+            why = "{}: after {} it is the trick most likely to bring food, {:.2f}."
+        else:
+            why = "{}: trying it after {}, as no other trick is paying."
+        why = why.format(trick.capitalize(), command, chance)
+        self.mind.emit("decision", action=trick, cues=[command], p=chance, tricks=chances, why=why)
+        self.mode, self._heard, self._tried = trick, [], (command, trick)
+        yield from self._perform(trick)
+        self.mode, self.hint = "hoping", "Reward it now"
+        hoping = self._wheels.wait(HOPE_S)
+        while not self._rewarded and next(hoping, None):
+            yield STILL
+        self._judge()
+
+    def _perform(self, trick: str) -> "Move":
+        wheels = self._wheels
+        if trick == "spin":
+            yield from wheels.turn(360)
+        elif trick == "back up":
+            yield from wheels.straight(-STEP_MM)
+        elif trick == "come":
+            for speeds in wheels.straight(STEP_MM):
+                yield STILL if self._blocked else speeds
+        elif trick == "wiggle":
+            for angle_deg in (20, -40, 40, -20):
+                yield from wheels.turn(angle_deg)
+        else:
+            self.sound = "beep"
+            yield from wheels.wait(1.0)

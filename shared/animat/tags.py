@@ -1,0 +1,50 @@
+"""The names and roles of tags, coloured cards and buttons."""
+
+from collections import namedtuple
+
+from animat.errors import AnimatError, unknown
+from animat.records import Notes
+
+ROLES = ("cue", "reward", "place")
+MAX_TAGS = 500
+MAX_NAME = 40
+
+#: `id` is "tag:04A1B2C3", "colour:red" or "button:left". `cues` are the cues that it stands for.
+Tag = namedtuple("Tag", "id name role cues")
+
+# A kit has a reward before anything is named.
+_REWARDS = ("button:enter", "colour:green")
+
+
+def checked_name(name: object) -> str:
+    """A name that a person gave, if it is fit to be one."""
+    if not (isinstance(name, str) and 0 < len(name.strip()) <= MAX_NAME and name.isprintable()):
+        raise AnimatError("A name must be 1 to {} printable characters.".format(MAX_NAME))
+    return name.strip()
+
+
+class TagBook(Notes):
+    """Holds only what a person has named, so passing tags cost no memory."""
+
+    def find(self, tag_id: str, on_floor: bool = False) -> Tag:
+        """An unknown tag is a new cue in the hand, and a place on the floor."""
+        named = self.record(tag_id)
+        if named:
+            return Tag(tag_id, named["name"], named["role"], tuple(named["cues"]))
+        name = tag_id.partition(":")[2] or tag_id
+        role = "reward" if tag_id in _REWARDS else "place" if on_floor else "cue"
+        return Tag(tag_id, name, role, (name,))
+
+    def name(self, tag_id: str, name: str, role: str) -> Tag:
+        """Name a tag. "A+B" stands for both cues; so does "AB", once A and B are tags' names."""
+        name = checked_name(name)
+        if role not in ROLES:
+            raise unknown("role", role, ROLES)
+        named = self.records()
+        if tag_id not in named and len(named) >= MAX_TAGS:
+            raise AnimatError("No more than {} tags can be named.".format(MAX_TAGS))
+        others = [named[key]["name"] for key in named if key != tag_id]
+        parts = list(name) if all(letter in others for letter in name) else name.split("+")
+        cues = sorted({part.strip() for part in parts} - {""}) or [name]
+        self.put(tag_id, {"name": name, "role": role, "cues": cues})
+        return self.find(tag_id)
