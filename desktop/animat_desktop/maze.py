@@ -1,0 +1,141 @@
+"""A maze: the grid that the laboratory's animat and the simulated rover both move in."""
+
+import re
+from collections import deque
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from animat.errors import AnimatError, unknown
+from animat_desktop.mazes import generator, notation
+from animat_desktop.mazes.notation import FLOOR, GOAL, START, WALL
+from animat_desktop.typed import blaming, read_text
+
+Cell = tuple[int, int]  # (row, col) from 0; north is the top row.
+
+FOUR_MOVES = {"N": (-1, 0), "E": (0, 1), "S": (1, 0), "W": (0, -1)}
+EIGHT_MOVES = FOUR_MOVES | {"NE": (-1, 1), "SE": (1, 1), "SW": (1, -1), "NW": (-1, -1)}
+BUILT_IN = {path.stem: path for path in sorted(Path(notation.__file__).parent.glob("*.txt"))}
+RANDOM_NAME = re.compile(r"random-(\d{1,9})x(\d{1,9})(?:-(\d{1,9}))?")
+
+
+def place(cell: Cell) -> str:
+    """The name of a cell's sign, such as r5c3."""
+    return f"r{cell[0]}c{cell[1]}"
+
+
+class Maze:
+    """Walls, a start, goals, and lettered doors and tags. Outside the grid is wall."""
+
+    def __init__(self, layout: notation.Layout) -> None:
+        self._grid = [list(row) for row in layout.grid]
+        self.rows, self.cols = len(self._grid), len(self._grid[0])
+        marked: dict[str, list[Cell]] = {}
+        for row, symbols in enumerate(self._grid):
+            for col, symbol in enumerate(symbols):
+                if symbol.isalpha():
+                    marked.setdefault(symbol, []).append((row, col))
+        self.start: Cell | None = marked.pop(START)[0] if START in marked else None
+        self.goals = marked.pop(GOAL, [])
+        self.tags = {letter: marked.pop(letter) for letter in sorted(layout.tags)}
+        self.doors = dict(sorted(marked.items()))
+        self.shut_doors = set(layout.shut)
+
+    @classmethod
+    def parse(cls, text: str) -> "Maze":
+        return cls(notation.parse(text))
+
+    @classmethod
+    def load(cls, source: str | Path, folder: Path = Path()) -> "Maze":
+        """A file (looked for in `folder`), a built-in name, or `random-ROWSxCOLS-SEED`."""
+        path, name = folder / source, str(source).lower()
+        if not path.is_file():
+            if match := RANDOM_NAME.fullmatch(name):
+                return cls.generate(int(match[1]), int(match[2]), int(match[3] or 0))
+            if name not in BUILT_IN:
+                raise AnimatError(f"There is no file {path}. {unknown('maze', name, BUILT_IN)}")
+            path = BUILT_IN[name]
+        with blaming(path):
+            return cls.parse(read_text(path))
+
+    @classmethod
+    def generate(cls, rows: int, cols: int, seed: int, walls: float = 0.25) -> "Maze":
+        """A connected random maze whose G is as far from S as can be."""
+        maze = cls(notation.Layout(generator.scatter(rows, cols, seed, walls), set(), set()))
+        assert maze.start is not None
+        *_, (row, col) = maze.distances([maze.start])
+        maze._grid[row][col] = GOAL
+        maze.goals.append((row, col))
+        return maze
+
+    @property
+    def goal(self) -> Cell | None:
+        return self.goals[0] if self.goals else None
+
+    def symbol(self, cell: Cell) -> str:
+        """The cell's character in the grid; a door's letter whether it is open or shut."""
+        row, col = cell
+        return self._grid[row][col] if 0 <= row < self.rows and 0 <= col < self.cols else WALL
+
+    def is_free(self, cell: Cell) -> bool:
+        symbol = self.symbol(cell)
+        return symbol != WALL and symbol not in self.shut_doors
+
+    def free_cells(self) -> list[Cell]:
+        cells = ((row, col) for row in range(self.rows) for col in range(self.cols))
+        return [cell for cell in cells if self.is_free(cell)]
+
+    def shut(self, door: str) -> None:
+        self.shut_doors.add(self._door(door))
+
+    def open(self, door: str) -> None:
+        self.shut_doors.discard(self._door(door))
+
+    def _door(self, door: str) -> str:
+        if door.upper() not in self.doors:
+            raise unknown("door", door, self.doors)
+        return door.upper()
+
+    def set_wall(self, cell: Cell, wall: bool) -> None:
+        """Build or remove a wall. Lettered cells stay as they are."""
+        row, col = cell
+        if not (0 <= row < self.rows and 0 <= col < self.cols):
+            raise AnimatError(f"{place(cell)} is outside the maze.")
+        if self.symbol(cell).isalpha():
+            raise AnimatError(f"{place(cell)} is marked {self.symbol(cell)}, so it cannot change.")
+        self._grid[row][col] = WALL if wall else FLOOR
+
+    def distances(
+        self, sources: Iterable[Cell], moves: Mapping[str, Cell] = FOUR_MOVES
+    ) -> dict[Cell, int]:
+        """The fewest moves from the nearest source to each cell in reach, nearest first."""
+        found = dict.fromkeys(sources, 0)
+        queue = deque(found)
+        while queue:
+            row, col = cell = queue.popleft()
+            for down, right in moves.values():
+                beyond = (row + down, col + right)
+                if beyond not in found and self.is_free(beyond):
+                    found[beyond] = found[cell] + 1
+                    queue.append(beyond)
+        return found
+
+    def shortest(
+        self, start: Cell | None = None, moves: Mapping[str, Cell] = FOUR_MOVES
+    ) -> int | None:
+        """The fewest moves from `start` (or S) to a G, as the doors stand; None if cut off."""
+        start = start or self.start
+        reach = self.distances([start], moves) if start else {}
+        return min((reach[goal] for goal in self.goals if goal in reach), default=None)
+
+    def grid(self) -> list[str]:
+        return ["".join(row) for row in self._grid]
+
+    def text(self) -> str:
+        """The maze as a file that `parse` reads back the same."""
+        lines = self.grid()
+        lettered = any(row.isalpha() for row in lines)  # Such a row might be taken for a title.
+        declared = {"doors": self.doors if lettered else (), "tags": self.tags}
+        for kind, letters in {**declared, "shut": self.shut_doors}.items():
+            if letters:
+                lines.append(f"{kind}: {' '.join(sorted(letters))}")
+        return "\n".join(lines) + "\n"

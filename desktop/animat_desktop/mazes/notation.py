@@ -1,0 +1,133 @@
+"""The text of a maze: a grid, and lines such as `tags: F` or `shut: A` about its letters."""
+
+import re
+from dataclasses import dataclass
+from string import ascii_uppercase
+
+from animat.errors import AnimatError, unknown
+from animat_desktop.typed import COMMENT, blaming, cells, numbered_lines
+
+WALL, FLOOR, START, GOAL = "#.SG"
+SYMBOLS = frozenset(WALL + FLOOR + ascii_uppercase)
+MAX_SIDE = 200
+DECLARATIONS = {"tags": "tags", "tag": "tags", "doors": "doors", "door": "doors", "shut": "shut"}
+LEGEND = "Use # for a wall, . for floor, S, G, and other letters for doors and tags."
+
+Line = tuple[int, list[str]]
+
+
+@dataclass(frozen=True)
+class Layout:
+    grid: list[str]
+    tags: set[str]
+    shut: set[str]
+
+
+def parse(text: str) -> Layout:
+    declared: dict[str, dict[str, int]] = {kind: {} for kind in DECLARATIONS.values()}
+    lines: list[Line] = []
+    for number, line in numbered_lines(text):
+        with blaming(f"line {number}"):
+            row = cells(line)
+            if declaration := _declaration(" ".join(row)):
+                kind, letters = declaration
+                declared[kind].update(dict.fromkeys(letters, number))
+            else:
+                lines.append((number, row))
+    lines = _without_notes(lines, {*declared["tags"], *declared["doors"], START, GOAL})
+    grid = _grid(lines)
+    _check_letters("".join(grid), declared)
+    return Layout(grid, set(declared["tags"]), set(declared["shut"]))
+
+
+def _declaration(line: str) -> tuple[str, list[str]] | None:
+    match = re.fullmatch(r"([A-Z]{3,})\b(\s*[:=])?(.*)", line.upper())
+    if not match:
+        return None
+    word, colon, letters = match[1].lower(), match[2], re.findall(r"[^\s,;]+", match[3])
+    all_letters = bool(letters) and all(len(each) == 1 and each.isalpha() for each in letters)
+    if word in DECLARATIONS and (colon or all_letters):
+        return DECLARATIONS[word], letters
+    if colon and all_letters and word not in ("maze", "title", "name"):
+        raise unknown("declaration", word, set(DECLARATIONS.values()))
+    return None
+
+
+def _symbols(row: list[str]) -> str:
+    """The row with one character for each cell, whether they were run together or set apart."""
+    parts = row[0].split() if len(row) == 1 else row
+    if all(len(part) <= 1 for part in parts):
+        return "".join(part or " " for part in parts).upper()
+    return " ".join(row).upper()
+
+
+def _is_wordy(row: list[str]) -> bool:
+    text = "".join(row).replace(" ", "")
+    has_word = re.search(r"[^\W\d_]{3}", " ".join(row))
+    return bool(has_word) and 2 * (text.count(WALL) + text.count(FLOOR)) < len(text)
+
+
+def _without_notes(lines: list[Line], known_letters: set[str]) -> list[Line]:
+    """Drop a title above the grid and notes below it."""
+    plain = [index for index, (_, row) in enumerate(lines) if not _is_wordy(row)]
+    if not plain:
+        return lines
+    width = len(_symbols(lines[plain[0]][1]))
+    kept = []
+    for index, (number, row) in enumerate(lines):
+        symbols = _symbols(row)
+        if not plain[0] <= index <= plain[-1] and not set(symbols) <= known_letters | {WALL, FLOOR}:
+            if not SYMBOLS.issuperset(symbols) or (symbols.isalpha() and len(symbols) != width):
+                continue
+            if symbols.isalpha():
+                raise AnimatError(
+                    f"line {number}: {symbols[:40]!r} could be a title or a row of doors. Start "
+                    f"a title with {COMMENT}, or name the doors on a line such as 'doors: A B'."
+                )
+        kept.append((number, row))
+    return kept
+
+
+def _grid(lines: list[Line]) -> list[str]:
+    if not lines:
+        raise AnimatError(f"There is no grid. {LEGEND}")
+    margin = min(next((i for i, cell in enumerate(row) if cell), 0) for _, row in lines)
+    grid: list[str] = []
+    starts = 0
+    for number, row in lines:
+        symbols = _symbols(row[margin:])
+        starts += symbols.count(START)
+        with blaming(f"line {number}"):
+            _check_symbols(symbols, row)
+            if len(symbols) > MAX_SIDE or len(grid) == MAX_SIDE:
+                raise AnimatError(f"The maze is over the limit of {MAX_SIDE} x {MAX_SIDE} cells.")
+            if grid and len(symbols) != len(grid[0]):
+                raise AnimatError(
+                    f"This row has {len(symbols)} cells, but line {lines[0][0]} has {len(grid[0])}."
+                )
+            if starts > 1:
+                raise AnimatError("This is a second S. A maze has one start, or none.")
+        grid.append(symbols)
+    if not "".join(grid).strip(WALL):
+        raise AnimatError("The maze is all wall.")
+    return grid
+
+
+def _check_symbols(symbols: str, row: list[str]) -> None:
+    if SYMBOLS.issuperset(symbols):
+        return
+    if _is_wordy(row):
+        raise AnimatError(f"This is not a row of a maze. Start a comment with {COMMENT}.")
+    column, symbol = next((i, each) for i, each in enumerate(symbols, 1) if each not in SYMBOLS)
+    raise AnimatError(f"Column {column} is {'blank' if symbol == ' ' else repr(symbol)}. {LEGEND}")
+
+
+def _check_letters(symbols: str, declared: dict[str, dict[str, int]]) -> None:
+    present = set(symbols) - {WALL, FLOOR, START, GOAL}
+    for kind, letters in declared.items():
+        for letter, number in letters.items():
+            with blaming(f"line {number}"):
+                if letter not in present:
+                    raise unknown("door or tag letter", letter, present)
+                if kind != "tags" and letter in declared["tags"]:
+                    raise AnimatError(f"{letter} cannot be both a tag and a door.")

@@ -1,0 +1,54 @@
+"""Reading the small text files that people type, or save from a spreadsheet."""
+
+import csv
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from animat.errors import AnimatError
+
+MAX_CHARACTERS = 1_000_000
+COMMENT = "//"
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            return file.read(MAX_CHARACTERS + 1)
+    except UnicodeDecodeError:
+        raise AnimatError("This is not UTF-8 text. Save it as plain text or CSV UTF-8.") from None
+
+
+@contextmanager
+def blaming(where: object) -> Iterator[None]:
+    """Say `where` (a file, a line) in front of any error of ours."""
+    try:
+        yield
+    except AnimatError as error:
+        raise AnimatError(f"{where}: {error}") from None
+
+
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """The lines that say something, without their comments."""
+    if len(text) > MAX_CHARACTERS:
+        raise AnimatError(f"The file is over the limit of {MAX_CHARACTERS:,} characters.")
+    # NFKC undoes a word processor's ellipses and no-break spaces.
+    for number, line in enumerate(unicodedata.normalize("NFKC", text).splitlines(), 1):
+        said = line.lstrip("\ufeff").partition(COMMENT)[0]
+        if said.strip(' \t,;|"') and not re.fullmatch(r'"?sep=.?"?[,;\s]*', said):
+            yield number, said
+
+
+def cells(line: str) -> list[str]:
+    """A spreadsheet row's cells, less the empty ones that pad its end; a typed line is one cell."""
+    separator = max("\t;|,", key=line.count)
+    try:
+        row = next(csv.reader([line.strip(" ")], delimiter=separator, skipinitialspace=True))
+    except csv.Error as error:
+        raise AnimatError(f"This is not a row of text ({error}).") from None
+    found = [cell.strip() for cell in row]
+    while found and not found[-1]:
+        found.pop()
+    return found
