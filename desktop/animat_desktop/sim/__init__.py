@@ -1,0 +1,1 @@
+"""The rover on a floor, in continuous space."""

@@ -1,0 +1,1 @@
+"""Keeping one's place on a floor of square cells, with two wheels and one sonar."""
