@@ -1,0 +1,164 @@
+"""The grid world: a maze, what the animat senses in it, and the apparatus of the experiments."""
+
+import random
+import re
+from dataclasses import dataclass
+
+from animat.errors import AnimatError, unknown
+from animat_desktop.maze import EIGHT_MOVES, FOUR_MOVES, Cell, Maze, place
+from animat_desktop.mazes.notation import FLOOR, GOAL, START, WALL
+
+PRESS = "press"
+FOOD = "food"
+ANYWHERE = "random"
+
+
+@dataclass(frozen=True)
+class Lever:
+    """A press pays if it completes the ratio, the interval is over, and chance allows."""
+
+    cells: tuple[Cell, ...]
+    ratio: int = 1
+    interval: int = 0
+    chance: float = 1.0
+    delay: int = 1  # Steps from the press to the food; 1 is at once.
+
+
+class GridWorld:
+    """One animat's world. Between steps anything may change: doors, slip, flicker, lamp, lever."""
+
+    def __init__(
+        self,
+        maze: Maze,
+        seed: int,
+        diagonals: bool = False,
+        neighbours: bool = False,
+        has_lever: bool = False,
+    ) -> None:
+        """With `neighbours` the animat senses the eight cells around it instead of its place."""
+        self.maze = maze
+        self.moves = EIGHT_MOVES if diagonals else FOUR_MOVES
+        self.actions = [*self.moves, PRESS] if has_lever else [*self.moves]
+        self.slip = 0.0
+        self.flicker = (0, 0.0)  # How many irrelevant signs, and the chance of each on a step.
+        self.lamp: dict[str, str] = {}  # Each colour, and the one door that is open under it.
+        self.lever: Lever | None = None
+        self.time = 0
+        self.colour: str | None = None
+        self.bumped: Cell | None = None  # The cell that refused the last move.
+        self.pressed = False
+        self._neighbours = neighbours
+        self._rng = random.Random(f"world {seed}")
+        self._presses = 0
+        self._last_paid = 0
+        self._food_due: set[int] = set()
+        self._distances: dict[tuple[object, ...], dict[Cell, int]] = {}
+        self._starts = [cell for cell in maze.free_cells() if maze.symbol(cell) != GOAL]
+        self.carry()
+
+    def cells_of(self, name: str) -> list[Cell]:
+        """The cells that a letter or a place such as r5c3 stands for."""
+        maze = self.maze
+        if match := re.fullmatch(r"r(\d{1,9})c(\d{1,9})", name.lower()):
+            cell = (int(match[1]), int(match[2]))
+            if maze.symbol(cell) == WALL:
+                raise AnimatError(f"{place(cell)} is a wall, or outside the maze.")
+            return [cell]
+        marked = {START: [maze.start] if maze.start else [], GOAL: maze.goals}
+        marked = {letter: cells for letter, cells in marked.items() if cells}
+        marked |= maze.tags | maze.doors
+        if name.upper() not in marked:
+            raise unknown("place or letter in this maze:", name, marked)
+        return marked[name.upper()]
+
+    def sign_of(self, name: str) -> str:
+        """The sign that is active at a goal: its place, if it has just one that can be sensed."""
+        if name == FOOD:
+            return FOOD
+        cells = self.cells_of(name)
+        if len(cells) == 1 and not self._neighbours:
+            return place(cells[0])
+        if name.upper() not in (GOAL, *self.maze.tags):
+            raise AnimatError(f"The animat cannot sense {name} here. Mark it with G or a tag.")
+        return name.upper()
+
+    def signs(self) -> list[str]:
+        """What is sensed now. Flickering signs are drawn anew at each call."""
+        maze, (row, col) = self.maze, self.position
+        symbol = maze.symbol(self.position)
+        if not self._neighbours:
+            active = [place(self.position)]
+        elif symbol == GOAL:
+            active = []
+        else:
+            active = ["".join(self._look((row + r, col + c)) for r, c in EIGHT_MOVES.values())]
+        alike = maze.goals if symbol == GOAL else maze.tags.get(symbol)
+        if alike and (self._neighbours or len(alike) > 1):
+            active.append(symbol)
+        if self.time in self._food_due:
+            active.append(FOOD)
+        if self.colour:
+            active.append(f"lamp {self.colour}")
+        count, chance = self.flicker
+        if count:
+            active += [f"flicker {i + 1}" for i in range(count) if self._rng.random() < chance]
+        return active
+
+    def _look(self, cell: Cell) -> str:
+        if not self.maze.is_free(cell):
+            return WALL
+        return GOAL if self.maze.symbol(cell) == GOAL else FLOOR
+
+    def step(self, action: str) -> None:
+        """A move that is blocked, or slips, leaves the animat where it is."""
+        self._food_due.discard(self.time)
+        self.bumped, self.pressed = None, False
+        if action == PRESS:
+            self._press()
+        elif not (self.slip and self._rng.random() < self.slip):
+            down, right = self.moves[action]
+            beyond = (self.position[0] + down, self.position[1] + right)
+            if self.maze.is_free(beyond):
+                self.position = beyond
+            else:
+                self.bumped = beyond
+        self.time += 1
+
+    def _press(self) -> None:
+        lever = self.lever
+        if lever is None or self.position not in lever.cells:
+            return
+        self.pressed = True
+        self._presses += 1
+        ready = self._presses >= lever.ratio and self.time - self._last_paid >= lever.interval
+        if ready and self._rng.random() < lever.chance:
+            self._presses, self._last_paid = 0, self.time
+            self._food_due.add(self.time + lever.delay)
+
+    def carry(self, where: str | None = None) -> None:
+        """Begin a trial at `where`, else at S, else anywhere; the lamp takes a colour by chance."""
+        if self.lamp:
+            self.colour = self._rng.choice(sorted(self.lamp))
+            for door in self.lamp.values():
+                self.maze.shut(door)
+            self.maze.open(self.lamp[self.colour])
+        if where not in (None, ANYWHERE):
+            self.position = self.cells_of(str(where))[0]
+        elif where is None and self.maze.start:
+            self.position = self.maze.start
+        else:
+            free = [cell for cell in self._starts if self.maze.is_free(cell)]
+            if not free:
+                raise AnimatError("The maze has no floor to start from.")
+            self.position = self._rng.choice(free)
+        self._food_due.clear()
+
+    def shortest(self, goal: str) -> int | None:
+        """The fewest moves from here to a goal, as the doors stand."""
+        if goal == FOOD:
+            return None
+        key = (goal, *sorted(self.maze.shut_doors))
+        if key not in self._distances:
+            cells = filter(self.maze.is_free, self.cells_of(goal))
+            self._distances[key] = self.maze.distances(cells, self.moves)
+        return self._distances[key].get(self.position)

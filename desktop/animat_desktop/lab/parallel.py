@@ -1,0 +1,65 @@
+"""Jobs on all cores, with a progress bar. Results come in order, whatever the number of cores."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from itertools import islice
+from typing import TypeVar
+
+from tqdm import tqdm
+
+from animat.errors import AnimatError
+
+T = TypeVar("T")
+
+MAX_WORKERS = 32
+QUEUED_PER_WORKER = 16
+WAKE_S = 0.2  # On Windows an endless wait is deaf to Ctrl-C.
+
+
+def run_all(jobs: Sequence[Callable[[], T]], label: str, brief: bool = False) -> Iterator[T]:
+    """Each job's result. `brief` jobs stay in this process, as starting others takes longer."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    workers = 1 if brief else min(cores or 1, len(jobs), MAX_WORKERS)
+    results = _in_workers(jobs, workers) if workers > 1 else (job() for job in jobs)
+    yield from tqdm(results, label, len(jobs), leave=False, unit="run", delay=0.5, disable=None)
+
+
+def _in_workers(jobs: Iterable[Callable[[], T]], workers: int) -> Iterator[T]:
+    others = set(multiprocessing.active_children())
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _serve_parent)
+    waiting = iter(jobs)
+    try:
+        # Workers inherit deafness to Ctrl-C, so that it brings no tracebacks while they start.
+        on_interrupt = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            queued = deque(pool.submit(job) for job in islice(waiting, workers * QUEUED_PER_WORKER))
+        finally:
+            signal.signal(signal.SIGINT, on_interrupt)
+        while queued:
+            if wait([queued[0]], WAKE_S).done:
+                queued.extend(pool.submit(job) for job in islice(waiting, 1))
+                yield queued.popleft().result()
+    except BrokenProcessPool:
+        raise AnimatError("A worker process was killed. Is the computer out of memory?") from None
+    finally:
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.terminate()
+        pool.shutdown()
+
+
+def _serve_parent() -> None:
+    """A worker leaves Ctrl-C to its parent, and never outlives it."""
+
+    def follow() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow, daemon=True).start()
