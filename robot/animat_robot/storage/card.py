@@ -1,0 +1,71 @@
+"""Writing to a card that may be slow, full or read-only, by a program that may be killed."""
+
+import _thread
+import errno
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+_CURES = {
+    errno.ENOSPC: "the card is full. Delete some files from it",
+    errno.EROFS: "the card has become read-only. Restart the brick, or replace the card",
+}
+
+
+def write_whole(path: str, data: bytes, keep_as: "str | None" = None, mode: int = 0o644) -> None:
+    """Write all of a file or none of it. What it held before is renamed to `keep_as`."""
+    partial = path + ".part"
+    try:
+        with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError:
+        if os.path.isfile(partial):
+            os.remove(partial)
+        raise
+    if keep_as and os.path.exists(path):
+        os.replace(path, keep_as)
+    os.replace(partial, path)
+    if os.name == "posix":  # A rename outlasts a power cut only once its folder is synced.
+        folder = os.open(os.path.dirname(path) or ".", os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def cannot_save(what: str, error: Exception) -> str:
+    cause = _CURES.get(getattr(error, "errno", 0)) or str(error).rstrip(".")
+    return "Cannot save {}: {}.".format(what, cause)
+
+
+class Writer:
+    """Does one write at a time in a thread, so that no tick waits for the card."""
+
+    def __init__(self) -> None:
+        self.error = None  # type: Exception | None  # How the last write failed.
+        self._writing = _thread.allocate_lock()  # `threading` is slow to import on the brick.
+
+    @property
+    def busy(self) -> bool:
+        return self._writing.locked()
+
+    def start(self, write: "Callable[[], None]") -> None:
+        self._writing.acquire()
+        _thread.start_new_thread(self._run, (write,))
+
+    def wait(self) -> None:
+        with self._writing:
+            pass
+
+    def _run(self, write: "Callable[[], None]") -> None:
+        try:
+            write()
+            self.error = None
+        except Exception as error:
+            self.error = error
+        finally:
+            self._writing.release()

@@ -1,0 +1,87 @@
+"""A memory file and those beside it: the save before, the backups, and any found damaged."""
+
+import os
+
+from animat import memory_file
+from animat.errors import AnimatError
+from animat_robot.storage.card import write_whole
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+class MemoryStore:
+    """`load` only reads, so it is safe beside a running robot. Call it before `save`."""
+
+    def __init__(self, path: "str | os.PathLike[str]") -> None:
+        self.path = str(path)
+        self.notices = []  # type: list[str]  # What went wrong in `load`.
+        self.lines = {}  # type: dict[str, bytes]  # The loaded records, as they were encoded.
+        self._previous = self._beside("previous")
+        self._damaged = []  # type: list[str]
+
+    def load(self) -> "dict[str, Any]":
+        """The last good records, or none. A file from a newer version is refused."""
+        self.notices, self.lines, self._damaged = [], {}, []
+        for path in (self.path, self._previous):
+            name = os.path.basename(path)
+            try:
+                with open(path, "rb") as file:
+                    records, self.lines = memory_file.decode(file.read(memory_file.MAX_BYTES + 1))
+            except FileNotFoundError:
+                continue
+            except OSError as error:
+                self._note_damage(path, "cannot be read ({})".format(error.strerror))
+            except memory_file.DamagedMemory as error:
+                self._note_damage(path, str(error))
+            except AnimatError as error:
+                raise AnimatError("{} {}.".format(name, error)) from None
+            else:
+                if path == self._previous:
+                    self.notices.append("Using the last good save, {}.".format(name))
+                return records
+        if self._damaged:
+            self.notices.append("There is no good save to fall back on.")
+        return {}
+
+    @property
+    def needs_repair(self) -> bool:
+        return bool(self._damaged)
+
+    def save(self, data: bytes) -> None:
+        """Make `data` the memory. Whenever this is cut short, `load` finds it or the one before."""
+        while self._damaged:
+            if os.path.lexists(self._damaged[0]):
+                os.rename(self._damaged[0], self._unused("damaged"))
+            del self._damaged[0]
+        write_whole(self.path, data, keep_as=self._previous)
+
+    def back_up(self, data: bytes) -> str:
+        """Keep `data` under a new name, which is returned."""
+        path = self._unused("backup")
+        write_whole(path, data)
+        return os.path.basename(path)
+
+    def replace(self, records: "dict[str, Any]") -> "str | None":
+        """Store other records. Gives the name of the backup of the old ones, if there were any."""
+        backup = self.back_up(memory_file.assemble(self.lines.values())) if self.load() else None
+        data = memory_file.encode(records)
+        self.save(data)
+        if os.path.exists(self._previous):  # Damage must not bring the old mind back.
+            write_whole(self._previous, data)
+        return backup
+
+    def _note_damage(self, path: str, how: str) -> None:
+        self._damaged.append(path)
+        self.notices.append("{} {}.".format(os.path.basename(path), how))
+
+    def _beside(self, kind: str) -> str:
+        stem, extension = os.path.splitext(self.path)
+        return "{}.{}{}".format(stem, kind, extension)
+
+    def _unused(self, kind: str) -> str:
+        number = 1
+        while os.path.lexists(self._beside("{}-{}".format(kind, number))):
+            number += 1
+        return self._beside("{}-{}".format(kind, number))

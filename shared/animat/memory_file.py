@@ -1,0 +1,74 @@
+"""The memory file's format: JSON Lines, so that each record is encoded apart from the others.
+
+    {"format":"animat memory","version":1}
+    ["t:tag:04A1B2C3",{"cues":["bell"],"name":"bell","role":"cue"}]
+    {"crc32":1234567890}
+
+The checksum is of all the lines before it, each ended by a line feed.
+"""
+
+import json
+from binascii import crc32
+
+from animat.errors import AnimatError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+VERSION = 1
+MAX_BYTES = 32000000
+
+_FORMAT = "animat memory"
+_HEADER = b'{"format":"%s","version":%d}' % (_FORMAT.encode(), VERSION)
+_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+_encode = json.JSONEncoder(separators=(",", ":"), sort_keys=True, check_circular=False).encode
+
+
+class DamagedMemory(AnimatError):
+    """The bytes are not a whole memory file. The message goes after the file's name."""
+
+
+def encode_record(key: str, value: "Any") -> bytes:
+    return _encode([key, value]).encode("ascii")
+
+
+def assemble(lines: "Iterable[bytes]") -> bytes:
+    """A file from encoded records."""
+    body = b"\n".join([_HEADER, *lines, b""])
+    return body + b'{"crc32":%d}\n' % crc32(body)
+
+
+def encode(records: "dict[str, Any]") -> bytes:
+    return assemble(encode_record(key, records[key]) for key in sorted(records))
+
+
+def decode(data: bytes) -> "tuple[dict[str, Any], dict[str, bytes]]":
+    """Each record, and the line that it came from, which saves encoding it again."""
+    if len(data) > MAX_BYTES:
+        raise AnimatError("is over {:,} bytes, too large to be a memory".format(MAX_BYTES))
+    lines = data.lstrip(_BYTE_ORDER_MARK).rstrip().splitlines() or [b""]
+    header = _json(lines[0])
+    if not isinstance(header, dict) or header.get("format") != _FORMAT:
+        raise DamagedMemory("is damaged, or is not a memory file")
+    if isinstance(header.get("version"), int) and header["version"] > VERSION:
+        raise AnimatError("was saved by a newer animat. Use that version, or upgrade")
+    if _json(lines.pop()) != {"crc32": crc32(b"\n".join([*lines, b""]))}:
+        raise DamagedMemory("is damaged: its checksum is wrong")
+    del lines[:1]
+    pairs = _json(b"[" + b",".join(lines) + b"]")
+    if pairs is None or len(pairs) != len(lines) or not all(map(_is_record, pairs)):
+        raise DamagedMemory("is damaged: a line is not a record")
+    return dict(pairs), {pair[0]: line for pair, line in zip(pairs, lines)}
+
+
+def _is_record(pair: "Any") -> bool:
+    return isinstance(pair, list) and len(pair) == 2 and isinstance(pair[0], str)
+
+
+def _json(data: bytes) -> "Any":
+    try:
+        return json.loads(data.decode("ascii"))
+    except (ValueError, RecursionError):
+        return None
