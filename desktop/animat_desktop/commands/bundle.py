@@ -1,0 +1,22 @@
+"""Write the copy-and-run folder for a brick: main.py, robot.ini and the packages.
+
+Copy it to the brick by any means, and start main.py from the brick's file browser.
+Writing to the same folder again keeps its settings, its memory and your own files.
+
+example:
+  animat bundle rover
+"""
+
+import argparse
+from pathlib import Path
+
+from animat_desktop.deploy.bundle import LAUNCHER, write_bundle
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", type=Path, help="the folder to write")
+
+
+def run(args: argparse.Namespace) -> None:
+    write_bundle(args.folder)
+    print(f"Wrote {args.folder}. Copy it to the brick and start {LAUNCHER} there.")
