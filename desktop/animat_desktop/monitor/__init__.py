@@ -1,0 +1,1 @@
+"""The monitor: a broker, a mirror of each robot, a recorder, and the server of the page."""

@@ -1,0 +1,46 @@
+"""Brokers' addresses, and the embedded broker's login."""
+
+import os
+import secrets
+from urllib.parse import unquote, urlsplit
+
+from animat.errors import AnimatError
+from animat_desktop.home import home
+from animat_robot.link import Address
+
+MQTT_PORT, MQTTS_PORT = 1883, 8883
+USER = "animat"
+PASSWORD_VARIABLE = "ANIMAT_BROKER_PASSWORD"
+PASSWORD_FILE = "broker-password"
+
+
+def broker_login() -> tuple[str, str]:
+    """The embedded broker's user and password, made on first use and kept for this user alone."""
+    path = home() / PASSWORD_FILE
+    with open(path, "a+", encoding="utf-8", opener=lambda p, f: os.open(p, f, 0o600)) as file:
+        file.seek(0)
+        if not file.read().split():
+            file.write(secrets.token_hex(16) + "\n")
+            file.flush()
+        file.seek(0)
+        return USER, file.read().split()[0]  # If two commands raced, both take the first.
+
+
+def parse_broker(url: str, ca_file: str = "") -> Address:
+    """Read mqtt://USER:PASSWORD@HOST:PORT or mqtts://..., where only HOST is needed."""
+    wrong = AnimatError(
+        "A broker's address is mqtt://HOST, or in full mqtts://USER:PASSWORD@HOST:PORT."
+    )
+    try:
+        parts = urlsplit(url.strip() if "://" in url else "mqtt://" + url.strip())
+        host, port = parts.hostname, parts.port
+    except ValueError:
+        raise wrong from None
+    if parts.scheme not in ("mqtt", "mqtts") or not host or port == 0 or parts.path.strip("/"):
+        raise wrong
+    tls = parts.scheme == "mqtts"
+    if ca_file and not tls:
+        raise AnimatError("A certificate file needs a broker whose address starts with mqtts://.")
+    password = unquote(parts.password or "") or os.environ.get(PASSWORD_VARIABLE, "")
+    port = port or (MQTTS_PORT if tls else MQTT_PORT)
+    return Address(host, port, unquote(parts.username or ""), password, tls, ca_file)

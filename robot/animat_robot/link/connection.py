@@ -1,0 +1,151 @@
+"""A connection to a broker that never makes its user wait, on paho 1.6.1 or 2."""
+
+import sys
+import threading
+from collections import deque, namedtuple
+
+from animat.messages import MAX_BYTES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence  # noqa: F401
+    from typing import Any
+
+    from animat_robot.settings import Settings
+
+KEEPALIVE_S = 10
+_MAX_RETRY_S = 4
+_CLOSE_S = 0.7
+_SEND_BUFFER_BYTES = 16 * 1024  # The system's own would hold many minutes of stale telemetry.
+
+
+class Address(namedtuple("Address", "host port user password tls ca_file")):
+    """Where a broker is, and how to log in. With `tls` and no `ca_file`, the system's are used."""
+
+    @classmethod
+    def of(cls, settings: "Settings") -> "Address":
+        login = settings.user, settings.password
+        return cls(settings.broker, settings.port, *login, bool(settings.ca_file), settings.ca_file)
+
+    def __str__(self) -> str:
+        return "{}:{}".format(self.host, self.port)
+
+
+class Connection:
+    """Connects in the background, and again whenever the link breaks. Both queues are bounded.
+
+    All is sent at QoS 0: old telemetry is worth nothing, and lost deltas are noticed by number.
+    """
+
+    def __init__(self, address: Address, max_unsent: int = 16, max_unread: int = 32) -> None:
+        self.address = address
+        self.connected = False
+        self.session = 0  # Counts the times that the broker has let us in.
+        self.failure = None  # type: BaseException | str | None  # Of the last attempt.
+        self.attempted = threading.Event()
+        self.overflow = 0  # Messages received and thrown away: too long, or too many.
+        self.on_arrival = lambda: None  # type: Callable[[], object]  # Called in paho's thread.
+        self._unread = deque()  # type: deque[tuple[str, bytes, bool]]
+        self._max_unsent, self._max_unread = max_unsent, max_unread
+        self._queued = self._written = 0
+        self._client = None  # type: Any
+        self._closing = threading.Event()
+        self._thread = None  # type: threading.Thread | None
+
+    def start(self, topics: "Sequence[str]" = (), will: "tuple[str, str] | None" = None) -> None:
+        """Returns at once: paho, which takes the brick seconds to import, loads in a thread."""
+        self._topics = [(topic, 0) for topic in topics]
+        self._thread = threading.Thread(target=self._run, args=(will,), daemon=True)
+        self._thread.start()
+
+    @property
+    def ready(self) -> bool:
+        """Whether a message would be taken now. paho's own limit ignores QoS 0."""
+        return self.connected and self._queued - self._written < self._max_unsent
+
+    def publish(self, topic: str, payload: str, retain: bool = False) -> bool:
+        if not self.ready:
+            return False
+        self._queued += 1
+        return bool(self._client.publish(topic, payload, retain=retain).rc == 0)
+
+    def take_messages(self) -> "list[tuple[str, bytes, bool]]":
+        """The topic and payload of each message received, and whether it was a retained one."""
+        return [self._unread.popleft() for _ in range(len(self._unread))]
+
+    def close(self) -> None:
+        self._closing.set()
+        if self._thread and self.connected:
+            self._thread.join(_CLOSE_S)
+
+    # From here on, all runs in the background. An exception would end paho's thread for good.
+
+    def _run(self, will: "tuple[str, str] | None") -> None:
+        try:
+            self._client = client = self._make_client()
+            if will:
+                client.will_set(*will, retain=True)
+            self.address.host.encode("idna")
+            client.connect_async(self.address.host, self.address.port, KEEPALIVE_S)
+            client.loop_start()
+        except (ImportError, OSError, ValueError) as error:
+            self._failed(error)
+            return
+        self._closing.wait()
+        client.disconnect()
+        client.loop_stop()
+
+    def _make_client(self) -> "Any":
+        from paho.mqtt import client as paho
+
+        # With no client id the broker gives a fresh one, so robots never evict each other.
+        versions = getattr(paho, "CallbackAPIVersion", None)
+        client = paho.Client(versions.VERSION2) if versions else paho.Client()
+        if self.address.user:
+            client.username_pw_set(self.address.user, self.address.password)
+        if self.address.tls:
+            client.tls_set(self.address.ca_file or None)
+        client.reconnect_delay_set(1, _MAX_RETRY_S)
+        client.suppress_exceptions = True
+        client.on_connect = self._on_connect
+        client.on_connect_fail = lambda *_: self._failed(sys.exc_info()[1])
+        client.on_disconnect = self._on_disconnect
+        client.on_message = self._on_message
+        client.on_publish = self._on_publish
+        return client
+
+    def _failed(self, failure: "BaseException | str | None") -> None:
+        self.failure = failure
+        self.attempted.set()
+
+    def _on_connect(
+        self, client: "Any", _: object, flags: object, code: "Any", *rest: object
+    ) -> None:
+        import socket
+
+        if code != 0:
+            # paho 2 gives MQTT 5's numbers for a bad login and for no authority.
+            self._failed("login" if code in (4, 5, 134, 135) else "refused")
+            return
+        client.socket().setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        client.socket().setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
+        if self._topics:
+            client.subscribe(self._topics)
+        self._written = self._queued  # paho has emptied its queue.
+        self.session += 1
+        self.connected, self.failure = True, None
+        self.attempted.set()
+
+    def _on_disconnect(self, *_: object) -> None:
+        self.connected = False
+        self._failed(self.failure or "closed")
+
+    def _on_message(self, client: object, _: object, message: "Any") -> None:
+        if len(self._unread) < self._max_unread and len(message.payload) <= MAX_BYTES:
+            self._unread.append((message.topic, message.payload, bool(message.retain)))
+            self.on_arrival()
+        else:
+            self.overflow += 1
+
+    def _on_publish(self, *_: object) -> None:
+        self._written += 1
