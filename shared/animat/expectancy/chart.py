@@ -1,0 +1,193 @@
+"""What the actions do in general: which undoes which, and whether their order matters.
+
+Where each action has another that undoes it, and they commute, adding up the moves from sign to
+sign gives each a point on a lattice. The chart then tells where an untried move should lead and
+what lies behind a wall. It is learned from links alone, and is ignored where loops do not close.
+"""
+
+from animat.expectancy.network import SOUND
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from animat.expectancy.network import Link, Option, Sign
+    from animat.expectancy.store import Store
+
+# A point is one integer, with a digit of this base for each action and its frame above them.
+# Signs that no chain of moves joins are in different frames.
+BASE = 1 << 20
+FITS_PER_MISFIT = 8
+MOST_TRUST = 5
+
+
+class Chart:
+    def __init__(self, store: "Store") -> None:
+        self._store = store
+        self._settings = store.settings
+        self.undoing = [None] * len(store.actions)  # type: list[int | None]
+        self.trust = [0] * len(store.actions)  # In each entry of `undoing`.
+        self.steps = []  # type: list[int]  # What each action adds to a point.
+        self.at = {}  # type: dict[int, Sign]
+        self.frames = self.fits = self.misfits = 0
+        self.lay_axes()
+
+    @property
+    def usable(self) -> bool:
+        return bool(self._settings.learn_commuting) and self.misfits * FITS_PER_MISFIT <= self.fits
+
+    def lay_axes(self) -> None:
+        """An action and the one that undoes it share an axis."""
+        self.steps = [
+            -(BASE**back) if back is not None and back < action else BASE**action
+            for action, back in enumerate(self.undoing)
+        ]
+
+    def distance(self, point: int, other: int) -> "int | None":
+        """The fewest moves between two points, were there no walls. None across frames."""
+        gap, moves = point - other, 0
+        for _ in self.steps:
+            gap, digit = divmod(gap + BASE // 2, BASE)
+            moves += abs(digit - BASE // 2)
+            if not gap:
+                return moves
+        return None
+
+    def beyond(self, option: "Option") -> "int | None":
+        """The point that an option heads for."""
+        point = option.context.point
+        return point + self.steps[option.action] if point is not None and self.usable else None
+
+    def approaches(self, point: int) -> "list[Option]":
+        """The known options that head for a point."""
+        at = self.at
+        return [at[point - s].options[a] for a, s in enumerate(self.steps) if point - s in at]
+
+    def notice(self, link: "Link") -> None:
+        """Draw the conclusions from a move that has been seen to work."""
+        if not self._settings.learn_undoing or link.context.depth or link.outcome.depth:
+            return
+        if self._pair(link):
+            self.redraw()
+            for other in self._seen_moves():
+                self._presume(other)
+        else:
+            self._place(link)
+            self._presume(link)
+
+    def retract(self, link: "Link", stayed: bool) -> bool:
+        """Remove a presumed link that has failed, unless it is a way back that may only be shut."""
+        if stayed and not link.guessed:
+            return False
+        back = self.undoing[link.option.action]
+        if back is not None and not link.guessed:
+            self.trust[back] -= 1
+            self.trust[link.option.action] -= 1
+        self._store.remove_link(link)
+        return True
+
+    def relearn(self) -> None:
+        """Work the chart out from the links in the store."""
+        if self._settings.learn_undoing:
+            for link in self._seen_moves():
+                self._pair(link)
+            self.redraw()
+
+    def redraw(self) -> None:
+        self.lay_axes()
+        for sign in self.at.values():
+            sign.point = None
+        self.at = {}
+        self.frames = self.fits = self.misfits = 0
+        self._store.version += 1
+        for link in self._seen_moves():
+            self._place(link)
+
+    def _seen_moves(self) -> "list[Link]":
+        return [
+            link
+            for link in self._store.links()
+            if link.moves and link.hits and not (link.context.depth or link.outcome.depth)
+        ]
+
+    def _pair(self, link: "Link") -> bool:
+        """Note the action that leads back along this link. True if that is news."""
+        action = link.option.action
+        for option in link.outcome.options:
+            back = option.link_to(link.context)
+            if back is None or not back.hits:
+                continue
+            pair = (action, option.action)
+            if self.undoing[action] == option.action:
+                for either in pair:
+                    self.trust[either] = min(self.trust[either] + 1, MOST_TRUST)
+            elif self.undoing[action] is None and self.undoing[option.action] is None:
+                self.undoing[option.action], self.undoing[action] = pair
+                self.trust[action] = self.trust[option.action] = 1
+                return True
+        return False
+
+    def _place(self, link: "Link") -> None:
+        """Give the link's ends their points, or test the chart against it if they have them."""
+        start, end, step = link.context, link.outcome, self.steps[link.option.action]
+        if start.point is None:
+            if end.point is None:
+                self.frames += 1
+            self._put(
+                start,
+                self.frames * BASE ** len(self.steps) if end.point is None else end.point - step,
+            )
+        assert start.point is not None
+        if end.point is None:
+            self._put(end, start.point + step)
+        elif end.point == start.point + step:
+            self.fits += 1
+        elif self.distance(start.point, end.point) is not None:
+            self.misfits += 1
+        elif end.point > start.point:
+            self._shift(end, start.point + step - end.point)
+        else:
+            self._shift(start, end.point - step - start.point)
+
+    def _put(self, sign: "Sign", point: int) -> None:
+        if point in self.at:
+            self.misfits += 1
+            self.at[point].point = None
+        sign.point = point
+        self.at[point] = sign
+
+    def _shift(self, first: "Sign", offset: int) -> None:
+        """Two frames have met: move all of the younger into the older."""
+        origin = first.point or 0
+        for point in sorted(p for p in self.at if self.distance(p, origin) is not None):
+            self._put(self.at.pop(point), point + offset)
+
+    def _presume(self, link: "Link") -> None:
+        """Take the way back as known, and the ways to and from the outcome's charted neighbours."""
+        here, action = link.outcome, link.option.action
+        back = self.undoing[action]
+        if back is not None and self.trust[action] > 0:
+            self._suppose(here.options[back], link.context, False)
+        if here.point is None or not self.usable:
+            return
+        for option in self.approaches(here.point):
+            self._suppose(option, here, True)
+        for option, step in zip(here.options, self.steps):
+            if here.point + step in self.at:
+                self._suppose(option, self.at[here.point + step], True)
+
+    def _suppose(self, option: "Option", outcome: "Sign", guessed: bool) -> None:
+        store = self._store
+        link = option.link_to(outcome)
+        if link is not None:
+            if not guessed:
+                link.guessed = False
+                store.changed.add(option)
+                if link.cm < SOUND and option.stays:  # The door has opened from the other side.
+                    link.failures = 0
+                    store.set_corroboration(link, 1.0)
+            return
+        if outcome.ambiguous or any(other.moves for other in option.links):
+            return
+        if guessed and option.links and any(other.tries for other in outcome.options):
+            return  # A guess overrules a wall only if the place behind it has just appeared.
+        if store.link_count < self._settings.max_links:
+            store.add_link(option, outcome, 1, 1.0).guessed = guessed

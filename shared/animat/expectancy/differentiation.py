@@ -1,0 +1,142 @@
+"""Giving a more specific context to a link that holds only sometimes (section 6).
+
+Once an option has had two outcomes, its next trials are kept. If another element that was present,
+or the moves that led there, would have foretold those outcomes much better, the sign is split.
+"""
+
+from animat.expectancy.network import CARRIED, key_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Hashable
+
+    from animat.expectancy.chart import Chart
+    from animat.expectancy.network import Option, Sign
+    from animat.expectancy.perception import Perception
+    from animat.expectancy.store import Store
+
+    # The elements present, the moves before, and the outcomes: the situation first, if it changed.
+    Case = tuple[tuple[str, ...], tuple[str, ...], str, tuple[str, ...]]
+
+CASES_KEPT = 40
+ELEMENT_ODDS = 2000.0  # Many elements are tested many times, so each needs strong evidence.
+HISTORY_ODDS = 30.0
+VAGUENESS = 0.2  # The prior count of each outcome: low, as most contexts have just one.
+LASTING = 0.8  # An element that is still there after this share of moves is part of the scene.
+
+
+def likelihood(groups: "list[Hashable]", outcomes: "list[Hashable]") -> float:
+    """The chance of the outcomes, each foretold from the earlier ones of its group."""
+    kinds = len(set(outcomes))
+    totals = {}  # type: dict[Hashable, int]
+    counts = {}  # type: dict[Hashable, int]
+    chance = 1.0
+    for pair in zip(groups, outcomes):
+        total, count = totals.get(pair[0], 0), counts.get(pair, 0)
+        chance *= (count + VAGUENESS) / (total + kinds * VAGUENESS)
+        totals[pair[0]], counts[pair] = total + 1, count + 1
+    return chance
+
+
+def odds(groups: "list[Hashable]", outcomes: "list[Hashable]") -> float:
+    """How much better the grouping foretells the outcomes than none does."""
+    return likelihood(groups, outcomes) / likelihood([None] * len(outcomes), outcomes)
+
+
+class Differentiation:
+    def __init__(self, store: "Store", perception: "Perception", chart: "Chart") -> None:
+        self._store = store
+        self._settings = store.settings
+        self._perception = perception
+        self._chart = chart
+        self.cases = {}  # type: dict[Option, list[Case]]
+        self.splits = 0  # By history. The more there have been, the less evidence the next needs.
+
+    def drop_removed(self) -> None:
+        self.cases = {o: cases for o, cases in self.cases.items() if self._store.holds(o.context)}
+
+    def consider(
+        self, option: "Option", present: "tuple[str, ...]", history: "tuple[str, ...]"
+    ) -> bool:
+        """Note a trial of an option that has several links. True if its context is now split."""
+        sign, perception = option.context, self._perception
+        moved = "" if option.stays or len(perception.contexts) != 1 else perception.contexts[0].key
+        by_history = (
+            moved
+            and sign.depth < self._settings.history_depth
+            and not sign.key.endswith(CARRIED)
+            and len([link for link in option.links if link.moves]) > 1
+        )
+        if not self._settings.differentiate or not (
+            by_history or len(present) > 1 or len(perception.present) > 1 or option in self.cases
+        ):
+            return False
+        cases = self.cases.setdefault(option, [])
+        cases.append((present, history, moved, perception.present))
+        del cases[:-CASES_KEPT]
+        if by_history and self._history_tells(sign, cases):
+            sign.ambiguous = True
+            self.splits += 1
+            self._retire(sign)
+            return True
+        element = None if sign.depth else self._telling_element(option, cases)
+        if element is not None:
+            self._qualify(sign, element, cases)
+        return element is not None
+
+    def _history_tells(self, sign: "Sign", cases: "list[Case]") -> bool:
+        moves = [case for case in cases if case[2]]
+        outcomes = [case[2] for case in moves]  # type: list[Hashable]
+        needed = HISTORY_ODDS / (1 + self.splits) ** 3
+        return any(
+            odds([case[1][:depth] for case in moves], outcomes) > needed
+            for depth in range(sign.depth + 1, self._settings.history_depth + 1)
+        )
+
+    def _telling_element(self, option: "Option", cases: "list[Case]") -> "str | None":
+        """The element whose presence best tells when the option's doubtful links hold."""
+        candidates = {element for case in cases for element in case[0]}
+        candidates.difference_update(option.context.elements, option.context.qualifiers)
+        if not candidates or len(cases) < 8 or option.tries % 4:
+            return None
+        best, highest = None, ELEMENT_ODDS
+        for link in option.links:
+            needs = set(link.outcome.elements)
+            if link.delay > 1 or link.outcome is option.context:
+                continue
+            held = [needs.issubset(case[3]) for case in cases]  # type: list[Hashable]
+            # That an element foretells itself only shows that it lasts.
+            for element in sorted(candidates - needs) if len(set(held)) > 1 else ():
+                evidence = odds([element in case[0] for case in cases], held)
+                if evidence > highest:
+                    best, highest = element, evidence
+        return best
+
+    def _qualify(self, sign: "Sign", element: str, cases: "list[Case]") -> None:
+        """Split the sign by an element; or every sign, if it lasts and so can be planned with."""
+        store = self._store
+        stayed = [element in case[3] for case in cases if element in case[0]]
+        aside = store.signs.get(key_of([element]))
+        if aside is not None and aside.aside and stayed.count(True) >= LASTING * len(stayed):
+            self._perception.heeded.add(element)
+            store.remove_sign(aside)
+        else:
+            sign.qualifiers += (element,)
+            store.changed.add(sign)
+        for option in sign.options:
+            self.cases.pop(option, None)
+            if len(option.links) > 1:
+                store.forget(option)
+
+    def _retire(self, sign: "Sign") -> None:
+        """The sign has given way to its variants, so where its links lead is to be learned anew."""
+        store = self._store
+        for option in {link.option for link in sign.incoming if link.moves}:
+            self.cases.pop(option, None)
+            store.forget(option)
+        for option in sign.options:
+            self.cases.pop(option, None)
+            if option.stays < option.tries or option.way():
+                store.forget(option)
+        store.changed.add(sign)
+        self._chart.misfits += 1

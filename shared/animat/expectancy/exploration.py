@@ -1,0 +1,236 @@
+"""Exploring on purpose. The paper leaves the strategy open (section 4), and walks at random."""
+
+from itertools import islice
+
+from animat.expectancy.network import INFINITY
+from animat.expectancy.probing import survey
+from animat.expectancy.prospects import Prospects
+from animat.expectancy.search import find, spread
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Generator
+
+    from animat.expectancy.chart import Chart
+    from animat.expectancy.corroboration import Corroboration
+    from animat.expectancy.goals import Goal
+    from animat.expectancy.network import Option, Sign
+    from animat.expectancy.policy_map import PolicyMap
+    from animat.expectancy.probing import Survey  # noqa: F401
+    from animat.expectancy.search import Route
+    from animat.expectancy.store import Store
+
+UNTRIED = 0.5  # In steps: an untried move may meet a wall, so an unvisited sign comes first.
+LIKELY_WALL = 20.0  # The further steps worth walking to avoid a move that is probably blocked.
+SLIP_DOUBT = 0.02  # A wall is believed once slips would explain it less often than this.
+DEAD_END = 2  # Endings after which a sign is taken to be where trials stop.
+NEIGHBOURHOOD = 60  # Signs among which the agent roams when nothing is new.
+
+
+class Intent:
+    """What the agent is out to try, and what it need not ask again. Planning works on copies."""
+
+    def __init__(self) -> None:
+        self.route = []  # type: Route  # The options still to take; the last is the point of it.
+        self.reason = ""
+        self.version = -1  # Of the store, when `route` and `barren` were worked out.
+        self.alert = True  # Something has happened that calls for a fresh look.
+        self.setting_out = True  # No step has been taken towards the goal yet.
+        self.barren = frozenset()  # type: frozenset[str]  # Searches that found nothing.
+        self.surveys = {}  # type: dict[str, tuple[Survey, float]]  # By goal, with the next due.
+
+    def copy(self) -> "Intent":
+        intent = Intent.__new__(Intent)
+        intent.__dict__ = self.__dict__.copy()
+        return intent
+
+    def interrupt(self) -> None:
+        self.route = []
+        self.alert = self.setting_out = True
+
+    def forget(self) -> None:
+        """Signs have left the store, so nothing worked out earlier can be relied on."""
+        self.route = []
+        self.surveys = {}
+        self.alert = True
+
+    def forget_if_tried(self, option: "Option") -> None:
+        if self.route and self.route[-1] is option:
+            self.route = []
+
+    def next_option(self, here: "list[Sign]", version: int) -> "Option | None":
+        """The route's next option, if the route still holds. A move that slipped is made again."""
+        if version == self.version:
+            for option in self.route[:2]:
+                if option.context in here:
+                    return option
+        return None
+
+    def took(self, option: "Option") -> None:
+        self.route = [] if option is self.route[-1] else self.route[self.route.index(option) :]
+        self.alert = True
+
+
+class Explorer:
+    def __init__(
+        self, store: "Store", chart: "Chart", corroboration: "Corroboration", order: "list[int]"
+    ) -> None:
+        self._store = store
+        self._chart = chart
+        self._corroboration = corroboration
+        self.order = order  # Of the actions, for settling ties.
+
+    def _fresh(self, old: Intent) -> Intent:
+        intent = old.copy()
+        intent.route = []
+        intent.alert = False
+        if intent.version != self._store.version:
+            intent.version = self._store.version
+            intent.barren = frozenset()
+        return intent
+
+    def _novelty(self, option: "Option") -> float:
+        """How far down the list an option comes, in steps: infinitely far if it is known."""
+        if option.tries > option.stays or any(link.moves for link in option.links):
+            return INFINITY
+        if option.tries:
+            doubt = 1.0
+            for _ in range(min(option.tries, 20)):
+                doubt *= self._corroboration.slip_rate
+            return LIKELY_WALL if doubt > SLIP_DOUBT else INFINITY
+        if option.links:
+            return INFINITY
+        point = self._chart.beyond(option)
+        if point is not None:
+            for other in self._chart.approaches(point):
+                if other.links and other.way() is None:
+                    return LIKELY_WALL + 1
+        return UNTRIED
+
+    def explore(self, old: Intent, here: "list[Sign]") -> "Generator[None, None, Intent]":
+        """With no route to a goal: go to the nearest untried move, else to a long-untried one."""
+        intent = self._fresh(old)
+
+        def appraise(sign: "Sign", way: float) -> "tuple[float, Option | None]":
+            if not sign.visited:
+                return way, None
+            best, lowest = None, INFINITY
+            for action in self.order if sign.endings < DEAD_END else ():
+                novelty = self._novelty(sign.options[action])
+                if novelty < lowest:
+                    best, lowest = sign.options[action], novelty
+            return way + self._store.step_cost * (1 + lowest), best
+
+        if "" not in intent.barren:
+            intent.route, intent.reason = (yield from find(here, appraise)), "untried"
+        if not intent.route:
+            intent.barren |= {""}
+            intent.route, intent.reason = (yield from self._roam(here)), "probe"
+        return intent
+
+    def _roam(self, here: "list[Sign]") -> "Generator[None, None, Route]":
+        """The way to the option nearby that has waited longest for each step it takes to reach."""
+        target, highest = None, -1.0
+        for _, way, sign in islice(spread(here, {}, None), NEIGHBOURHOOD):
+            for action in self.order if sign.endings < DEAD_END or not way else ():
+                option = sign.options[action]
+                appeal = (self._store.now - option.last_tried) / (way + 3 * self._store.step_cost)
+                if appeal > highest:
+                    target, highest = option, appeal
+            yield
+
+        def appraise(sign: "Sign", way: float) -> "tuple[float, Option | None]":
+            return way if target is not None and sign is target.context else INFINITY, target
+
+        return (yield from find(here, appraise))
+
+    def seek_detour(
+        self, old: Intent, here: "list[Sign]", goal: "Goal", policy: "PolicyMap"
+    ) -> "Generator[None, None, Intent]":
+        """In a rest: try all that is untried, and each wall that the goal could lie behind.
+
+        From the second rest on, every other wall is tried once as well.
+        """
+        intent = self._fresh(old)
+        prospects = Prospects(self._chart, policy, self._store.step_cost)
+
+        def appraise(sign: "Sign", way: float) -> "tuple[float, Option | None]":
+            if not sign.visited:
+                return way, None
+            best, lowest = None, INFINITY
+            for action in self.order if sign.endings < DEAD_END else ():
+                option = sign.options[action]
+                if option.last_tried >= goal.rest_began or option.way() is not None:
+                    continue
+                rank = self._novelty(option)
+                if (prospects.if_open(option) or 0) < goal.cost_at_break / 2:
+                    rank = 0.0
+                elif goal.rests > 1 and option.last_tried < goal.first_rest_began:
+                    rank = min(rank, LIKELY_WALL)
+                elif rank > UNTRIED:
+                    continue
+                if rank < lowest:
+                    best, lowest = option, rank
+            return way + self._store.step_cost * (1 + lowest), best
+
+        intent.route, intent.reason = (yield from find(here, appraise)), "detour"
+        return intent
+
+    def improve(
+        self, old: Intent, here: "list[Sign]", goal: "Goal", policy: "PolicyMap", cost: float
+    ) -> "Generator[None, None, Intent]":
+        """On the way to a goal: try what is untried if it could be shorter, or probe a wall."""
+        intent = self._fresh(old)
+        question = goal.name + "|" + here[0].key
+        if question not in intent.barren:
+            intent.route = yield from self._try_shorter(here, policy, cost)
+            if intent.route:
+                intent.reason = "untried"
+                return intent
+            intent.barren |= {question}
+        if self._store.settings.probe_share:
+            yield from self._probe(intent, here, goal, policy, cost)
+        return intent
+
+    def _try_shorter(
+        self, here: "list[Sign]", policy: "PolicyMap", cost: float
+    ) -> "Generator[None, None, Route]":
+        prospects = Prospects(self._chart, policy, self._store.step_cost)
+
+        def appraise(sign: "Sign", way: float) -> "tuple[float, Option | None]":
+            best, lowest = None, INFINITY
+            if sign.endings < DEAD_END and sign not in policy.seeds:
+                for action in self.order:
+                    option = sign.options[action]
+                    if self._novelty(option) <= LIKELY_WALL:
+                        hope = self._store.costs[action] / (1.0 - option.risk or 1e-9)
+                        hope += prospects.at_best(self._chart.beyond(option))
+                        if hope < lowest:
+                            best, lowest = option, hope
+            return way + lowest, best
+
+        return (yield from find(here, appraise, cost - self._store.step_cost / 2, prospects.floor))
+
+    def _probe(
+        self, intent: Intent, here: "list[Sign]", goal: "Goal", policy: "PolicyMap", cost: float
+    ) -> "Generator[None, None, None]":
+        store = self._store
+        gaps, due = intent.surveys.get(goal.name, (None, 0.0))
+        if intent.setting_out and (
+            gaps is None
+            or (
+                (gaps.version != store.version or gaps.origin != here[0].key)
+                and store.now - gaps.made >= len(store.signs)
+            )
+        ):
+            prospects = Prospects(self._chart, policy, self._store.step_cost)
+            gaps, due = (yield from survey(store, self._chart, prospects, here, policy, cost)), 0.0
+        if gaps is None or store.now < due:
+            return
+        if intent.setting_out:
+            due = gaps.next_due(store)
+        if store.now >= due:
+            intent.route = yield from gaps.probe(store, here, policy, cost)
+            intent.reason = "probe"
+        intent.surveys = dict(intent.surveys)
+        intent.surveys[goal.name] = gaps, due

@@ -1,0 +1,42 @@
+"""The agent's keywords, each as (paper, default, lowest, highest), and the limits on its input."""
+
+from animat.parameters import Parameter
+
+PARAMETERS = {
+    # Corroboration (section 3.1): α, β, and the Cm of a new link.
+    "reinforcement_rate": Parameter(0.5, 1.0),
+    "extinction_rate": Parameter(0.2, 0.8),
+    "initial_corroboration": Parameter(1.0, 1.0, 0.001, 1),
+    # Fatigue (section 5.1): FIR and FRR.
+    "fatigue_increment": Parameter(0.0, 0.0, 0, 100),
+    "fatigue_recovery": Parameter(0.01, 0.01, 0, 100),
+    # Structural learning (section 6): λ, the longest t, τ, and the cap on the store.
+    "learning_probability": Parameter(1.0, 1.0),
+    "max_delay": Parameter(1, 5, 1, 50),
+    "delay_tolerance": Parameter(0, 0, 0, 10),
+    "differentiate": Parameter(True, True),
+    "max_links": Parameter(100000, 100000, 10, 1000000),
+    # Extinction (section 7): VBPF, the first unvalenced period (1 / GRR), its growth, and Ω.
+    "break_point_factor": Parameter(10.0, 10.0, 1, 1000),
+    "rest_steps": Parameter(100, 5, 0, 1000000),
+    "rest_growth": Parameter(2.0, 2.0, 1, 100),
+    "cancellation_level": Parameter(1e6, 1e6, 1, 1e9),
+    # Departures from the paper. docs/expectancy.md says what each buys.
+    "count_trials": Parameter(False, True),
+    "one_situation": Parameter(False, True),
+    "history_depth": Parameter(0, 3, 0, 8),
+    "weigh_outcomes": Parameter(False, True),
+    "curious": Parameter(False, True),
+    "learn_undoing": Parameter(False, True),
+    "learn_commuting": Parameter(False, True),
+    "probe_share": Parameter(0.0, 0.03, 0, 0.5),
+    "search_before_giving_up": Parameter(False, True),
+}
+
+MAX_ACTIONS = 64
+MAX_ELEMENTS = 64  # Active at once.
+MAX_GOALS = 64
+MAX_NAME_LENGTH = 200
+ACTION_COST = Parameter(1.0, 1.0, 0.001, 1000)
+PRIORITY = Parameter(1.0, 1.0, 0, 1e9)
+RISK = Parameter(0.0, 0.0)

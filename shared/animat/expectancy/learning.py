@@ -1,0 +1,154 @@
+"""The activation and prediction traces, and the making of new links from them (sections 3, 6)."""
+
+from animat.expectancy.corroboration import Corroboration
+from animat.expectancy.network import SOUND
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from random import Random
+
+    from animat.expectancy.chart import Chart
+    from animat.expectancy.network import Link, Option, Sign
+    from animat.expectancy.store import Store
+
+EXPLAINS = 0.75  # A sign foretold with at least this Cm needs no cause further back.
+
+
+class Learning:
+    def __init__(self, store: "Store", chart: "Chart", random: "Random") -> None:
+        self._store = store
+        self._settings = store.settings
+        self._chart = chart
+        self._random = random
+        self.corroboration = Corroboration(store)
+        self.trace = (
+            []
+        )  # type: list[list[Option]]  # What was done at each recent step, last first.
+        self.predictions = (
+            []
+        )  # type: list[tuple[Link, int]]  # Still open, and the step each is due.
+
+    def drop_traces(self) -> None:
+        self.trace = []
+        self.predictions = []
+
+    def learn(
+        self, taken: "list[Option]", active: "list[Sign]", reached: "list[Sign]"
+    ) -> "list[Link]":
+        """Learn from one step. `reached` are the active signs that satisfy a goal.
+
+        Returns the links whose predictions came true.
+        """
+        self.trace.insert(0, taken)
+        del self.trace[self._settings.max_delay :]
+        confirmed = self._settle(taken, active)
+        foretold = [link.outcome for link in confirmed]
+        if foretold != active:
+            for sign in active:
+                if sign not in foretold:
+                    self._explain(sign, active, confirmed)
+        if reached and self._settings.one_situation and len(self.trace) > 1:
+            for sign in reached:
+                self._look_back(sign, confirmed)
+        store = self._store
+        for option in taken:
+            option.tries += 1
+            option.last_tried = store.now
+            store.changed.add(option)
+            if option.context in active:
+                option.stays += 1
+            else:
+                self.corroboration.count_move(option.stays)
+                option.stays = 0
+        return confirmed
+
+    def _settle(self, taken: "list[Option]", active: "list[Sign]") -> "list[Link]":
+        """Every link of the options taken predicts; then all open predictions are tested."""
+        now, tolerance = self._store.now, self._settings.delay_tolerance
+        predictions, self.predictions = self.predictions, []
+        for option in taken:
+            for link in option.links:
+                predictions.append((link, now + link.delay - 1))
+        confirmed = []
+        for link, due in predictions:
+            if link.outcome in active and now >= due - tolerance:
+                news = link.cm < SOUND or not link.hits
+                self.corroboration.confirm(link)
+                confirmed.append(link)
+                if news and link.moves:
+                    self._chart.notice(link)
+            elif now < due + tolerance:
+                self.predictions.append((link, due))
+            elif link not in link.option.links:
+                continue  # Removed while the prediction was open.
+            elif link.hits or not self._chart.retract(link, link.context in active):
+                self.corroboration.refute(link)
+            if link.option not in taken:
+                self._store.changed.add(link.option)
+        return confirmed
+
+    def _explain(self, sign: "Sign", active: "list[Sign]", confirmed: "list[Link]") -> None:
+        """Creation by novelty and by unexpected event: link what was done lately to the sign."""
+        steps = self.trace[:1] if self._settings.one_situation else self.trace
+        for age, options in enumerate(steps):
+            for option in options:
+                link = self._create(option, sign, age + 1)
+                if link is not None:
+                    confirmed.append(link)
+                    if link.moves and option.context not in active:
+                        self._chart.notice(link)
+
+    def _look_back(self, goal: "Sign", confirmed: "list[Link]") -> None:
+        """Seek a goal's cause further back, if it came unbidden or the last move seldom works.
+
+        Linking every sign to all the trace would fill the map with paths that only restate others.
+        """
+        moved = any(link.moves for link in confirmed)
+        for link in confirmed:
+            if link.outcome is goal and link.cm >= EXPLAINS and (moved or link.hits > 1):
+                return
+        for age in range(1, len(self.trace)):
+            for option in self.trace[age]:
+                self._create(option, goal, age + 1)
+
+    def _create(self, option: "Option", outcome: "Sign", delay: int) -> "Link | None":
+        store, settings = self._store, self._settings
+        if option.link_to(outcome, delay, settings.delay_tolerance) is not None:
+            return None
+        if store.link_count >= settings.max_links:
+            return None
+        chance = settings.learning_probability
+        if chance < 1 and self._random.random() >= chance:
+            return None
+        link = store.add_link(option, outcome, delay, settings.initial_corroboration)
+        link.hits = 1.0
+        if settings.count_trials and delay == 1:
+            # Earlier tries count against a link, or one piece of luck would look like a law.
+            # Those that a wall refused do not: it may be a door.
+            link.misses = float(option.tries - (option.stays if link.moves else 0))
+            store.set_corroboration(link, link.cm * self.corroboration.share(link))
+        return link
+
+    def foresee(self, option: "Option", outcome: "Sign") -> None:
+        """Learn where an option leads without taking it."""
+        store = self._store
+        for other in list(option.links):
+            if other.moves and other.outcome is not outcome:
+                if not other.guessed and (option.tries or other.outcome.visited):
+                    return  # One look does not overrule experience: only an attempt does.
+                store.remove_link(other)
+        option.last_tried = store.now
+        store.changed.add(option)
+        link = option.link_to(outcome)
+        if link is None:
+            if store.link_count >= self._settings.max_links:
+                return
+            link = store.add_link(option, outcome, 1, self._settings.initial_corroboration)
+        elif link.hits and not link.failures:
+            return
+        link.hits = max(link.hits, 1.0)
+        link.failures = 0
+        link.guessed = False
+        store.set_corroboration(link, max(link.cm, self.corroboration.share(link)))
+        if link.moves:
+            self._chart.notice(link)

@@ -1,0 +1,143 @@
+"""What has been learned, as records.
+
+    "SIGN"         the sign's flags, as a dict that leaves out those which are not set
+    "SIGN|ACTION"  [tries, stays, last tried, [link, ...]], where each link is
+                   [outcome, delay, Cm, hits, misses, failures, guessed, proven]
+    "|heeded"      the elements that are never incidental
+
+SIGN and outcome are keys as `network` describes them.
+"""
+
+from animat.errors import AnimatError
+from animat.expectancy.network import Sign
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+    from animat.expectancy.network import Option
+    from animat.expectancy.perception import Perception
+    from animat.expectancy.store import Store
+
+HEEDED = "|heeded"
+LARGEST = 1e15
+MALFORMED = (AttributeError, IndexError, KeyError, OverflowError, TypeError, ValueError)
+
+
+def number(value: "Any", low: float = 0, high: float = LARGEST) -> float:
+    if not low <= value <= high:
+        raise ValueError(value)
+    return float(value)
+
+
+def texts(values: "Any") -> "tuple[str, ...]":
+    if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
+        raise ValueError(values)
+    return tuple(values)
+
+
+class Memory:
+    def __init__(self, store: "Store", perception: "Perception") -> None:
+        self._store = store
+        self._perception = perception
+        self._heeded_count = 0  # When changes were last taken.
+
+    def key(self, part: "Option | Sign") -> str:
+        if isinstance(part, Sign):
+            return part.key
+        return part.context.key + "|" + self._store.action_keys[part.action]
+
+    def option(self, key: str) -> "Option":
+        context, _, action = key.partition("|")
+        return self._store.signs[context].options[self._store.action_keys.index(action)]
+
+    def record_keys(self) -> "list[str]":
+        keys = [HEEDED] if self._perception.heeded else []
+        for sign in self._store.sorted_signs():
+            keys.append(sign.key)
+            keys += [self.key(option) for option in sign.options if option.links or option.tries]
+        return keys
+
+    def record(self, key: str) -> "Any":
+        if key == HEEDED:
+            return sorted(self._perception.heeded) or None
+        try:
+            return (
+                _option_record(self.option(key)) if "|" in key else _flags(self._store.signs[key])
+            )
+        except (KeyError, ValueError):
+            return None
+
+    def take_changes(self) -> "list[str]":
+        keys = {self.key(part) for part in self._store.changed}
+        self._store.changed.clear()
+        if self._heeded_count != len(self._perception.heeded):
+            self._heeded_count = len(self._perception.heeded)
+            keys.add(HEEDED)
+        return sorted(keys)
+
+    def restore(self, records: "Mapping[str, Any]") -> None:
+        """Fill an empty store. Signs come first, as a link depends on what kind its outcome is."""
+        key = None
+        try:
+            for key in sorted(records, key=lambda key: ("|" in key, key)):
+                if key == HEEDED:
+                    self._perception.heeded = set(texts(records[key]))
+                elif "|" in key:
+                    self._restore_option(key, records[key])
+                else:
+                    self._restore_sign(self._store.sign(key), records[key])
+        except MALFORMED:
+            message = "The memory's record {!r:.80} makes no sense. Restore a copy, or reset it."
+            raise AnimatError(message.format(key)) from None
+        self.take_changes()
+
+    def _restore_sign(self, sign: Sign, flags: "Any") -> None:
+        sign.visited = bool(flags.get("visited"))
+        sign.ambiguous = bool(flags.get("ambiguous"))
+        # Where every element is a context, a lone one is never an aside.
+        sign.aside = bool(flags.get("aside")) and (
+            self._store.settings.one_situation or len(sign.elements) > 1
+        )
+        sign.endings = int(number(flags.get("endings", 0)))
+        sign.qualifiers = texts(flags.get("qualifiers", []))
+        if set(sign.qualifiers).intersection(sign.elements):
+            raise ValueError(sign.qualifiers)
+
+    def _restore_option(self, key: str, record: "Any") -> None:
+        store = self._store
+        store.sign(key.partition("|")[0])
+        option = self.option(key)
+        tries, stays, last_tried, links = record
+        option.tries = int(number(tries))
+        option.stays = int(number(stays, 0, option.tries))
+        option.last_tried = int(number(last_tried))
+        store.now = max(store.now, option.last_tried)
+        for outcome, delay, cm, hits, misses, failures, guessed, proven in links:
+            if "|" in outcome:
+                raise ValueError(outcome)
+            sign = store.sign(outcome)
+            link = store.add_link(option, sign, int(number(delay, 1, 100)), number(cm, 0, 1))
+            link.hits, link.misses = number(hits), number(misses)
+            link.failures = int(number(failures))
+            link.guessed, link.proven = bool(guessed), bool(proven)
+
+
+def _flags(sign: Sign) -> "dict[str, Any]":
+    flags = {
+        "visited": sign.visited,
+        "ambiguous": sign.ambiguous,
+        "aside": sign.aside,
+        "endings": sign.endings,
+        "qualifiers": list(sign.qualifiers),
+    }
+    return {name: value for name, value in flags.items() if value}
+
+
+def _option_record(option: "Option") -> "list[Any] | None":
+    links = [
+        [k.outcome.key, k.delay, k.cm, k.hits, k.misses, k.failures, int(k.guessed), int(k.proven)]
+        for k in option.links
+    ]
+    return [option.tries, option.stays, option.last_tried, links] if links or option.tries else None

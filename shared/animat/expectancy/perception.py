@@ -1,0 +1,152 @@
+"""From the elements that are sensed to the signs that are active (section 3).
+
+In the paper every element is a sign, and a context for links. With `one_situation` the agent is in
+one situation at a time: the conjunction of the elements, less those that have proved incidental.
+"""
+
+from animat.expectancy.network import CARRIED, key_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from animat.expectancy.chart import Chart
+    from animat.expectancy.network import Option, Sign
+    from animat.expectancy.store import Store
+
+
+class Perception:
+    def __init__(self, store: "Store", chart: "Chart") -> None:
+        self._store = store
+        self._settings = store.settings
+        self._chart = chart
+        self.heeded = set()  # type: set[str]  # Elements that matter everywhere: never incidental.
+        self.present = ()  # type: tuple[str, ...]
+        self.bases = []  # type: list[Sign]  # The contexts, before their past is considered.
+        self.history = (CARRIED,)  # type: tuple[str, ...]  # The latest moves, as in a sign's key.
+        self.contexts = []  # type: list[Sign]
+
+    def carried(self) -> None:
+        self.present = ()
+        self.bases = self.contexts = []
+        self.history = (CARRIED,)
+
+    def perceive(self, present: "tuple[str, ...]", taken: "list[Option]") -> "list[Sign]":
+        """Set `contexts`, and return every active sign."""
+        store, before = self._store, self.bases
+        sign = store.signs.get(present[0]) if len(present) == 1 else None
+        if sign is not None and sign.elements == present and not (sign.aside or sign.depth):
+            bases, asides = [sign], []  # type: list[Sign], list[Sign]
+        else:
+            bases, asides = self._recognise(present)
+        if bases != before:  # A move that changes nothing pushes nothing out of the history.
+            if taken and len(before) == 1:
+                move = "<" + before[0].key + ">" + store.action_keys[taken[0].action]
+                self.history = (move, *self.history)[: self._settings.history_depth]
+            else:
+                self.history = (CARRIED,)
+        self.present = present
+        self.contexts = self.bases = bases
+        for base in bases:
+            if base.ambiguous or base.qualifiers or not base.visited:
+                self.contexts = [self._specify(base) for base in bases]
+                break
+        return self.contexts + asides if asides else self.contexts
+
+    def _recognise(self, present: "tuple[str, ...]") -> "tuple[list[Sign], list[Sign]]":
+        store = self._store
+        if not self._settings.one_situation:
+            return [store.sign(key_of([element])) for element in present], []
+        while True:
+            own = [store.signs.get(key_of([element])) for element in present]
+            asides = [sign for sign in own if sign is not None and sign.aside]
+            core = [e for e, sign in zip(present, own) if sign is None or not sign.aside]
+            if not core:
+                return [], asides
+            key = key_of(core)
+            needless = None if key in store.signs else self._needless(core)
+            if needless is None:
+                return [store.sign(key)], asides
+            self._generalise(needless)
+
+    def _needless(self, core: "list[str]") -> "str | None":
+        """An element that a novel situation and a known one differ by, and by nothing else."""
+        store = self._store
+        found = [e for e in core if len(core) > 1 and self._is_situation(set(core) - {e})]
+        fewest = min([store.containing.get(element, []) for element in core], key=len)
+        for sign in fewest:
+            if len(sign.elements) == len(core) + 1 and not sign.aside:
+                extra = set(sign.elements).difference(core)
+                if len(extra) == 1:
+                    found.extend(extra)
+        found = [e for e in found if e not in self.heeded and not self._is_situation([e])]
+        return min(found) if found else None
+
+    def _is_situation(self, elements: "Iterable[str]") -> bool:
+        sign = self._store.signs.get(key_of(elements))
+        return sign is not None and not sign.aside
+
+    def _generalise(self, element: str) -> None:
+        """Make the contexts that have this element more general, by leaving it out (section 6)."""
+        store = self._store
+        specific = sorted(store.containing.get(element, []), key=lambda sign: sign.key)
+        aside = self.aside([element])
+        for old in specific:
+            if old.aside:
+                continue
+            if not old.depth:
+                self._merge(old, store.sign(key_of(set(old.elements) - {element})), aside)
+            store.remove_sign(old)
+        if specific:
+            self._chart.redraw()
+
+    def _merge(self, old: "Sign", new: "Sign", aside: "Sign") -> None:
+        store = self._store
+        new.visited = new.visited or old.visited
+        store.changed.add(new)
+        for option, heir in zip(old.options, new.options):
+            if not heir.links:
+                heir.tries, heir.stays = option.tries, option.stays
+                heir.last_tried = option.last_tried
+                for link in option.links:
+                    store.copy_link(link, heir, link.outcome)
+        for link in list(old.incoming):
+            store.copy_link(link, link.option, new)
+            store.copy_link(link, link.option, aside)
+
+    def aside(self, elements: "Iterable[str]") -> "Sign":
+        """The sign for elements that are noted as an outcome and are no context."""
+        key = key_of(elements)
+        novel = key not in self._store.signs
+        sign = self._store.sign(key)
+        if novel:
+            sign.aside = True
+        return sign
+
+    def _specify(self, sign: "Sign") -> "Sign":
+        """The most specific form of a sign that holds now."""
+        self._visit(sign)
+        for element in sign.qualifiers:
+            if element in self.present:
+                return self._specify(self._variant(sign, key_of((*sign.elements, element))))
+        for move in self.history:
+            if not sign.ambiguous:
+                break
+            sign = self._variant(sign, sign.key + move)
+        return sign
+
+    def _variant(self, general: "Sign", key: str) -> "Sign":
+        sign = self._store.sign(key)
+        if not sign.visited and sign.depth:
+            for option, heir in zip(general.options, sign.options):
+                if option.stays == option.tries > 0:  # A wall is one however it was come to.
+                    heir.tries = heir.stays = option.tries
+                    heir.last_tried = self._store.now
+                    self._store.changed.add(heir)
+        self._visit(sign)
+        return sign
+
+    def _visit(self, sign: "Sign") -> None:
+        if not sign.visited:
+            sign.visited = True
+            self._store.changed.add(sign)

@@ -1,0 +1,74 @@
+"""What might be gained by a move that is not known to work."""
+
+from animat.expectancy.network import INFINITY
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from animat.expectancy.chart import Chart
+    from animat.expectancy.network import Option, Sign
+    from animat.expectancy.policy_map import PolicyMap
+
+THICKEST_WALL = 8  # In moves.
+MOST_ANCHORS = 8
+
+
+class Prospects:
+    """Hopeful estimates of the cost to one goal, from the chart where there is one."""
+
+    def __init__(self, chart: "Chart", policy: "PolicyMap", step_cost: float) -> None:
+        self._chart = chart
+        self._values = policy.values
+        self._step_cost = step_cost
+        anchors = set()  # type: set[int]  # The points where the goal has been found.
+        for seed in policy.seeds if chart.usable else ():
+            places = [seed]
+            if seed.aside:
+                places = [(link.option.way() or link).outcome for link in seed.incoming]
+            anchors.update(place.point for place in places if place.point is not None)
+        self._anchors = anchors if len(anchors) <= MOST_ANCHORS else set()
+
+    def at_best(self, point: "int | None") -> float:
+        """The cost from a point if nothing were in the way."""
+        fewest = None
+        if point is not None:
+            for anchor in self._anchors:
+                moves = self._chart.distance(point, anchor)
+                if moves is not None and (fewest is None or moves < fewest):
+                    fewest = moves
+        return (fewest or 0) * self._step_cost
+
+    def floor(self, sign: "Sign") -> float:
+        return self.at_best(sign.point)
+
+    def far_side(self, option: "Option") -> "list[tuple[Sign, float]] | None":
+        """The signs that a blocked option would join its context to, and at what cost.
+
+        None if there is no telling. An outer wall has nothing on its far side.
+        """
+        signs = [link.outcome for link in option.links if link.moves]
+        if signs:
+            return [(sign, self._step_cost) for sign in signs]
+        chart = self._chart
+        point = chart.beyond(option)
+        if point is None:
+            return None
+        if point in chart.at:
+            return [(chart.at[point], self._step_cost)]
+        found = [
+            (chart.at[point + step], 2 * self._step_cost)
+            for step in chart.steps
+            if point + step in chart.at and point + step != option.context.point
+        ]
+        for moves in range(2, THICKEST_WALL + 2):
+            point += chart.steps[option.action]
+            if point in chart.at:
+                return [*found, (chart.at[point], moves * self._step_cost)]
+        return found
+
+    def if_open(self, option: "Option") -> "float | None":
+        """The cost to the goal by a blocked option, if it opened."""
+        far_side = self.far_side(option)
+        if far_side is None:
+            return None
+        costs = [cost + self._values.get(sign, INFINITY) for sign, cost in far_side]
+        return min(costs, default=INFINITY)

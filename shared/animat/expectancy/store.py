@@ -1,0 +1,177 @@
+"""The μ-hypothesis store: every sign and link, their costs (eqn. 3) and their removal."""
+
+from animat.expectancy.network import SOUND, Link, Sign, escape
+from animat.expectancy.policy_map import PolicyMap
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from types import SimpleNamespace
+
+    from animat.expectancy.network import Option
+
+HIGHEST_COST = 1e12  # Above any Ω, and low enough that adding a step to it still tells.
+MAPS_KEPT = 3
+
+
+class Store:
+    """Every change goes through here, so that policy maps and records hear of it."""
+
+    def __init__(self, costs: "list[tuple[str, float]]", settings: "SimpleNamespace") -> None:
+        self.settings = settings
+        self.actions = [name for name, _ in costs]
+        self.action_keys = [escape(name) for name in self.actions]
+        self.costs = [cost for _, cost in costs]
+        self.step_cost = min(self.costs)
+        self.fatigue = [1.0] * len(costs)
+        self.signs = {}  # type: dict[str, Sign]
+        self.containing = {}  # type: dict[str, list[Sign]]
+        self.link_count = 0
+        self.now = 0  # Steps taken.
+        self.version = 0  # Rises whenever a way opens or closes.
+        self.changed = set()  # type: set[Option | Sign]
+        self.removals = False  # Signs have left, and others may still refer to them.
+        self._maps = []  # type: list[PolicyMap]
+        self._serial = 0
+
+    def sign(self, key: str) -> Sign:
+        """The sign with this key, made if it is novel."""
+        sign = self.signs.get(key)
+        if sign is None:
+            self._serial += 1
+            sign = self.signs[key] = Sign(key, self._serial, len(self.actions))
+            for element in sign.elements:
+                self.containing.setdefault(element, []).append(sign)
+            self.changed.add(sign)
+            for policy in self._maps:
+                policy.offer(sign)
+        return sign
+
+    def holds(self, sign: Sign) -> bool:
+        return self.signs.get(sign.key) is sign
+
+    def sorted_signs(self) -> "list[Sign]":
+        return [self.signs[key] for key in sorted(self.signs)]
+
+    def links(self) -> "list[Link]":
+        signs = self.sorted_signs()
+        return [link for sign in signs for option in sign.options for link in option.links]
+
+    def policy_map(self, goal: "tuple[str, ...]") -> PolicyMap:
+        """The map for a goal. The last few are kept, as an animat tends to alternate."""
+        for policy in self._maps:
+            if policy.goal == goal:
+                return policy
+        policy = PolicyMap(goal, self.containing.get(goal[0], ()))
+        self._maps = [policy, *self._maps[: MAPS_KEPT - 1]]
+        return policy
+
+    def add_link(self, option: "Option", outcome: Sign, delay: int, cm: float) -> Link:
+        link = Link(option, outcome, delay, cm)
+        option.links.append(link)
+        outcome.incoming.append(link)
+        self.link_count += 1
+        self.version += link.moves
+        self.changed.add(option)
+        self.estimate_cost(link)
+        return link
+
+    def copy_link(self, link: Link, option: "Option", outcome: Sign) -> None:
+        """Give what a link has learned to another pair of ends, unless they have their own."""
+        if option.link_to(outcome, link.delay) is None:
+            copy = self.add_link(option, outcome, link.delay, link.cm)
+            copy.hits, copy.misses, copy.failures = link.hits, link.misses, link.failures
+            copy.guessed, copy.proven = link.guessed, link.proven
+
+    def set_corroboration(self, link: Link, cm: float) -> None:
+        if link.moves and (cm >= SOUND) != (link.cm >= SOUND):
+            self.version += 1
+        link.cm = cm
+        self.changed.add(link.option)
+        self.estimate_cost(link)
+
+    def estimate_cost(self, link: Link) -> None:
+        """Eqn. 3. Each step of a delay costs what the action does, and a risk lowers the odds."""
+        option = link.option
+        effort = self.costs[option.action] * self.fatigue[option.action] * link.delay
+        chance = link.cm * (1.0 - option.risk)
+        ce = effort / chance if chance * HIGHEST_COST > effort else HIGHEST_COST
+        if ce != link.ce:
+            link.ce = ce
+            if link.outcome is not link.context:
+                for policy in self._maps:
+                    policy.stale.add(link.context)
+
+    def set_risk(self, option: "Option", risk: float) -> None:
+        option.risk = risk
+        for link in option.links:
+            self.estimate_cost(link)
+
+    def tire(self, action: int) -> None:
+        """The action that is made tires by FIR, and the others recover by FRR (section 5.1)."""
+        fatigue = [max(1.0, level - self.settings.fatigue_recovery) for level in self.fatigue]
+        fatigue[action] = self.fatigue[action] + self.settings.fatigue_increment
+        self.set_fatigue(fatigue)
+
+    def set_fatigue(self, fatigue: "list[float]") -> None:
+        if fatigue != self.fatigue:
+            self.fatigue = fatigue
+            self._maps = []  # Nearly every cost moves, so a new map is quicker than a repair.
+            for sign in self.signs.values():
+                for link in sign.incoming:
+                    self.estimate_cost(link)
+
+    def remove_link(self, link: Link) -> None:
+        link.option.links.remove(link)
+        link.outcome.incoming.remove(link)
+        self.link_count -= 1
+        self.version += 1
+        self.changed.add(link.option)
+        for policy in self._maps:
+            policy.stale.add(link.context)
+
+    def forget(self, option: "Option") -> None:
+        """Make an option untried again."""
+        for link in list(option.links):
+            self.remove_link(link)
+        option.tries = option.stays = option.last_tried = 0
+        self.changed.add(option)
+
+    def remove_sign(self, sign: Sign) -> None:
+        for link in list(sign.incoming):
+            self.remove_link(link)
+        for option in sign.options:
+            self.forget(option)
+        for element in sign.elements:
+            self.containing[element].remove(sign)
+            if not self.containing[element]:
+                del self.containing[element]
+        del self.signs[sign.key]
+        self.changed.add(sign)
+        self.removals = True
+        self._maps = []
+
+    def remove_useless(self, in_use: "Iterable[Sign]") -> None:
+        """Free a tenth of the cap (section 6), weakest links first, then signs left without any.
+
+        A link that has worked on the way to a goal stays, however often it has failed since, if it
+        is the best such link that its context has to that outcome (section 10).
+        """
+        links = sorted(self.links(), key=_usefulness, reverse=True)
+        chains = set()  # type: set[tuple[Sign, Sign]]
+        spare = []
+        for link in links:
+            if link.proven and (link.context, link.outcome) not in chains:
+                chains.add((link.context, link.outcome))
+            else:
+                spare.append(link)
+        for link in spare[max(0, self.settings.max_links * 9 // 10 - len(chains)) :]:
+            self.remove_link(link)
+        kept = set(in_use)
+        for sign in self.sorted_signs():
+            if not (sign.incoming or sign in kept or any(option.links for option in sign.options)):
+                self.remove_sign(sign)
+
+
+def _usefulness(link: Link) -> "tuple[bool, float, int]":
+    return link.outcome is not link.context, link.cm * link.hits, link.option.last_tried
