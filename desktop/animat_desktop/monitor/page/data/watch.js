@@ -1,0 +1,124 @@
+// One robot followed closely: its present, its history, and its state at the playhead.
+
+import { redraw } from "../draw.js";
+import { History } from "./history.js";
+import { Playhead } from "./playhead.js";
+import { Question } from "./question.js";
+
+const MOST_HELD = 12_000; // Rows and events. Past this the monitor is asked for a thinner history.
+const PLOT_EVERY_MS = 100;
+const NEARBY_S = 240;
+
+export class Watch {
+  latest = null; // The newest state; in a replay, the first.
+  history = new History();
+  #past = null;
+  #zoomed = null;
+  #nearby = null;
+  #nearbyAt = null;
+  #waiting = { rows: [], events: [] };
+  #resting = false;
+  #thinning = false;
+
+  constructor(id, ask, replay) {
+    this.id = id;
+    this.replay = replay;
+    this.ask = (request) => ask({ ...request, robot: id });
+    this.playhead = new Playhead(this);
+    this.stateQuestion = new Question(this.ask, ({ state }) => {
+      this.#past = state;
+    });
+    this.zoomQuestion = new Question(this.ask, ({ history }, { from, to }) => {
+      this.#zoomed = { from, to, history: new History(history) };
+    });
+    this.nearbyQuestion = new Question(this.ask, ({ history }) => {
+      this.#nearby = new History(history);
+    });
+  }
+
+  /** What the panels show: the state at the playhead. */
+  get state() {
+    return (this.playhead.live ? null : this.#past) ?? this.latest;
+  }
+
+  /** The history of what the plots show, in the finest detail at hand. */
+  get plotted() {
+    const [from, to] = this.playhead.range;
+    const zoomed = this.#zoomed;
+    return zoomed?.from === from && zoomed.to === to ? zoomed.history : this.history;
+  }
+
+  /** The history around the playhead, with nothing left out. */
+  get nearby() {
+    return (this.playhead.live ? null : this.#nearby) ?? this.history;
+  }
+
+  /** A run begins to be watched, or the robot has restarted. */
+  begin({ state, history }) {
+    this.latest = state;
+    this.history = new History(history);
+    this.#past = this.#zoomed = this.#nearby = this.#nearbyAt = null;
+    this.#waiting = { rows: [], events: [] };
+    this.playhead.reset();
+  }
+
+  update({ telemetry = [], events = [], status, world, mind }) {
+    const before = this.latest;
+    if (!before) return;
+    const row = telemetry.at(-1) ?? before.telemetry;
+    this.latest = {
+      t: Math.max(row?.t ?? 0, events.at(-1)?.t ?? 0, before.t ?? 0),
+      telemetry: row,
+      status: status ?? before.status,
+      world: world ?? before.world,
+      mind: mind ?? before.mind,
+      last: { ...before.last, ...Object.fromEntries(events.map((event) => [event.kind, event])) },
+    };
+    this.#waiting.rows.push(...telemetry);
+    this.#waiting.events.push(...events);
+    if (!this.#resting) this.#extendHistory();
+  }
+
+  /** The playhead has moved to `t`. */
+  fetchMoment(t) {
+    this.stateQuestion.put({ type: "state", t });
+    const inside = this.#nearbyAt !== null && Math.abs(t - this.#nearbyAt) < NEARBY_S / 2;
+    const outgrown = !this.replay && t > this.#nearby?.events.at(-1)?.t;
+    if (inside && !outgrown) return;
+    this.#nearbyAt = t;
+    this.nearbyQuestion.put({ type: "history", from: t - NEARBY_S, to: t + NEARBY_S });
+  }
+
+  /** The plots have been fixed on this range. */
+  fetchRange(from, to) {
+    this.zoomQuestion.put({ type: "history", from, to });
+  }
+
+  /** The page has gone back to the present. */
+  forgetMoment() {
+    this.#past = this.#nearby = this.#nearbyAt = null;
+  }
+
+  // A fast simulation sends far more often than plots are worth drawing.
+  #extendHistory() {
+    const { rows, events } = this.#waiting;
+    this.#resting = rows.length + events.length > 0;
+    if (!this.#resting) return;
+    this.history.add(rows.splice(0), events.splice(0));
+    if (this.history.size > MOST_HELD && !this.#thinning) this.#thin();
+    setTimeout(() => this.#extendHistory(), PLOT_EVERY_MS);
+    redraw();
+  }
+
+  async #thin() {
+    const full = this.history;
+    const { to } = full;
+    this.#thinning = true;
+    const answer = await this.ask({ type: "history", to });
+    this.#thinning = false;
+    if (!answer?.history || this.history !== full) return;
+    const newer = (item) => item.t > to;
+    this.history = new History(answer.history);
+    this.history.add(full.rows.filter(newer), full.events.filter(newer));
+  }
+}

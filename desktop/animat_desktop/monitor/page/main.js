@@ -1,0 +1,26 @@
+// Joins the session to the views.
+
+import { Session } from "./data/session.js";
+import { drawWith, redraw, render } from "./draw.js";
+import { receipts } from "./views/receipts.js";
+import { currentRoute, pinRoute } from "./views/routes.js";
+import { onShortcut } from "./views/shortcuts.js";
+import { applyTheme } from "./views/theme.js";
+import { topBar } from "./views/top-bar.js";
+
+const session = new Session();
+const [top, view, answers] = ["top", "view", "receipts"].map((id) => document.getElementById(id));
+
+drawWith(() => {
+  const route = currentRoute(session);
+  session.watch(route.watched);
+  applyTheme();
+  // These come first, so that Stop works whatever a robot's data does to the view.
+  render(topBar(session, route), top);
+  render(receipts(session), answers);
+  render(route.view(), view);
+});
+
+addEventListener("hashchange", redraw);
+addEventListener("keydown", (event) => onShortcut(event, session, currentRoute(session)));
+view.addEventListener("focusin", () => pinRoute(currentRoute(session)));

@@ -1,0 +1,34 @@
+// Places on the grid. The map's unit is one cell, and a cell's centre is at (col, row).
+
+export const STEPS = new Map([
+  ["N", { row: -1, col: 0 }],
+  ["E", { row: 0, col: 1 }],
+  ["S", { row: 1, col: 0 }],
+  ["W", { row: 0, col: -1 }],
+]);
+
+export const placeName = ({ row, col }) => `r${row}c${col}`;
+
+/** The cell that a sign names, also as part of a compound ("r3c8 & lamp"); else null. */
+export function cellOf(sign) {
+  const match = /(?:^| )r(-?\d{1,3})c(-?\d{1,3})(?: |$)/.exec(sign);
+  return match && { row: Number(match[1]), col: Number(match[2]) };
+}
+
+/** The rows and columns that hold all these points, with `margin` cells to spare. */
+export function boundsOf(points, margin) {
+  const span = (axis) => {
+    const values = points.length ? points.map((point) => Math.round(point[axis])) : [0];
+    return [Math.min(...values) - margin, Math.max(...values) + margin];
+  };
+  const [[top, bottom], [left, right]] = [span("row"), span("col")];
+  return { top, left, bottom, right };
+}
+
+/** One SVG path of squares, one on each cell. */
+export function squares(cells, side = 1) {
+  const square = ({ row, col }) => `M${col - side / 2} ${row - side / 2}h${side}v${side}h${-side}z`;
+  return cells.map(square).join("");
+}
+
+export const polyline = (points) => points.map(({ row, col }) => `${col},${row}`).join(" ");

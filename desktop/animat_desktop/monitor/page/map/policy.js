@@ -1,0 +1,78 @@
+// The Dynamic Policy Map (Witkowski, fig. 4): each place's cost to the goal, and the move to make.
+
+import { isNumber, list } from "../data/values.js";
+import { nothing, svg } from "../draw.js";
+import { amount, brief } from "../words/format.js";
+import { cellOf, placeName, polyline, STEPS, squares } from "./places.js";
+
+const SHADES = 8;
+const MOST_NUMBERED = 150; // With more places, their numbers are too small to read.
+const WEAK_CM = 0.6;
+
+function entriesOf(mind) {
+  return Object.entries(mind?.policy ?? {}).flatMap(([sign, [pv, action]]) => {
+    const cell = cellOf(sign);
+    return cell && placeName(cell) === sign && isNumber(pv) ? { ...cell, pv, action } : [];
+  });
+}
+
+/** Deeper the nearer the goal. By rank, as a failing door makes some costs huge. */
+export function shadeLayer(mind) {
+  const entries = entriesOf(mind).sort((a, b) => a.pv - b.pv);
+  const shades = Array.from({ length: SHADES }, () => []);
+  let rank = 0;
+  entries.forEach((entry, index) => {
+    if (entry.pv > entries[rank].pv) rank = index;
+    shades[Math.floor((rank / entries.length) * SHADES)].push(entry);
+  });
+  return shades.map(
+    (cells, shade) =>
+      svg`<path class="shade" fill-opacity=${0.62 * (1 - shade / SHADES) ** 1.3} d=${squares(cells, 0.97)} />`,
+  );
+}
+
+/** With no goal there is no policy, so the map shows where the robot has been. */
+export function visitedLayer(mind) {
+  const signs = new Set(list(mind?.links).flatMap((link) => (link.trials > 0 ? link.context : [])));
+  const cells = [...signs].flatMap((sign) => cellOf(sign) ?? []);
+  return svg`<path class="visited" d=${squares(cells, 0.97)} />`;
+}
+
+export function arrowLayer(mind) {
+  const entries = entriesOf(mind);
+  const arrow = ({ row, col, action }) => {
+    const { row: dy, col: dx } = STEPS.get(action);
+    const [x, y] = [col + 0.17 * dx, row + 0.17 * dy];
+    const barb = (side) => `${x - 0.12 * (dx + side * dy)} ${y - 0.12 * (dy + side * dx)}`;
+    return `M${col - 0.15 * dx} ${row - 0.15 * dy}L${x} ${y}M${barb(1)}L${x} ${y}L${barb(-1)}`;
+  };
+  const number = ({ row, col, pv }) =>
+    svg`<text class="pv" x=${col + 0.44} y=${row + 0.34}>${pv < 1000 ? amount(pv < 10 ? pv : Math.round(pv)) : brief(pv)}</text>`;
+  const moves = entries.filter(({ action }) => STEPS.has(action));
+  return svg`
+    <path class="arrows" d=${moves.map(arrow).join("")} />
+    ${entries.length <= MOST_NUMBERED ? moves.map(number) : nothing}`;
+}
+
+/** The places that the policy leads through, from `place` on. */
+export function routeLayer(mind, place) {
+  const signs = new Set();
+  for (let sign = place; sign && !signs.has(sign); sign = mind?.policy?.[sign]?.[2])
+    signs.add(sign);
+  const cells = [...signs].flatMap((sign) => cellOf(sign) ?? []);
+  return svg`<polyline class="route" points=${polyline(cells)} />`;
+}
+
+/** A cross on each move that used to lead somewhere, and has been failing. */
+export function weakLayer(mind) {
+  return list(mind?.links).flatMap(({ context, action, outcome, cm }) => {
+    const [from, to, step] = [cellOf(context), cellOf(outcome), STEPS.get(action)];
+    if (!(cm < WEAK_CM && from && to && step)) return [];
+    if (to.row !== from.row + step.row || to.col !== from.col + step.col) return [];
+    return svg`
+      <g class="weak" transform="translate(${from.col + step.col / 2} ${from.row + step.row / 2})">
+        <title>${context} to ${outcome} has been failing: Cm ${cm.toFixed(2)}</title>
+        <circle r=".17" /><path d="M-.07-.07l.14.14m0-.14l-.14.14" />
+      </g>`;
+  });
+}

@@ -1,0 +1,81 @@
+// The robot on the map: where it is, where it has been, and what it has in front of it.
+
+import { isNumber } from "../data/values.js";
+import { cache, nothing, svg } from "../draw.js";
+
+const TRAIL_S = 45;
+const LONGEST_STEP = 1.5; // Cells between two samples. More is a carry, not a drive.
+const SONAR_AHEAD = 0.25;
+const DEFAULT_CELL_MM = 300;
+const LIGHTS = ["green", "amber", "red"];
+
+const isPose = (pose) => isNumber(pose?.row) && isNumber(pose.col);
+const turned = cache();
+
+/** A forager is drawn where it believes it is. Other tasks have only odometry, which drifts. */
+export function poseOf({ telemetry, world }) {
+  const poses = telemetry?.task === "forage" ? [telemetry, world?.pose] : [world?.pose, telemetry];
+  return poses.find(isPose) ?? null;
+}
+
+/** The recent path, turned and moved so that it ends at the robot as it is drawn. */
+export function trailOf(history, state) {
+  const [pose, now] = [poseOf(state), state.telemetry];
+  if (!isPose(now)) return [];
+  const angle = ((pose.heading - now.heading) * Math.PI) / 180 || 0;
+  const [sin, cos] = [Math.sin(angle), Math.cos(angle)];
+  const rows = history.rowsAround(now.t - TRAIL_S, now.t);
+  const recent = rows.filter((row) => row.t < now.t && row.task === now.task && isPose(row));
+  const trail = [...recent, now].map(({ row, col }) => ({
+    row: pose.row + (col - now.col) * sin + (row - now.row) * cos,
+    col: pose.col + (col - now.col) * cos - (row - now.row) * sin,
+  }));
+  const jump = trail.findLastIndex(
+    ({ row, col }, i) =>
+      i > 0 && Math.hypot(row - trail[i - 1].row, col - trail[i - 1].col) > LONGEST_STEP,
+  );
+  return trail.slice(Math.max(0, jump));
+}
+
+export function roverLayer(watch) {
+  const { state } = watch;
+  const pose = poseOf(state);
+  if (!pose) return nothing;
+  const { light, sure } = state.telemetry ?? {};
+  // The angle is kept unwrapped, so that the drawing turns the short way round.
+  const drawn = turned(watch, [], () => ({ heading: 0 }));
+  const turn = (pose.heading - drawn.heading) / 360 || 0;
+  drawn.heading += 360 * (turn - Math.round(turn));
+  const place = (element) => `translate(${element.col}px, ${element.row}px)`;
+  return svg`
+    ${truthLayer(state, pose)}
+    <g class="rover" .style=${`transform: ${place(pose)} rotate(${drawn.heading}deg)`}>
+      ${isNumber(sure) ? svg`<circle class="doubt" r=${0.42 + 1.2 * (1 - sure)} />` : nothing}
+      ${aheadLayer(state)}
+      <path class="wheels" d="M-.31-.08h.1v.32h-.1zM.21-.08h.1v.32h-.1z" />
+      <path class="body" d="M0-.34L.21-.12V.2Q.21.28.13.28H-.13Q-.21.28-.21.2V-.12z" />
+      <circle class="lamp ${LIGHTS.includes(light) ? light : "off"}" cy=".04" r=".105" />
+      ${light === "red" ? svg`<path class="alarm" d="M0-.025v.07m0 .055v.005" />` : nothing}
+    </g>`;
+}
+
+/** A simulated robot's true place, where it is not the one that it believes in. */
+function truthLayer({ world }, pose) {
+  const truth = world?.pose;
+  if (!isPose(truth) || Math.hypot(truth.row - pose.row, truth.col - pose.col) < 0.9)
+    return nothing;
+  return svg`
+    <circle class="truth" cx=${truth.col} cy=${truth.row} r=".32" />
+    <text class="truth-name" x=${truth.col} y=${truth.row}>really</text>`;
+}
+
+function aheadLayer({ telemetry, world, status }) {
+  if (telemetry?.task === "forage") return nothing;
+  const cells = (mm) => mm / (Number(status?.settings?.cell_mm) || DEFAULT_CELL_MM);
+  const range = isNumber(telemetry?.range_cm) ? Math.min(1.2, cells(telemetry.range_cm * 10)) : 0;
+  const half = range * Math.tan(Math.PI / 12);
+  const beam = svg`<path class="beam" d="M0 ${-SONAR_AHEAD}l${-half} ${-range}h${2 * half}z" />`;
+  if (!isNumber(world?.obstacle)) return beam;
+  const y = -SONAR_AHEAD - cells(world.obstacle) - 0.14;
+  return svg`${beam}<rect class="obstacle" x="-.4" y=${y} width=".8" height=".14" rx=".03" />`;
+}

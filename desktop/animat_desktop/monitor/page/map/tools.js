@@ -1,0 +1,87 @@
+// What a click on a cell does.
+
+import { choose, chosen } from "../data/choices.js";
+import { html, nothing } from "../draw.js";
+import { groundOf } from "./ground.js";
+import { placeName } from "./places.js";
+
+const isAt = (cell) => (other) => other.row === cell.row && other.col === cell.col;
+
+// Each tool's `order` gives the receipt's label and the order for a cell.
+const TOOLS = [
+  { id: "look", name: "Inspect", hint: "Pick a cell to list its μ-hypotheses." },
+  {
+    id: "goal",
+    name: "Goal",
+    hint: "Pick a cell to send the robot there.",
+    task: "forage",
+    order: (cell) => [`Go to ${placeName(cell)}`, { do: "goal", place: placeName(cell) }],
+  },
+  {
+    id: "wall",
+    name: "Wall or door",
+    hint: "Pick a cell to build or remove a wall, or to shut or open a door.",
+    simulated: true,
+    order: (cell, { doors, walls }) => {
+      const door = doors.find(isAt(cell));
+      if (door) {
+        const order = { do: "sim.door", door: door.symbol, shut: !door.shut };
+        return [`${door.shut ? "Open" : "Shut"} door ${door.symbol}`, order];
+      }
+      const wall = !walls.some(isAt(cell));
+      const label = `${wall ? "Build a" : "Remove the"} wall on ${placeName(cell)}`;
+      return [label, { do: "sim.wall", ...cell, wall }];
+    },
+  },
+  {
+    id: "tag",
+    name: "Tag",
+    hint: "Pick a cell to drop a floor tag on it, or to lift the one that is there.",
+    simulated: true,
+    order: (cell, { marks }) => {
+      const lift = marks.some((mark) => mark.kind !== "start" && isAt(cell)(mark));
+      const id = lift ? null : `tag:${placeName(cell)}`;
+      const label = `${lift ? "Lift the" : "Drop a"} tag on ${placeName(cell)}`;
+      return [label, { do: "sim.tag", ...cell, id }];
+    },
+  },
+  {
+    id: "carry",
+    name: "Carry",
+    hint: "Pick a cell to put the robot down on it.",
+    simulated: true,
+    order: (cell) => [`Carry to ${placeName(cell)}`, { do: "sim.carry", ...cell }],
+  },
+];
+
+function toolsFor(session, { latest }) {
+  const fits = ({ task, simulated }) =>
+    session.control && (!task || task === latest.telemetry?.task) && (!simulated || latest.world);
+  return TOOLS.filter((tool) => !tool.order || fits(tool));
+}
+
+function toolInHand(session, watch) {
+  return toolsFor(session, watch).find(({ id }) => id === chosen.tool) ?? TOOLS[0];
+}
+
+export function useTool(session, watch, cell) {
+  const { order } = toolInHand(session, watch);
+  if (order) session.order(watch.id, ...order(cell, groundOf(watch.latest)));
+  else choose({ cell: placeName(cell), tab: "links" });
+}
+
+export function toolBar(session, watch) {
+  const tools = toolsFor(session, watch);
+  const inHand = toolInHand(session, watch);
+  if (tools.length < 2) return nothing;
+  const button = (tool) => html`
+    <button aria-pressed=${tool === inHand} title=${tool.hint}
+      @click=${() => choose({ tool: tool.id })}>${tool.name}</button>`;
+  return html`
+    <div class="tools">
+      <div class="segmented" role="group" aria-label="What a click on the map does">
+        ${tools.map(button)}
+      </div>
+      <span class="hint">${inHand.hint}</span>
+    </div>`;
+}

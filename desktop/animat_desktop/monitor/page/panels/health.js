@@ -1,0 +1,60 @@
+// The state of the robot's body and of its link.
+
+import { isNumber } from "../data/values.js";
+import { html, nothing } from "../draw.js";
+import { icon } from "../views/icons.js";
+import { amount, clock, NONE } from "../words/format.js";
+
+const LOW_BATTERY_V = 7;
+const TICK_MS = 100;
+
+export const batteryIsLow = (volts) => isNumber(volts) && volts < LOW_BATTERY_V;
+
+const measure = (value, unit) => (isNumber(value) ? `${amount(value)} ${unit}` : NONE);
+
+function vitals(robot, { battery_v, tick_ms, dropped } = {}) {
+  const missed = (dropped ?? 0) + (robot.lost ?? 0);
+  return [
+    { name: "Battery", text: measure(battery_v, "V"), worry: batteryIsLow(battery_v) && "low" },
+    { name: "Tick", text: measure(tick_ms, "ms"), worry: tick_ms > TICK_MS && "slow" },
+    { name: "Dropped", text: amount(missed) },
+  ];
+}
+
+const reading = ({ text, worry }) =>
+  worry ? html`<b class="ink-red">${icon("warning")}${text}, ${worry}</b>` : html`<b>${text}</b>`;
+
+export function healthStrip(robot, telemetry) {
+  const known = vitals(robot, telemetry ?? {}).filter(({ text }) => text !== NONE);
+  return html`<ul class="vitals">${known.map((vital) => html`<li>${vital.name} ${reading(vital)}</li>`)}</ul>`;
+}
+
+export function healthPanel({ session, robot, watch }) {
+  const { telemetry, status, mind, last } = watch.state;
+  const [battery, tick] = vitals(robot, telemetry ?? {});
+  const link = session.silence(robot)
+    ? { text: "silent", worry: "check the robot" }
+    : { text: "live" };
+  const rows = [
+    [
+      "Devices",
+      telemetry?.fault ? { text: telemetry.fault, worry: "halted" } : { text: "all answer" },
+    ],
+    ["Battery", battery],
+    ["Longest recent tick", tick],
+    ["Link", session.replay ? { text: "recorded" } : link],
+    ["Messages dropped by the robot", { text: amount(telemetry?.dropped) }],
+    ["Messages lost on the way", { text: amount(robot.lost) }],
+    ["Malformed messages, all robots", { text: amount(session.monitor.malformed) }],
+    [
+      "Copy of its memory",
+      mind?.whole ? { text: "complete" } : { text: "partial", worry: "catching up" },
+    ],
+    ["Body", { text: robot.simulated ? "simulated" : "EV3" }],
+    ["Version", { text: status?.version ?? NONE }],
+    ["Recording to", { text: session.hello.recording ?? NONE }],
+  ];
+  return html`
+    <dl class="health">${rows.map(([name, value]) => html`<dt>${name}</dt><dd>${reading(value)}</dd>`)}</dl>
+    ${last?.fault ? html`<p>The last fault, at ${clock(last.fault.t)}: ${last.fault.text}</p>` : nothing}`;
+}

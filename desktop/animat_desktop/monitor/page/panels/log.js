@@ -1,0 +1,28 @@
+// What has happened, up to the playhead, newest first. A line takes every panel to its moment.
+
+import { choose, chosen } from "../data/choices.js";
+import { countUpTo } from "../data/history.js";
+import { html } from "../draw.js";
+import { SENTENCES } from "../words/events.js";
+import { clock } from "../words/format.js";
+
+const MOST_LINES = 50;
+
+export function logPanel({ watch }) {
+  const { playhead } = watch;
+  const { events } = chosen.decisions ? watch.nearby : watch.history;
+  const wanted = ({ kind }) => SENTENCES.has(kind) && (chosen.decisions || kind !== "decision");
+  const lines = events.slice(0, countUpTo(events, playhead.t)).filter(wanted).slice(-MOST_LINES);
+  const line = (event) => html`
+    <li>
+      <button class=${event.kind} @click=${() => playhead.pauseAt(event.t)}>
+        <time>${clock(event.t)}</time><span>${SENTENCES.get(event.kind)(event)}</span>
+      </button>
+    </li>`;
+  return html`
+    <label>
+      <input type="checkbox" .checked=${chosen.decisions}
+        @change=${({ target }) => choose({ decisions: target.checked })}>Every decision too
+    </label>
+    <ol class="log">${lines.reverse().map(line)}</ol>`;
+}

@@ -1,0 +1,88 @@
+// The settings and parameters that can be changed while the robot runs.
+
+import { choose, chosen } from "../data/choices.js";
+import { html, nothing } from "../draw.js";
+import { menu } from "../views/orders.js";
+import { PARAMETERS } from "../words/terms.js";
+
+const YES_NO = [
+  [true, "yes"],
+  [false, "no"],
+];
+const LEARNERS = [
+  ["expectancy", "Finding the way (expectancy)"],
+  ["conditioning", "Learning from cues (conditioning)"],
+];
+
+export function settingsPanel({ session, watch }) {
+  const { status } = session.control ? watch.latest : watch.state;
+  const values = status?.settings ?? {};
+  const set = (name, value) =>
+    session.order(watch.id, `Set ${name} to ${value}${chosen.keep ? ", and keep it" : ""}`, {
+      do: "set",
+      name,
+      value,
+      keep: chosen.keep,
+    });
+  const group = (title, fields, open) => html`
+    <details ?open=${open}>
+      <summary>${title}</summary>
+      <fieldset ?disabled=${!session.control}>${fields.map((each) => field(each, set))}</fieldset>
+    </details>`;
+  const own = session.hello.settings
+    .filter(({ section, name }) => section === status?.task || name === "speed_mm_s")
+    .map((setting) => ({ ...setting, label: setting.name, value: values[setting.name] }));
+  return html`
+    ${session.control ? keepBox() : nothing}
+    ${group("This task", own, true)}
+    ${LEARNERS.map(([learner, title]) => group(title, parametersOf(learner, values[learner]), false))}
+    ${session.control ? forgetButton(session, watch.id) : nothing}`;
+}
+
+/** The papers' own parameters first. */
+function parametersOf(learner, values) {
+  const explained = [...PARAMETERS.keys()].filter((label) => label in Object(values));
+  return [...new Set([...explained, ...Object.keys(values ?? {}).sort()])].map((label) => ({
+    name: `${learner}.${label}`,
+    label,
+    value: values[label],
+    meaning: PARAMETERS.get(label),
+  }));
+}
+
+function field({ name, label, value, meaning, allowed }, set) {
+  const typed = async ({ target }) => {
+    const text = target.value.trim();
+    const number = text === "" ? Number.NaN : Number(text.replace(",", "."));
+    const wanted = typeof value === "number" && Number.isFinite(number) ? number : text;
+    if (!(await set(name, wanted))) target.value = value;
+  };
+  let control = html`<input aria-label=${label} .value=${String(value)} @change=${typed}>`;
+  if (typeof value === "boolean") {
+    control = menu(label, YES_NO, value, (choice) => set(name, choice === "true"));
+  } else if (typeof value === "string" && allowed) {
+    const choices = allowed.map((word) => [word, word]);
+    control = menu(label, choices, value, (choice) => set(name, choice));
+  }
+  return html`<label class="setting"><span>${label}</span>${control}<small>${meaning}</small></label>`;
+}
+
+const keepBox = () => html`
+  <label>
+    <input type="checkbox" .checked=${chosen.keep} @change=${({ target }) => choose({ keep: target.checked })}>
+    Keep my changes when the robot restarts
+  </label>`;
+
+function forgetButton(session, id) {
+  const forget = ({ target }) => {
+    target.closest("details").open = false;
+    session.order(id, "Forget everything", { do: "forget" });
+  };
+  // No modal dialog asks for confirmation, as one would put Stop out of reach.
+  return html`
+    <details>
+      <summary>Begin again</summary>
+      <p class="hint">${id} loses all that it has learned. Its tags keep their names.</p>
+      <button class="stop" @click=${forget}>Forget everything</button>
+    </details>`;
+}

@@ -1,0 +1,43 @@
+// Turns a history into the points of lines, and into bands.
+
+import { isNumber } from "../data/values.js";
+
+/** A field of the telemetry as steps. Only the ends of each level stretch are kept. */
+export function steps(rows, field, floor = Number.NEGATIVE_INFINITY) {
+  const value = (row) => (isNumber(row?.[field]) ? Math.max(floor, row[field]) : null);
+  const corners = rows.filter(
+    (row, i) =>
+      i === 0 ||
+      i === rows.length - 1 ||
+      value(row) !== value(rows[i - 1]) ||
+      value(row) !== value(rows[i + 1]),
+  );
+  return { xs: corners.map(({ t }) => t), ys: corners.map(value) };
+}
+
+/** The stretches over which a field keeps one of `values`: [{from, to, value}]. */
+export function stretches(rows, field, values) {
+  const found = [];
+  for (const row of rows) {
+    if (found.length) found.at(-1).to = row.t;
+    if (!found.length || found.at(-1).value !== row[field]) {
+      found.push({ from: row.t, to: row.t, value: row[field] });
+    }
+  }
+  return found.filter(({ value }) => values.includes(value));
+}
+
+/** Each cue and outcome's `belief` events, in the order in which the pairs first appeared. */
+export function beliefsOf(history) {
+  const pairs = new Map();
+  for (const event of history.eventsOf("belief")) {
+    const key = JSON.stringify([event.cue, event.outcome]);
+    if (!pairs.has(key)) pairs.set(key, []);
+    pairs.get(key).push(event);
+  }
+  return [...pairs.values()];
+}
+
+export function valueAt({ xs, ys }, t) {
+  return ys[xs.findLastIndex((x) => x <= t)] ?? null;
+}

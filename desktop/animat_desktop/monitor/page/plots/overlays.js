@@ -1,0 +1,99 @@
+// What is painted on a plot besides its lines. Sizes are in the canvas's own pixels.
+
+import { ink } from "./ink.js";
+
+function painting(plot, { em, family }, paint) {
+  const { ctx, bbox } = plot;
+  const size = 0.82 * em * devicePixelRatio;
+  ctx.save();
+  ctx.font = `${size}px ${family}`;
+  ctx.textBaseline = "middle";
+  ctx.textAlign = "left";
+  ctx.lineWidth = devicePixelRatio;
+  ctx.setLineDash([]);
+  const x = (t) => plot.valToPos(t, "x", true);
+  const y = (value) => plot.valToPos(value, "y", true);
+  paint({ ctx, ...bbox, right: bbox.left + bbox.width, size, x, y });
+  ctx.restore();
+}
+
+/** Periods, under the lines, each named above the plot where there is room. */
+export function paintBands(plot, type, bands = []) {
+  painting(plot, type, ({ ctx, left, right, top, height, size, x }) => {
+    for (const band of bands) {
+      const from = Math.max(left, x(band.from));
+      const width = Math.min(right, x(band.to)) - from;
+      if (!(width > 0)) continue;
+      ctx.fillStyle = band.hatched ? hatching(ctx, ink(band.ink)) : ink(band.ink);
+      ctx.fillRect(from, top, width, height);
+      const names = [`${band.name} (${band.term})`, band.name].slice(band.term ? 0 : 1);
+      const name = names.find((text) => ctx.measureText(text).width + size / 2 < width);
+      ctx.fillStyle = ink("muted");
+      if (name) ctx.fillText(name, from + size / 5, top - 0.65 * size);
+    }
+  });
+}
+
+function hatching(ctx, colour) {
+  const side = Math.round(8 * devicePixelRatio);
+  const tile = new OffscreenCanvas(side, side).getContext("2d");
+  tile.strokeStyle = colour;
+  tile.lineWidth = side / 4;
+  tile.stroke(new Path2D(`M0 ${side}L${side} 0M-2 2L2 -2M${side - 2} ${side + 2}l4 -4`));
+  return ctx.createPattern(tile.canvas, "repeat");
+}
+
+/** Thresholds. One that is above the plot is named at its top. */
+export function paintLevels(plot, type, levels = []) {
+  painting(plot, type, ({ ctx, left, right, top, size, y }) => {
+    ctx.strokeStyle = ctx.fillStyle = ink("muted");
+    ctx.setLineDash([size / 6, size / 3]);
+    for (const level of levels) {
+      const above = level.y > plot.scales.y.max;
+      const at = above ? top : y(level.y);
+      if (!above) ctx.stroke(new Path2D(`M${left} ${at}H${right}`));
+      const offset = at - top < 1.4 * size ? 0.8 * size : -0.7 * size;
+      ctx.fillText(`${above ? "↑ " : ""}${level.name}`, left + size / 2, at + offset);
+    }
+  });
+}
+
+/** Events, in a row for each kind above the plot. */
+export function paintMarks(plot, type, marks = []) {
+  painting(plot, type, ({ ctx, top, size, x }) => {
+    const r = 0.27 * size;
+    marks.forEach(({ glyph, ink: colour, times }, row) => {
+      const y = top - size * (0.65 + 0.75 * (marks.length - 1 - row));
+      const shape =
+        glyph === "▲" ? `l${r} ${-2 * r}l${r} ${2 * r}z` : `v${-2 * r}h${2 * r}v${2 * r}z`;
+      ctx.fillStyle = ink(colour);
+      ctx.fill(new Path2D(times.map((t) => `M${x(t) - r} ${y + r}${shape}`).join("")));
+    });
+  });
+}
+
+/** Names at the ends of lines that only their colour would tell apart. */
+export function paintTips(plot, type, lines) {
+  painting(plot, type, ({ ctx, right, top, size, x, y }) => {
+    ctx.textAlign = "right";
+    ctx.strokeStyle = ink("surface");
+    ctx.lineWidth = size / 3;
+    ctx.lineJoin = "round";
+    const tips = lines
+      .filter((line) => line.tip)
+      .map((line) => ({ ...line, last: line.xs.findLastIndex((t) => t <= plot.scales.x.max) }))
+      .filter(({ ys, last }) => last >= 0 && ys[last] !== null)
+      .sort((a, b) => b.ys[b.last] - a.ys[a.last]);
+    let free = top + size / 2;
+    for (const { tip, xs, ys, last, ink: colour } of tips) {
+      const at = [
+        Math.min(right, x(xs.at(-1))) - size / 3,
+        Math.max(free, y(ys[last]) - 0.7 * size),
+      ];
+      free = at[1] + size;
+      ctx.fillStyle = ink(colour);
+      ctx.strokeText(tip, ...at);
+      ctx.fillText(tip, ...at);
+    }
+  });
+}

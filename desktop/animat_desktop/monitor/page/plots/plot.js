@@ -1,0 +1,98 @@
+// A plot with its title, and a key that reads out each line at the pointer or the playhead.
+
+import { keep, kept } from "../data/choices.js";
+import { cache, html, nothing, svg } from "../draw.js";
+import { iconButton } from "../views/icons.js";
+import "./canvas.js";
+import { valueAt } from "./lines.js";
+import { savePicture } from "./picture.js";
+
+const RIVAL_DASH = [10, 3, 2, 3];
+const charts = new Map(); // A cache for each kind of plot.
+
+const lineKey = ({ family, name }) => (family ? `${family}: ${name}` : name);
+const isShown = (line) => kept.lines[lineKey(line)] ?? !line.off;
+
+/** `rival` is a second run, drawn on the same axes. */
+export function plot(spec, watch, rival) {
+  const { playhead } = watch;
+  const chart = chartOf(spec, watch, rival);
+  const t = playhead.hover ?? playhead.t;
+  const blank = chart.lines.every(({ ys }) => ys.every((y) => y === null));
+  const save = ({ target }) => {
+    const canvas = target.closest("figure").querySelector("canvas");
+    savePicture(canvas, `${watch.id} - ${spec.title}`, chart);
+  };
+  return html`
+    <figure class="plot" data-plot=${spec.id}>
+      <figcaption>
+        <h3>${spec.title}</h3>
+        <ul class="plot-key">
+          ${chart.lines.map((line) => keyEntry(line, spec.format(valueAt(line, t))))}
+          ${chart.marks?.map(
+            ({ glyph, name, ink }) =>
+              html`<li class="mark"><b class="ink-${ink}">${glyph}</b> ${name}</li>`,
+          )}
+        </ul>
+        ${iconButton("picture", `Save as an image: ${spec.title}`, save)}
+      </figcaption>
+      <div class="plot-area">
+        <plot-canvas role="img" aria-label=${spec.title} .shown=${{ spec, chart, playhead }}></plot-canvas>
+        ${blank ? html`<p class="plot-empty">${spec.empty}</p>` : nothing}
+      </div>
+    </figure>`;
+}
+
+function chartOf(spec, watch, rival) {
+  const [from, to] = watch.playhead.range;
+  const { plotted, state } = watch;
+  const task = state.telemetry?.task;
+  const omega = state.status?.settings?.expectancy?.cancellation_level;
+  const other = rival?.history;
+  const inputs = [
+    plotted,
+    plotted.revision,
+    from,
+    to,
+    task,
+    omega,
+    other,
+    other?.revision,
+    kept.lines,
+  ];
+  if (!charts.has(spec)) charts.set(spec, cache());
+  return charts.get(spec)(watch, inputs, () => {
+    const of = (history) =>
+      spec.chart({ history, rows: history.rowsAround(from, to), from, to, task, omega });
+    const chart = of(plotted);
+    const rivals = other ? of(other).lines.filter((line) => line.main) : [];
+    const lines = [...chart.lines, ...rivals.map((line) => rivalLine(line, rival.id))];
+    return { ...chart, from, to, lines, drawn: lines.filter(isShown) };
+  });
+}
+
+function rivalLine({ name, xs, ys, off, tip }, id) {
+  return {
+    name: `${id}: ${name}`,
+    ink: "text",
+    dash: RIVAL_DASH,
+    thin: true,
+    xs,
+    ys,
+    off,
+    tip: tip && `${id}: ${tip}`,
+  };
+}
+
+function keyEntry(line, value) {
+  const shown = isShown(line);
+  const toggle = () => keep({ lines: { ...kept.lines, [lineKey(line)]: !shown } });
+  const stroke = svg`<path d="M0 3h18" stroke-width=${line.thin ? 1.6 : 3} stroke-dasharray=${line.dash?.join(" ") ?? nothing} />`;
+  return html`
+    <li data-cue=${line.cue ?? nothing}>
+      <button aria-pressed=${shown} title="Show or hide ${lineKey(line)}" @click=${toggle}>
+        <svg class="ink-${line.ink}" viewBox="0 0 18 6" aria-hidden="true">${stroke}</svg>
+        ${line.name} <b class=${line.cue === undefined ? "value" : "value probability"}>${value}</b>
+      </button>
+    </li>`;
+}

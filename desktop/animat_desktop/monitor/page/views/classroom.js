@@ -1,0 +1,58 @@
+// Every robot at a glance.
+
+import { isNumber } from "../data/values.js";
+import { cache, html, nothing } from "../draw.js";
+import { batteryIsLow } from "../panels/health.js";
+import { amount, chance, clock, plural } from "../words/format.js";
+import { icon } from "./icons.js";
+import { robotHash } from "./links.js";
+import { runButtons } from "./orders.js";
+import { modeChip, staleness, trouble } from "./status.js";
+
+const sparklines = cache();
+
+export function classroom(session) {
+  const robots = [...session.robots.values()];
+  const silent = robots.filter((robot) => session.silence(robot));
+  const running = robots.filter((r) => r.telemetry?.state === "running" && !silent.includes(r));
+  const startAll = () => session.orderAll("Start", { do: "start" });
+  return html`
+    <section class="classroom">
+      <header>
+        <h1>${plural(robots.length, session.replay ? "run" : "robot")}</h1>
+        ${session.replay ? nothing : html`<span class="hint">${running.length} running${silent.length ? `, ${silent.length} not heard from` : ""}</span>`}
+        ${session.control ? html`<button @click=${startAll}>${icon("play")}Start all</button>` : nothing}
+      </header>
+      <ul class="robots">${robots.map((robot) => card(session, robot))}</ul>
+    </section>`;
+}
+
+function card(session, robot) {
+  const { id, telemetry } = robot;
+  const { task, cost, p_reward, t, battery_v } = telemetry ?? {};
+  const [name, value] = task === "forage" ? ["cost", amount(cost)] : ["P", chance(p_reward)];
+  const problem = trouble(session, robot, telemetry);
+  return html`
+    <li class="card robot-card ${staleness(session, robot)}" data-robot=${id}>
+      <h2><a href=${robotHash(id)}>${id}</a></h2>
+      <span class="hint">${batteryIsLow(battery_v) ? html`<b class="ink-red">low battery</b>` : task} · ${clock(t)}</span>
+      <div class="doing">${problem === nothing ? modeChip(telemetry) : problem}</div>
+      <div class="figure"><span class="hint">${name}</span> <b>${value}</b>${sparkline(robot, task)}</div>
+      ${session.control ? html`<div class="buttons">${runButtons(session, robot)}</div>` : nothing}
+    </li>`;
+}
+
+function sparkline(robot, task) {
+  const path = sparklines(robot, [], () => {
+    const values = robot.recent.map((row) => (task === "forage" ? row.cost : row.p_reward));
+    const top = Math.max(1, ...values.filter(isNumber));
+    const point = (value, i) => {
+      const pen = isNumber(values[i - 1]) ? "L" : "M";
+      return isNumber(value)
+        ? `${pen}${i / Math.max(20, values.length - 1)} ${1 - value / top}`
+        : "";
+    };
+    return values.map(point).join("");
+  });
+  return html`<svg class="sparkline" viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true"><path d=${path} /></svg>`;
+}

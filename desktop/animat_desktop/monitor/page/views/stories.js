@@ -1,0 +1,44 @@
+// Two robots at once, each with its caption, its map and the plot that tells its story.
+
+import { html, nothing } from "../draw.js";
+import { mapKey } from "../map/key.js";
+import { map } from "../map/map.js";
+import { plotsFor } from "../plots/charts.js";
+import { plot } from "../plots/plot.js";
+import { TASKS } from "../words/terms.js";
+import { why } from "../words/why.js";
+import { robotHash } from "./links.js";
+import { modeChip, staleness, trouble } from "./status.js";
+import { timeline } from "./timeline.js";
+
+export function stories(session) {
+  const watches = [...session.watches.values()].filter((watch) => watch.state);
+  watches.sort((a, b) => foragesFirst(b) - foragesFirst(a));
+  return html`<div class="stories">${watches.map((watch) => story(session, watch))}</div>`;
+}
+
+const foragesFirst = ({ latest }) => latest.status?.task === "forage";
+
+function story(session, watch) {
+  const robot = session.robots.get(watch.id);
+  const { telemetry, world, last } = watch.state;
+  const reason = last?.decision && why(last.decision);
+  return html`
+    <article class="story card ${staleness(session, robot)}" data-robot=${watch.id}>
+      <div class="story-map">${map(watch)} ${mapKey(telemetry?.task)}</div>
+      <div class="story-text">
+        <header>
+          <h2>${world?.title ?? TASKS.get(telemetry?.task)}</h2>
+          ${modeChip(telemetry)} ${trouble(session, robot, telemetry)}
+          <a class="open" href=${robotHash(watch.id)}>Open ${watch.id} →</a>
+        </header>
+        <p class="caption">${world?.caption ?? reason}</p>
+        ${plot(plotsFor(telemetry?.task)[0], watch)}
+        ${
+          watch.playhead.live
+            ? html`<p class="story-why">${world?.caption && reason ? html`<b>Why</b> ${reason}` : nothing}</p>`
+            : timeline(watch)
+        }
+      </div>
+    </article>`;
+}

@@ -1,0 +1,54 @@
+// The bar that is always there: where to go, the monitor's own state, and Stop all.
+
+import { html, nothing } from "../draw.js";
+import { help } from "./help.js";
+import { icon, iconButton } from "./icons.js";
+import { robotHash } from "./links.js";
+import { menu, stopAll } from "./orders.js";
+import { switchTheme } from "./theme.js";
+
+const MOST_LINKED = 4; // More robots than this are chosen from a menu.
+
+export function topBar(session, route) {
+  return html`
+    <span class="brand"><img src="/page/icon.svg" alt="">animat</span>
+    <nav aria-label="Views">${navigation(session, route)}</nav>
+    <span class="monitor-state" role="status">${monitorState(session)}</span>
+    <button class="quiet square" popovertarget="help" title="Help" aria-label="Help">${icon("help")}</button>
+    ${iconButton("theme", "Switch between light and dark", switchTheme)}
+    ${
+      session.control
+        ? html`<button class="stop-all" title="Shift S" @click=${() => stopAll(session)}>${icon("stop")}Stop all</button>`
+        : nothing
+    }
+    ${help(session)}`;
+}
+
+function navigation(session, route) {
+  const ids = [...session.robots.keys()];
+  if (ids.length < 2) return nothing;
+  const link = (hash, text) =>
+    html`<a href=${hash} aria-current=${hash === route.hash ? "page" : nothing}>${text}</a>`;
+  const open = (id) => location.assign(robotHash(id));
+  const choices = [["", "One robot…"], ...ids.map((id) => [id, id])];
+  return html`
+    ${ids.length === 2 ? link("#both", "Both") : nothing}
+    ${link("#classroom", session.replay ? "All runs" : "Classroom")}
+    ${
+      ids.length <= MOST_LINKED
+        ? ids.map((id) => link(robotHash(id), id))
+        : menu("Robot", choices, route.robot ?? "", open)
+    }`;
+}
+
+function monitorState({ hello, monitor, lost, replay, control }) {
+  const alarm = (text) => html`<span class="chip bad">${icon("warning")}${text}</span>`;
+  if (lost) return alarm("The monitor does not answer. Trying again…");
+  if (!monitor) return nothing;
+  if (monitor.problem) return alarm(monitor.problem);
+  if (replay) return html`<span class="chip">Replay</span>`;
+  if (!monitor.broker) return alarm("The monitor has lost its broker.");
+  return html`
+    ${hello.recording ? html`<span class="recording" title=${hello.recording}>Recording</span>` : nothing}
+    ${control ? nothing : html`<span class="chip">Read-only view</span>`}`;
+}

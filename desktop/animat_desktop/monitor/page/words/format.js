@@ -1,0 +1,33 @@
+// Numbers and times as people read them.
+
+import { isNumber } from "../data/values.js";
+
+export const NONE = "–";
+
+const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+const tenths = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const conjunction = new Intl.ListFormat("en-GB");
+
+/** A cost or a count: 8.2, 21, 1,305, 2.5M. */
+export function amount(value) {
+  if (!isNumber(value)) return NONE;
+  const size = Math.abs(value);
+  return (size < 100 ? tenths : size < 1e5 ? whole : compact).format(value);
+}
+
+export const brief = (value) => compact.format(value);
+export const chance = (value) => (isNumber(value) ? value.toFixed(2) : NONE);
+export const percent = (value) => (isNumber(value) ? `${Math.round(value * 100)}%` : NONE);
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const together = (names) => conjunction.format(names.map(String));
+export const plural = (count, noun) => `${amount(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** Seconds as 4:05, or 1:04:05. */
+export function clock(seconds) {
+  if (!isNumber(seconds)) return NONE;
+  const pad = (part) => String(Math.floor(part) % 60).padStart(2, "0");
+  const minutes = Math.floor(seconds / 60);
+  const lead = minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${pad(minutes)}`;
+  return `${lead}:${pad(seconds)}`;
+}
