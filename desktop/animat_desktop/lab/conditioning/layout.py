@@ -1,0 +1,137 @@
+"""Finds the groups and their phases in a table, as people save or type one."""
+
+import re
+from dataclasses import dataclass, field
+
+from animat.errors import AnimatError
+from animat_desktop.typed import blaming, cells, numbered_lines
+
+MAX_GROUPS = 200
+MAX_PHASES = 1000
+MAX_LINE = 20_000
+
+# What no heading looks like: a probe, a rest, a signed trial, or a count before its cues.
+_PHASE = re.compile(
+    r"^((?i:rand\s*/|rest\s*\d)|!\d|#\s*[^\d\s]|\d+[#(]|\d+[A-Z][^\sa-z]*$|\d+[a-z]$)"
+    r"|\S\((?i:US)\)|[\w)']\s*[+\-\u2013\u2212]\s*($|[/@+])"
+)
+_BLANK = re.compile(r"[-:\u2013\u2014]*|NA|n/a", re.IGNORECASE)
+_GROUP_HEADING = re.compile(r"(groups?|conditions?|labels?|names?)\b", re.IGNORECASE)
+_REMARK_HEADING = re.compile(r"(notes?|comments?|remarks?)$", re.IGNORECASE)
+
+
+@dataclass
+class Cell:
+    where: str
+    text: str
+    shuffled: bool = False
+
+
+@dataclass
+class Layout:
+    groups: dict[str, list[Cell]] = field(default_factory=dict)
+    settings: bool = False  # It has PALMS's @key=value lines.
+    barred: bool = False  # Its cells are parted as PALMS parts them.
+
+
+def looks_like_phase(text: str) -> bool:
+    return bool(_PHASE.search(text))
+
+
+def read_layout(text: str, palms: bool) -> Layout:
+    """A row is a group's name, then its phases. Titles and headings may come first."""
+    layout, heading = Layout(), list[str]()
+    rows = _rows(text, layout)
+    palms = palms or layout.settings
+    for number, row in rows:
+        named = palms and len(row) > 1 and not _GROUP_HEADING.fullmatch(row[0])
+        if not (layout.groups or named or any(map(looks_like_phase, row))):
+            heading = row if len(row) > 1 else heading
+            continue
+        if row == heading:
+            continue
+        with blaming(f"row {number}"):
+            name, first = _name(row, heading, len(layout.groups), palms)
+            if name in layout.groups:
+                raise AnimatError(f"There is a group {name!r} already. Give each one row.")
+            if len(layout.groups) == MAX_GROUPS or len(row) > MAX_PHASES:
+                raise AnimatError(f"The limits are {MAX_GROUPS} groups and {MAX_PHASES:,} phases.")
+            if len(row) == 1 and not first and len(rows) > 1 and rows[-1][0] != number:
+                raise AnimatError("A row is a whole group: its name, then its phases side by side.")
+            layout.groups[name] = _phases(number, row, heading, first)
+            if not any(cell.text for cell in layout.groups[name]):
+                raise AnimatError(f"{name!r} has no phases. Begin a comment with //.")
+    if not layout.groups:
+        raise AnimatError("There are no trials here. A row looks like: Blocking, 10A+, 10AB+, #B")
+    return layout
+
+
+def _rows(text: str, layout: Layout) -> list[tuple[int, list[str]]]:
+    rows = []
+    for number, line in numbered_lines(text):
+        with blaming(f"row {number}"):
+            if len(line) > MAX_LINE:
+                raise AnimatError(f"A row can have at most {MAX_LINE:,} characters.")
+            line = line.strip(" ")
+            if re.match(r'"?@\w.*=', line):
+                layout.settings = True
+            elif not re.match(r'"?#+ +\w\w', line):  # A comment; a probe has no space.
+                layout.barred = layout.barred or ("|" in line and not line.startswith("|"))
+                row = _cells(line)
+                if any(row):
+                    rows.append((number, row))
+    margin = min((next(k for k, cell in enumerate(row) if cell) for _, row in rows), default=0)
+    return [(number, row[margin:]) for number, row in rows]
+
+
+def _cells(line: str) -> list[str]:
+    if re.search(r"[\t;|]", line):
+        line = re.sub(r"(@\d+),(\d)", r"\1.\2", line)
+    row = [cell.removeprefix("'") for cell in cells(line.removeprefix("|"))] or [""]
+    name, colon, phase = row[0].rpartition(":")
+    if colon and looks_like_phase(phase.strip()):
+        row[:1] = [name.strip(), *(_words(phase) if len(row) == 1 else [phase.strip()])]
+    elif len(row) == 1:
+        words = _words(row[0])
+        first = next((k for k, word in enumerate(words) if looks_like_phase(word)), None)
+        if first == 0 and len(words) > 1:
+            row = words
+        elif first and all(map(looks_like_phase, words[first:])):
+            if words[first - 1].isdigit() and words[first][0].isalpha():
+                return row  # The number is a count.
+            row = [" ".join(words[:first]), *words[first:]]
+    return ["" if _BLANK.fullmatch(cell) else cell for cell in row]
+
+
+def _words(line: str) -> list[str]:
+    """The phases of a line that has only spaces between them."""
+    line = re.sub(r"\s*([/>@])\s*", r"\1", line.strip())
+    return re.findall(r"(?i)\brest\s+\S+(?:\s+(?:s|min|h)\b)?|(?:\([^()]*\)|\S)+", line)
+
+
+def _name(row: list[str], heading: list[str], before: int, palms: bool) -> tuple[str, int]:
+    """The group's name, and the column of its first phase."""
+    column = next((k for k, title in enumerate(heading[:2]) if _GROUP_HEADING.match(title)), None)
+    if column is None and looks_like_phase(row[0]) and not (palms and len(row) > 1):
+        if len(row) > 1 and re.fullmatch(r"[A-Za-z]+[+-]", row[0]):
+            raise AnimatError(
+                f"Is {row[0]!r} a name or a phase? Put the heading Group above names."
+            )
+        return f"group {before + 1}", 0
+    if column is None and heading and re.fullmatch(r"(phase|stage)s?", heading[0].lower()):
+        raise AnimatError("This table has a row for each phase. Give each group a row instead.")
+    column = min(column or 0, len(row) - 1)
+    if not row[column]:
+        raise AnimatError("The group has no name.")
+    return row[column][:80], column + 1
+
+
+def _phases(number: int, row: list[str], heading: list[str], first: int) -> list[Cell]:
+    phases: list[Cell] = []
+    for column, text in list(enumerate(row))[first:]:
+        title = heading[column] if column < len(heading) else ""
+        if text.upper() in ("TRUE", "FALSE") and phases:  # Older calmr tables shuffle by a column.
+            phases[-1].shuffled = text.upper() == "TRUE"
+        elif not _REMARK_HEADING.match(title) and (text or not re.fullmatch(r"R\d+", title)):
+            phases.append(Cell(f"row {number}, cell {column + 1}", text))
+    return phases
