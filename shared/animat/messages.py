@@ -16,7 +16,6 @@ COMMAND = "command"
 SNAPSHOT = "snapshot"
 
 MAX_BYTES = 256 * 1024
-MAX_COMMAND_BYTES = 64 * 1024
 MAX_NAME = 64
 MAX_FIELDS = 100
 _MAX_DEPTH = 10
@@ -82,6 +81,7 @@ def _is_well_formed(kind: str, message: "dict[str, Any]") -> bool:
             and _is_count(get("seq"))
             and _is_count(get("delta", 0))
             and len(message) <= MAX_FIELDS
+            and not any(isinstance(value, (dict, list)) for value in message.values())
         )
     if kind == EVENTS:
         events = get("events")
@@ -95,9 +95,8 @@ def _is_well_formed(kind: str, message: "dict[str, Any]") -> bool:
 
 def decode(kind: str, payload: bytes) -> "dict[str, Any]":
     """A message of this kind, with the fields that its readers rely on."""
-    limit = MAX_COMMAND_BYTES if kind == COMMAND else MAX_BYTES
-    if len(payload) > limit:
-        raise AnimatError("A {} message may have at most {} bytes.".format(kind, limit))
+    if len(payload) > MAX_BYTES:
+        raise AnimatError("A {} message may have at most {} bytes.".format(kind, MAX_BYTES))
     try:
         message = json.loads(payload.decode("utf-8"))
     except (ValueError, RecursionError):

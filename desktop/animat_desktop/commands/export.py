@@ -1,0 +1,47 @@
+"""Write a recording, or a robot's own log, as a CSV table.
+
+There is a row for each telemetry message, or with --rows for each decision, trial or event.
+Times are the robot's own seconds since it started, as on the dashboard's plots.
+
+examples:
+  animat export lesson.mcap --csv lesson.csv
+  animat export lesson.mcap --csv moves.csv --rows decisions --robot rover --from 60 --to 300
+"""
+
+import argparse
+import math
+from pathlib import Path
+
+from tqdm import tqdm
+
+from animat.errors import AnimatError, unknown
+from animat_desktop.monitor.export import ROWS, export_csv
+from animat_desktop.monitor.recording.opening import open_recording
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE", help="a recording or log")
+    add("--csv", type=Path, required=True, metavar="OUT", help="the table to write")
+    add("--rows", choices=ROWS, default="telemetry", help="what a row is (default: %(default)s)")
+    add("--robot", metavar="NAME", help="only this robot")
+    add("--from", dest="since", type=float, default=-math.inf, metavar="T", help="the first time")
+    add("--to", dest="until", type=float, default=math.inf, metavar="T", help="the last time")
+
+
+def run(args: argparse.Namespace) -> None:
+    if not args.since <= args.until:
+        raise AnimatError("--from must be a time no later than --to.")
+    with open_recording(args.file) as recording:
+        if args.csv.exists() and args.csv.samefile(args.file):
+            raise AnimatError("The table would replace the recording. Give --csv another name.")
+        runs = [run for run in recording.tracks if args.robot in (None, run[0])]
+        if not runs:
+            raise unknown("robot", args.robot, {name for name, _ in recording.tracks})
+        with tqdm(
+            total=recording.size, unit="B", unit_scale=True, delay=1, leave=False, disable=None
+        ) as bar:
+            span = args.since, args.until
+            count = export_csv(recording, args.csv, args.rows, runs, *span, bar.update)
+    if args.csv.is_file():  # Not into a pipe, which may be our own output.
+        print(f"{args.csv}: {count} rows of {args.rows}")

@@ -1,0 +1,90 @@
+"""Show real robots in the dashboard, and record all that they send.
+
+An MQTT broker starts inside this command, unless --broker names another. It takes only clients
+with its password, which `animat deploy` gives to each robot.
+
+examples:
+  animat monitor
+  animat monitor --host 0.0.0.0 --record lesson.mcap
+  animat monitor --broker mqtts://teacher@broker.example --ca-file school.pem
+"""
+
+import argparse
+import asyncio
+from datetime import datetime
+from pathlib import Path
+
+from animat_desktop.home import home
+from animat_desktop.monitor import address
+from animat_desktop.monitor.options import add_page_options, announce
+from animat_desktop.monitor.running import run_until_interrupted
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_page_options(parser)
+    parser.add_argument(
+        "--broker",
+        metavar="URL",
+        help="use this broker: mqtt://HOST or mqtts://USER:PASSWORD@HOST:PORT; "
+        f"the password can come from {address.PASSWORD_VARIABLE} instead",
+    )
+    parser.add_argument("--ca-file", default="", metavar="FILE", help="a certificate to trust")
+    parser.add_argument(
+        "--broker-port",
+        type=int,
+        default=address.MQTT_PORT,
+        metavar="PORT",
+        help="the embedded broker's port (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--broker-host",
+        default="0.0.0.0",
+        metavar="HOST",
+        help="where the embedded broker listens (default: every network)",
+    )
+    keeping = parser.add_mutually_exclusive_group()
+    keeping.add_argument(
+        "--record", type=Path, metavar="FILE", help="record here (default: a new dated file)"
+    )
+    keeping.add_argument("--no-record", action="store_true", help="keep no recording")
+
+
+def run(args: argparse.Namespace) -> None:
+    run_until_interrupted(_monitor(args))
+
+
+async def _monitor(args: argparse.Namespace) -> None:
+    from animat_desktop.deploy.tunnel import keep_tunnels
+    from animat_desktop.monitor.service import monitoring
+
+    broker = address.parse_broker(args.broker, args.ca_file) if args.broker else None
+    login = None if broker else address.broker_login()
+    record = args.record or (None if args.no_record else _dated_path())
+    monitor = None
+    try:
+        async with monitoring(
+            args.port, broker, record, args.host, args.broker_host, args.broker_port, login
+        ) as monitor:
+            if login:
+                where = home() / address.PASSWORD_FILE
+                print(f"Broker: port {monitor.broker.port}, user {login[0]}, password in {where}")
+            if record:
+                print(f"Recording: {record}")
+            announce(monitor.url, monitor.view_url, not args.no_browser)
+            await keep_tunnels(
+                monitor.broker.host, monitor.broker.port, lambda line: print(line, flush=True)
+            )
+            await asyncio.Event().wait()
+    finally:
+        if monitor and monitor.fleet.recorder.problem:
+            print(monitor.fleet.recorder.problem)
+        elif monitor and record and not args.record and monitor.fleet.recorder.empty:
+            record.unlink(missing_ok=True)
+
+
+def _dated_path() -> Path:
+    folder = home() / "recordings"
+    folder.mkdir(exist_ok=True)
+    stem = f"{datetime.now():%Y-%m-%d-%H%M%S}"
+    earlier = len(list(folder.glob(f"{stem}*")))
+    return folder / (f"{stem}-{earlier + 1}.mcap" if earlier else f"{stem}.mcap")

@@ -1,0 +1,119 @@
+"""A mirror's records in the page's terms, worked out by the same code that the robot runs."""
+
+from collections import defaultdict, deque
+from collections.abc import Sequence
+from typing import Any
+
+from animat.mind import Mind
+from animat_desktop.monitor.mirror import Json, Mirror
+
+# Records and settings come off the network, where anything may stand in for anything.
+_NONSENSE = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+
+
+def _rebuild(mirror: Mirror, prefixes: tuple[str, ...]) -> Mind:
+    settings = (mirror.status or {}).get("settings", {})
+    return Mind(
+        settings.get("preset", "default"),
+        records={key: value for key, value in mirror.records.items() if key.startswith(prefixes)},
+        expectancy=settings.get("expectancy"),
+        conditioning=settings.get("conditioning"),
+    )
+
+
+def _part(mirror: Mirror, prefix: str) -> Json:
+    return {key[2:]: value for key, value in mirror.records.items() if key.startswith(prefix)}
+
+
+def _weights(mind: Mind) -> list[Json]:
+    rows, single = [], set(mind.conditioner.cues)
+    for cue, outcome, _, _ in mind.conditioner.weights():
+        cues = [cue] if cue in single else cue.split(" & ")
+        p, h1, h2 = (round(value, 4) for value in mind.conditioner.explain(cues, outcome))
+        rows.append({"cue": cue, "outcome": outcome, "p": p, "h1": h1, "h2": h2})
+    return rows
+
+
+_lately: deque[tuple[tuple[Any, ...], Json]] = deque(maxlen=16)
+
+
+def mind_of(mirror: Mirror) -> Json:
+    """Worked out once, however many pages show it."""
+    version = mirror.whole, mirror.goal, mirror.status, mirror.records.copy()
+    mind = next((mind for known, mind in list(_lately) if known == version), None)
+    if mind is None:
+        mind = _work_out(mirror)
+        _lately.append((version, mind))
+    return mind
+
+
+def _work_out(mirror: Mirror) -> Json:
+    view: Json = {
+        "whole": mirror.whole,
+        "goal": mirror.goal,
+        "tags": _part(mirror, "t:"),
+        "notes": _part(mirror, "n:"),
+    }
+    try:
+        mind = _rebuild(mirror, ("e:", "c:"))
+        return view | {
+            "links": mind.agent.links(),
+            "policy": mind.agent.policy(mirror.goal) if mirror.goal else {},
+            "weights": _weights(mind),
+            "parameters": {
+                "expectancy": mind.agent.parameters,
+                "conditioning": mind.conditioner.parameters,
+            },
+        }
+    except _NONSENSE:
+        return view | {"whole": False, "links": [], "policy": {}, "weights": [], "parameters": {}}
+
+
+def state_of(mirror: Mirror) -> Json:
+    """What every panel shows."""
+    shown = ("t", "status", "telemetry", "world", "last")
+    return {key: getattr(mirror, key) for key in shown} | {"mind": mind_of(mirror)}
+
+
+def weights_of(mirror: Mirror) -> list[Json]:
+    try:
+        return _weights(_rebuild(mirror, ("c:",))) if _part(mirror, "c:") else []
+    except _NONSENSE:
+        return []
+
+
+class Beliefs:
+    """Turns the weights, seen again and again, into an event for each change."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[str, str], Json] = {}
+
+    def changes(self, weights: list[Json], t: float) -> list[Json]:
+        before, self._known = self._known, {(row["cue"], row["outcome"]): row for row in weights}
+        changed = [row for pair, row in self._known.items() if before.get(pair) != row]
+        forgotten = [
+            row | {"p": None, "h1": None, "h2": None}
+            for pair, row in before.items()
+            if pair not in self._known
+        ]
+        return [row | {"t": t, "kind": "belief"} for row in changed + forgotten]
+
+
+def thinned(rows: Sequence[Json], most: int) -> list[Json]:
+    """At most `most` rows, evenly picked, and always the first and the last."""
+    most = max(most, 2)
+    if len(rows) <= most:
+        return list(rows)
+    return [rows[i * (len(rows) - 1) // (most - 1)] for i in range(most)]
+
+
+def thinned_events(events: Sequence[Json], most: int) -> list[Json]:
+    """Rare kinds of event are kept whole, and the common ones share what room is left."""
+    groups = defaultdict(list)
+    for event in events:
+        groups[event["kind"], str(event.get("cue")), str(event.get("outcome"))].append(event)
+    kept: list[Json] = []
+    for done, group in enumerate(sorted(groups.values(), key=len)):
+        kept += thinned(group, (most - len(kept)) // (len(groups) - done))
+    chosen = set(map(id, kept))
+    return sorted((event for event in events if id(event) in chosen), key=lambda event: event["t"])

@@ -1,0 +1,118 @@
+"""A recording as a table."""
+
+import json
+import math
+import pickle
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime, timezone
+from pathlib import Path
+
+from animat.errors import unknown
+from animat.messages import EVENTS, TELEMETRY
+from animat_desktop.monitor.mirror import Json
+from animat_desktop.monitor.recording.recording import Recording
+from animat_desktop.tables import write_csv
+
+#: The columns that each kind of table starts with. Any others follow, in the order first met.
+ROWS = {
+    "telemetry": "seq task state mode cost vbp p_reward",
+    "decisions": "action",
+    "trials": "cues p",
+    "events": "kind",
+}
+MAX_COLUMNS = 500
+_CALENDAR_NS = range(10**18, 10**19)  # A robot's log has no calendar; its times start near 0.
+
+
+def export_csv(
+    recording: Recording,
+    path: Path,
+    rows: str = "telemetry",
+    runs: Iterable[tuple[str, str]] | None = None,
+    since: float = -math.inf,
+    until: float = math.inf,
+    progress: Callable[[int], object] = lambda _: None,
+) -> int:
+    """Write the rows of these (name, boot) runs, or of all, and say how many there were."""
+    if rows not in ROWS:
+        raise unknown("kind of row", rows, ROWS)
+    found = _found(recording, rows, set(recording.tracks if runs is None else runs), progress)
+    if rows == "decisions":
+        found = (row for row in found if row.pop("kind") == "decision")
+    elif rows == "trials":
+        found = _trials(found)
+    columns = dict.fromkeys(f"robot boot time t {ROWS[rows]}".split())
+    count = 0
+    with tempfile.TemporaryFile() as spool:  # The columns are known only after the last row.
+        for row in found:
+            if since <= row["t"] <= until:
+                row = row if rows == "telemetry" else _flat(row)
+                if len(columns) < MAX_COLUMNS:
+                    columns.update(dict.fromkeys(row))
+                pickle.dump(row, spool)
+                count += 1
+        spool.seek(0)
+        spooled = (pickle.load(spool) for _ in range(count))
+        write_csv(path, list(columns), (list(map(row.get, columns)) for row in spooled))
+    return count
+
+
+def _found(
+    recording: Recording, rows: str, runs: set[tuple[str, str]], progress: Callable[[int], object]
+) -> Iterator[Json]:
+    topics = {(name, TELEMETRY if rows == "telemetry" else EVENTS) for name, _ in runs}
+    for name, kind, message, time_ns in recording.messages(
+        lambda *topic: topic in topics, progress=progress
+    ):
+        if (name, message["boot"]) in runs:
+            source = {"robot": name, "boot": message["boot"], "time": _utc(time_ns)}
+            for row in message["events"] if kind == EVENTS else [message]:
+                yield row | source
+
+
+def _utc(time_ns: int) -> str | None:
+    if time_ns not in _CALENDAR_NS:
+        return None
+    return datetime.fromtimestamp(time_ns / 1e9, timezone.utc).isoformat(timespec="milliseconds")
+
+
+def _trials(events: Iterable[Json]) -> Iterator[Json]:
+    """A protocol's trials, less those taken back; in other tasks, each that the learner judged."""
+    trials: list[Json] = []
+    protocol: dict[tuple[str, str], list[Json]] = {}  # What is done of each run's present one.
+    undone: set[int] = set()
+    for event in events:
+        run, kind = (event["robot"], event["boot"]), event.pop("kind")
+        if kind == "task":
+            protocol.pop(run, None)
+        elif kind == "prompt":
+            protocol.setdefault(run, [])
+        elif kind == "trial":
+            if event.get("number") == 1:
+                protocol[run] = []
+            protocol.setdefault(run, []).append(event)
+            trials.append(event)
+        elif kind == "settled" and run not in protocol:
+            trials.append(event)
+        elif kind == "undone":
+            done = protocol.get(run, [])
+            numbers = [trial.get("number") for trial in done]
+            if event.get("number") in numbers:
+                first = numbers.index(event.get("number"))
+                undone.update(map(id, done[first:]))
+                del done[first:]
+    return (trial for trial in trials if id(trial) not in undone)
+
+
+def _flat(row: Json, prefix: str = "") -> Json:
+    """An object's fields become columns, such as options.N; lists are written as JSON."""
+    flat = {}
+    for key, value in row.items():
+        if isinstance(value, dict):
+            flat.update(_flat(value, f"{prefix}{key}."))
+        elif isinstance(value, list):
+            flat[prefix + key] = json.dumps(value, ensure_ascii=False)
+        else:
+            flat[prefix + key] = value
+    return flat

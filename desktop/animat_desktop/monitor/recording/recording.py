@@ -1,0 +1,127 @@
+"""Reads a recording: finished, cut short, or still being written."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from animat import messages
+from animat.errors import AnimatError
+from animat_desktop.monitor.digest import Beliefs, thinned, thinned_events, weights_of
+from animat_desktop.monitor.mirror import Json, Mirror
+from animat_desktop.monitor.recording import container
+from animat_desktop.monitor.recording.track import Segment, Track
+
+MAX_ROWS, MAX_EVENTS = 4000, 3000
+DETAILED_SEGMENTS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    path: Path
+    size: int
+    channels: dict[int, str]
+    tracks: dict[tuple[str, str], Track]
+
+    def messages(
+        self,
+        wanted: Callable[[str, str], bool],
+        start: int = len(container.MAGIC),
+        end: int | None = None,
+        progress: Callable[[int], object] = lambda _: None,
+    ) -> Iterator[tuple[str, str, Json, int]]:
+        """The robot, kind, message and arrival time of each that `wanted(robot, kind)` picks."""
+        topics = {channel: messages.split_topic(topic) for channel, topic in self.channels.items()}
+        topics = {channel: topic for channel, topic in topics.items() if wanted(*topic)}
+        with self.path.open("rb") as file:
+            for chunk in container.chunks(file, start, end or self.size, progress):
+                for channel, time_ns, payload in container.chunk_messages(chunk, topics):
+                    name, kind = topics[channel]
+                    yield name, kind, messages.decode(kind, payload), time_ns
+
+    def _body(self, offset: int) -> Json:
+        with self.path.open("rb") as file:
+            return container.private_body(file, offset)
+
+    def _read(self, track: Track, segment: Segment) -> tuple[Mirror, list[tuple[str, Json]]]:
+        """The mirror as the segment opened, and its messages."""
+        found = self.messages(lambda name, _: name == track.name, segment.start, segment.end)
+        own = [(kind, message) for _, kind, message, _ in found if message["boot"] == track.boot]
+        return Mirror(**self._body(segment.start)), own
+
+    _read_again = lru_cache(maxsize=4)(_read)  # Playing reads one segment over and over.
+
+    def mirror_at(self, track: Track, t: float) -> Mirror:
+        segments = track.segments(t, t, self.size)
+        if not segments:
+            raise AnimatError("Nothing of this run was recorded.")
+        opening, found = self._read_again(track, segments[0])
+        mirror = opening.copy()
+        passed = False
+        for kind, message in found:
+            if kind == messages.EVENTS:  # They are sent a little after they happen.
+                for event in message["events"]:
+                    if event["t"] <= t:
+                        mirror.note(event)
+                continue
+            timed = kind in (messages.TELEMETRY, messages.DELTA)
+            passed = passed or (timed and message["t"] > t and mirror.telemetry is not None)
+            if not passed:
+                mirror.apply(kind, message)
+        return mirror
+
+    def last_mirror(self, track: Track) -> Mirror | None:
+        """The run at its end, or as near to it as the file is undamaged."""
+        for segment in reversed(track.segments(-math.inf, math.inf, self.size)):
+            with suppress(AnimatError):
+                mirror, found = self._read(track, segment)
+                for kind, message in found:
+                    mirror.apply(kind, message)
+                return mirror
+        return None
+
+    def history(self, track: Track, since: float = -math.inf, until: float = math.inf) -> Json:
+        """Telemetry and events for plots: the latest minutes in full, and the rest thinned."""
+        segments = track.segments(since, until, self.size)
+        rows: list[Json] = []
+        events: list[Json] = []
+        beliefs = Beliefs()
+        for n, segment in enumerate(segments):
+            if segment.closed and 0 < n < len(segments) - DETAILED_SEGMENTS:
+                summary = self._body(segment.end)
+                rows += summary["telemetry"]
+                events += summary["events"]
+                beliefs = Beliefs()
+            else:
+                self._add_in_full(track, segment, rows, events, beliefs)
+        known = {
+            (event.get("cue"), event.get("outcome")): event | {"t": since}
+            for event in events
+            if event["kind"] == "belief" and event["t"] < since
+        }
+        rows = [row for row in rows if since <= row["t"] <= until]
+        events = [*known.values(), *(event for event in events if since <= event["t"] <= until)]
+        early, late = rows[: -MAX_ROWS // 2], rows[-MAX_ROWS // 2 :]
+        return {
+            "from": rows[0]["t"] if rows else None,
+            "to": rows[-1]["t"] if rows else None,
+            "telemetry": thinned(early, MAX_ROWS // 2) + late,
+            "events": thinned_events(events, MAX_EVENTS),
+        }
+
+    def _add_in_full(
+        self, track: Track, segment: Segment, rows: list[Json], events: list[Json], beliefs: Beliefs
+    ) -> None:
+        mirror, found = self._read(track, segment)
+        if mirror.telemetry:
+            events += beliefs.changes(weights_of(mirror), mirror.t)
+        for kind, message in found:
+            mirror.apply(kind, message)
+            if kind == messages.TELEMETRY:
+                rows.append(message)
+            elif kind == messages.EVENTS:
+                events += message["events"]
+            elif kind == messages.DELTA and any(key[:2] == "c:" for key in message["records"]):
+                events += beliefs.changes(weights_of(mirror), message["t"])

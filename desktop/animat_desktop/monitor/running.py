@@ -1,0 +1,76 @@
+"""What every long-running command needs: ports, threads and a prompt end."""
+
+import asyncio
+import concurrent.futures
+import errno
+import signal
+import socket
+import threading
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
+
+from animat.errors import AnimatError
+
+LOOPBACK = "127.0.0.1"
+
+Result = TypeVar("Result")
+
+
+def listen(host: str, port: int, option: str) -> socket.socket:
+    """A listening socket; `option` is how the user chooses another port."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family)
+    except (OverflowError, TypeError):
+        raise AnimatError(f"Cannot listen on {host}:{port}. Ports go from 0 to 65535.") from None
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise AnimatError(
+                f"Port {port} is in use. Stop the program that has it, "
+                f"or choose another with {option}."
+            ) from None
+        cause = str(error.strerror).partition(" (")[0]
+        raise AnimatError(
+            f"Cannot listen on {host}:{port}: {cause}. Check the address and {option}."
+        ) from None
+
+
+async def in_thread(work: Callable[[], Result]) -> Result:
+    """As asyncio.to_thread, but the program's end does not wait for it."""
+    future: concurrent.futures.Future[Result] = concurrent.futures.Future()
+
+    def run() -> None:
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(work())
+            except Exception as error:
+                future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(future)
+
+
+def run_until_interrupted(main: Coroutine[Any, Any, None]) -> None:
+    """Ctrl-C or SIGTERM cancels `main` alone, so that it closes what it opened, in order."""
+    ends = (signal.SIGINT, signal.SIGTERM)
+
+    async def guarded() -> None:
+        task, loop = asyncio.create_task(main), asyncio.get_running_loop()
+
+        def interrupt(*_: object) -> None:
+            for end in ends:  # A second one ends the program at once.
+                signal.signal(end, signal.SIG_DFL)
+            loop.call_soon_threadsafe(task.cancel)
+
+        for end in ends:
+            signal.signal(end, interrupt)
+        await task
+
+    before = [signal.getsignal(end) for end in ends]
+    try:
+        asyncio.run(guarded())
+    except asyncio.CancelledError:
+        raise KeyboardInterrupt from None
+    finally:
+        for end, handler in zip(ends, before, strict=True):
+            signal.signal(end, handler)

@@ -1,0 +1,74 @@
+"""Gathers what happens to live robots into messages for one page."""
+
+import time
+from collections.abc import Iterator
+
+from animat.messages import EVENTS, STATUS, TELEMETRY, WORLD
+from animat_desktop.monitor.digest import Beliefs, mind_of
+from animat_desktop.monitor.fleet import Robot
+from animat_desktop.monitor.mirror import Json
+
+MIND_EVERY_S = 0.3
+_MIND_SHARE = 0.05  # Of the time, for each watched robot; a huge mind is worked out less often.
+
+
+class Watch:
+    """What has happened to one robot since the page last heard."""
+
+    def __init__(self, robot: Robot) -> None:
+        self.robot = robot
+        self.begun = False  # The page has what came before.
+        self._news: Json = {"telemetry": [], "events": []}
+        self._beliefs = Beliefs()
+        self._version: object = None
+        self._mind_due = 0.0
+
+    @property
+    def backlog(self) -> int:
+        return len(self._news["telemetry"]) + len(self._news["events"])
+
+    def begin(self, mind: Json) -> None:
+        self._beliefs.changes(mind["weights"], 0.0)
+        self.begun = True
+
+    def note(self, kind: str, message: Json) -> None:
+        if kind == TELEMETRY:
+            self._news["telemetry"].append(message)
+        elif kind == EVENTS:
+            self._news["events"] += message["events"]
+        elif kind in (STATUS, WORLD):
+            self._news[kind] = getattr(self.robot.mirror, kind)
+
+    def take(self) -> Json | None:
+        mirror, now = self.robot.mirror, time.monotonic()
+        version = mirror.delta, mirror.whole, mirror.goal, mirror.status
+        if now >= self._mind_due and self._version != version:
+            self._version = version
+            self._news["mind"] = mind = mind_of(mirror)
+            self._news["events"] += self._beliefs.changes(mind["weights"], mirror.t)
+            self._mind_due = now + max(MIND_EVERY_S, (time.monotonic() - now) / _MIND_SHARE)
+        if not any(self._news.values()):
+            return None
+        news, self._news = self._news, {"telemetry": [], "events": []}
+        return news
+
+
+class Feed:
+    def __init__(self) -> None:
+        self.watches: dict[str, Watch] = {}
+        self._pulse: Json = {}
+
+    def note(self, robot: Robot, kind: str, message: Json) -> None:
+        if kind == TELEMETRY and robot.id:
+            self._pulse[robot.id] = message
+        for watch in self.watches.values():
+            if watch.robot is robot:
+                watch.note(kind, message)
+
+    def take(self) -> Iterator[Json]:
+        for robot_id, watch in self.watches.items():
+            if watch.begun and (news := watch.take()):
+                yield {"type": "update", "robot": robot_id} | news
+        if self._pulse:
+            pulse, self._pulse = self._pulse, {}
+            yield {"type": "pulse", "telemetry": pulse}
