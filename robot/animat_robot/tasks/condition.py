@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 STEP_MM = 200
 VEER_DEG = 45
 STARTLE_S = 2.0
+SLOW_HAND_S = 1.5  # A tag read this far into the startle shows that the obstacle was a hand.
 TEST_EVERY = 10  # An avoiding robot goes to look at every tenth announcement.
 
 
@@ -28,7 +29,7 @@ class Condition(Task):
         super().__init__(settings, mind, rng)
         self._wheels = Wheels(settings)
         self._lookout = Lookout()
-        self._turning_away = False
+        self._turning_away = self._met = False
         self._move = iter(())  # type: Move
 
     def step(self, reading: "Reading", shown: "list[Tag]", floor: "list[Tag]") -> "tuple[int, int]":
@@ -37,8 +38,8 @@ class Condition(Task):
             self._heed(shown)
         if not self._turning_away:
             if self._lookout.sees_obstacle(reading, len(reading.tags) > len(floor)):
-                self._react()
-            self.mind.glimpse(self._lookout.unsure)
+                self._enter("reactive", "red", self._startle(self._lookout.since))
+            self.mind.glimpse(self._lookout.unsure or (self.mode == "reactive" and not self._met))
             if self._lookout.near and self.mode in ("normal", "conditioning"):
                 return STILL
         speeds = next(self._move, None)
@@ -57,7 +58,7 @@ class Condition(Task):
 
     def _enter(self, mode: str, light: str, move: "Move") -> None:
         self.mode, self.light, self._move = mode, light, move
-        self._turning_away = False
+        self._turning_away = self._met = False
 
     def _heed(self, shown: "list[Tag]") -> None:
         cues = cues_of(shown)
@@ -92,10 +93,9 @@ class Condition(Task):
     def _doubt(self) -> Doubt:
         return Doubt(self.mind.notes, OBSTACLE, TEST_EVERY)
 
-    def _react(self) -> None:
+    def _meet_obstacle(self, appeared_at: float) -> None:
         self.mind.outcome(OBSTACLE)
         self._doubt().confirm()
-        self._enter("reactive", "red", self._startle())
 
     # The modes' moves
 
@@ -107,8 +107,11 @@ class Condition(Task):
             return self._wheels.straight(STEP_MM)
         return self._wheels.turn(VEER_DEG if draw == 1 else -VEER_DEG)
 
-    def _startle(self) -> "Move":
-        yield from self._wheels.wait(STARTLE_S)
+    def _startle(self, appeared_at: float) -> "Move":
+        yield from self._wheels.wait(SLOW_HAND_S)
+        self._met = True
+        self._meet_obstacle(appeared_at)
+        yield from self._wheels.wait(STARTLE_S - SLOW_HAND_S)
         if not self.settings.stay:
             yield from self._turn_away()
 

@@ -40,6 +40,12 @@ def _checked(trial: "Any") -> "dict[str, Any]":
         raise AnimatError("That is not a trial: {}".format(error)) from None
 
 
+def checked_trials(trials: "Any") -> "list[dict[str, Any]]":
+    if not (isinstance(trials, list) and 0 < len(trials) <= MAX_TRIALS):
+        raise AnimatError("A robot takes 1 to {} trials at a time.".format(MAX_TRIALS))
+    return [_checked(trial) for trial in trials]
+
+
 def _instruction(trial: "dict[str, Any]") -> str:
     if trial["rest"]:
         return "Rest for {:g} s.".format(trial["rest"])
@@ -77,10 +83,7 @@ class Protocol(Condition):
 
     def obey(self, order: "dict[str, Any]") -> None:
         if order["do"] == "protocol":
-            trials = order.get("trials")
-            if not (isinstance(trials, list) and 0 < len(trials) <= MAX_TRIALS):
-                raise AnimatError("A robot takes 1 to {} trials at a time.".format(MAX_TRIALS))
-            self._plan, self._before = [_checked(trial) for trial in trials], []
+            self._plan, self._before = checked_trials(order.get("trials")), []
             self._prompt(0)
         elif order["do"] == "undo":
             self._undo()
@@ -93,7 +96,7 @@ class Protocol(Condition):
     def step(self, reading: "Reading", shown: "list[Tag]", floor: "list[Tag]") -> "tuple[int, int]":
         cues = cues_of(shown)
         if cues and self._index < len(self._plan):
-            self._begin()
+            self._begin(self.mind.t)
             self._chance = self.mind.expect(cues, OBSTACLE)
             self._seen += [(cue, self.mind.t) for cue in cues]
             self._ends = max(self._ends or 0.0, self.mind.t + self.mind.window_s)
@@ -114,19 +117,19 @@ class Protocol(Condition):
         number = self._index + 1 if self._index < len(self._plan) else None
         return dict(super().telemetry(), trial=number, trials=len(self._plan))
 
-    def _react(self) -> None:
+    def _meet_obstacle(self, appeared_at: float) -> None:
         if self._index < len(self._plan):
-            self._obstacles.append(self._lookout.since)
+            self._obstacles.append(appeared_at)
             trial = self._plan[self._index]
             if trial["outcome_at"] is not None and not trial["cues"]:
-                self._begin()
-        super()._react()
+                self._begin(appeared_at)
+        super()._meet_obstacle(appeared_at)
 
-    def _begin(self) -> None:
+    def _begin(self, t: float) -> None:
         if self._began is None:
-            self._began = self.mind.t
+            self._began = t
             last_onset = max([at for _, at in self._plan[self._index]["cues"]], default=0.0)
-            self._ends = max(self._ends or 0.0, self.mind.t + last_onset + self.mind.window_s)
+            self._ends = max(self._ends or 0.0, t + last_onset + self.mind.window_s)
 
     def _prompt(self, index: int) -> None:
         """Ask for this trial. Probes need no one, so they are read on the way."""

@@ -141,9 +141,11 @@ class Mind(Recorded):
         self.interrupt()
 
     def _report_trials(self) -> None:
-        for cues, outcome, _ in self.conditioner.take_settled():
+        for cues, outcome, came in self.conditioner.take_settled():
             self.notes.put(_AGE, round(self.age, 1))
             self.report(cues, outcome)
+            chance = round(self.p_reward or 0.0, 4)
+            self.emit("settled", cues=list(cues), outcome=outcome, came=came, p=chance)
 
     def report(self, cues: "Sequence[str]", outcome: str) -> None:
         """Tell onlookers what each of these cues now predicts."""

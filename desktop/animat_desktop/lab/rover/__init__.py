@@ -1,0 +1,1 @@
+"""Experiments on the whole simulated robot: through its tags, sonar and wheels."""

@@ -1,0 +1,48 @@
+"""Runs a conditioning protocol on the simulated rover."""
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import takewhile
+from typing import Any
+
+from animat.conditioning import Conditioner
+from animat_desktop.sim.person import Script, open_floor
+from animat_desktop.sim.presenter import Presenter
+from animat_desktop.sim.simulation import Simulation
+from animat_robot.settings import Settings
+from animat_robot.tasks.protocol import checked_trials
+
+_PATIENCE_S = 60.0  # A trial that the robot has not noticed by then is passed over, as missed.
+
+
+def run_on_rover(
+    trials: Sequence[Mapping[str, Any]],
+    preset: str = "default",
+    seed: int = 0,
+    after_trial: Callable[[int, Conditioner], object] | None = None,
+    stray_echoes: float = 0.0,
+    **conditioning: Any,
+) -> list[dict[str, Any]]:
+    """The robot's `trial` event for each trial: what really came, and the `p` that it predicted.
+
+    `after_trial` gets each trial's index and the robot's learner, whose outcome is "obstacle".
+    """
+    settings = Settings(task="protocol", preset=preset, stay=True, conditioning=conditioning)
+    simulation = Simulation(open_floor(), settings, seed, stray_echoes=stray_echoes)
+    presenter = Presenter(simulation)
+    presenter.follow(presenter.answer_prompts())
+
+    def watch() -> Script[list[dict[str, Any]]]:
+        records: list[dict[str, Any]] = []
+        simulation.order("protocol", trials=checked_trials(list(trials)))
+        while len(records) < len(trials):
+            patience_s = _PATIENCE_S + (trials[len(records)].get("rest") or 0)
+            if not (yield from presenter.event("prompt", patience_s)):
+                simulation.order("next")
+            latest = (event for event in reversed(simulation.events) if event["kind"] == "trial")
+            for record in [*takewhile(lambda event: event["number"] > len(records), latest)][::-1]:
+                records.append(record)
+                if after_trial:
+                    after_trial(len(records) - 1, simulation.controller.mind.conditioner)
+        return records
+
+    return presenter.act(watch())
