@@ -1,0 +1,131 @@
+"""A Simulation whose robot is the bundle, running on the virtual brick."""
+
+import json
+import signal
+import tempfile
+from collections import deque
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from animat.errors import AnimatError
+from animat.mind import Mind
+from animat_desktop.deploy.bundle import write_bundle
+from animat_desktop.maze import Maze, place
+from animat_desktop.sim.keeper import Keeper
+from animat_desktop.sim.simulation import KEPT_EVENTS
+from animat_desktop.sim.world import FOOD_TAG, Kit, World
+from animat_desktop.virtual_brick.brick import VirtualBrick
+from animat_desktop.virtual_brick.hardware import Hardware
+from animat_robot.body import TICK_S
+from animat_robot.settings import LEARNERS, SETTINGS, Settings
+from animat_robot.storage import MEMORY_FILE
+from animat_robot.storage.memory_store import MemoryStore
+from animat_robot.storage.settings_file import update_settings
+
+_HELP_HERTZ = 660  # The first note of the call for help.
+
+
+class BrickSimulation:
+    """A context manager, used as a Simulation is. `home` is the bundle, and `brick` runs it."""
+
+    def __init__(
+        self,
+        maze: Maze,
+        settings: Settings | None = None,
+        seed: int = 0,
+        noise: float = 1.0,
+        kit: Kit | None = None,
+        records: dict[str, Any] | None = None,
+        stray_echoes: float = 0.0,
+        hardware: Hardware | None = None,
+    ) -> None:
+        self.settings = settings = settings or Settings()
+        self.world = World(maze, settings, seed, noise, kit, stray_echoes)
+        self.world.lay_food()
+        settings.set("start", place(self.world.start))
+        self.brick = VirtualBrick(self.world, hardware or Hardware(seed=seed))
+        self.brick.services["report"] = self._take_report
+        self.keeper: Keeper | None = Keeper(self.world)
+        self.people: list[Callable[[], object]] = []
+        self.events: deque[dict[str, Any]] = deque(maxlen=KEPT_EVENTS)
+        self.changed: list[str] = []  # The keys of the records that the last tick changed.
+        self._seed = seed
+        self._records = dict(records or {})
+        if settings.task == "forage" and FOOD_TAG in self.world.floor_tags.values():
+            teacher = Mind()
+            teacher.tags.name(FOOD_TAG, "food", "reward")
+            self._records |= {f"t:{key}": tag for key, tag in teacher.tags.records().items()}
+        self._telemetry: dict[str, Any] = {}
+        self._orders: list[dict[str, object]] = []
+        self._closing = ExitStack()
+
+    def __enter__(self) -> "BrickSimulation":
+        with ExitStack() as closing:
+            self.home = Path(closing.enter_context(tempfile.TemporaryDirectory(prefix="bundle")))
+            write_bundle(self.home)
+            values = {setting.name: getattr(self.settings, setting.name) for setting in SETTINGS}
+            for learner in LEARNERS:
+                values |= {f"{learner}.{k}": v for k, v in getattr(self.settings, learner).items()}
+            update_settings(str(self.home), values)
+            MemoryStore(self.home / MEMORY_FILE).replace(self._records)
+            closing.enter_context(self.brick)
+            self.start("--run")
+            self._closing = closing.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._closing:
+            if self.brick.running:
+                self.brick.stop(signal.SIGTERM)
+            self._records = MemoryStore(self.home / MEMORY_FILE).load()
+
+    def start(self, *options: str) -> None:
+        """Start the program, as entering does, and wait for its first tick."""
+        self._telemetry = {}
+        self.brick.start(self.home, "--seed", str(self._seed), *options, watched=True)
+        while not self._telemetry:
+            self._step()
+
+    def order(self, do: str, **arguments: object) -> None:
+        self._orders.append({"do": do, **arguments})
+
+    def telemetry(self) -> dict[str, Any]:
+        return self._telemetry
+
+    def records(self) -> dict[str, Any]:
+        """What the robot had saved when it ended."""
+        return self._records
+
+    def tick(self) -> None:
+        for person in self.people:
+            person()
+        began = self.brick.kernel.clock.now
+        self._step()
+        tones = self.brick.kernel.panel.tones
+        if self.keeper and not self._telemetry["fault"]:
+            calling = tones and tones[-1][0] > began and tones[-1][1] == _HELP_HERTZ
+            self.keeper.attend("help" if calling else None)
+
+    def run(self, seconds: float, until: Callable[[], object] | None = None) -> bool:
+        for _ in range(round(seconds / TICK_S)):
+            self.tick()
+            if until and until():
+                return True
+        return False
+
+    def _step(self) -> None:
+        self.changed = []
+        self.brick.tick()
+        if not self.brick.running:
+            said = (self.home / "main.py.err.log").read_text(errors="replace").strip()
+            raise AnimatError(f"The robot's program ended: {said}")
+
+    def _take_report(self, report: str) -> str:
+        events, self._telemetry, changed = json.loads(report)
+        self.events.extend(events)
+        self.changed += changed
+        self.world.task = self._telemetry["task"]
+        orders, self._orders = self._orders, []
+        return json.dumps(orders)

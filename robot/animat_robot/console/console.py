@@ -1,0 +1,118 @@
+"""Puts a person between the brick and the controller: buttons become orders, under a title line."""
+
+from animat_robot.body import Body, Command
+from animat_robot.console.menu import CALIBRATE, Menu
+from animat_robot.devices.screen import COLUMNS
+from animat_robot.loop import Observer
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from animat_robot.body import Reading
+    from animat_robot.console.calibration import Calibration
+    from animat_robot.controller import Controller
+    from animat_robot.devices.brick import BrickBody
+
+MENU_BUTTON = "up"
+_NOTICE_S = 4.0
+
+
+class Console(Body, Observer):
+    """Steers the controller only through the Reading, so that a run's log can be replayed."""
+
+    def __init__(self, brick: "BrickBody", controller: "Controller") -> None:
+        self.finished = False  # Someone has pressed Back.
+        self.measured = {}  # type: dict[str, float]  # By a calibration, which ends the run.
+        self._brick, self._controller = brick, controller
+        self._menu = None  # type: Menu | None
+        self._calibration = None  # type: Calibration | None
+        self._guided = None  # type: Command | None
+        self._click = False
+        self._notice, self._notice_until = "", 0.0
+        self._title, self._title_volts = "", 0.0
+
+    def calibrate(self) -> None:
+        from animat_robot.console.calibration import Calibration
+
+        settings = self._controller.settings
+        self._calibration = Calibration(settings.wheel_mm, settings.track_mm)
+
+    def read(self) -> "Reading":
+        reading, controller = self._brick.read(), self._controller
+        if "back" in reading.buttons:
+            self.finished = True
+            return reading._replace(buttons=(), orders=({"do": "pause"},))
+        if not controller.paused:
+            self._menu = self._calibration = self._guided = None
+            if MENU_BUTTON in reading.buttons:
+                self._click = True
+                return reading._replace(buttons=(), orders=({"do": "pause"},))
+            return reading
+        self._brick.cards.begin()
+        if self._menu is None or self._menu.task != controller.task_name:
+            self._menu = Menu(controller.task_name)
+        orders = []  # type: list[dict[str, Any]]
+        if self._calibration:
+            self._guide(self._calibration, reading)
+        elif reading.buttons:
+            self._click, self._notice = True, ""
+            if controller.naming:
+                orders.append({"do": "stop"})
+            elif not reading.faults:
+                orders += self._menu.press(reading.buttons[0])
+        if CALIBRATE in orders:
+            orders.remove(CALIBRATE)
+            self.calibrate()
+        return reading._replace(buttons=(), orders=tuple(orders))
+
+    def _guide(self, calibration: "Calibration", reading: "Reading") -> None:
+        step = calibration.step(reading, self._brick.buttons.held)
+        if step:
+            self._guided = Command(step[0], step[1], "amber", None, step[2])
+        else:
+            self._calibration = self._guided = None
+            self.measured = calibration.measured
+            self.tell(calibration.verdict, reading.t)
+
+    def apply(self, command: Command) -> None:
+        controller = self._controller
+        left_dps, right_dps, light, sound, lines = self._guided or command
+        if self._click:
+            sound, self._click = sound or "beep", False
+        if self._guided is None:
+            if controller.state == "paused" and self._menu:
+                lines = (
+                    (lines[-1], "Any button cancels.") if controller.naming else self._menu.lines
+                )
+            elif controller.state == "running":
+                lines = (*lines, "UP: menu")
+            if self._notice:
+                lines = (self._notice, *lines)
+        self._brick.apply(Command(left_dps, right_dps, light, sound, (self._heading(), *lines)))
+
+    def after_tick(
+        self, reading: "Reading", events: "list[dict[str, Any]]", changed: "list[str]"
+    ) -> None:
+        if reading.t > self._notice_until:
+            self._notice = ""
+        for event in events:
+            if event["kind"] == "notice":
+                self.tell(event["text"], reading.t)
+            elif event["kind"] == "forgot":
+                self.tell("All is forgotten.", reading.t)
+            elif event["kind"] == "task":
+                settings = self._controller.settings
+                self._brick.colour_faces_floor = settings.faces_floor("colour", event["task"])
+
+    def tell(self, text: str, t: float = 0.0) -> None:
+        self._notice, self._notice_until = text, t + _NOTICE_S + len(text) / 10
+
+    def _heading(self) -> str:
+        battery = self._brick.battery
+        if battery.volts != self._title_volts:
+            charge = "LOW BAT" if battery.low else "{:.1f}V".format(battery.volts)
+            room = COLUMNS - len(charge) - 1
+            self._title = "{} {}".format(self._controller.settings.name[:room].ljust(room), charge)
+            self._title_volts = battery.volts
+        return self._title

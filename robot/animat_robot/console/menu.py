@@ -1,0 +1,88 @@
+"""The menu on the brick's screen: a tree of choices, each of which ends in orders."""
+
+from collections import namedtuple
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+#: Choosing an item opens its `items` if it has any, and otherwise gives its `orders`.
+Item = namedtuple("Item", "label orders items")
+
+CALIBRATE = {"do": "calibrate"}  # The console's own order, which the controller never sees.
+_START = {"do": "start"}
+_TASKS = ("condition", "forage", "train")  # A protocol comes from the desktop.
+_CUES = ("A", "B", "C", "D", "A+B", "A+C", "B+C")
+_PLACES = ("home", "corner", "door")
+_VISIBLE = 6
+
+
+def _doing(label: str, *orders: "dict[str, Any]") -> Item:
+    return Item(label, orders, ())
+
+
+def _opening(label: str, *items: Item) -> Item:
+    return Item(label, (), items)
+
+
+def _naming(label: str, name: str, role: str) -> Item:
+    return _doing(label, {"do": "name_tag", "name": name, "role": role})
+
+
+def _tree(task: str) -> Item:
+    foraging = [
+        _doing("Back on start", _START, {"do": "carried"}),
+        _doing("Go home", _START, {"do": "home"}),
+    ]
+    return _opening(
+        "",
+        _doing("Start " + task, _START),
+        *(foraging if task == "forage" else []),
+        _opening("Choose a task", *[_doing(name, {"do": "task", "name": name}) for name in _TASKS]),
+        _opening(
+            "Name a tag",
+            _opening("As a cue", *[_naming(name, name, "cue") for name in _CUES]),
+            _naming("As a reward", "food", "reward"),
+            _opening("As a place", *[_naming(name, name, "place") for name in _PLACES]),
+        ),
+        _opening(
+            "Forget", _doing("No, keep it all"), _doing("Yes, forget it all", {"do": "forget"})
+        ),
+        _doing("Calibrate", CALIBRATE),
+    )
+
+
+class Menu:
+    """Up and down move, enter or right chooses, and left goes back."""
+
+    def __init__(self, task: str) -> None:
+        self.task = task
+        self._path = [_tree(task)]
+        self._cursor = 0
+        self.lines = self._draw()
+
+    def press(self, button: str) -> "tuple[dict[str, Any], ...]":
+        items = self._path[-1].items
+        orders = ()  # type: tuple[dict[str, Any], ...]
+        if button in ("up", "down"):
+            self._cursor = (self._cursor + (1 if button == "down" else -1)) % len(items)
+        elif button == "left":
+            if len(self._path) > 1:
+                left = self._path.pop()
+                self._cursor = self._path[-1].items.index(left)
+        else:
+            chosen, self._cursor = items[self._cursor], 0
+            self._path = [*self._path, chosen] if chosen.items else self._path[:1]
+            orders = chosen.orders
+        self.lines = self._draw()
+        return orders
+
+    def _draw(self) -> "tuple[str, ...]":
+        page = self._path[-1]
+        rows = [
+            ("> " if index == self._cursor else "  ") + item.label
+            for index, item in enumerate(page.items)
+        ]
+        room = _VISIBLE - bool(page.label)
+        first = max(0, self._cursor + 1 - room)
+        return tuple(([page.label + ":"] if page.label else []) + rows[first : first + room])

@@ -1,0 +1,105 @@
+"""What is built into the brick: buttons, lights, beeper and battery."""
+
+from ev3dev2 import Device
+
+from animat_robot.devices.input_events import (
+    BUTTONS_PATH,
+    EVENT,
+    KEY_DOWN,
+    KEY_UP,
+    open_events,
+    read_keys,
+)
+
+BUTTONS = {103: "up", 108: "down", 105: "left", 106: "right", 28: "enter", 14: "back"}
+
+BEEPER_PATH = "/dev/input/by-path/platform-sound-event"
+_EV_SND, _SND_TONE = 0x12, 2
+#: Hertz, one note a tick.
+TUNES = {
+    "beep": (880,),
+    "cue": (1320,),
+    "reward": (784, 988, 1175),
+    "alert": (330, 330),
+    "help": (660, 0, 440, 440),
+}
+
+
+class Buttons:
+    def __init__(self) -> None:
+        self.held = set()  # type: set[str]
+        self._device = open_events(BUTTONS_PATH)
+
+    def pressed(self) -> "tuple[str, ...]":
+        """The buttons that went down since the last call, however briefly."""
+        pressed = []
+        for code, value in read_keys(self._device):
+            if code in BUTTONS and value == KEY_DOWN:
+                pressed.append(BUTTONS[code])
+                self.held.add(BUTTONS[code])
+            elif code in BUTTONS and value == KEY_UP:
+                self.held.discard(BUTTONS[code])
+        return tuple(pressed)
+
+
+class Lights:
+    _LIT = {"off": (), "green": ("green",), "amber": ("green", "red"), "red": ("red",)}
+
+    def __init__(self) -> None:
+        self._colour = ""
+        self._leds = []  # type: list[tuple[str, Device, object, int]]
+        for side in "01":
+            for part in ("green", "red"):
+                led = Device("leds", "led{}:{}:brick-status".format(side, part), name_exact=True)
+                led.set_attr_string(None, "trigger", "none")  # brickrun leaves them blinking.
+                brightness = led.set_attr_int(None, "brightness", 0)
+                self._leds.append(
+                    (part, led, brightness, led.get_attr_int(None, "max_brightness")[1])
+                )
+
+    def show(self, colour: str) -> None:
+        if colour != self._colour:
+            self._colour = colour
+            for part, led, brightness, full in self._leds:
+                led.set_attr_int(brightness, "brightness", full if part in self._LIT[colour] else 0)
+
+
+class Beeper:
+    """Writes tones to the driver. ev3dev2's Sound starts a process for each, which takes a tick."""
+
+    def __init__(self) -> None:
+        self._device = open_events(BEEPER_PATH, "r+")
+        self._notes = []  # type: list[int]
+
+    def play(self, sound: "str | None") -> None:
+        """Call every tick, with a sound to start or None."""
+        if sound:
+            self._notes = [*TUNES[sound], 0]
+        if self._notes:
+            self._tone(self._notes.pop(0))
+
+    def hush(self) -> None:
+        self._tone(0)
+
+    def _tone(self, hertz: int) -> None:
+        self._device.write(EVENT.pack(0, 0, _EV_SND, _SND_TONE, hertz))
+
+
+class Battery:
+    _READ_EVERY_S = 5.0
+
+    def __init__(self) -> None:
+        self._supply = Device("power_supply", "lego-ev3-battery", name_exact=True)
+        rechargeable = self._supply.get_attr_string(None, "technology")[1] == "Li-ion"
+        self._low_v = 6.5 if rechargeable else 5.5  # Where ev3dev starts to warn.
+        self._file = None
+        self._due = 0.0
+        self.volts = 0.0
+        self.low = False
+
+    def read(self, t: float) -> float:
+        if t >= self._due:
+            self._file, microvolts = self._supply.get_attr_int(self._file, "voltage_now")
+            self.volts, self._due = microvolts // 10000 / 100, t + self._READ_EVERY_S
+            self.low = self.volts < self._low_v
+        return self.volts

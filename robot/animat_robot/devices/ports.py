@@ -1,0 +1,69 @@
+"""Finds what is plugged in, and finds it again after its cable was out."""
+
+from collections import namedtuple
+
+from ev3dev2 import Device, DeviceNotFound, list_device_names
+
+#: ev3dev2 turns ENODEV into DeviceNotFound and EINVAL into ValueError, and passes on the rest.
+DEVICE_ERRORS = (DeviceNotFound, OSError, ValueError)
+
+#: `port` is "a" to "d" or "1" to "4". `folder` is the kernel's name, new at every plugging.
+Socket = namedtuple("Socket", "port driver folder")
+
+
+class Survey:
+    """The devices of one sysfs class. Looking again costs one listing while nothing changes."""
+
+    def __init__(self, class_name: str) -> None:
+        self._class_name = class_name
+        self._known = {}  # type: dict[str, Socket]
+
+    def sockets(self) -> "list[Socket]":
+        known, self._known = self._known, {}
+        for folder in list_device_names(Device.DEVICE_ROOT_PATH + "/" + self._class_name, "*"):
+            try:
+                self._known[folder] = known.get(folder) or self._describe(folder)
+            except DEVICE_ERRORS:
+                continue  # It is coming or going; the next survey will tell.
+        return sorted(self._known.values())
+
+    def _describe(self, folder: str) -> Socket:
+        device = Device(self._class_name, folder, name_exact=True)
+        address = device.get_attr_string(None, "address")[1]  # Such as "ev3-ports:in4:i2c1".
+        driver = device.get_attr_string(None, "driver_name")[1]
+        return Socket(address.split(":")[1][-1].lower(), driver, folder)
+
+
+class Plug:
+    """A device at the end of a cable. `device` is None while it is missing."""
+
+    def __init__(self, name: str, wanted: str, required: bool) -> None:
+        self.name = name  # As robot.ini and the messages call it.
+        self.wanted = wanted  # A port, "auto" or "none".
+        self.required = required or wanted not in ("auto", "none")
+        self.socket = None  # type: Socket | None  # Where it was last found.
+        self.device = None  # type: Device
+
+    def attach(self, socket: Socket) -> None:
+        """Open the device. Once it has been seen, the robot does not go on without it."""
+        self.socket, self.required = socket, True
+        try:
+            self.device = self.open(socket)
+        except DEVICE_ERRORS:
+            self.device = None  # udev may not have given us its files yet.
+
+    def open(self, socket: Socket) -> Device:
+        raise NotImplementedError
+
+    def fault(self) -> "str | None":
+        if self.device is not None or not self.required:
+            return None
+        if self.socket:
+            return "Lost the {} on port {}. Check its cable.".format(
+                self.name, self.socket.port.upper()
+            )
+        if self.wanted == "auto":
+            return "No {} found. Check its cable.".format(self.name)
+        return "No {} on port {}. Check its cable, or [ports] in robot.ini.".format(
+            self.name, self.wanted.upper()
+        )

@@ -1,0 +1,128 @@
+"""One run at a time: claiming the robot, starting a run that outlives a login, and stopping it."""
+
+import fcntl
+import os
+import signal
+import sys
+import time
+from contextlib import contextmanager, suppress
+
+from animat.errors import AnimatError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+LOCK_FILE = "run.lock"
+ERROR_FILE = "main.py.err.log"  # Where the brick's file browser also puts standard error.
+READY = "The robot is ready."
+_START_WITHIN_S = 120
+_SAVE_WITHIN_S = 10
+_BUSY = "The robot is already running. Press its Back button, or run ./main.py --stop."
+
+
+def _lock(home: str) -> "int | None":
+    """The lock's descriptor, or None if a run has it. The kernel frees it however a run ends."""
+    try:
+        lock = os.open(os.path.join(home, LOCK_FILE), os.O_RDWR | os.O_CREAT, 0o644)
+    except OSError:  # The robot still runs from a card that has turned read-only.
+        path = os.path.join(home, LOCK_FILE)
+        lock = os.open(path if os.path.exists(path) else home, os.O_RDONLY)
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        os.close(lock)
+        return None
+    return lock
+
+
+def is_running(home: str) -> bool:
+    lock = _lock(home)
+    if lock is not None:
+        os.close(lock)
+    return lock is None
+
+
+@contextmanager
+def claim(home: str) -> "Iterator[None]":
+    lock = _lock(home)
+    if lock is None:
+        raise AnimatError(_BUSY)
+    try:
+        with suppress(OSError):
+            os.write(lock, "{:<10}\n".format(os.getpid()).encode())
+        yield
+    finally:
+        os.close(lock)
+
+
+def _holder(home: str) -> int:
+    """The run's process. A full or read-only card may name an old one, so that is checked."""
+    path = os.path.realpath(os.path.join(home, LOCK_FILE))
+    with suppress(OSError, ValueError), open(path) as file:
+        pid = int(file.read())
+        folder = "/proc/{}/fd/".format(pid)
+        if any(os.path.realpath(folder + fd) == path for fd in os.listdir(folder)):
+            return pid
+    raise AnimatError("Cannot tell which process is the robot. Press its Back button.")
+
+
+def stop(home: str) -> int:
+    for ending in (signal.SIGTERM, signal.SIGKILL):
+        if is_running(home):
+            with suppress(ProcessLookupError):
+                os.kill(_holder(home), ending)
+        deadline = time.monotonic() + _SAVE_WITHIN_S
+        while time.monotonic() < deadline:
+            if not is_running(home):
+                print("The robot is stopped.")
+                return 0
+            time.sleep(0.1)
+    raise AnimatError("The robot does not stop. Hold its Back button.")
+
+
+def detach(home: str, argv: "list[str]") -> int:
+    """Start main.py under brickrun, which gives it the screen, and wait for its first line."""
+    import subprocess
+
+    if is_running(home):
+        raise AnimatError(_BUSY)
+    path = os.path.join(home, ERROR_FILE)
+    with open(path, "w") as errors:
+        runner = subprocess.Popen(
+            ["brickrun", "--", os.path.join(home, "main.py"), *argv],
+            cwd=home,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=errors,
+            start_new_session=True,
+        )
+    deadline = time.monotonic() + _START_WITHIN_S
+    while time.monotonic() < deadline:
+        ended = runner.poll() is not None
+        with open(path, encoding="utf-8", errors="replace") as errors:
+            said = errors.read()
+        if READY in said:
+            print(READY)
+            return 0
+        if ended or said.endswith("\n"):
+            raise AnimatError("The robot did not start: " + (said.strip() or "it ended at once."))
+        time.sleep(0.2)
+    raise AnimatError("The robot is not ready after {} s.".format(_START_WITHIN_S))
+
+
+class Ending:
+    """Turns the signals that end a program into a flag, so that the tick under way is finished."""
+
+    def __init__(self) -> None:
+        self.asked = False
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, self._ask)
+
+    def _ask(self, *_: object) -> None:
+        self.asked = True
+
+
+def announce_ready() -> None:
+    with suppress(OSError):  # Standard error may be a file on a full card.
+        os.write(sys.stderr.fileno(), (READY + "\n").encode())

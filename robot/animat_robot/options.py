@@ -1,0 +1,40 @@
+"""usage: ./main.py [OPTION...]
+
+Runs the robot, beginning in its menu. UP opens the menu again, and BACK ends the run.
+
+  --run         start the task at once
+  --task NAME   condition, forage, train or protocol, in place of robot.ini's
+  --seed N      fix the robot's random choices
+  --calibrate   measure the wheel size and the track width, and save them
+  --self-test   check each device, the battery, the card and the broker
+  --move        let the self-test turn each wheel
+  --detach      run on the brick's own screen, and go on after this login ends
+  --stop        end the run that is going on, and wait until its memory is saved
+
+example: ./main.py --detach --run --task forage
+"""
+
+from animat.errors import AnimatError, unknown
+
+_SWITCHES = ("--help", "--run", "--calibrate", "--self-test", "--move", "--detach", "--stop")
+_WITH_VALUE = ("--task", "--seed")
+
+
+def parse(argv: "list[str]") -> "dict[str, str]":
+    """Each option given, with its value. (argparse takes the brick over a second to import.)"""
+    options = {}
+    words = [part for word in argv for part in word.split("=", 1)]
+    while words:
+        option = words.pop(0)
+        option = "--help" if option == "-h" else option
+        if option not in _SWITCHES + _WITH_VALUE:
+            raise unknown("option", option, _SWITCHES + _WITH_VALUE)
+        if option in _WITH_VALUE and not words:
+            raise AnimatError("{} needs a value.".format(option))
+        options[option] = words.pop(0) if option in _WITH_VALUE else ""
+    seed = options.get("--seed", "0")
+    if not seed.isdecimal() or len(seed) > 15:
+        raise AnimatError("--seed takes a whole number of up to 15 digits.")
+    if "--move" in options and "--self-test" not in options:
+        raise AnimatError("--move goes with --self-test.")
+    return options

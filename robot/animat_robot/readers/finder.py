@@ -1,0 +1,126 @@
+"""Finds the tag reader, and finds it again after it was lost, without ever holding up a tick."""
+
+import importlib
+import os
+from contextlib import suppress
+
+from ev3dev2 import Device
+
+from animat_robot.devices.ports import DEVICE_ERRORS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from animat_robot.readers.reader import Reader
+
+#: Each kind, in the order tried, with how it connects. Kind "pn532" is class Pn532 in pn532.py.
+#: An RDM6300 cannot be asked, so it is what a serial adapter has on it when no PN532 answers.
+KINDS = (("pn532", "serial"), ("keyboard", "keys"), ("rdm6300", "serial"), ("codatex", "i2c"))
+
+_KEYBOARDS = "/dev/input/by-id"
+_SERIAL_ADAPTERS = "/dev/serial/by-path"
+
+
+def reader_class(kind: str) -> "type[Reader]":
+    module = importlib.import_module("animat_robot.readers." + kind)  # Only the one in use.
+    return getattr(module, kind.title())  # type: ignore[no-any-return]
+
+
+class ReaderFinder:
+    """A reader that robot.ini names, or that has once worked, is a fault while it is missing."""
+
+    def __init__(self, kind: str, place: str) -> None:
+        self.kind = kind  # "auto" until a reader has answered.
+        self.place = ""  # Where it last answered.
+        self.fault = None  # type: str | None
+        self._wanted_place = place
+        self._reader = None  # type: Reader | None
+        self._working = False
+        self._trying = ("", "")
+        self._untried = []  # type: list[tuple[str, str]]
+        self._looked = False
+        if kind not in ("auto", "none"):
+            self.fault = "No {} reader found. {}".format(kind, reader_class(kind).CURE)
+        elif kind == "auto" and place != "auto":
+            self.fault = "No tag reader at {}. Check reader_port in robot.ini.".format(place)
+
+    @property
+    def searching(self) -> bool:
+        return self._reader is not None and not self._working
+
+    def find(self, sensor_ports: "list[str]") -> None:
+        """Begin to try all that may be the reader. LEGO's own sensors are on `sensor_ports`."""
+        if self._reader is None and self.kind != "none":
+            self._untried = [
+                (kind, place)
+                for kind, connection in KINDS
+                if self.kind in ("auto", kind)
+                for place in self._places(connection, sensor_ports)
+            ]
+            self._looked = True
+            self._try_next()
+
+    def poll(self, t: float) -> "tuple[str, ...]":
+        reader = self._reader
+        if reader is None:
+            return ()
+        try:
+            ids = reader.poll(t)
+        except OSError:
+            if self._working:
+                self.fault = "Lost the {} reader on {}. {}".format(
+                    self.kind, port_name(self.place), reader.CURE
+                )
+            self.close()
+            self._try_next()
+            return ()
+        if reader.answered and not self._working:
+            self.kind, self.place = self._trying
+            self._working, self._untried, self.fault = True, [], None
+        return tuple(["tag:" + uid for uid in sorted(set(ids))]) if ids else ()
+
+    def close(self) -> None:
+        if self._reader is not None:
+            self._reader.close()
+        self._reader, self._working = None, False
+
+    def _try_next(self) -> None:
+        while self._untried and self._reader is None:
+            self._trying = kind, place = self._untried.pop(0)
+            with suppress(OSError):
+                self._reader = reader_class(kind)(place)
+
+    def _places(self, connection: str, sensor_ports: "list[str]") -> "list[str]":
+        wanted = self._wanted_place
+        if wanted != "auto":
+            implied = "i2c" if wanted.isdecimal() else "keys" if "/input/" in wanted else "serial"
+            return [wanted] if connection == implied else []
+        if connection == "serial":
+            return _listed(_SERIAL_ADAPTERS, "")
+        if connection == "keys":
+            return _listed(_KEYBOARDS, "-event-kbd")
+        if self.place:
+            return [self.place]
+        if self.kind == "auto" and self._looked:
+            return []
+        # Trying a port takes it over and powers it, so a port with a known sensor is left alone.
+        likely = ("nxt-i2c", "other-i2c", *([] if self.kind == "auto" else ["no-sensor"]))
+        return [port for port in "1234" if port not in sensor_ports and _status(port) in likely]
+
+
+def port_name(place: str) -> str:
+    return "port " + place if place.isdecimal() else place if "/by-" not in place else "USB"
+
+
+def _listed(folder: str, ending: str) -> "list[str]":
+    try:
+        return [folder + "/" + name for name in sorted(os.listdir(folder)) if name.endswith(ending)]
+    except OSError:
+        return []  # udev makes the folder with its first device.
+
+
+def _status(port: str) -> str:
+    try:
+        device = Device("lego-port", "port{}".format(int(port) - 1), name_exact=True)
+        return str(device.get_attr_string(None, "status")[1])
+    except DEVICE_ERRORS:
+        return ""

@@ -1,0 +1,85 @@
+"""Wires the robot together, and ticks it ten times a second until it is told to end."""
+
+import gc
+import os
+import time
+from contextlib import ExitStack
+
+from animat_robot import lifetime
+from animat_robot.body import TICK_S
+from animat_robot.console.console import Console
+from animat_robot.controller import Controller
+from animat_robot.devices.brick import BrickBody
+from animat_robot.journal import Journal
+from animat_robot.loop import Loop
+from animat_robot.storage import MEMORY_FILE
+from animat_robot.storage.kept_settings import KeptSettings
+from animat_robot.storage.memory import Memory
+from animat_robot.storage.settings_file import read_settings, update_settings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from animat_robot.devices.screen import Screen
+
+LOGS_FOLDER = "logs"
+
+
+def run(home: str, options: "dict[str, str]", screen: "Screen") -> None:
+    news = ""
+    while True:
+        with ExitStack() as closing:
+            robot = Robot(home, options, screen, closing)
+            robot.console.tell(news)
+            robot.live()
+        measured = robot.console.measured
+        if not measured:
+            return
+        update_settings(home, measured)  # Every part reads the sizes once, so all begin again.
+        news = "Saved: wheel {wheel_mm} mm, track {track_mm} mm.".format(**measured)
+        options = {"--task": robot.loop.controller.task_name}
+
+
+class Robot:
+    """Whatever ends the run, `closing` stops the wheels first, and then saves the memory."""
+
+    def __init__(
+        self, home: str, options: "dict[str, str]", screen: "Screen", closing: ExitStack
+    ) -> None:
+        settings = read_settings(home)
+        settings.set("task", options.get("--task", settings.task))
+        screen.show((settings.name, "Remembering..."))
+        memory = Memory(os.path.join(home, MEMORY_FILE))
+        seed = int(options.get("--seed") or int.from_bytes(os.urandom(3), "big"))
+        paused = "--run" not in options or "--calibrate" in options
+        controller = Controller(settings, seed, memory.records, paused)
+        brick = BrickBody(settings, screen)
+        self.console = Console(brick, controller)
+        self.loop = Loop(self.console, controller)
+        self.link = None
+        journal = Journal(os.path.join(home, LOGS_FOLDER), controller, memory.records)
+        observers = [journal, KeptSettings(home, controller.mind), memory.follow(controller.mind)]
+        if settings.broker:
+            from animat_robot.link import Address, Connection, Link
+
+            self.link = Link(controller, Connection(Address.of(settings)))
+            observers.insert(0, self.link)
+        self.loop.observers += [self.console, *observers]
+        for observer in observers:  # The last in is the first closed.
+            closing.callback(observer.close)
+        closing.callback(brick.close)
+        if "--calibrate" in options:
+            self.console.calibrate()
+
+    def live(self) -> None:
+        ending, console = lifetime.Ending(), self.console
+        lifetime.announce_ready()
+        gc.enable()
+        due = time.monotonic()
+        while not (ending.asked or console.finished or console.measured):
+            began = time.monotonic()
+            self.loop.tick()
+            now = time.monotonic()
+            if self.link:
+                self.link.tick_took(now - began)
+            due = max(due + TICK_S, now)  # A late tick is not made up for.
+            time.sleep(due - now)
