@@ -37,6 +37,11 @@ def nearest_side(heading: float) -> int:
     return floor(heading / QUARTER + 0.5)
 
 
+def wrapped(angle: float) -> float:
+    """The same direction, from -pi to pi."""
+    return (angle + pi) % (2 * pi) - pi
+
+
 def cell_at(x: float, y: float, cell_mm: float) -> "Cell":
     return floor(y / cell_mm + 0.5), floor(x / cell_mm + 0.5)
 

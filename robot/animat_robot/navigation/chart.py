@@ -1,0 +1,113 @@
+"""Which cells are walls, as far as the sonar has seen."""
+
+import re
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from animat.records import Notes
+    from animat_robot.navigation.geometry import Cell
+
+WALL, FREE = "wall", "free"
+
+_KEY = "cell "
+_DOUBTS_TO_BE_LOST = 3
+_CALM_MOVES = 8
+
+
+def place_name(cell: "Cell") -> str:
+    return "r{}c{}".format(*cell)
+
+
+def cell_named(name: object) -> "Cell | None":
+    match = re.match(r"r(-?\d{1,4})c(-?\d{1,4})$", str(name).strip().lower())
+    return (int(match.group(1)), int(match.group(2))) if match else None
+
+
+class Chart:
+    """Sightings are pencilled in, and count once `commit` vouches for the pose they came from.
+
+    A door that has moved contradicts the chart, but so does being in the wrong cell. Three cells
+    contradicted in close succession mean the latter, unless the robot has been contradicted ever
+    since the start, or by these very cells before: then the maze has been rebuilt.
+    """
+
+    def __init__(self, notes: "Notes") -> None:
+        self._notes = notes
+        self._cells = {}  # type: dict[Cell, str]
+        for key in notes.record_keys():
+            cell = cell_named(key[len(_KEY) :]) if key.startswith(_KEY) else None
+            if cell and notes.record(key) in (WALL, FREE):
+                self._cells[cell] = notes.record(key)
+        self.get = self._cells.get
+        self.news = []  # type: list[tuple[Cell, str | None]]  # Committed cells, as they were.
+        self._pencilled = {}  # type: dict[Cell, str | None]  # What each was before.
+        self._doubted = {}  # type: dict[Cell, str]
+        self._changeable = set()  # type: set[Cell]
+        self._calm = 0  # Moves since the last contradiction.
+        self._trusting = True
+
+    def may_be_free(self, cell: "Cell") -> bool:
+        return self.get(cell) != WALL
+
+    def kept(self, cell: "Cell") -> "str | None":
+        """A cell's state, leaving out what is only pencilled in."""
+        return self._pencilled.get(cell, self.get(cell))
+
+    def mark(self, cell: "Cell", state: str) -> None:
+        if self.get(cell) != state:
+            self._pencilled.setdefault(cell, self.get(cell))
+            self._cells[cell] = state
+
+    def commit(self) -> bool:
+        """Keep what was pencilled in, unless it shows that the robot is elsewhere."""
+        changes = [pair for pair in sorted(self._pencilled.items()) if self.get(pair[0]) != pair[1]]
+        for cell, before in changes:
+            if before and cell not in self._changeable:
+                self._calm = 0
+                if not self._trusting:
+                    self._doubted.setdefault(cell, before)
+        if len(self._doubted) >= _DOUBTS_TO_BE_LOST:
+            return False
+        self._pencilled = {}
+        for cell, before in changes:
+            self._keep(cell, before)
+        return True
+
+    def _keep(self, cell: "Cell", before: "str | None") -> None:
+        self._notes.put(_KEY + place_name(cell), self.get(cell))
+        self.news.append((cell, before))
+
+    def rub_out(self) -> None:
+        """Drop what was pencilled in."""
+        for cell, before in self._pencilled.items():
+            if before:
+                self._cells[cell] = before
+            else:
+                del self._cells[cell]
+        self._pencilled = {}
+
+    def moved(self) -> None:
+        self._calm += 1
+        if self._calm == _CALM_MOVES:
+            self._changeable.update(self._doubted)
+            self._doubted, self._trusting = {}, False
+
+    @property
+    def doubt(self) -> float:
+        """From 0, when the walls are as charted, to 1, when the robot must be elsewhere."""
+        return min(1.0, len(self._doubted) / _DOUBTS_TO_BE_LOST) ** 2
+
+    def recant(self) -> None:
+        """The robot was not where it thought: take back the recent contradictions too."""
+        self.rub_out()
+        for cell, state in sorted(self._doubted.items()):
+            before, self._cells[cell] = self.get(cell), state
+            if before != state:
+                self._keep(cell, before)
+        self._changeable.update(self._doubted)
+        self._doubted = {}
+
+    def vouch(self) -> None:
+        """The robot's cell is certain, so from here contradictions are changes to the maze."""
+        self.recant()
+        self._calm, self._trusting = 0, True

@@ -1,0 +1,111 @@
+"""Turns and straight runs, steered by the estimated pose.
+
+Each is a generator of wheel speeds. One that stalls, bumps or runs out of time raises Unsure.
+"""
+
+from math import atan2, cos, radians, sin
+
+from animat_robot.motion import STILL
+from animat_robot.navigation.geometry import QUARTER, wrapped
+from animat_robot.navigation.locator import Unsure
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Generator
+
+    from animat_robot.navigation.geometry import Cell
+    from animat_robot.navigation.locator import Locator
+
+    Speeds = tuple[int, int]
+    Move = Generator[Speeds, None, None]
+    Question = Generator[Speeds, None, bool]
+
+_BRAKING = 6.5  # Near its end a move's speed is what remains, times this each second.
+_COASTING_TICKS = 0.65  # How long the wheels go on as they were, through delay and ramp.
+_CLOSE_MM = 3.0
+_CLOSE_TURN = radians(2.5)
+_STEERING = 3.0
+_MAX_STEER = radians(14)
+_AIM_AHEAD_MM = 100.0
+_TOP_TURN_MM_S = 150.0
+_SPARE_S = 1.5  # A move may take twice its due time, and this much more.
+
+
+class Drive:
+    def __init__(self, locator: "Locator") -> None:
+        self._locator = locator
+        self._settings = locator.settings
+
+    def wait(self, seconds: float) -> "Move":
+        until = self._locator.reading.t + seconds
+        while self._locator.reading.t < until:
+            yield STILL
+
+    def turn(self, angle: float) -> "Move":
+        locator, arm_mm = self._locator, self._settings.track_mm / 2
+        target = locator.heading + angle
+        top = min(self._settings.speed_mm_s, _TOP_TURN_MM_S)
+        deadline = self._deadline(abs(angle) * arm_mm / top)
+        while True:
+            remaining = target - locator.heading - locator.turn * _COASTING_TICKS
+            if remaining * (1 if angle > 0 else -1) < _CLOSE_TURN:
+                return
+            yield self._speeds(0.0, _within(remaining * arm_mm * _BRAKING, top), deadline)
+
+    def straight(self, distance_mm: float) -> "Move":
+        """A short way forward or back, without steering."""
+        locator = self._locator
+        deadline = self._deadline(abs(distance_mm) / self._settings.speed_mm_s)
+        sign = 1 if distance_mm > 0 else -1
+        while True:
+            remaining = distance_mm - locator.forward_mm * _COASTING_TICKS
+            if remaining * sign < _CLOSE_MM:
+                return
+            yield self._speeds(self._pace(remaining), 0.0, deadline)
+            distance_mm -= locator.forward_mm
+
+    def bearing(self, cell: "Cell", side: int, right_mm: float) -> float:
+        """The turn that would point at a spot to the right of a cell's centre."""
+        beyond, across = self._locator.offset(cell, side)
+        slant = _within(atan2(right_mm - across, max(-beyond, _AIM_AHEAD_MM)), _MAX_STEER)
+        return wrapped(side * QUARTER + slant - self._locator.heading)
+
+    def to(
+        self, cell: "Cell", side: int, right_mm: float, blocked: "Callable[[float], bool]"
+    ) -> "Question":
+        """Drive to that spot. False if `blocked(mm to go)` stops it short."""
+        locator, arm_mm = self._locator, self._settings.track_mm / 2
+        deadline = self._deadline(abs(locator.offset(cell, side)[0]) / self._settings.speed_mm_s)
+        while True:
+            remaining = -locator.offset(cell, side)[0] - locator.forward_mm * _COASTING_TICKS
+            if remaining < _CLOSE_MM:
+                return True
+            if blocked(remaining):
+                return False
+            steer = self.bearing(cell, side, right_mm) if remaining > _AIM_AHEAD_MM / 2 else 0.0
+            yield self._speeds(self._pace(remaining), steer * _STEERING * arm_mm, deadline)
+
+    def level(self, slack_mm: float) -> "Move":
+        """Roll to the point of its present line that is nearest the cell's centre."""
+        locator = self._locator
+        north, east = locator.offset(locator.cell, 0)
+        beyond = north * cos(locator.heading) + east * sin(locator.heading)
+        if abs(beyond) > slack_mm:
+            yield from self.straight(-beyond)
+
+    def _pace(self, remaining_mm: float) -> float:
+        return _within(remaining_mm * _BRAKING, self._settings.speed_mm_s)
+
+    def _deadline(self, due_s: float) -> float:
+        return float(self._locator.reading.t + 2 * due_s + _SPARE_S)
+
+    def _speeds(self, forward_mm_s: float, lead_mm_s: float, deadline: float) -> "Speeds":
+        reading, mm_per_deg = self._locator.reading, self._locator.mm_per_deg
+        if reading.stalled or reading.t > deadline or (reading.bumped and forward_mm_s > 0):
+            raise Unsure
+        left, right = forward_mm_s + lead_mm_s, forward_mm_s - lead_mm_s
+        return round(left / mm_per_deg), round(right / mm_per_deg)
+
+
+def _within(value: float, limit: float) -> float:
+    return max(-limit, min(limit, value))

@@ -1,0 +1,146 @@
+"""Where the robot is: each Reading goes into the pose filter and the chart."""
+
+from math import erf, pi, radians, sqrt
+
+from animat_robot.body import Reading
+from animat_robot.navigation.chart import FREE, Chart
+from animat_robot.navigation.geometry import QUARTER, STEPS, cell_at, nearest_side
+from animat_robot.navigation.pose_filter import HEADING, TURN_BIAS, PoseFilter, X, Y
+from animat_robot.navigation.ranging import Ranging
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from animat.records import Notes
+    from animat_robot.navigation.geometry import Cell
+    from animat_robot.settings import Settings
+
+PLACED_SD = (15.0, 15.0, radians(3))
+
+_WHEEL_TURN_VARIANCE = radians(1.5) ** 2 / QUARTER  # For each radian turned.
+_GYRO_TURN_VARIANCE = radians(0.4) ** 2 / QUARTER
+_GYRO_VEER_MM_PER_S = 20.0  # With a gyro, the filter's veer stands for its drift.
+_WANDER_VARIANCE = radians(0.2) ** 2 / 300  # For each millimetre driven.
+_HAND_S, _HAND_MM = 2.0, 250
+_TRAIL_STEP_MM, _TRAIL_STEP = 35.0, radians(8)
+
+
+class Unsure(Exception):
+    """Something does not fit the pose: a wheel has probably slipped against a wall."""
+
+
+class Lost(Exception):
+    """The robot cannot tell which cell it is in."""
+
+
+class Locator:
+    """`trail` is the motion since `anchor`, the last pose that was vouched for, with its errors."""
+
+    def __init__(self, settings: "Settings", notes: "Notes") -> None:
+        self.settings = settings
+        self.cell_mm = settings.cell_mm  # type: float
+        self.mm_per_deg = pi * settings.wheel_mm / 360  # type: float
+        self.pose = PoseFilter()
+        self.chart = Chart(notes)
+        self.ranging = Ranging(settings, self.pose, self.chart)
+        self.reading = Reading(0.0, None, None, None, None, False, False, (), (), (), (), None)
+        self.listening = False  # Whether ranges correct the pose and the chart.
+        self.forward_mm = self.turn = 0.0  # In the last tick.
+        self._hand_until = 0.0
+        self._drop_anchor()
+
+    def sense(self, reading: Reading) -> None:
+        before, self.reading = self.reading, reading
+        if before.left_deg is None:
+            return
+        left, right = reading.left_deg - before.left_deg, reading.right_deg - before.right_deg
+        self.forward_mm = veer_mm = forward_mm = (left + right) / 2 * self.mm_per_deg
+        if reading.gyro_deg is None or before.gyro_deg is None:
+            turn = (left - right) * self.mm_per_deg / self.settings.track_mm
+            variance = abs(turn) * _WHEEL_TURN_VARIANCE + abs(forward_mm) * _WANDER_VARIANCE
+        else:
+            turned_deg = reading.gyro_deg - before.gyro_deg
+            moving = left or right or abs(turned_deg) > 1  # At rest, a creeping count is drift.
+            turn = radians(turned_deg) if moving else 0.0
+            veer_mm = (reading.t - before.t) * _GYRO_VEER_MM_PER_S if moving else 0.0
+            variance = abs(turn) * _GYRO_TURN_VARIANCE + veer_mm * _WANDER_VARIANCE
+        self.turn = turn
+        if forward_mm or turn or veer_mm:
+            self.pose.predict(forward_mm, turn, veer_mm, variance)
+            self._extend_trail(forward_mm, turn * (1 + self.pose.mean[TURN_BIAS]))
+        if self.listening and not self.hand_in_beam:
+            self.ranging.hear(reading.range_mm, forward_mm, turn)
+
+    def _extend_trail(self, forward_mm: float, turn: float) -> None:
+        trail = self.trail
+        if trail and abs(trail[-1][0]) < _TRAIL_STEP_MM and abs(trail[-1][1]) < _TRAIL_STEP:
+            earlier_mm, earlier = trail.pop()
+            forward_mm, turn = forward_mm + earlier_mm, turn + earlier
+        trail.append((forward_mm, turn))
+
+    def expect_hand(self) -> None:
+        """A tag was just shown, so a near echo is the hand that holds it."""
+        self._hand_until = self.reading.t + _HAND_S
+        self.ranging.forget()
+
+    @property
+    def hand_in_beam(self) -> bool:
+        reading = self.reading
+        return bool(reading.t < self._hand_until and (reading.range_mm or _HAND_MM) < _HAND_MM)
+
+    def put(self, pose: "tuple[float, ...]", sds: "tuple[float, ...]") -> None:
+        self.pose.put(pose, sds)
+        self.ranging.forget()
+        self._drop_anchor()
+
+    def put_on(self, cell: "Cell", side: int) -> None:
+        """A hand has put the robot on this cell."""
+        self.put((cell[1] * self.cell_mm, cell[0] * self.cell_mm, side * QUARTER), PLACED_SD)
+        self.chart.vouch()
+
+    def shift(self, believed: "Cell", actual: "Cell") -> None:
+        """Move the pose by whole cells."""
+        self.pose.mean[X] += (actual[1] - believed[1]) * self.cell_mm
+        self.pose.mean[Y] += (actual[0] - believed[0]) * self.cell_mm
+        self.chart.recant()
+        self.ranging.forget()
+        self._drop_anchor()
+
+    def vouch(self) -> None:
+        """All has fitted so far, so what was seen is kept."""
+        self.chart.mark(self.cell, FREE)
+        if not self.chart.commit() or self.sd_mm > self.cell_mm / 4:
+            raise Lost
+        self._drop_anchor()
+
+    def _drop_anchor(self) -> None:
+        self.anchor = self.pose.mean[:3], [self.pose.sd(index) for index in (X, Y, HEADING)]
+        self.trail = []  # type: list[tuple[float, float]]
+
+    @property
+    def cell(self) -> "Cell":
+        return cell_at(self.pose.mean[X], self.pose.mean[Y], self.cell_mm)
+
+    @property
+    def heading(self) -> float:
+        return self.pose.mean[HEADING]
+
+    @property
+    def side(self) -> int:
+        """The side that it most nearly faces."""
+        return nearest_side(self.heading) % 4
+
+    @property
+    def sd_mm(self) -> float:
+        return max(self.pose.sd(X), self.pose.sd(Y))
+
+    @property
+    def sure(self) -> float:
+        """The chance of being in the middle half of the cell, less any doubt from the chart."""
+        return erf(self.cell_mm / 4 / sqrt(2) / self.sd_mm) * (1 - self.chart.doubt)
+
+    def offset(self, cell: "Cell", side: int) -> "tuple[float, float]":
+        """How far the axle is beyond a cell's centre, and to its right, looking towards a side."""
+        down, right = STEPS[side % 4]
+        east = self.pose.mean[X] - cell[1] * self.cell_mm
+        south = self.pose.mean[Y] - cell[0] * self.cell_mm
+        return east * right + south * down, south * right - east * down

@@ -1,0 +1,154 @@
+"""What an echo says: walls lie on the lines of the grid, so a range needs no map to fix a pose.
+
+The sonar hears the nearest point in its cone. Facing a wall that is the square distance. Turned
+further than half the cone, it is the distance along the cone's edge, which also tells the heading.
+"""
+
+from collections import namedtuple
+from math import cos, floor, radians, sin, sqrt, tan
+
+from animat_robot.navigation.chart import FREE, WALL
+from animat_robot.navigation.geometry import GLANCING, QUARTER, STEPS, nearest_side
+from animat_robot.navigation.pose_filter import CONE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from animat_robot.navigation.chart import Chart
+    from animat_robot.navigation.geometry import Cell
+    from animat_robot.navigation.pose_filter import PoseFilter
+    from animat_robot.settings import Settings
+
+_AGE_TICKS, _AGE_SD_TICKS = 0.58, 0.27  # How old a range is when it is read.
+_GATE = 3.3**2
+_SONAR_SD_MM = 10.0
+_NOISE_MEMORY = 100  # Readings over which the sonar's noise is measured.
+_SLANT_LIMIT = GLANCING + radians(5)
+_SQUARE = radians(7)
+_LANE_MARGIN_MM = 20.0
+
+#: An echo, taken to come from the face of `cell`, which is `ahead` ranks away towards `side`.
+#: `alone` if no other cell could have made it; `vague_mm` is the most that another would add.
+Echo = namedtuple("Echo", "side ahead cell off alone vague_mm surprise slopes")
+
+
+class Ranging:
+    """After each `hear`: `echo` is the latest that fitted the grid, `streak` how many have come
+    from its wall, and `misfits` and `silences` count the ranges since that did not fit or come."""
+
+    def __init__(self, settings: "Settings", pose: "PoseFilter", chart: "Chart") -> None:
+        self._pose, self._chart = pose, chart
+        self._cell_mm = settings.cell_mm  # type: float
+        self._sonar_mm = settings.sonar_ahead_mm  # type: float
+        self._noise = _SONAR_SD_MM**2
+        self._last_mm = None  # type: float | None
+        self.forget()
+
+    @property
+    def sd_mm(self) -> float:
+        return sqrt(self._noise)
+
+    def forget(self) -> None:
+        self.echo = None  # type: Echo | None
+        self.streak = self.misfits = self.silences = 0
+
+    def hear(self, range_mm: "float | None", forward_mm: float, turn: float) -> None:
+        """Take a range, with the motion of the last tick."""
+        self._measure_noise(None if forward_mm or turn else range_mm)
+        if range_mm is None:
+            self.silences += 1
+            return
+        x, y, heading = self._pose.mean[:3]
+        heading -= turn * _AGE_TICKS
+        x -= forward_mm * _AGE_TICKS * sin(heading)
+        y += forward_mm * _AGE_TICKS * cos(heading)
+        fits = []
+        for echo in self.explain(range_mm, x, y, heading):
+            hurry = (echo.slopes[2] * turn - forward_mm) * _AGE_SD_TICKS
+            noise = self._noise + hurry * hurry + echo.vague_mm**2 / 8
+            unsure = self._pose.variance(echo.slopes)
+            if echo.surprise**2 < _GATE * (unsure + noise):
+                fits.append((echo, noise, unsure))
+        self.misfits += not fits
+        if len(fits) > 1:  # Facing a corner, where only the chart can tell the two walls apart.
+            fits = [fit for fit in fits if self._chart.get(fit[0].cell) != FREE]
+        if len(fits) == 1:
+            self._accept(*fits[0])
+
+    def _measure_noise(self, range_mm: "float | None") -> None:
+        """Sonars differ, so successive ranges at rest say how far to trust this one."""
+        before, self._last_mm = self._last_mm, range_mm
+        if before and range_mm and 0 < abs(range_mm - before) < 80:
+            self._noise += ((range_mm - before) ** 2 / 2 - self._noise) / _NOISE_MEMORY
+            self._noise = max(self._noise, _SONAR_SD_MM**2)
+
+    def explain(self, range_mm: float, x: float, y: float, heading: float) -> "list[Echo]":
+        """For each side that the beam faces enough, the grid line nearest to this range."""
+        cone = self._pose.mean[CONE]
+        echoes = []
+        for side in range(nearest_side(heading - cone), nearest_side(heading + cone) + 1):
+            off = heading - side * QUARTER
+            low, high = max(off - cone, -_SLANT_LIMIT), min(off + cone, _SLANT_LIMIT)
+            if low < high:
+                echoes.append(self._snap(range_mm, x, y, side % 4, off, (low, high)))
+        return echoes
+
+    def _snap(
+        self,
+        range_mm: float,
+        x: float,
+        y: float,
+        side: int,
+        off: float,
+        beam: "tuple[float, float]",
+    ) -> Echo:
+        cell_mm, (down, right), (low, high) = self._cell_mm, STEPS[side], beam
+        edge = low if low > 0 else high if high < 0 else 0.0  # The ray nearest to square.
+        squareness, slope = cos(edge), tan(edge)
+        along = x * right + y * down
+        own_rank = floor(along / cell_mm + 0.5)
+        along += self._sonar_mm * cos(off)
+        across = y * right - x * down + self._sonar_mm * sin(off)
+        rank = max(floor((along + range_mm * squareness) / cell_mm) + 1, own_rank + 1)
+        depth = (rank - 0.5) * cell_mm - along
+        expected = depth / squareness
+
+        lane = floor((across + depth * slope) / cell_mm + 0.5)
+        cell = rank * down + lane * right, rank * right - lane * down
+        first = floor((across + depth * tan(low) - _LANE_MARGIN_MM) / cell_mm + 0.5)
+        last = floor((across + depth * tan(high) + _LANE_MARGIN_MM) / cell_mm + 0.5)
+        alone = first == last or not self._others_echo(cell, side, first - lane, last - lane)
+        vague_mm = 0.0
+        if not alone and self._chart.get(cell) != WALL:
+            vague_mm = depth / cos(max(-low, high)) - expected
+        by_heading = self._sonar_mm * sin(off) / squareness + expected * slope
+        slopes = -right / squareness, -down / squareness, by_heading, -expected * abs(slope)
+        surprise = range_mm - expected - vague_mm / 2
+        return Echo(side, rank - own_rank, cell, off, alone, vague_mm, surprise, slopes)
+
+    def _others_echo(self, cell: "Cell", side: int, first: int, last: int) -> bool:
+        """Whether a cell in another lane of this rank may be a wall with its face in view."""
+        (down, right), get = STEPS[side], self._chart.get
+        for lane in range(first, last + 1):
+            row, col = cell[0] + lane * right, cell[1] - lane * down
+            if lane and get((row, col)) != FREE and get((row - down, col - right)) != WALL:
+                return True
+        return False
+
+    def _accept(self, echo: Echo, noise: float, unsure: float) -> None:
+        same = self.echo is not None and (self.echo.side, self.echo.cell) == (echo.side, echo.cell)
+        self.streak = self.streak + 1 if same else 1
+        self.echo, self.misfits, self.silences = echo, 0, 0
+        chart, square = self._chart, abs(echo.off) < _SQUARE
+        expected = echo.ahead <= 2 and chart.get(echo.cell) == WALL
+        if not (expected or self.streak > 1):  # It may be a wild one that fits by chance.
+            return
+        # A vague echo errs the same way each time, so repeats of it must not breed confidence.
+        if (square or echo.ahead <= 2) and unsure > echo.vague_mm**2 / 4:
+            self._pose.correct(echo.surprise, echo.slopes, noise)
+        if square and self.streak == 2:
+            down, right = STEPS[echo.side]
+            for back in range(1, echo.ahead):
+                chart.mark((echo.cell[0] - back * down, echo.cell[1] - back * right), FREE)
+        # What is in the very next cell may be a hand. That takes a deliberate look.
+        if square and self.streak > 2 and echo.alone and echo.ahead > 1:
+            chart.mark(echo.cell, WALL)

@@ -1,0 +1,200 @@
+"""Finding the pose again after a jam, with a particle filter that knows about jams.
+
+Wheels that slip against a wall leave an error that no Gaussian describes. So a cloud of guesses
+goes over the latest motion again, each one stopped by the walls that it meets. Then the robot
+feels its way round, a small turn and a range at a time, until the cloud agrees.
+"""
+
+from math import cos, exp, radians, sin
+
+from animat_robot.motion import STILL
+from animat_robot.navigation.chart import FREE
+from animat_robot.navigation.geometry import echo_mm, touches_wall
+from animat_robot.navigation.locator import Lost, Unsure
+from animat_robot.navigation.pose_filter import CONE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Generator
+    from random import Random
+
+    from animat_robot.navigation.drive import Drive, Move, Question, Speeds
+    from animat_robot.navigation.geometry import Cell
+    from animat_robot.navigation.locator import Locator
+
+    Guess = tuple[float, float, float]
+
+_GUESSES = 240
+_WIDENINGS = (1.5, 1.5, 3.0, 5.0)  # Of the anchor's errors, for equal shares of the cloud.
+_STEPS_A_TICK = 40
+_ECHOES_A_TICK = 10
+_PROBE_TURN = radians(28)
+_PROBE_ROLL_MM = 30.0
+_MIN_PROBES, _MAX_PROBES = 3, 20
+_JITTER_MM, _JITTER = 2.0, radians(1.0)
+_AGREED_MM, _AGREED = 13.0, radians(4.5)
+_FITTING = 0.1  # A cloud whose mean likelihood is under this did not expect the range.
+
+
+class Search:
+    def __init__(self, locator: "Locator", drive: "Drive", rng: "Random") -> None:
+        self._locator, self._drive, self._rng = locator, drive, rng
+        self._cloud = []  # type: list[Guess]
+        self._met_unknown = False
+        self._way = 0
+
+    def run(self) -> "Move":
+        """Ends with the locator on the pose found, or raises Lost."""
+        locator = self._locator
+        yield from self._drive.wait(0.3)
+        self._way = -1 if sum(turn for _, turn in locator.trail[-3:]) > 0 else 1
+        yield from self._scatter()
+        fitted = 0
+        for _ in range(_MAX_PROBES):
+            yield from self._follow_trail()
+            fitted = fitted + 1 if (yield from self._weigh()) else max(fitted - 2, 0)
+            mean, sds = self._summary()
+            locator.put(mean, sds)
+            if fitted >= _MIN_PROBES and max(sds[:2]) < _AGREED_MM and sds[2] < _AGREED:
+                return
+            yield from self._probe()
+        raise Lost
+
+    def _scatter(self) -> "Move":
+        (x, y, heading), (x_sd, y_sd, heading_sd) = self._locator.anchor
+        gauss = self._rng.gauss
+        for index in range(_GUESSES):
+            wide = _WIDENINGS[index % len(_WIDENINGS)]
+            self._cloud.append(
+                (gauss(x, x_sd * wide), gauss(y, y_sd * wide), gauss(heading, heading_sd * wide))
+            )
+            if index % _STEPS_A_TICK == 0:
+                yield STILL
+
+    def _is_free(self, cell: "Cell") -> bool:
+        state = self._locator.chart.get(cell)
+        self._met_unknown = self._met_unknown or state is None
+        return state == FREE
+
+    def _step(self, guess: "Guess", forward_mm: float, turn: float, bold: bool) -> "Guess | None":
+        """Where a guess would go, or None if it would jam. A `bold` one takes unknown for free."""
+        x, y, heading = guess
+        midway = heading + turn / 2
+        moved = x + forward_mm * sin(midway), y - forward_mm * cos(midway), heading + turn
+        is_free = self._locator.chart.may_be_free if bold else self._is_free
+        return None if touches_wall(is_free, self._locator.cell_mm, *moved) else moved
+
+    def _follow_trail(self) -> "Move":
+        trail, random = list(self._locator.trail), self._rng.random
+        work = 0
+        for index, guess in enumerate(self._cloud):
+            bold = random() < 0.5
+            for forward_mm, turn in trail:
+                moved = self._step(guess, forward_mm, turn, bold)
+                if moved is None:
+                    part = random()
+                    moved = self._step(guess, forward_mm * part, turn * part, bold)
+                    work += 1
+                guess = moved or guess
+                work += 1
+                if work >= _STEPS_A_TICK:
+                    work = 0
+                    yield STILL
+            self._cloud[index] = guess
+
+    def _listen(self) -> "Generator[Speeds, None, float | None]":
+        """The middle one of five ranges."""
+        ranges = []  # type: list[float]
+        while len(ranges) < 5:
+            yield STILL
+            if not self._locator.hand_in_beam:
+                ranges.append(self._locator.reading.range_mm or float("inf"))
+        middle = sorted(ranges)[2]
+        return None if middle == float("inf") else middle
+
+    def _weigh(self) -> "Question":
+        """Resample the cloud by a new range. False if hardly any of it expected that range."""
+        range_mm = yield from self._listen()
+        total, totals = 0.0, []
+        for index, guess in enumerate(self._cloud):
+            total += self._likelihood(guess, range_mm)
+            totals.append(total)
+            if index % _ECHOES_A_TICK == 0:
+                yield STILL
+        gauss, cloud, chosen = self._rng.gauss, [], 0
+        fitting = total / _GUESSES > _FITTING
+        shake = 1 if fitting else 2.5
+        start = self._rng.random()
+        for index in range(_GUESSES):
+            while totals[chosen] < (start + index) / _GUESSES * total:
+                chosen += 1
+            x, y, heading = self._cloud[chosen]
+            x, y = gauss(x, _JITTER_MM * shake), gauss(y, _JITTER_MM * shake)
+            shaken = self._step((x, y, gauss(heading, _JITTER * shake)), 0.0, 0.0, True)
+            cloud.append(shaken or self._cloud[chosen])
+            if index % (_STEPS_A_TICK // 2) == 0:
+                yield STILL
+        self._cloud = cloud
+        return fitting
+
+    def _likelihood(self, guess: "Guess", range_mm: "float | None") -> float:
+        """By the chart; failing that, as the chart may be short or stale, by the grid alone."""
+        locator, (x, y, heading) = self._locator, guess
+        if touches_wall(locator.chart.may_be_free, locator.cell_mm, x, y, heading):
+            return 1e-4
+        sonar_mm, self._met_unknown = locator.settings.sonar_ahead_mm, False
+        sonar = x + sonar_mm * sin(heading), y - sonar_mm * cos(heading), heading
+        due = echo_mm(self._is_free, locator.cell_mm, *sonar, half_cone=locator.pose.mean[CONE])
+        leeway = 0.5 if self._met_unknown else 0.04
+        if range_mm is None:
+            return 1.0 if due is None else leeway
+        sd = locator.ranging.sd_mm * 0.8 + range_mm / 100
+        charted = 0.0 if due is None else _bell((range_mm - due) / sd)
+        if charted > leeway:
+            return charted
+        echoes = locator.ranging.explain(range_mm, x, y, heading)
+        on_grid = max([_bell(echo.surprise / (sd + echo.vague_mm / 3)) for echo in echoes] or [0])
+        return max(charted, leeway * on_grid, 0.005)
+
+    def _summary(self) -> "tuple[tuple[float, ...], tuple[float, ...]]":
+        """The cloud's middle and its spread, by quantiles, so that a few strays do not count."""
+        means, sds = [], []
+        for values in zip(*self._cloud):
+            low, middle, high = sorted(values)[_GUESSES // 16 :: _GUESSES * 7 // 16]
+            means.append(middle)
+            sds.append(max(middle - low, high - middle) / 1.53)
+        return tuple(means), tuple(sds)
+
+    def _probe(self) -> "Move":
+        """Roll towards the cell's centre if that helps, then turn a way that is likely free."""
+        locator = self._locator
+        north, east = locator.offset(locator.cell, 0)
+        beyond = north * cos(locator.heading) + east * sin(locator.heading)
+        roll_mm = -max(-_PROBE_ROLL_MM, min(_PROBE_ROLL_MM, beyond))
+        sample = self._cloud[:: _GUESSES // 12]
+        rolled = [self._step(guess, roll_mm, 0.0, False) for guess in sample]
+        if abs(roll_mm) < _PROBE_ROLL_MM / 3 or rolled.count(None) > len(sample) / 4:
+            roll_mm = 0.0
+        else:
+            sample = [moved or guess for moved, guess in zip(rolled, sample)]
+        yield STILL
+        ahead, back = (self._jams(sample, way) for way in (self._way, -self._way))
+        if ahead > len(sample) / 6 and back < ahead:
+            self._way = -self._way
+        try:
+            yield from self._drive.straight(roll_mm)
+            yield from self._drive.turn(self._way * _PROBE_TURN)
+        except Unsure:
+            self._way = -self._way
+        yield from self._drive.wait(0.3)
+
+    def _jams(self, sample: "list[Guess]", way: int) -> int:
+        turn = way * _PROBE_TURN
+        return [
+            self._step(guess, 0.0, turn / 2, False) and self._step(guess, 0.0, turn, False)
+            for guess in sample
+        ].count(None)
+
+
+def _bell(sigmas: float) -> float:
+    return exp(-sigmas * sigmas / 2)

@@ -1,0 +1,261 @@
+"""The expectancy model on a floor grid: cells are its signs, and moves of one cell its actions."""
+
+from math import degrees
+
+from animat.errors import AnimatError
+from animat.mind import FOOD
+from animat_robot.motion import STILL
+from animat_robot.navigation.chart import WALL, cell_named, place_name
+from animat_robot.navigation.feeding import BY_HAND, ON_FLOOR, Feeding
+from animat_robot.navigation.foresight import Foresight
+from animat_robot.navigation.geometry import SIDES, beside
+from animat_robot.navigation.itinerary import BE_CARRIED, WAIT, Itinerary, goal_named
+from animat_robot.navigation.landmarks import Landmarks
+from animat_robot.navigation.locator import Locator, Lost, Unsure
+from animat_robot.navigation.pilot import Pilot
+from animat_robot.navigation.search import Search
+from animat_robot.tasks.task import Task
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from random import Random
+    from typing import Any
+
+    from animat.mind import Mind
+    from animat.tags import Tag
+    from animat_robot.body import Reading
+    from animat_robot.navigation.drive import Move
+    from animat_robot.settings import Settings
+
+_THOUGHT_A_TICK = 20
+_FORESEEN_A_TICK = 2
+_LET_GO_S = 1.5  # For the hand that put the robot down.
+_CALL_EVERY_S = 15.0
+_TAG_GONE_S = 1.2
+_SEARCHES_A_MOVE = 3
+_REFUSAL_S = 0.3  # The least that a refused move takes.
+
+
+class Forage(Task):
+    """Its life is one generator of wheel speeds, begun anew whenever something breaks in."""
+
+    ORDERS = ("goal", "carried", "home")
+
+    def __init__(self, settings: "Settings", mind: "Mind", rng: "Random") -> None:
+        super().__init__(settings, mind, rng)
+        start = cell_named(settings.start)
+        if start is None:
+            raise AnimatError("start must be a cell such as r0c0, not {!r}.".format(settings.start))
+        self._start, self._start_side = start, SIDES.index(settings.heading.upper())
+        self._locator = locator = Locator(settings, mind.notes)
+        self._pilot = Pilot(locator)
+        self._landmarks = Landmarks(locator, mind.notes, start)
+        self._feeding = Feeding(self._pilot, mind.notes)
+        self._foresight = Foresight(locator.chart, mind)
+        self._itinerary = Itinerary(settings, mind, start)
+        self._tag_seen = ("", 0.0)  # The last floor tag, and when.
+        self._fed_here = False
+        self._placed = True  # Whether it knows its place.
+        self._searches = self._goals_reached = 0
+        self._put_on_start()
+
+    def _begin(self, life: "Callable[[], Move]") -> None:
+        """The move under way is dropped, and teaches nothing. After a pause `life` begins again."""
+        self.mind.carried()
+        self._locator.listening = False
+        self._locator.chart.rub_out()
+        self._after_pause, self._life = life, life()
+
+    def _put_on_start(self) -> None:
+        self._locator.put_on(self._start, self._start_side)
+        self._placed, self.mode = True, "waiting"
+        self._begin(self._set_out)
+
+    # Each tick
+
+    def step(self, reading: "Reading", shown: "list[Tag]", floor: "list[Tag]") -> "tuple[int, int]":
+        self._locator.sense(reading)
+        for tag in floor:
+            self._pass_over(tag)
+        if shown:
+            self._heed(shown)
+        if self._foresight.pending:
+            self._foresight.tell(_FORESEEN_A_TICK)
+        else:
+            self.mind.think(_THOUGHT_A_TICK)
+        try:
+            speeds = next(self._life)
+        except Unsure:
+            speeds = STILL
+            self._searches += 1
+            self._begin(self._find_itself if self._searches <= _SEARCHES_A_MOVE else self._be_lost)
+        except Lost:
+            speeds = STILL
+            self._begin(self._be_lost)
+        self.light = "red" if self._pilot.refusing else "green" if self._placed else "amber"
+        return speeds
+
+    def hold(self, reading: "Reading") -> None:
+        self._begin(self._after_pause)
+        self._locator.sense(reading)
+
+    def obey(self, order: "dict[str, Any]") -> None:
+        if order["do"] == "carried":
+            self._put_on_start()
+        elif order["do"] == "goal":
+            goal = goal_named(order.get("place"))
+            cell = cell_named(goal)
+            if cell and self._locator.chart.get(cell) == WALL:
+                raise AnimatError("{} is a wall, as far as the robot has seen.".format(goal))
+            self._itinerary.order(goal)
+        elif self.mode == "lost":
+            raise AnimatError("The robot is lost. Put it on the start.")
+        else:
+            self._itinerary.order_home()
+        if self.mode == "wants carrying" and order["do"] != "carried":
+            self._begin(self._resume)
+
+    def _pass_over(self, tag: "Tag") -> None:
+        locator, landmarks, t = self._locator, self._landmarks, self._locator.reading.t
+        new = tag.id != self._tag_seen[0] or t - self._tag_seen[1] > _TAG_GONE_S
+        self._tag_seen = tag.id, t
+        cell, believed = landmarks.cell_of(tag), landmarks.cell_under_reader
+        if new and cell == self._start and (believed != cell or self.mode == "lost"):
+            self._put_on_start()
+        elif not locator.listening:
+            return
+        elif cell and cell != believed:
+            landmarks.overrule(tag, cell)
+            self._begin(self._resume)
+        else:
+            if new:
+                landmarks.pass_over(tag)
+            if tag.role == "reward":
+                self._feeding.find(believed, ON_FLOOR)
+
+    def _heed(self, shown: "list[Tag]") -> None:
+        buttons = [tag for tag in shown if tag.id.startswith("button:")]
+        if buttons and self.mode in ("lost", "wants carrying"):
+            self._put_on_start()
+            return
+        if any(tag.id and tag not in buttons for tag in shown):
+            self._locator.expect_hand()
+        rewards = [tag for tag in shown if tag.role == "reward"]
+        self.attend([tag for tag in shown if tag not in rewards])
+        if rewards and self._placed:
+            self._be_rewarded(rewards)
+
+    def _be_rewarded(self, rewards: "list[Tag]") -> None:
+        """A reward belongs to the cell that the robot is in, whether or not it has said so yet."""
+        cell = self._locator.cell
+        self._feeding.find(cell, BY_HAND)
+        if self.mind.place == place_name(cell):
+            self.attend(rewards)
+            self._fed_here = True
+            if FOOD in self.mind.agent.goals:
+                self._feeding.unlinked = cell
+                self._begin(self._resume)
+
+    # Its life
+
+    def _set_out(self) -> "Move":
+        self.hint = ""
+        yield from self._pilot.drive.wait(_LET_GO_S)
+        self._locator.put_on(self._start, self._start_side)
+        self._feeding.found, self._searches = None, 0
+        self._itinerary.placed()
+        yield from self._resume()
+
+    def _resume(self, checked: bool = False) -> "Move":
+        self._after_pause = self._resume
+        self._locator.ranging.forget()
+        self._locator.listening = True
+        yield from self._pilot.settle(checked)
+        self._placed = True
+        self._arrive()
+        while True:
+            plan = self._itinerary.review(self._feeding.unlinked)
+            if plan == BE_CARRIED:
+                self._begin(self._be_fetched)
+                yield STILL
+            elif self.mind.place in self.mind.agent.goals:
+                self._arrive()
+                yield STILL
+            elif plan == WAIT:
+                yield from self._wait()
+            elif self._foresight.pending or not self.mind.think(_THOUGHT_A_TICK):
+                yield STILL
+            else:
+                yield from self._make_a_move()
+
+    def _wait(self) -> "Move":
+        """People come close to a waiting robot, so the sonar is not believed meanwhile."""
+        self.mode, self._locator.listening = "waiting", False
+        yield STILL
+        self._locator.ranging.forget()
+        self._locator.listening = True
+
+    def _make_a_move(self) -> "Move":
+        mind, feeding, began = self.mind, self._feeding, self._locator.reading.t
+        side = SIDES.index(mind.choose())
+        self.mode = "going home" if self._itinerary.going_home else mind.decision["period"]
+        hungry = FOOD in mind.agent.goals or feeding.unlinked is not None
+        earnest = mind.decision["reason"] == "route"
+        over_tag = feeding.may_lie_in(beside(self._locator.cell, side), hungry)
+        if (yield from self._pilot.move(side, earnest, over_tag)):
+            self._searches = 0
+            yield from feeding.sniff(hungry)
+        elif self._locator.reading.t == began:
+            yield from self._pilot.drive.wait(_REFUSAL_S)
+        self._arrive()
+
+    def _arrive(self) -> None:
+        cell, feeding = self._locator.cell, self._feeding
+        if feeding.found != cell:
+            feeding.found, self._fed_here = None, False
+        reached = self.mind.arrive(place_name(cell), feeding.found == cell)
+        prizes = self._itinerary.reached(reached)
+        self._goals_reached += prizes
+        if feeding.found == cell and not self._fed_here:
+            self.mind.outcome(FOOD)
+            self._fed_here, self.sound = True, "reward"
+        elif prizes:
+            self.sound = "reward"
+
+    def _find_itself(self) -> "Move":
+        self._placed, self.mode = False, "finding itself"
+        self.mind.interrupt()
+        yield from Search(self._locator, self._pilot.drive, self.rng).run()
+        yield from self._resume(checked=True)
+
+    def _be_lost(self) -> "Move":
+        self._placed, self.mode = False, "lost"
+        self.mind.interrupt()
+        self._locator.chart.recant()
+        self._landmarks.distrust()
+        yield from self._call()
+
+    def _be_fetched(self) -> "Move":
+        self.mode = "wants carrying"
+        yield from self._call()
+
+    def _call(self) -> "Move":
+        self.hint = "Put me on the start, then press a button"
+        while True:
+            self.sound = "help"
+            yield from self._pilot.drive.wait(_CALL_EVERY_S)
+
+    def telemetry(self) -> "dict[str, Any]":
+        locator, agent = self._locator, self.mind.agent
+        x, y, heading = locator.pose.mean[:3]
+        return {
+            "period": self.mind.decision.get("period"),
+            "goal": agent.top_goal,
+            "goals": self._goals_reached,
+            "place": place_name(locator.cell) if self._placed else None,
+            "row": round(y / locator.cell_mm, 2),
+            "col": round(x / locator.cell_mm, 2),
+            "heading": round(degrees(heading)) % 360,
+            "sure": round(locator.sure, 2) if self._placed else 0.0,
+        }
