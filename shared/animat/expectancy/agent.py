@@ -143,11 +143,15 @@ class ExpectancyAgent(Recorded):
             if not any(option.tries for option in sign.options):
                 sign.endings += 1
                 self.store.changed.add(sign)
-        self.taken = self._planning = self._choice = self.selection.following = None
-        self.selection.failed = False
         self.perception.carried()
-        self.learning.drop_traces()
-        self.selection.intent.interrupt()
+        self._drop_traces()
+
+    def rest(self, steps: int) -> None:
+        """Let steps pass with nothing done or sensed. Fatigue recovers, and traces are dropped."""
+        steps = int(limits.REST.check("steps", steps))
+        self._drop_traces()
+        self.store.now += steps
+        self.store.set_fatigue(self.store.rested(steps))
 
     def set_goal(self, sign: "Names", priority: float = 1.0) -> None:
         """Make a sign a goal, or restart its VBP. Several elements make a compound sign."""
@@ -340,6 +344,12 @@ class ExpectancyAgent(Recorded):
         if action not in self.store.actions:
             raise unknown("action", action, self.store.actions)
         return self.store.actions.index(action)
+
+    def _drop_traces(self) -> None:
+        self.taken = self._planning = self._choice = self.selection.following = None
+        self.selection.failed = False
+        self.learning.drop_traces()
+        self.selection.intent.interrupt()
 
     def _make_room(self) -> None:
         self.store.remove_useless(self.perception.bases + self.perception.contexts)

@@ -60,7 +60,9 @@ class Differentiation:
     ) -> bool:
         """Note a trial of an option that has several links. True if its context is now split."""
         sign, perception = option.context, self._perception
-        moved = "" if option.stays or len(perception.contexts) != 1 else perception.contexts[0].key
+        moved = ""
+        if not option.stays and len(perception.contexts) == 1:
+            moved = perception.bases[0].key + "".join(perception.contexts[0].key.partition("<")[1:])
         by_history = (
             moved
             and sign.depth < self._settings.history_depth
@@ -102,7 +104,7 @@ class Differentiation:
         best, highest = None, ELEMENT_ODDS
         for link in option.links:
             needs = set(link.outcome.elements)
-            if link.delay > 1 or link.outcome is option.context:
+            if not (link.moves or (link.proven and link.delay == 1)):
                 continue
             held = [needs.issubset(case[3]) for case in cases]  # type: list[Hashable]
             # That an element foretells itself only shows that it lasts.

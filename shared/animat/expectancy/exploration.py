@@ -100,6 +100,10 @@ class Explorer:
             return LIKELY_WALL if doubt > SLIP_DOUBT else INFINITY
         if option.links:
             return INFINITY
+        if option.context.depth:  # A wall is one however it was come to.
+            general = self._store.general(option)
+            if general is not option and general.stays == general.tries > 0:
+                return self._novelty(general)
         point = self._chart.beyond(option)
         if point is not None:
             for other in self._chart.approaches(point):
@@ -152,7 +156,7 @@ class Explorer:
         From the second rest on, every other wall is tried once as well.
         """
         intent = self._fresh(old)
-        prospects = Prospects(self._chart, policy, self._store.step_cost)
+        prospects = Prospects(self._store, self._chart, policy)
 
         def appraise(sign: "Sign", way: float) -> "tuple[float, Option | None]":
             if not sign.visited:
@@ -195,7 +199,7 @@ class Explorer:
     def _try_shorter(
         self, here: "list[Sign]", policy: "PolicyMap", cost: float
     ) -> "Generator[None, None, Route]":
-        prospects = Prospects(self._chart, policy, self._store.step_cost)
+        prospects = Prospects(self._store, self._chart, policy)
 
         def appraise(sign: "Sign", way: float) -> "tuple[float, Option | None]":
             best, lowest = None, INFINITY
@@ -203,8 +207,7 @@ class Explorer:
                 for action in self.order:
                     option = sign.options[action]
                     if self._novelty(option) <= LIKELY_WALL:
-                        hope = self._store.costs[action] / (1.0 - option.risk or 1e-9)
-                        hope += prospects.at_best(self._chart.beyond(option))
+                        hope = prospects.if_tried(option)
                         if hope < lowest:
                             best, lowest = option, hope
             return way + lowest, best
@@ -223,7 +226,7 @@ class Explorer:
                 and store.now - gaps.made >= len(store.signs)
             )
         ):
-            prospects = Prospects(self._chart, policy, self._store.step_cost)
+            prospects = Prospects(self._store, self._chart, policy)
             gaps, due = (yield from survey(store, self._chart, prospects, here, policy, cost)), 0.0
         if gaps is None or store.now < due:
             return

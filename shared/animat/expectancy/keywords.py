@@ -39,4 +39,5 @@ MAX_GOALS = 64
 MAX_NAME_LENGTH = 200
 ACTION_COST = Parameter(1.0, 1.0, 0.001, 1000)
 PRIORITY = Parameter(1.0, 1.0, 0, 1e9)
+REST = Parameter(0, 0, 0, 1e9)
 RISK = Parameter(0.0, 0.0)

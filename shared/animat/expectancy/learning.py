@@ -50,17 +50,20 @@ class Learning:
         if reached and self._settings.one_situation and len(self.trace) > 1:
             for sign in reached:
                 self._look_back(sign, confirmed)
-        store = self._store
         for option in taken:
-            option.tries += 1
-            option.last_tried = store.now
-            store.changed.add(option)
-            if option.context in active:
-                option.stays += 1
-            else:
+            stayed = option.context in active
+            if not stayed:
                 self.corroboration.count_move(option.stays)
-                option.stays = 0
+            self._count(option, stayed)
+            if option.context.depth:
+                self._count(self._store.general(option), stayed)
         return confirmed
+
+    def _count(self, option: "Option", stayed: bool) -> None:
+        option.tries += 1
+        option.stays = option.stays + 1 if stayed else 0
+        option.last_tried = self._store.now
+        self._store.changed.add(option)
 
     def _settle(self, taken: "list[Option]", active: "list[Sign]") -> "list[Link]":
         """Every link of the options taken predicts; then all open predictions are tested."""
@@ -99,13 +102,12 @@ class Learning:
                         self._chart.notice(link)
 
     def _look_back(self, goal: "Sign", confirmed: "list[Link]") -> None:
-        """Seek a goal's cause further back, if it came unbidden or the last move seldom works.
+        """Seek a goal's cause further back, if nothing known brings it reliably.
 
         Linking every sign to all the trace would fill the map with paths that only restate others.
         """
-        moved = any(link.moves for link in confirmed)
         for link in confirmed:
-            if link.outcome is goal and link.cm >= EXPLAINS and (moved or link.hits > 1):
+            if link.outcome is goal and link.cm >= EXPLAINS:
                 return
         for age in range(1, len(self.trace)):
             for option in self.trace[age]:

@@ -128,22 +128,12 @@ class Perception:
         self._visit(sign)
         for element in sign.qualifiers:
             if element in self.present:
-                return self._specify(self._variant(sign, key_of((*sign.elements, element))))
+                return self._specify(self._store.sign(key_of((*sign.elements, element))))
         for move in self.history:
             if not sign.ambiguous:
                 break
-            sign = self._variant(sign, sign.key + move)
-        return sign
-
-    def _variant(self, general: "Sign", key: str) -> "Sign":
-        sign = self._store.sign(key)
-        if not sign.visited and sign.depth:
-            for option, heir in zip(general.options, sign.options):
-                if option.stays == option.tries > 0:  # A wall is one however it was come to.
-                    heir.tries = heir.stays = option.tries
-                    heir.last_tried = self._store.now
-                    self._store.changed.add(heir)
-        self._visit(sign)
+            sign = self._store.sign(sign.key + move)
+            self._visit(sign)
         return sign
 
     def _visit(self, sign: "Sign") -> None:

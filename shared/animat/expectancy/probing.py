@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from animat.expectancy.store import Store
 
 DOOR_WEIGHT = 4.0  # What has been open before is likelier to open than a wall is.
-UNCHARTED_WEIGHT = 0.25  # With no chart, a wall is taken to save this share of what it could.
+UNCHARTED = 0.25  # With no chart, probes are blind: their gains and their budget are cut to this.
 NEAREST_FIRST = 0.99  # Of two probes on the way, the nearer is made first.
 NEVER = 1e15
 EARLY = 0.6  # Once out probing, the agent also makes the probes that are this near to being due.
@@ -42,8 +42,11 @@ class Gap:
 class Survey:
     """The gaps on the way from one sign to one goal. It is never changed once made."""
 
-    def __init__(self, gaps: "list[Gap]", origin: str, version: int, made: int) -> None:
+    def __init__(
+        self, gaps: "list[Gap]", charted: bool, origin: str, version: int, made: int
+    ) -> None:
         self.gaps = gaps
+        self.charted = charted
         self.origin = origin
         self.version = version
         self.made = made
@@ -57,7 +60,7 @@ class Survey:
         The world is expected to change about once in a time as long as the agent's life so far,
         so no timer is set in advance. Probes never take more than their share of the steps.
         """
-        share = store.settings.probe_share  # type: float
+        share = store.settings.probe_share * (1 if self.charted else UNCHARTED)  # type: float
         return max(sqrt(2.0 * store.now * len(self.gaps)), self._effort / share)
 
     def next_due(self, store: "Store") -> float:
@@ -109,7 +112,7 @@ def survey(
         if way >= cost:
             break
         ways[sign] = way
-        if sign not in policy.seeds and sign in policy.values and not sign.endings:
+        if sign not in policy.seeds and sign in policy.values and not (sign.endings or sign.depth):
             near.append(sign)
         yield
     step = store.step_cost
@@ -122,7 +125,7 @@ def survey(
             onward = prospects.if_open(option)
             weight = DOOR_WEIGHT if any(link.moves for link in option.links) else 1.0
             if onward is None:
-                onward, weight = step, UNCHARTED_WEIGHT
+                onward, weight = step, UNCHARTED
             saving = cost - ways[sign] - onward
             if saving < step:
                 continue
@@ -139,4 +142,4 @@ def survey(
             )
             gaps.append(Gap(options, weight * saving / cost, 1 + max(0.0, around - cost) / step))
         yield
-    return Survey(gaps, here[0].key, store.version, store.now)
+    return Survey(gaps, chart.usable, here[0].key, store.version, store.now)

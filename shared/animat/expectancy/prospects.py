@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from animat.expectancy.chart import Chart
     from animat.expectancy.network import Option, Sign
     from animat.expectancy.policy_map import PolicyMap
+    from animat.expectancy.store import Store
 
 THICKEST_WALL = 8  # In moves.
 MOST_ANCHORS = 8
@@ -15,10 +16,11 @@ MOST_ANCHORS = 8
 class Prospects:
     """Hopeful estimates of the cost to one goal, from the chart where there is one."""
 
-    def __init__(self, chart: "Chart", policy: "PolicyMap", step_cost: float) -> None:
+    def __init__(self, store: "Store", chart: "Chart", policy: "PolicyMap") -> None:
+        self._store = store
         self._chart = chart
         self._values = policy.values
-        self._step_cost = step_cost
+        self._step_cost = store.step_cost
         anchors = set()  # type: set[int]  # The points where the goal has been found.
         for seed in policy.seeds if chart.usable else ():
             places = [seed]
@@ -36,6 +38,12 @@ class Prospects:
                 if moves is not None and (fewest is None or moves < fewest):
                     fewest = moves
         return (fewest or 0) * self._step_cost
+
+    def if_tried(self, option: "Option") -> float:
+        """The cost to the goal by an untried option, at best."""
+        store = self._store
+        effort = store.costs[option.action] / (1.0 - option.risk) if option.risk < 1 else INFINITY
+        return effort + self.at_best(self._chart.beyond(option))
 
     def floor(self, sign: "Sign") -> float:
         return self.at_best(sign.point)

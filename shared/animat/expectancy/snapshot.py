@@ -75,6 +75,7 @@ def dump(agent: "ExpectancyAgent") -> "dict[str, Any]":
         "surveys": {
             goal: [
                 [[keys(g.options), g.gain, g.detour] for g in s.gaps],
+                s.charted,
                 s.origin,
                 s.version,
                 s.made,
@@ -152,9 +153,11 @@ def _restore(agent: "ExpectancyAgent", data: "Mapping[str, Any]") -> None:
     selection.following = link(data["following"]) if data["following"] else None
     selection.intent.route = options(data["route"])
     selection.intent.barren = frozenset(texts(data["barren"]))
-    for name, (rows, origin, version, made, due) in data["surveys"].items():
+    for name, (rows, charted, origin, version, made, due) in data["surveys"].items():
         gaps = [Gap(options(keys), number(gain), number(detour)) for keys, gain, detour in rows]
-        selection.intent.surveys[name] = Survey(gaps, origin, version, int(made)), number(due)
+        selection.intent.surveys[name] = Survey(gaps, charted, origin, version, int(made)), number(
+            due
+        )
     for title, part, names in _plain_state(agent):
         for name in names:
             _assign(part, name, data[title][name])

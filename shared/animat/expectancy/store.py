@@ -47,6 +47,11 @@ class Store:
                 policy.offer(sign)
         return sign
 
+    def general(self, option: "Option") -> "Option":
+        """The same action in the same sign, whatever its past."""
+        context = option.context
+        return self.signs.get(context.key.partition("<")[0], context).options[option.action]
+
     def holds(self, sign: Sign) -> bool:
         return self.signs.get(sign.key) is sign
 
@@ -109,9 +114,13 @@ class Store:
 
     def tire(self, action: int) -> None:
         """The action that is made tires by FIR, and the others recover by FRR (section 5.1)."""
-        fatigue = [max(1.0, level - self.settings.fatigue_recovery) for level in self.fatigue]
+        fatigue = self.rested(1)
         fatigue[action] = self.fatigue[action] + self.settings.fatigue_increment
         self.set_fatigue(fatigue)
+
+    def rested(self, steps: int) -> "list[float]":
+        """What the fatigue measures fall to in that many steps of disuse."""
+        return [max(1.0, level - steps * self.settings.fatigue_recovery) for level in self.fatigue]
 
     def set_fatigue(self, fatigue: "list[float]") -> None:
         if fatigue != self.fatigue:
