@@ -18,13 +18,13 @@ class MemoryStore:
         self.path = str(path)
         self.notices = []  # type: list[str]  # What went wrong in `load`.
         self.lines = {}  # type: dict[str, bytes]  # The loaded records, as they were encoded.
-        self._previous = self._beside("previous")
+        self.previous = self._beside("previous")
         self._damaged = []  # type: list[str]
 
     def load(self) -> "dict[str, Any]":
         """The last good records, or none. A file from a newer version is refused."""
         self.notices, self.lines, self._damaged = [], {}, []
-        for path in (self.path, self._previous):
+        for path in (self.path, self.previous):
             name = os.path.basename(path)
             try:
                 with open(path, "rb") as file:
@@ -38,7 +38,7 @@ class MemoryStore:
             except AnimatError as error:
                 raise AnimatError("{} {}.".format(name, error)) from None
             else:
-                if path == self._previous:
+                if path == self.previous:
                     self.notices.append("Using the last good save, {}.".format(name))
                 return records
         if self._damaged:
@@ -55,7 +55,7 @@ class MemoryStore:
             if os.path.lexists(self._damaged[0]):
                 os.rename(self._damaged[0], self._unused("damaged"))
             del self._damaged[0]
-        write_whole(self.path, data, keep_as=self._previous)
+        write_whole(self.path, data, keep_as=self.previous)
 
     def back_up(self, data: bytes) -> str:
         """Keep `data` under a new name, which is returned."""
@@ -68,8 +68,8 @@ class MemoryStore:
         backup = self.back_up(memory_file.assemble(self.lines.values())) if self.load() else None
         data = memory_file.encode(records)
         self.save(data)
-        if os.path.exists(self._previous):  # Damage must not bring the old mind back.
-            write_whole(self._previous, data)
+        if os.path.exists(self.previous):  # Damage must not bring the old mind back.
+            write_whole(self.previous, data)
         return backup
 
     def _note_damage(self, path: str, how: str) -> None:

@@ -1,0 +1,102 @@
+"""One deploy: name the brick, copy the program, switch to it, test it, and perhaps start it."""
+
+import io
+import json
+import tarfile
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from animat.errors import AnimatError
+from animat.version import __version__
+from animat_desktop.deploy import roster
+from animat_desktop.deploy.brick import Brick
+from animat_desktop.deploy.bundle import ON_BRICK, program_files
+from animat_desktop.deploy.classroom import say
+from animat_desktop.deploy.route import Reception, Route
+from animat_robot.settings import BY_NAME
+from animat_robot.storage import SETTINGS_FILE, ini
+
+
+class Deployment:
+    """`settings` go into each robot.ini. `progress` counts bricks, in fractions."""
+
+    def __init__(
+        self,
+        route: Route,
+        reception: Reception | None,
+        settings: dict[str, Any],
+        start: bool,
+        progress: "tqdm[Any]",
+    ) -> None:
+        self._route = route
+        self._reception = reception  # None for no self-test.
+        self._settings = settings
+        self._start = start
+        self._progress = progress
+        self._files = program_files()
+        self._files["install.py"] = (ON_BRICK / "install.py").read_bytes()
+        if route.broker and route.broker.ca_file:
+            self._files["broker.crt"] = Path(route.broker.ca_file).read_bytes()
+
+    async def __call__(self, brick: Brick) -> None:
+        old = ini.parse(await brick.read(SETTINGS_FILE, ini.MAX_BYTES))
+        name = self._name(brick, old.name)
+        tunnel = self._route.uses_tunnel(brick)
+        brick.remember(name, bool(brick.known and brick.known.tunnel))
+        link = self._route.settings(brick, old)
+        if await brick.stop():
+            say(name, "stopped the running program")
+        await self._install(brick, {**link, **self._settings, "name": name})
+        brick.remember(name, tunnel)
+        if self._reception:
+            self._progress.set_postfix_str("self-test")
+            await self._reception.expect(brick, link)
+            await brick.do("self_test", on_line=lambda line: say(name, line))
+        if self._start:
+            self._progress.set_postfix_str("starting")
+            await brick.do("start")
+        say(name, "running" if self._start else "ready. Start it in File Browser: animat/main.py")
+
+    def _name(self, brick: Brick, on_card: str) -> str:
+        """The name asked for, or the card's, or the one that the brick had, or a new one."""
+        name = str(self._settings.get("name", on_card))
+        owner = roster.named(name)
+        if owner and owner.serial != brick.serial:
+            if "name" in self._settings:
+                raise AnimatError(
+                    f"Another brick is called {name}. Choose another name, "
+                    "or free this one with --forget."
+                )
+            say(brick.name, f"its card has the name of another brick, {name}, so it is renamed")
+        elif name and name != BY_NAME["name"].default:
+            return name
+        return brick.known.name if brick.known else roster.new_name(brick.serial)
+
+    async def _install(self, brick: Brick, settings: dict[str, Any]) -> None:
+        plan = {"modules": [n for n in self._files if n.endswith(".py")], "settings": settings}
+        files = {**self._files, "plan.json": json.dumps(plan).encode()}
+        archive = _archive(files)
+        say(
+            brick.name,
+            f"copying animat {__version__} ({len(archive) // 1000} kB) to {brick.address}",
+        )
+        step = 0.99 / (len(files) + len(plan["modules"]))
+
+        def advance(line: str) -> None:  # The brick prints a line for each file, at each stage.
+            stage = "copying" if line in files else "compiling"
+            self._progress.set_postfix_str(stage, refresh=False)
+            self._progress.update(step)
+
+        await brick.do("receive", send=archive, on_line=advance)
+
+
+def _archive(files: dict[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
+        for name, contents in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(contents)
+            archive.addfile(member, io.BytesIO(contents))
+    return buffer.getvalue()

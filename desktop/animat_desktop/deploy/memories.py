@@ -1,0 +1,97 @@
+"""A memory where it lies: in a file here, or on a brick."""
+
+import gzip
+import re
+import tempfile
+from pathlib import Path
+from typing import Any, Protocol
+
+from animat import memory_file
+from animat.errors import AnimatError
+from animat_desktop.deploy.brick import Brick
+from animat_desktop.deploy.bundle import ON_BRICK
+from animat_robot.storage import MEMORY_FILE
+from animat_robot.storage.memory_store import MemoryStore
+
+Records = dict[str, Any]
+
+SUFFIX = Path(MEMORY_FILE).suffix
+_LOG_NAME = re.compile(r"run-\d+\.jsonl")
+
+
+class Holder(Protocol):
+    name: str
+
+    async def read(self) -> tuple[Records, list[str]]:
+        """The last good records, and a notice for any damage met on the way."""
+
+    async def stop(self) -> bool:
+        """End the program that is using the memory. False if none was."""
+
+    async def replace(self, records: Records) -> str | None:
+        """Store other records. Gives the name of the backup of the old ones."""
+
+    async def logs(self) -> list[str]:
+        """The names of the robot's logs."""
+
+    async def log(self, name: str) -> bytes: ...
+
+
+class LocalMemory:
+    """A memory file, or the one in a bundle's folder."""
+
+    def __init__(self, path: Path, must_exist: bool = False) -> None:
+        if must_exist and not path.exists():
+            raise AnimatError(f"There is no memory file {path}.")
+        if path.suffix != SUFFIX and not path.exists():
+            raise AnimatError(f"There is no folder {path}. A memory file's name ends in {SUFFIX}.")
+        self.path = path / MEMORY_FILE if path.is_dir() else path
+        self.name = path.resolve().stem
+        self._store = MemoryStore(self.path)
+
+    async def read(self) -> tuple[Records, list[str]]:
+        return self._store.load(), self._store.notices
+
+    async def stop(self) -> bool:
+        return False
+
+    async def replace(self, records: Records) -> str | None:
+        self._store.load()
+        if self._store.needs_repair and self.path.suffix != SUFFIX:
+            raise AnimatError(f"{self.path} is not a memory file.")
+        return self._store.replace(records)
+
+    async def logs(self) -> list[str]:
+        return sorted(path.name for path in self.path.parent.glob("logs/run-*.jsonl"))
+
+    async def log(self, name: str) -> bytes:
+        return (self.path.parent / "logs" / name).read_bytes()
+
+
+class BrickMemory:
+    def __init__(self, brick: Brick) -> None:
+        self.name = brick.name
+        self._brick = brick
+
+    async def read(self) -> tuple[Records, list[str]]:
+        with tempfile.TemporaryDirectory() as folder:
+            store = MemoryStore(Path(folder, MEMORY_FILE))
+            for path in map(Path, (store.path, store.previous)):
+                if data := await self._brick.read(path.name, memory_file.MAX_BYTES):
+                    path.write_bytes(data)
+            return store.load(), store.notices
+
+    async def stop(self) -> bool:
+        return await self._brick.stop()
+
+    async def replace(self, records: Records) -> str | None:
+        script = (ON_BRICK / "replace_memory.py").read_text("utf-8")
+        backup = await self._brick.do("run_python", script, send=memory_file.encode(records))
+        return backup.decode().strip() or None
+
+    async def logs(self) -> list[str]:
+        names = (await self._brick.do("list_logs")).decode("utf-8", "replace").splitlines()
+        return [name for name in names if _LOG_NAME.fullmatch(name)]
+
+    async def log(self, name: str) -> bytes:
+        return gzip.decompress(await self._brick.do("read_log", name))

@@ -1,0 +1,61 @@
+"""What a memory holds, for a person to read."""
+
+from datetime import timedelta
+from typing import Any
+
+from animat.errors import AnimatError
+from animat.mind import Mind
+from animat_desktop.lab.report.results import Table
+from animat_desktop.lab.report.text import table_text
+
+
+def rebuild(name: str, records: dict[str, Any]) -> Mind:
+    """The mind that a robot would wake with, or an error if it could not."""
+    try:
+        mind = Mind(records=records)
+        for tag_id in mind.tags.record_keys():
+            mind.tags.find(tag_id)
+    except AnimatError as error:
+        raise AnimatError(f"{name}: {error}") from None
+    except (TypeError, ValueError, KeyError):
+        raise AnimatError(f"{name} holds a record that makes no sense.") from None
+    return mind
+
+
+def summary(mind: Mind) -> dict[str, Any]:
+    tags = [mind.tags.find(tag_id) for tag_id in mind.tags.record_keys()]
+    predictions = []
+    for cue, outcome, _, _ in mind.conditioner.weights():
+        p, h1, h2 = mind.conditioner.explain(cue.split(" & "), outcome)
+        predictions.append({"cue": cue, "outcome": outcome, "p": p, "h1": h1, "h2": h2})
+    return {
+        "age_s": mind.age,
+        "tags": [{"name": tag.name, "role": tag.role, "id": tag.id} for tag in tags],
+        "predictions": predictions,
+        "links": mind.agent.links(),
+    }
+
+
+def summary_text(learned: dict[str, Any]) -> str:
+    parts = []
+    if learned["predictions"]:
+        header = ["cue", "announces", "P", "P(H1)", "P(H2)"]
+        rows = [
+            [row["cue"], row["outcome"], *(round(row[name], 2) for name in ("p", "h1", "h2"))]
+            for row in learned["predictions"]
+        ]
+        age = timedelta(seconds=round(learned["age_s"]))
+        parts.append(table_text(Table(f"Conditioning, up to the age of {age}", header, rows)))
+    if links := learned["links"]:
+        signs = {link["context"] for link in links}
+        doubted = sum(link["cm"] < 0.5 for link in links)
+        parts.append(
+            f"Expectancy: {len(links)} links from {len(signs)} signs; "
+            f"{doubted} of them have Cm under 0.5."
+        )
+    if not parts:
+        parts.append("Nothing learned yet.")
+    if learned["tags"]:
+        rows = [list(tag.values()) for tag in learned["tags"]]
+        parts.append(table_text(Table("Named tags", ["name", "role", "id"], rows)))
+    return "\n\n".join(parts)
