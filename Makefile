@@ -1,7 +1,7 @@
 # Each target sets up what it needs in .venv. Only Python 3.10 or later is required.
 PYTHON ?= python3
 BIN = .venv/bin
-BRICK_SIDE = shared robot desktop/animat_desktop/virtual_brick/on_brick
+BRICK_SIDE = shared robot $(wildcard desktop/animat_desktop/*/on_brick)
 
 .PHONY: demo test lint format bench
 
@@ -17,7 +17,7 @@ lint: .venv/with-lint
 	$(BIN)/black -q --check --diff -t py310 --extend-exclude on_brick desktop tests examples *.py
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	shellcheck deploy.sh .ci/run
+	shellcheck deploy.sh .ci/run desktop/animat_desktop/deploy/on_brick/actions.sh
 	npx --yes @biomejs/biome@2.6.12 ci
 
 format: .venv/with-lint

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from typing import Any
 
 from animat.errors import AnimatError, unknown
@@ -30,6 +31,9 @@ class LiveRobot:
         self._link = Link(simulation.controller, Connection(broker))
         self._link.on_sim_order = self._obey
         simulation.loop.observers.append(self._link)
+
+    def tell(self, caption: str, speed: float) -> None:
+        self.caption, self.speed = caption, speed
 
     async def run(self) -> None:
         """Until cancelled. A computer that falls behind slows the robot, and skips nothing."""
@@ -79,7 +83,7 @@ class LiveRobot:
             raise AnimatError("That is not a cell of this maze.")
         return row, col
 
-    def _build(self, change: Any, undo: Any) -> None:
+    def _build(self, change: Callable[[], None], undo: Callable[[], None]) -> None:
         world = self.simulation.world
         change()
         if not world.chassis.fits(*world.pose):

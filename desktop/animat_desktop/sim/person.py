@@ -61,7 +61,7 @@ class Person:
         deadline, last = self.world.t + seconds, events[-1] if events else None
         while self.world.t < deadline:
             yield
-            found = None
+            found: dict[str, Any] | None = None
             for event in reversed(events):
                 if event is last:
                     break

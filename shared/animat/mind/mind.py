@@ -184,7 +184,7 @@ class Mind(Recorded):
         """The next move. `arrive` or `carried` must follow it."""
         goals = sorted(self.agent.goals)
         action = self.agent.act()
-        self.decision = self.agent.decision
+        self.decision = self.agent.decision or {}
         self.emit("decision", **self.decision)
         self._end_goals(goals, [])
         if self.place is not None:

@@ -1,0 +1,51 @@
+"""Watch two simulated robots learn, in the dashboard. Their stories take about a minute.
+
+One finds its way round a shut door. The other learns that a tag announces an obstacle, and then
+unlearns it. Afterwards both are yours to play with.
+
+examples:
+  animat demo
+  animat demo --no-browser --seconds 60 --record demo.mcap
+"""
+
+import argparse
+import asyncio
+from pathlib import Path
+
+from animat_desktop.monitor.address import parse_broker
+from animat_desktop.monitor.options import add_page_options, announce
+from animat_desktop.monitor.running import run_until_interrupted
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_page_options(parser)
+    parser.add_argument("--broker", metavar="URL", help="use this broker, such as mqtt://HOST")
+    parser.add_argument("--seconds", type=float, metavar="N", help="end after N seconds")
+    parser.add_argument("--record", type=Path, metavar="FILE", help="record the run as MCAP")
+    parser.add_argument("--seed", type=int, default=1, help="of the robots and of the noise")
+
+
+def run(args: argparse.Namespace) -> None:
+    run_until_interrupted(_demo(args))
+
+
+async def _demo(args: argparse.Namespace) -> None:
+    from animat_desktop.demo.maze_story import explorer
+    from animat_desktop.demo.tag_story import pavlov
+    from animat_desktop.monitor.service import monitoring
+
+    broker = parse_broker(args.broker) if args.broker else None
+    async with monitoring(args.port, broker, args.record, args.host) as monitor:
+        announce(monitor.url, monitor.view_url, not args.no_browser)
+        robots = [story(monitor.broker, args.seed) for story in (explorer, pavlov)]
+        runs = [asyncio.create_task(robot.run()) for robot in robots]
+        try:
+            failed, _ = await asyncio.wait(
+                runs, timeout=args.seconds, return_when="FIRST_EXCEPTION"
+            )
+            for failure in failed:
+                failure.result()
+        finally:
+            for running in runs:
+                running.cancel()
+            await asyncio.wait(runs)

@@ -1,0 +1,75 @@
+"""A robot explores, takes the short way, meets a shut door, and finds the other way.
+
+The script moves the world and writes the captions. Every choice is the robot's own.
+"""
+
+from animat_desktop.maze import Maze, place
+from animat_desktop.sim.live import LiveRobot
+from animat_desktop.sim.person import Script
+from animat_desktop.sim.simulation import Simulation
+from animat_robot.link import Address
+from animat_robot.settings import Settings
+
+EXPLORE_S = 200.0
+
+
+def explorer(broker: Address, seed: int) -> LiveRobot:
+    maze = Maze.load("sutton")
+    maze.shut("A")
+    settings = Settings(name="explorer", task="forage", goal="none", after_goal="roam")
+    robot = LiveRobot(Simulation(maze, settings, seed), broker, "Finding the way")
+    robot.presenter.follow(_story(robot))
+    return robot
+
+
+def _story(robot: LiveRobot) -> Script[None]:
+    person, simulation = robot.presenter, robot.simulation
+    world, maze = simulation.world, simulation.world.maze
+    assert maze.goal is not None
+    goal = place(maze.goal)
+
+    def set_off() -> None:
+        world.carry()
+        simulation.order("carried")
+        simulation.order("goal", place=goal)
+
+    def arrival() -> Script[int]:
+        """Gives the number of moves tried since the goal was set."""
+        yield from person.event("goal", what="reached")
+        moves = 0
+        for event in reversed(simulation.events):
+            if event["kind"] == "goal" and event["what"] == "set":
+                break
+            moves += event["kind"] == "decision"
+        return moves
+
+    robot.tell("It has no map and no goal. It explores, and learns where each move leads.", 25)
+    yield from person.event("outcome")
+    yield from person.wait(EXPLORE_S - world.t)
+
+    set_off()
+    robot.tell("Back on the start, it is given a goal. It plans a route, and the cost falls.", 6)
+    moves = yield from arrival()
+
+    set_off()
+    maze.shut("B")
+    maze.open("A")
+    robot.tell(f"That took {moves} moves. Now door B is shut and A is open. It is not told.", 6)
+    row, col = maze.doors["B"][0]
+    yield from person.event("decision", expects=place((row, col)))
+
+    robot.tell("It persists. Each failed try raises the cost towards the break point.", 1)
+    yield from person.event("decision", period="unvalenced")
+
+    robot.tell("The cost has passed the break point. It rests from its goal, and looks about.", 6)
+    yield from person.event("decision", period="goal-directed")
+
+    robot.tell("It has found door A. The cost drops, and it takes up its goal again.", 5)
+    yield from arrival()
+
+    set_off()
+    robot.tell("On the next run it wastes no time on the shut door.", 5)
+    moves = yield from arrival()
+
+    simulation.order("set", name="after_goal", value="home")
+    robot.tell(f"That took {moves} moves. Your turn: open its view, move doors, click a goal.", 4)

@@ -1,0 +1,50 @@
+"""A robot learns that a tag announces an obstacle, then unlearns it.
+
+The script shows the tag and holds the obstacle. Every response is the robot's own.
+"""
+
+from animat.mind import THRESHOLD
+from animat_desktop.sim.live import LiveRobot
+from animat_desktop.sim.person import Script, open_floor
+from animat_desktop.sim.simulation import Simulation
+from animat_robot.link import Address
+from animat_robot.settings import Settings
+
+SPEED = 2.6
+
+
+def pavlov(broker: Address, seed: int) -> LiveRobot:
+    settings = Settings(name="pavlov", task="condition")
+    robot = LiveRobot(Simulation(open_floor(7), settings, seed), broker, "Learning a warning")
+    robot.presenter.follow(_story(robot))
+    return robot
+
+
+def _story(robot: LiveRobot) -> Script[None]:
+    person = robot.presenter
+
+    def expects() -> bool:
+        return (robot.simulation.telemetry()["p_reward"] or 0.0) > THRESHOLD
+
+    def until_it_expects(wanted: bool, obstacle: bool) -> Script[int]:
+        trials = 0
+        while expects() != wanted:
+            yield from person.pairing("A", obstacle)
+            trials += 1
+        return trials
+
+    robot.tell("Tag A is shown, and 3 s later an obstacle comes. Each pairing teaches.", SPEED)
+    trials = yield from until_it_expects(True, obstacle=True)
+
+    robot.tell(f"After {trials} pairings the tag alone turns its light red: it expects it.", SPEED)
+    for _ in range(3):
+        yield from person.pairing("A", obstacle=True)
+
+    robot.tell("Now the tag is shown and no obstacle comes. It waits in vain.", SPEED)
+    trials = yield from until_it_expects(False, obstacle=False)
+
+    robot.tell(f"After {trials} false alarms it ignores the tag. This is extinction.", SPEED)
+    for _ in range(3):
+        yield from person.pairing("A", obstacle=False)
+
+    robot.tell("It has unlearned it. Your turn: open its view, show a tag, hold an obstacle.", 1)
