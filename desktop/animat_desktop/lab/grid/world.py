@@ -4,7 +4,7 @@ import random
 import re
 from dataclasses import dataclass
 
-from animat.errors import AnimatError, unknown
+from animat.errors import AnimatError
 from animat_desktop.maze import EIGHT_MOVES, FOUR_MOVES, Cell, Maze, place
 from animat_desktop.mazes.notation import FLOOR, GOAL, START, WALL
 
@@ -41,14 +41,15 @@ class GridWorld:
         self.actions = [*self.moves, PRESS] if has_lever else [*self.moves]
         self.slip = 0.0
         self.flicker = (0, 0.0)  # How many irrelevant signs, and the chance of each on a step.
-        self.lamp: dict[str, str] = {}  # Each colour, and the one door that is open under it.
         self.lever: Lever | None = None
+        self.position: Cell
         self.time = 0
-        self.colour: str | None = None
         self.bumped: Cell | None = None  # The cell that refused the last move.
         self.pressed = False
         self._neighbours = neighbours
         self._rng = random.Random(f"world {seed}")
+        self._lamp: dict[str, str] = {}
+        self._colour: str | None = None
         self._presses = 0
         self._last_paid = 0
         self._food_due: set[int] = set()
@@ -68,7 +69,10 @@ class GridWorld:
         marked = {letter: cells for letter, cells in marked.items() if cells}
         marked |= maze.tags | maze.doors
         if name.upper() not in marked:
-            raise unknown("place or letter in this maze:", name, marked)
+            raise AnimatError(
+                f"The maze has no {name[:40]}. Give a place such as r0c2, or a letter of its own: "
+                f"{', '.join(marked) or 'it has none'}."
+            )
         return marked[name.upper()]
 
     def sign_of(self, name: str) -> str:
@@ -97,8 +101,8 @@ class GridWorld:
             active.append(symbol)
         if self.time in self._food_due:
             active.append(FOOD)
-        if self.colour:
-            active.append(f"lamp {self.colour}")
+        if self._colour:
+            active.append(f"lamp {self._colour}")
         count, chance = self.flicker
         if count:
             active += [f"flicker {i + 1}" for i in range(count) if self._rng.random() < chance]
@@ -135,13 +139,18 @@ class GridWorld:
             self._presses, self._last_paid = 0, self.time
             self._food_due.add(self.time + lever.delay)
 
+    def light(self, lamp: dict[str, str]) -> None:
+        """Draw one of a lamp's colours; of the doors that they stand for, only its own is open."""
+        self._lamp = lamp
+        self._colour = self._rng.choice(sorted(lamp)) if lamp else None
+        for door in lamp.values():
+            self.maze.shut(door)
+        if self._colour:
+            self.maze.open(lamp[self._colour])
+
     def carry(self, where: str | None = None) -> None:
-        """Begin a trial at `where`, else at S, else anywhere; the lamp takes a colour by chance."""
-        if self.lamp:
-            self.colour = self._rng.choice(sorted(self.lamp))
-            for door in self.lamp.values():
-                self.maze.shut(door)
-            self.maze.open(self.lamp[self.colour])
+        """Begin a trial at `where`, else at S, else anywhere; the lamp is lit anew."""
+        self.light(self._lamp)
         if where not in (None, ANYWHERE):
             self.position = self.cells_of(str(where))[0]
         elif where is None and self.maze.start:

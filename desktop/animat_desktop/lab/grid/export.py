@@ -1,0 +1,65 @@
+"""A study's runs as CSV rows and as JSON, each with the seed and parameters that made it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, astuple, fields
+from pathlib import Path
+from typing import Any
+
+from animat.expectancy import PARAMETERS
+from animat_desktop.lab.grid.log import Decision, Run, Trial
+from animat_desktop.lab.grid.study import Condition, Study
+from animat_desktop.lab.grid.summary import Runs, summary_rows
+from animat_desktop.tables import write_csv
+
+VERSION = 1
+
+
+def write_trials(path: Path, study: Study, runs: Runs) -> None:
+    rows = (
+        _row(study, condition, run, trial.end_step, astuple(trial))
+        for condition, group in runs.items()
+        for run in group
+        for trial in run.trials
+    )
+    write_csv(path, _header([field.name for field in fields(Trial)]), rows)
+
+
+def write_decisions(path: Path, study: Study, runs: Iterable[tuple[Condition, Run]]) -> None:
+    rows = (
+        _row(study, condition, run, decision.step, decision)
+        for condition, run in runs
+        for decision in run.decisions
+    )
+    write_csv(path, _header(Decision._fields), rows)
+
+
+def _header(columns: Sequence[str]) -> list[str]:
+    return ["group", "seed", *columns, "preset", *PARAMETERS]
+
+
+def _row(
+    study: Study, condition: Condition, run: Run, step: int, cells: Sequence[object]
+) -> list[object]:
+    parameters = map(run.parameters_at(step).get, PARAMETERS)
+    return [condition.group, run.seed, *cells, study.schedule.preset, *parameters]
+
+
+def as_json(study: Study, runs: Runs) -> dict[str, Any]:
+    return {
+        "version": VERSION,
+        "maze": study.maze.splitlines(),
+        "preset": study.schedule.preset,
+        "summary": summary_rows(runs),
+        "conditions": [
+            {
+                "condition": condition.label or None,
+                "group": condition.group,
+                "parameters": group[0].parameters[0],
+                "runs": [
+                    {"seed": run.seed, "trials": [asdict(trial) for trial in run.trials]}
+                    for run in group
+                ],
+            }
+            for condition, group in runs.items()
+        ],
+    }

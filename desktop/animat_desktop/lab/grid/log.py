@@ -1,0 +1,73 @@
+"""What is noted of one animat's run through a schedule."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from animat_desktop.maze import Cell
+
+REACHED, GAVE_UP, UNFINISHED = "reached", "gave up", "unfinished"
+
+
+class Decision(NamedTuple):
+    step: int
+    phase: str
+    row: int
+    col: int
+    signs: str
+    action: str
+    reason: str
+    period: str
+    goal: str | None
+    cost: float | None
+    vbp: float | None
+    blocked: bool
+    pressed: bool
+    reached: str
+
+
+@dataclass(slots=True)
+class Trial:
+    """From the setting of a goal to its end. It belongs to the phase in which it ends."""
+
+    trial: int = 0
+    phase: str = ""
+    goal: str = ""
+    outcome: str = UNFINISHED
+    end_step: int = 0
+    steps: int = 0
+    shortest: int | None = None
+    door_attempts: int = 0
+    doors_passed: str = ""
+    presses: int = 0
+
+
+@dataclass
+class Phase:
+    """Totals over a phase, and the state in which it left the animat."""
+
+    name: str
+    start_step: int
+    steps: int = 0
+    presses: int = 0
+    links: int = 0
+    links_to_goal: int = 0
+    visited: set[Cell] = field(default_factory=set)
+    maze: str = ""
+    policy: list[tuple[int, int, float, str]] = field(default_factory=list)
+
+
+@dataclass
+class Run:
+    """Decisions, mazes and policy maps are noted only in a traced run."""
+
+    seed: int
+    parameters: dict[int, dict[str, Any]]  # As they were set after so many steps.
+    phases: dict[str, Phase] = field(default_factory=dict)
+    trials: list[Trial] = field(default_factory=list)
+    decisions: list[Decision] = field(default_factory=list)
+
+    def parameters_at(self, step: int) -> dict[str, Any]:
+        return self.parameters[max((since for since in self.parameters if since < step), default=0)]
+
+    def trials_in(self, phase: str) -> list[Trial]:
+        return [trial for trial in self.trials if trial.phase == phase]

@@ -1,0 +1,120 @@
+"""Taking one animat through a schedule's steps. Each command is the method of its name."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from animat.errors import AnimatError
+from animat_desktop.lab.grid.log import GAVE_UP
+from animat_desktop.lab.grid.steps import Step
+from animat_desktop.lab.grid.subject import Subject
+from animat_desktop.lab.grid.world import FOOD, Lever
+from animat_desktop.mazes.notation import GOAL
+from animat_desktop.typed import blaming
+
+LEAST_LIMIT = 10_000
+LIMIT_PER_CELL = 50
+
+
+class Procedure:
+    def __init__(self, subject: Subject, group: str | None, rehearsal: bool = False) -> None:
+        """A rehearsal does everything once at most, to find mistakes before any long run."""
+        self._subject = subject
+        self._world = subject.world
+        self._group = group
+        self._rehearsal = rehearsal
+        self._goals_set = False  # By `goal`, for the next `seek`.
+        maze = subject.world.maze
+        self._limit = max(LEAST_LIMIT, LIMIT_PER_CELL * maze.rows * maze.cols)
+
+    def follow(self, steps: Iterable[Step]) -> None:
+        for step in steps:
+            if step.group not in (None, self._group):
+                continue
+            if step.command == "repeat":
+                for _ in self._range(*step.arguments):
+                    self.follow(step.body)
+            else:
+                with blaming(f"line {step.line}"):
+                    getattr(self, step.command)(*step.arguments)
+
+    def _range(self, count: int) -> range:
+        return range(min(count, 1) if self._rehearsal else count)
+
+    def _drop_goals(self) -> None:
+        self._subject.drop_goals()
+        self._goals_set = False
+
+    def explore(self, steps: int) -> None:
+        self._drop_goals()
+        for _ in self._range(steps):
+            self._subject.step()
+
+    def goal(self, name: str, priority: float = 1.0) -> None:
+        if name == FOOD and not self._world.lever:
+            raise AnimatError("Only a lever gives food. Put one in first, as in 'lever S'.")
+        self._subject.want(name, priority)
+        self._goals_set = True
+
+    def seek(self, name: str | None = None) -> None:
+        """Until every goal is reached or given up, or the limit of steps."""
+        if name or not self._goals_set:
+            self.goal(name or GOAL)
+        for _ in self._range(self._limit):
+            if not self._subject.wanted:
+                break
+            self._subject.step()
+        self._drop_goals()
+
+    def trials(self, count: int, name: str = GOAL) -> None:
+        for _ in self._range(count):
+            self._subject.carry()
+            self.seek(name)
+
+    def work(self, steps: int, name: str = GOAL) -> None:
+        """The goal is set anew whenever it is reached, until the animat gives it up."""
+        subject, sign = self._subject, self._world.sign_of(name)
+        trial = subject.wanted.get(sign)
+        for _ in self._range(steps):
+            if sign not in subject.wanted and not (trial and trial.outcome == GAVE_UP):
+                if subject.is_at(name):
+                    subject.carry()
+                self.goal(name)
+                trial = subject.wanted.get(sign)
+            subject.step()
+        self._goals_set = bool(subject.wanted)
+
+    def rest(self, steps: int) -> None:
+        self._drop_goals()
+        self._subject.rest(len(self._range(steps)))
+
+    def carry(self, where: str | None = None) -> None:
+        self._subject.carry(where)
+
+    def shut(self, *doors: str) -> None:
+        for door in doors:
+            self._world.maze.shut(door)
+
+    def open(self, *doors: str) -> None:
+        for door in doors:
+            self._world.maze.open(door)
+
+    def lamp(self, doors: dict[str, str]) -> None:
+        self._world.light(doors)
+
+    def lever(self, where: str, terms: dict[str, Any]) -> None:
+        self._world.lever = Lever(tuple(self._world.cells_of(where)), **terms)
+
+    def slip(self, chance: float) -> None:
+        self._world.slip = chance
+
+    def flicker(self, signs: int, chance: float) -> None:
+        self._world.flicker = (signs, chance)
+
+    def limit(self, steps: int) -> None:
+        self._limit = steps
+
+    def phase(self, name: str) -> None:
+        self._subject.begin_phase(name)
+
+    def set(self, name: str, value: float) -> None:
+        self._subject.tune(name, value)

@@ -1,0 +1,182 @@
+"""A schedule: the text file that describes a maze experiment, one command a line."""
+
+import difflib
+import re
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from animat.errors import AnimatError, unknown
+from animat.parameters import PRESETS
+from animat_desktop.lab.grid import steps, words
+from animat_desktop.lab.grid.steps import Step
+from animat_desktop.lab.grid.world import PRESS
+from animat_desktop.maze import EIGHT_MOVES, Maze
+from animat_desktop.typed import blaming, numbered_lines, read_text
+
+EXAMPLE_FOLDER = Path(__file__).with_name("examples")
+EXAMPLES = {path.stem: path for path in sorted(EXAMPLE_FOLDER.glob("*.txt"))}
+MAX_SEEDS = 1000
+MAX_GROUPS = 20
+MAX_LINES = 5000
+MAX_NESTING = 5
+CHOICES = {"preset": PRESETS, "moves": ("4", "8"), "sense": ("place", "neighbours")}
+SETTINGS = ("maze", "seeds", "sweep", "groups", "cost", *CHOICES)
+COMMANDS = (*SETTINGS, *steps.COMMANDS)
+SYNONYMS = {"close": "shut", "group": "groups", "trial": "trials", "neighbors": "neighbours"}
+RUNNING = ("explore", "seek", "trials", "work")
+
+
+@dataclass
+class Schedule:
+    """The settings that hold for a whole experiment, and its steps."""
+
+    title: str = ""
+    maze: str | None = None
+    preset: str = "default"
+    seeds: int = 20
+    moves: str = "4"
+    sense: str = "place"
+    sweep: tuple[str, tuple[Any, ...]] | None = None
+    groups: tuple[str, ...] = ()
+    costs: dict[str, float] = field(default_factory=dict)
+    steps: tuple[Step, ...] = ()
+    path: Path = Path("schedule")
+
+
+def locate(source: str | Path) -> Path:
+    """A file, or else the example of that name."""
+    path = Path(source)
+    return path if path.is_file() else EXAMPLES.get(str(source).lower(), path)
+
+
+def is_schedule(path: Path) -> bool:
+    """Whether a file has more commands than rows of a maze."""
+    balance = 0
+    with blaming(path):
+        for _, line in numbered_lines(read_text(path)):
+            first = re.match(r"[\s\",;]*([a-z]*)", line.lower())
+            if first and first[1] in COMMANDS and first[1] != "shut":
+                balance += 1
+            elif not re.search(r"[a-zA-Z]{3}", line):
+                balance -= 1
+    return balance > 0
+
+
+def load(source: str | Path) -> Schedule:
+    path = locate(source)
+    if not path.is_file():
+        raise AnimatError(f"There is no file {path}. {unknown('example', source, EXAMPLES)}")
+    with blaming(path):
+        schedule = parse(read_text(path))
+    return replace(schedule, title=schedule.title or path.stem, path=path)
+
+
+def plain(maze: Maze) -> Schedule:
+    """What is done when no schedule is given."""
+    exploring = max(1000, 20 * len(maze.free_cells()))
+    schedule = parse(f"phase exploring\nexplore {exploring}\nphase seeking\ntrials 5")
+    return replace(schedule, title=f"Explore for {exploring:,} steps, then seek G five times")
+
+
+def parse(text: str) -> Schedule:
+    reader = _Reader()
+    for count, (number, line) in enumerate(numbered_lines(text)):
+        with blaming(f"line {number}"):
+            if count == MAX_LINES:
+                raise AnimatError(f"The schedule is over the limit of {MAX_LINES:,} lines.")
+            reader.read(number, words.plain_line(line))
+    return reader.finish()
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.schedule = Schedule()
+        self.blocks: list[list[Step]] = [[]]  # The schedule's steps, then each open repeat's.
+        self.first_lines: dict[str, int] = {}
+
+    def read(self, number: int, line: str) -> None:
+        given = words.split(line)
+        if not given:
+            return
+        group = given.pop(0).lower() if given[0].lower() in self.schedule.groups else None
+        if not given:
+            raise AnimatError(f"Put a command after the group, as in '{group}: explore 100'.")
+        command, *given = given
+        command = SYNONYMS.get(command.lower(), command.lower())
+        if command not in COMMANDS:
+            self._title(line, command, given)
+        elif command in steps.COMMANDS:
+            self._step(Step(number, command, steps.arguments(command, given), group))
+        elif group or len(self.blocks) > 1:
+            raise AnimatError(f"{command!r} holds for the whole experiment; it stands by itself.")
+        elif command in self.first_lines and command != "cost":
+            raise AnimatError(
+                f"{command!r} was given already, on line {self.first_lines[command]}."
+            )
+        else:
+            self._setting(command, given, line)
+        if command in COMMANDS:
+            self.first_lines.setdefault(command, number)
+
+    def _title(self, line: str, first: str, rest: list[str]) -> None:
+        """Prose above the first command is a title, unless it could be a command gone wrong."""
+        like_arguments = 0 < len(rest) < 3 and re.match(r"\d|.$|r\d+c\d+$", rest[-1])
+        if (
+            self.first_lines
+            or like_arguments
+            or difflib.get_close_matches(first, COMMANDS, 1, 0.75)
+        ):
+            error = unknown("command or group", first, [*COMMANDS, *self.schedule.groups])
+            raise AnimatError(f"{error} A comment starts with #.")
+        self.schedule.title = self.schedule.title or line[:120]
+
+    def _step(self, step: Step) -> None:
+        if step.command == "end":
+            if len(self.blocks) == 1:
+                raise AnimatError("This 'end' has no 'repeat'.")
+            body = tuple(self.blocks.pop())
+            self.blocks[-1][-1] = replace(self.blocks[-1][-1], body=body)
+            return
+        self.blocks[-1].append(step)
+        if step.command == "repeat":
+            if len(self.blocks) > MAX_NESTING:
+                raise AnimatError(f"Repeats are nested over the limit of {MAX_NESTING} deep.")
+            self.blocks.append([])
+
+    def _setting(self, command: str, given: list[str], line: str) -> None:
+        schedule = self.schedule
+        if command == "sweep":
+            schedule.sweep = words.sweep(given)
+        elif command == "groups":
+            schedule.groups = tuple(dict.fromkeys(word.lower() for word in given))
+            if not 2 <= len(schedule.groups) <= MAX_GROUPS:
+                raise AnimatError(f"Name 2 to {MAX_GROUPS} groups, as in 'groups test control'.")
+            for name in {*COMMANDS, *SYNONYMS}.intersection(schedule.groups):
+                raise AnimatError(f"A group cannot be called {name!r}, which is a command.")
+        elif command == "cost":
+            if len(given) != 2:
+                raise AnimatError("Give an action and its cost, as in 'cost N 2'.")
+            action = PRESS if given[0].lower() == PRESS else given[0].upper()
+            if action not in (*EIGHT_MOVES, PRESS):
+                raise unknown("action", action, (*EIGHT_MOVES, PRESS))
+            schedule.costs[action] = words.number(given[1], "A cost", 0.001, 1000)
+        elif command == "maze" and given:
+            schedule.maze = line[line.lower().index("maze") + len("maze") :].strip(' \t:=,;"')
+        elif len(given) != 1:
+            raise AnimatError(f"Give one word after {command!r}.")
+        elif command == "seeds":
+            schedule.seeds = words.whole(given[0], "The number of seeds", 1, MAX_SEEDS)
+        else:
+            choice = SYNONYMS.get(given[0].lower(), given[0].lower())
+            if choice not in CHOICES[command]:
+                raise unknown(command, choice, CHOICES[command])
+            setattr(schedule, command, choice)
+
+    def finish(self) -> Schedule:
+        if len(self.blocks) > 1:
+            raise AnimatError(f"line {self.blocks[-2][-1].line}: This 'repeat' has no 'end'.")
+        if not any(command in self.first_lines for command in RUNNING):
+            raise AnimatError(f"The animat never moves. Add one of: {', '.join(RUNNING)}.")
+        self.schedule.steps = tuple(self.blocks[0])
+        return self.schedule

@@ -1,0 +1,122 @@
+"""A schedule in a maze, for each group and each value of a sweep."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
+from typing import Any
+
+from animat import ExpectancyAgent
+from animat.errors import AnimatError
+from animat_desktop.lab.grid import schedule as schedules
+from animat_desktop.lab.grid.log import Run
+from animat_desktop.lab.grid.procedure import Procedure
+from animat_desktop.lab.grid.schedule import RUNNING, Schedule
+from animat_desktop.lab.grid.steps import MAX_STEPS, Step
+from animat_desktop.lab.grid.subject import Subject
+from animat_desktop.lab.grid.world import GridWorld
+from animat_desktop.maze import Maze
+from animat_desktop.typed import blaming
+
+MAX_TOTAL_STEPS = 50_000_000
+MAX_RUNS = 10_000
+FIRST_SEED = 1
+
+
+@dataclass(frozen=True)
+class Condition:
+    group: str | None = None
+    swept: tuple[str, Any] | None = None
+
+    @property
+    def label(self) -> str:
+        parts = [self.group, self.swept and f"{self.swept[0]}={self.swept[1]}"]
+        return ", ".join(part for part in parts if part)
+
+
+@dataclass(frozen=True)
+class Study:
+    """`keywords` take the place of the schedule's opening `set` lines."""
+
+    maze: str
+    schedule: Schedule
+    keywords: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, schedule: Schedule, keywords: dict[str, Any] | None = None) -> "Study":
+        """The schedule in the maze that it names."""
+        with blaming(schedule.path):
+            if schedule.maze is None:
+                raise AnimatError("The schedule names no maze. Add a line such as 'maze sutton'.")
+            maze = Maze.load(schedule.maze, schedule.path.parent)
+        return cls(maze.text(), schedule, keywords or {})
+
+    @classmethod
+    def example(cls, name: str) -> "Study":
+        return cls.of(schedules.load(schedules.EXAMPLES[name]))
+
+    def conditions(self) -> list[Condition]:
+        sweep = self.schedule.sweep
+        values = [(sweep[0], value) for value in sweep[1]] if sweep else [None]
+        groups: Sequence[str | None] = self.schedule.groups or [None]
+        return [Condition(group, swept) for group in groups for swept in values]
+
+    def least_steps(self) -> int:
+        """How many steps all runs come to at the least, counting a command or trial as one."""
+        runs = [_least_steps(self.schedule.steps, each.group) for each in self.conditions()]
+        if max(runs) > MAX_STEPS:
+            raise AnimatError(f"A run is over the limit of {MAX_STEPS:,} steps.")
+        return sum(runs) * self.schedule.seeds
+
+    def check(self) -> None:
+        """Refuse at once what would fail, or never end, later."""
+        with blaming(self.schedule.path):
+            runs = len(self.conditions()) * self.schedule.seeds
+            if self.least_steps() > MAX_TOTAL_STEPS or runs > MAX_RUNS:
+                raise AnimatError(
+                    f"The experiment is over the limit of {MAX_RUNS:,} runs or "
+                    f"{MAX_TOTAL_STEPS:,} steps. Use fewer seeds, groups or values."
+                )
+        for condition in {each.group: each for each in self.conditions()}.values():
+            self.run(condition, FIRST_SEED, rehearsal=True)
+
+    def run(
+        self, condition: Condition, seed: int, traced: bool = False, rehearsal: bool = False
+    ) -> Run:
+        schedule = self.schedule
+        steps = [step for step in schedule.steps if step.group in (None, condition.group)]
+        opening = takewhile(lambda step: step.command not in (*RUNNING, "repeat"), steps)
+        settings = [step for step in opening if step.command == "set"]
+        keywords = dict(step.arguments for step in settings) | self.keywords
+        keywords.update([condition.swept] if condition.swept else [])
+        has_lever = any(step.command == "lever" for step in _flattened(schedule.steps))
+        diagonals, neighbours = schedule.moves == "8", schedule.sense == "neighbours"
+        world = GridWorld(Maze.parse(self.maze), seed, diagonals, neighbours, has_lever)
+        with blaming(schedule.path):
+            for action in sorted(set(schedule.costs) - set(world.actions)):
+                raise AnimatError(f"{action} has a cost, but is no action of this experiment.")
+            costs = {action: schedule.costs.get(action, 1.0) for action in world.actions}
+            agent = ExpectancyAgent(costs, preset=schedule.preset, seed=seed, **keywords)
+            subject = Subject(agent, world, seed, traced)
+            procedure = Procedure(subject, condition.group, rehearsal)
+            procedure.follow(step for step in steps if step not in settings)
+        return subject.finish()
+
+
+def _flattened(steps: Sequence[Step]) -> Iterator[Step]:
+    for step in steps:
+        yield step
+        yield from _flattened(step.body)
+
+
+def _least_steps(steps: Sequence[Step], group: str | None) -> int:
+    total = 0
+    for step in steps:
+        if step.group not in (None, group):
+            continue
+        if step.command == "repeat":
+            total += step.arguments[0] * max(1, _least_steps(step.body, group))
+        elif step.command in ("explore", "work", "rest", "trials"):
+            total += max(1, step.arguments[0])
+        else:
+            total += 1
+    return total

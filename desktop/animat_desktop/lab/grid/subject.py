@@ -1,0 +1,137 @@
+"""One animat in a grid world: it senses and acts, and its trials and decisions are noted."""
+
+from animat import ExpectancyAgent
+from animat.errors import AnimatError
+from animat_desktop.lab.grid.log import GAVE_UP, REACHED, UNFINISHED, Decision, Phase, Run, Trial
+from animat_desktop.lab.grid.steps import MAX_STEPS
+from animat_desktop.lab.grid.world import FOOD, GridWorld
+from animat_desktop.maze import place
+
+FIRST_PHASE = "start"
+
+
+class Subject:
+    def __init__(self, agent: ExpectancyAgent, world: GridWorld, seed: int, traced: bool) -> None:
+        self.agent = agent
+        self.world = world
+        self.run = Run(seed, {0: agent.parameters})
+        self.wanted: dict[str, Trial] = {}  # The open trials, by their goal's sign.
+        self._traced = traced
+        self._phase = Phase(FIRST_PHASE, 0)
+        self._last_goal: str | None = None
+        self._signs: list[str] | None = None  # None until it has looked around where it stands.
+
+    def want(self, goal: str, priority: float = 1.0) -> None:
+        sign = self._last_goal = self.world.sign_of(goal)
+        self._look()
+        self.wanted.setdefault(sign, Trial(goal=goal))
+        if self.is_at(goal):
+            self.agent.cancel_goal(sign)
+            self.wanted[sign].shortest = 0
+            self._end_trial(sign, REACHED)
+        else:
+            self.agent.set_goal(sign, priority)
+
+    def tune(self, name: str, value: float) -> None:
+        self.agent.tune(**{name: value})
+        self.run.parameters[self.world.time] = self.agent.parameters
+
+    def is_at(self, goal: str) -> bool:
+        return goal != FOOD and self.world.position in self.world.cells_of(goal)
+
+    def drop_goals(self) -> None:
+        for sign in list(self.wanted):
+            self.agent.cancel_goal(sign)
+            self._end_trial(sign, UNFINISHED)
+
+    def carry(self, where: str | None = None) -> None:
+        self.world.carry(where)
+        self.agent.carried()
+        self._signs = None
+
+    def rest(self, steps: int) -> None:
+        """Time passes in a bare cage, where nothing is sensed or done."""
+        self._count(steps)
+        self.agent.rest(steps)
+        self.world.time += steps
+        self.carry()
+
+    def step(self) -> None:
+        agent, world = self.agent, self.world
+        self._count(1)
+        signs, cell = self._look(), world.position
+        for trial in self.wanted.values():
+            if not trial.steps:
+                trial.shortest = world.shortest(trial.goal)
+        action = agent.act()
+        decision = agent.decision if self._traced else None
+        world.step(action)
+        self._phase.presses += world.pressed
+        for trial in self.wanted.values():
+            self._note_move(trial)
+        reached = self._sense()
+        if decision:
+            mind = tuple(decision[key] for key in ("reason", "period", "goal", "cost", "vbp"))
+            before = (world.time, self._phase.name, *cell, " | ".join(signs), action)
+            after = (world.bumped is not None, world.pressed, " | ".join(reached))
+            self.run.decisions.append(Decision._make(before + mind + after))
+
+    def _count(self, steps: int) -> None:
+        if self.world.time + steps > MAX_STEPS:
+            raise AnimatError(f"A run is over the limit of {MAX_STEPS:,} steps.")
+        self._phase.steps += steps
+
+    def _note_move(self, trial: Trial) -> None:
+        world, maze = self.world, self.world.maze
+        trial.steps += 1
+        trial.presses += world.pressed
+        if world.bumped:
+            trial.door_attempts += maze.symbol(world.bumped) in maze.doors
+        elif (door := maze.symbol(world.position)) in maze.doors and door not in trial.doors_passed:
+            trial.doors_passed += door
+
+    def _look(self) -> list[str]:
+        if self._signs is None:
+            self._sense()
+        return self._signs or []
+
+    def _sense(self) -> list[str]:
+        self._signs = self.world.signs()
+        self._phase.visited.add(self.world.position)
+        satisfied = self.agent.sense(self._signs)
+        reached = [trial.goal for sign, trial in self.wanted.items() if sign in satisfied]
+        if self.wanted:
+            standing = self.agent.goals
+            for sign in [sign for sign in self.wanted if sign not in standing]:
+                self._end_trial(sign, REACHED if sign in satisfied else GAVE_UP)
+        return reached
+
+    def _end_trial(self, sign: str, outcome: str) -> None:
+        trial = self.wanted.pop(sign)
+        trial.trial, trial.phase = len(self.run.trials) + 1, self._phase.name
+        trial.outcome, trial.end_step = outcome, self.world.time
+        self.run.trials.append(trial)
+
+    def begin_phase(self, name: str) -> None:
+        """A phase that comes again goes on adding to its totals."""
+        self._end_phase()
+        self._phase = self.run.phases.get(name) or Phase(name, self.world.time)
+
+    def finish(self) -> Run:
+        self.drop_goals()
+        self._end_phase()
+        return self.run
+
+    def _end_phase(self) -> None:
+        phase, maze = self._phase, self.world.maze
+        if not phase.steps and not self.run.trials_in(phase.name):
+            return
+        self.run.phases[phase.name] = phase
+        links = self.agent.links()
+        phase.links = len(links)
+        phase.links_to_goal = sum(link["outcome"] == self._last_goal for link in links)
+        if self._traced and self._last_goal:
+            policy = self.agent.policy(self._last_goal)
+            known = ((cell, policy.get(place(cell))) for cell in maze.free_cells())
+            phase.policy = [(*cell, entry[0], entry[1] or "") for cell, entry in known if entry]
+            phase.maze = maze.text()

@@ -1,0 +1,187 @@
+"""Figures as SVG, drawn by matplotlib, and the same numbers as rows of a table."""
+
+import io
+import math
+import warnings
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure as Canvas
+from matplotlib.patches import Rectangle
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
+
+from animat_desktop.lab.report.results import Figure, MazeFigure, Series
+from animat_desktop.maze import EIGHT_MOVES, Maze
+
+# After Okabe and Ito, whose colours stay apart for the colour-blind.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6b4c9a", "#555555")
+DASHES = ("-", "-.", ":")
+INK, FAINT, WALL = "#27313b", "#77828c", "#3d4852"
+SIZE_INCHES = (6.4, 3.7)
+MAX_LEGEND = 24
+STYLE: Any = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "animat",
+    "text.parse_math": False,
+    "font.size": 10.5,
+    "text.color": INK,
+    "axes.labelcolor": INK,
+    "axes.edgecolor": FAINT,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "xtick.color": FAINT,
+    "ytick.color": FAINT,
+    "xtick.labelcolor": INK,
+    "ytick.labelcolor": INK,
+    "grid.color": "#e6eaee",
+    "legend.frameon": False,
+}
+
+
+def svg(figure: Figure | MazeFigure) -> str:
+    with matplotlib.rc_context(STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # The viewer's fonts draw the text, not ours.
+        canvas = Canvas(SIZE_INCHES, layout="constrained")
+        if isinstance(figure, Figure):
+            _chart(canvas, figure)
+        else:
+            _maze(canvas.add_subplot(), figure)
+        drawn = io.StringIO()
+        canvas.savefig(drawn, format="svg", metadata={"Date": None, "Creator": None})
+    return drawn.getvalue()
+
+
+def numbers(figure: Figure | MazeFigure) -> tuple[list[str], Iterator[tuple[object, ...]]]:
+    """The header and rows of what a figure shows."""
+    if isinstance(figure, MazeFigure):
+        return ["row", "col", "cost", "action"], iter(figure.policy)
+    rows = (
+        (series.label, *point)
+        for series in figure.series
+        for point in zip_longest(series.x, series.y, series.low, series.high)
+    )
+    return ["series", figure.x_label or "x", figure.y_label or "y", "low", "high"], rows
+
+
+def _chart(canvas: Canvas, figure: Figure) -> None:
+    axes = canvas.add_subplot()
+    labels = list(dict.fromkeys(series.label for series in figure.series))
+    bars = [series for series in figure.series if series.style == "bars"]
+    handles: dict[str, Any] = {}
+    for series in figure.series:
+        turn, index = divmod(labels.index(series.label), len(COLOURS))
+        if series.style == "bars":
+            handles[series.label] = _bars(axes, series, bars, COLOURS[index])
+        else:
+            drawn = _curve(axes, series, COLOURS[index], DASHES[turn % len(DASHES)])
+            handles.setdefault(series.label, drawn)
+    _scale(axes, figure)
+    _annotate(axes, figure)
+    shown = [label for label in labels if label][:MAX_LEGEND]
+    if len(shown) > 1:
+        columns = max(1, min(6, 72 // (max(map(len, shown)) + 6)))
+        entries = [handles[label] for label in shown]
+        canvas.legend(entries, shown, loc="outside upper left", ncols=columns, columnspacing=1.2)
+
+
+def _heights(series: Series) -> list[float]:
+    return [math.nan if y is None else y for y in series.y]
+
+
+def _curve(axes: Axes, series: Series, colour: str, dashes: str) -> object:
+    x: Any = series.x
+    if series.low:
+        axes.fill_between(x, series.low, series.high, color=colour, alpha=0.16, linewidth=0)
+    dotted = series.style == "points" or len(x) == 1
+    return axes.plot(
+        x,
+        _heights(series),
+        color=colour,
+        linewidth=1.7,
+        linestyle={"dashed": "--", "points": "none"}.get(series.style, dashes),
+        drawstyle="steps-post" if series.style == "steps" else "default",
+        marker="o" if dotted else "",
+        markersize=3.5,
+    )[0]
+
+
+def _bars(axes: Axes, series: Series, bars: list[Series], colour: str) -> object:
+    names = list(dict.fromkeys(str(name) for each in bars for name in each.x))
+    x = []
+    width = 0.7 / max(sum(name in map(str, each.x) for each in bars) for name in names)
+    for name in map(str, series.x):
+        beside = [id(each) for each in bars if name in map(str, each.x)]
+        x.append(names.index(name) + width * (beside.index(id(series)) - (len(beside) - 1) / 2))
+    if series.low:
+        axes.vlines(x, series.low, series.high, color=INK, linewidth=1.2, zorder=3)
+    crowded = len(names) * max(map(len, names)) > 70
+    axes.set_xticks(
+        range(len(names)), names, rotation=30 * crowded, ha="right" if crowded else "center"
+    )
+    return axes.bar(x, _heights(series), width * 0.92, color=colour)
+
+
+def _scale(axes: Axes, figure: Figure) -> None:
+    axes.set(xlabel=figure.x_label, ylabel=figure.y_label)
+    axes.grid(axis="y")
+    heights = [y for series in figure.series for y in (*series.y, *series.low) if y is not None]
+    plain = FuncFormatter(lambda value, _: f"{value:,.10g}")
+    if figure.log_y and any(y > 0 for y in heights):
+        axes.set_yscale("log")
+        axes.yaxis.set_minor_locator(NullLocator())
+    elif min(heights, default=0) >= 0:
+        axes.set_ylim(bottom=0)
+    if figure.y_range:
+        axes.set_ylim(figure.y_range)
+    axes.yaxis.set_major_formatter(plain)
+    if all(series.style != "bars" for series in figure.series) and all(
+        isinstance(x, int) for series in figure.series for x in series.x
+    ):
+        axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_formatter(plain)
+
+
+def _annotate(axes: Axes, figure: Figure) -> None:
+    rule: Any = {"color": FAINT, "linewidth": 0.9, "linestyle": ":"}
+    note: Any = {"textcoords": "offset points", "fontsize": 9, "color": FAINT}
+    for x, label in figure.marks:
+        axes.axvline(x, **rule)
+        axes.annotate(label, (x, 1), (2, 3), xycoords=axes.get_xaxis_transform(), **note)
+    for y, label in figure.levels:
+        axes.axhline(y, **rule)
+        axes.annotate(label, (0, y), (4, 3), xycoords=axes.get_yaxis_transform(), **note)
+
+
+def _maze(axes: Axes, figure: MazeFigure) -> None:
+    maze = Maze.parse(figure.maze)
+    axes.set(xlim=(-0.55, maze.cols - 0.45), ylim=(maze.rows - 0.45, -0.55), aspect="equal")
+    axes.set_axis_off()
+    highest = max((cost for _, _, cost, _ in figure.policy), default=0) or 1
+    shade = matplotlib.colormaps["Blues"]
+    costs = {(row, col): cost for row, col, cost, _ in figure.policy}
+    for row in range(maze.rows):
+        for col in range(maze.cols):
+            cell, symbol = (row, col), maze.symbol((row, col))
+            fill = shade(0.5 - 0.45 * costs[cell] / highest) if cell in costs else "#f1f3f5"
+            fill = fill if maze.is_free(cell) else COLOURS[1] if symbol.isalpha() else WALL
+            axes.add_artist(Rectangle((col - 0.5, row - 0.5), 1, 1, fc=fill, ec="white"))
+            if symbol.isalpha():
+                axes.text(col - 0.43, row - 0.4, symbol, weight="bold", va="top", in_layout=False)
+    for row, col, cost, action in figure.policy:
+        axes.text(col + 0.44, row + 0.42, f"{cost:.0f}", size=7.5, ha="right", in_layout=False)
+        if action in EIGHT_MOVES:
+            down, right = EIGHT_MOVES[action]
+            arrow = (col - 0.17 * right, row - 0.17 * down, 0.34 * right, 0.34 * down)
+            axes.arrow(
+                *arrow,
+                width=0.025,
+                head_width=0.16,
+                head_length=0.14,
+                color=INK,
+                linewidth=0,
+                length_includes_head=True,
+            )

@@ -1,0 +1,56 @@
+"""Numbers, tables and findings as text, for the terminal and the page alike."""
+
+from collections.abc import Sequence
+
+from animat_desktop.lab.report.results import Finding, Table
+
+VERDICTS = {True: "shown", False: "not shown", None: ""}
+
+
+def cell_text(value: object) -> str:
+    """A number to about three figures, with nothing rounded off its whole part."""
+    if isinstance(value, bool) or not isinstance(value, (int, float)):
+        return "" if value is None else str(value)
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+def amount_text(value: float | None, unit: str) -> str:
+    if value is None:
+        return ""
+    return f"{cell_text(value)}{'' if unit == '%' else ' '}{unit}".strip()
+
+
+def spread_text(spread: tuple[float, float] | None) -> str:
+    if spread is None:
+        return ""
+    low, high = map(cell_text, spread)
+    return f"{low} to {high}"
+
+
+def is_numeric(table: Table, column: int) -> bool:
+    return not any(isinstance(row[column], str) for row in table.rows)
+
+
+def table_text(table: Table) -> str:
+    """The caption, then aligned columns."""
+    rows = [table.header, *([cell_text(value) for value in row] for row in table.rows)]
+    columns = []
+    for index, cells in enumerate(zip(*rows, strict=True)):
+        pad, width = str.rjust if is_numeric(table, index) else str.ljust, max(map(len, cells))
+        columns.append([pad(cell, width) for cell in cells])
+    lines = ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
+    return "\n".join([table.caption, *lines]).strip("\n")
+
+
+def findings_text(findings: Sequence[Finding]) -> str:
+    """Two lines a finding, as a table of them would not fit a terminal."""
+    lines = []
+    for finding in findings:
+        ours = amount_text(finding.ours, finding.unit) or "nothing to measure"
+        parts = [f"ours {ours}" + (f" ({spread_text(finding.spread)})" if finding.spread else "")]
+        if finding.control is not None:
+            parts.append(f"control {amount_text(finding.control, finding.unit)}")
+        if finding.paper:
+            parts.append(f"paper: {finding.paper}")
+        lines += [f"  {VERDICTS[finding.shown]:9}  {finding.claim}", " " * 15 + "; ".join(parts)]
+    return "\n".join(lines)

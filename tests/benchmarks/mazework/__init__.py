@@ -1,0 +1,1 @@
+"""What the maze benchmarks share: the peers, the changing mazes, and the options."""
