@@ -18,19 +18,30 @@ from animat_robot.link import Connection, Link
 from animat_robot.settings import Settings
 from support.brokers import eventually, in_background
 
+OPEN_FLOOR = ".....\n.....\n..S..\n.....\n....."
 START_NS = 1_800_000_000 * 10**9
 
 
 @contextmanager
 def running_monitor(**options):
-    """A Monitor in a thread. `monitor.ask(function)` reads its state on its own loop."""
+    """A Monitor in a thread. `ask(function)` and `entered(async_context)` run on its loop."""
     with in_background(monitoring(**{"port": 0, **options})) as (monitor, loop):
 
         async def call(function):
             return function()
 
         monitor.ask = lambda f: asyncio.run_coroutine_threadsafe(call(f), loop).result(60)
+        monitor.entered = lambda context: _entered(context, loop)
         yield monitor
+
+
+@contextmanager
+def _entered(context, loop):
+    asyncio.run_coroutine_threadsafe(context.__aenter__(), loop).result(60)
+    try:
+        yield
+    finally:
+        asyncio.run_coroutine_threadsafe(context.__aexit__(None, None, None), loop).result(60)
 
 
 @contextmanager
@@ -44,7 +55,7 @@ class LinkedRobot(Simulation):
 
     def __init__(self, address=None, name="rover", task="forage", seed=1, records=None, **settings):
         settings = Settings(name=name, task=task, **settings)
-        maze = Maze.load("classroom") if task == "forage" else Maze.parse("\n".join(["....."] * 5))
+        maze = Maze.load("classroom") if task == "forage" else Maze.parse(OPEN_FLOOR)
         super().__init__(maze, settings, seed, records=records)
         self.mind = self.controller.mind
         self.link = Link(self.controller, Connection(address) if address else Tap())

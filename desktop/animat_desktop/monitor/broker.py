@@ -12,6 +12,7 @@ from amqtt.adapters import ReaderAdapter, StreamWriterAdapter
 from amqtt.broker import Broker
 from amqtt.mqtt.connack import NOT_AUTHORIZED, ConnackPacket
 from amqtt.mqtt.connect import ConnectPacket
+from amqtt.mqtt.packet import CONNECT
 
 from animat.messages import MAX_BYTES
 
@@ -56,6 +57,8 @@ class _Client(ReaderAdapter):  # type: ignore[misc]
         self._heard = time.monotonic()
         if not self._admitted:
             self._greeting += data
+            if self._greeting[0] != CONNECT << 4:
+                raise ConnectionAbortedError("This is not MQTT.")
         return data
 
     def feed_eof(self) -> None:

@@ -104,7 +104,8 @@ class Fleet:
         # A robot that has sent no delta yet is about to send a snapshot unasked.
         if lacking and (mirror.telemetry or {}).get("delta") and now - robot.asked > _ASK_AGAIN_S:
             robot.asked = now
-            self.send(robot, {"do": messages.SNAPSHOT})
+            _, topic, payload = self._command(robot, {"do": messages.SNAPSHOT})
+            self.connection.publish(topic, payload)
 
     def _list(self, robot: Robot) -> None:
         """A new run takes over its robot's name. If the old one goes on, it is a namesake."""
@@ -121,10 +122,6 @@ class Fleet:
         mirror, command_id = robot.mirror, secrets.token_hex(6)
         command = {**order, "id": command_id, "boot": mirror.boot, "t": mirror.t}
         return command_id, messages.topic(mirror.name, COMMAND), messages.encode(command)
-
-    def send(self, robot: Robot, order: Json) -> None:
-        """Give an order, and wait for no answer."""
-        self.connection.publish(*self._command(robot, order)[1:])
 
     async def order(self, robot: Robot, order: Json) -> None:
         """Returns when the robot has obeyed, and raises AnimatError if it has not."""

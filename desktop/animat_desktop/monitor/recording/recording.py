@@ -97,7 +97,7 @@ class Recording:
             else:
                 self._add_in_full(track, segment, rows, events, beliefs)
         known = {
-            (event.get("cue"), event.get("outcome")): event | {"t": since}
+            (str(event.get("cue")), str(event.get("outcome"))): event | {"t": since}
             for event in events
             if event["kind"] == "belief" and event["t"] < since
         }

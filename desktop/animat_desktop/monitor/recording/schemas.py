@@ -23,7 +23,7 @@ _EVENT = _object(
 SCHEMAS = {
     TELEMETRY: _object(
         number="t seq cost vbp p_reward range_cm battery_v row col heading sure "
-        "moves reached rewards trial trials tick_ms dropped delta",
+        "goals moves reached rewards trial trials tick_ms dropped delta",
         string="task state mode light period goal place fault boot",
     ),
     STATUS: _object(boolean="online", string="boot version task", object="settings"),

@@ -153,7 +153,6 @@ class Session:
             "state": self._state,
             "command": self._order,
             "protocol": self._order,
-            "stop_all": self._order,
         }
         kind = str(request.get("type"))
         if kind not in answers:
@@ -187,7 +186,8 @@ class Session:
         await self._send(type="state", ref=request["ref"], robot=robot_id, state=state)
 
     async def _order(self, request: Json) -> None:
-        await carry_out(request, self._fleet if self._control else None, self._send)
+        ack = await carry_out(request, self._fleet if self._control else None)
+        await self._send(type="ack", ref=request["ref"], **ack)
 
     async def _read_history(self, robot_id: object, since: float, until: float) -> Json:
         async with self._reading:

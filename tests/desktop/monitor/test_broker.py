@@ -1,0 +1,138 @@
+"""The guards around the embedded broker, and brokers' addresses."""
+
+import json
+import os
+import socket
+import subprocess
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from paho.mqtt import client as paho
+
+from animat.errors import AnimatError
+from animat_desktop.home import home
+from animat_desktop.monitor.address import broker_login, parse_broker
+from animat_desktop.monitor.broker import MAX_PACKET_BYTES
+from animat_robot.link import Address
+from animat_robot.link.diagnosis import diagnose
+from support.brokers import LOGIN, Broker, Client, Relay, eventually
+from support.monitor import LinkedRobot, Page, running_monitor
+from support.programs import need
+
+
+@pytest.fixture
+def broker(tmp_path):
+    with Broker("embedded", tmp_path) as broker:
+        yield broker
+
+
+def tool(address, client_id="", password=LOGIN[1], keepalive=60):
+    """Somebody's MQTT tool, which runs only when its `loop` is called."""
+    client = paho.Client(paho.CallbackAPIVersion.VERSION2, client_id)
+    client.username_pw_set(LOGIN[0], password)
+    client.will_set("will", "gone")
+    client.connect(address.host, address.port, keepalive)
+    eventually(lambda: client.loop(0.01) or client.is_connected())
+    return client
+
+
+def test_a_client_that_falls_silent_is_dropped_and_its_will_is_sent(broker):
+    with Client(broker.address, "will") as desk:
+        silent = tool(broker.address, keepalive=1)
+        assert eventually(desk.heard)[0][1] == b"gone"
+        silent.disconnect()
+
+
+def test_a_wrong_login_under_a_live_id_does_not_silence_that_client(broker):
+    plotter, got = tool(broker.address, "plotter"), []
+    plotter.on_subscribe = plotter.on_message = lambda *details: got.append(details)
+    plotter.subscribe("news")
+    eventually(lambda: len(got) == 1, lambda: plotter.loop(0.01))
+    assert not tool(broker.address, "plotter", password="wrong").is_connected()
+    with Client(broker.address) as desk:
+        desk.publish("news", "still here")
+        eventually(lambda: len(got) == 2, lambda: plotter.loop(0.01))
+    plotter.disconnect()
+
+
+def test_a_stalled_reader_is_dropped_and_a_healthy_one_loses_nothing(broker):
+    with Relay(broker.address) as relay, Client(broker.address, "will", "bulk") as desk:
+        stalled, subscribed = tool(relay.address, keepalive=600), []
+        stalled.on_subscribe = lambda *_: subscribed.append(True)
+        stalled.subscribe("bulk")
+        eventually(lambda: subscribed, lambda: stalled.loop(0.01))
+        relay.flowing.clear()
+        for _ in range(100):
+            desk.publish("bulk", "x" * 100_000)
+            desk.sync()
+        eventually(lambda: desk.heard("will"))
+        assert len(desk.heard("bulk")) == 100 and desk.session == 1
+
+
+def test_a_huge_packet_or_another_protocol_ends_only_that_connection(broker):
+    with Client(broker.address, "bulk") as desk, Client(broker.address) as careless:
+        careless.publish("bulk", "x" * (MAX_PACKET_BYTES + 1))
+        eventually(lambda: careless.session > 1)
+        with socket.create_connection(broker.address[:2], timeout=60) as browser:
+            browser.sendall(b"GET / HTTP/1.1\r\n" + b"Header: value\r\n" * 20)
+            try:
+                answer = browser.recv(100)
+            except ConnectionResetError:
+                answer = b""
+            assert answer == b""
+        desk.sync()
+        assert desk.session == 1 and desk.overflow == 0 and not desk.heard()
+
+
+def test_the_password_is_made_once_and_kept_for_the_user_alone():
+    user, password = broker_login()
+    assert (user, password) == broker_login() and len(password) >= 32
+    if os.name == "posix":
+        assert (home() / "broker-password").stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize(
+    ("url", "expected"),
+    [
+        ("mqtt://desk", ("desk", 1883, "", "", False)),
+        (" desk:1900 ", ("desk", 1900, "", "", False)),
+        ("MQTTS://me:p%40ss@[::1]/", ("::1", 8883, "me", "p@ss", True)),
+    ],
+)
+def test_a_brokers_address_is_read(url, expected):
+    assert parse_broker(url) == Address(*expected, "")
+
+
+@pytest.mark.parametrize("url", ["", "http://desk", "mqtt://desk:0", "mqtt://me:hush@desk:x"])
+def test_a_wrong_address_is_refused_without_showing_its_password(url):
+    with pytest.raises(AnimatError, match="mqtt://HOST") as refusal:
+        parse_broker(url)
+    assert "hush" not in str(refusal.value)
+
+
+@given(st.text() | st.text("mqts:/@[].1a%"))
+def test_any_text_gives_an_address_or_our_error(text):
+    try:
+        address = parse_broker(text)
+    except AnimatError:
+        return
+    assert address.host and 0 < address.port < 65536
+
+
+def test_mosquitto_with_a_login_and_tls_carries_a_robot(tmp_path, monkeypatch):
+    key, certificate = tmp_path / "broker.key", tmp_path / "broker.pem"
+    request = (
+        "req -x509 -newkey rsa:2048 -nodes -subj /CN=animat -addext subjectAltName=IP:127.0.0.1"
+    )
+    files = ["-keyout", key, "-out", certificate]
+    subprocess.run([need("openssl"), *request.split(), *files], check=True, capture_output=True)
+    monkeypatch.setenv("ANIMAT_BROKER_PASSWORD", LOGIN[1])
+    with Broker("mosquitto", tmp_path, f"certfile {certificate}\nkeyfile {key}\n") as broker:
+        address = parse_broker(f"mqtts://{LOGIN[0]}@{broker.address}", str(certificate))
+        assert "TLS with" in diagnose(address._replace(ca_file=""))
+        assert "whether it wants TLS" in diagnose(broker.address)
+        with running_monitor(broker=address) as monitor, Page(monitor.url) as page:
+            with LinkedRobot(address) as robot:
+                robot.until(page.robots)
+            assert LOGIN[1] not in json.dumps(page.received)

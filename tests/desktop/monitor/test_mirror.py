@@ -1,0 +1,127 @@
+"""The mirror equals the robot's own store, whatever happens on the way."""
+
+import json
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from animat import messages
+from animat.records import Notes
+from animat_desktop.monitor.mirror import Mirror
+from animat_robot.link.deltas import Deltas
+from support.brokers import Broker, Relay, eventually
+from support.monitor import LinkedRobot, running_monitor
+
+
+@given(st.integers(), st.floats(0, 0.5), st.floats(0, 0.5))
+def test_lost_repeated_and_late_deltas_are_made_good(seed, loss, repeats):
+    rng, notes, mirror, sent = random.Random(seed), Notes(), Mirror("rover", "b"), []
+    deltas = Deltas(notes)
+    for tick in range(260):
+        calm = tick >= 200
+        if not calm:
+            notes.put(str(rng.randrange(30)), rng.choice([None, tick]))
+        deltas.note(notes.take_changes())
+        deltas.encode_some()
+        if deltas.waiting:
+            sent.append(deltas.take("b", tick))
+            if calm or rng.random() >= loss:
+                mirror.apply("delta", json.loads(sent[-1]))
+        if rng.random() < repeats and not calm:
+            mirror.apply("delta", json.loads(rng.choice(sent)))
+        mirror.apply("telemetry", {"t": tick, "seq": tick, "delta": deltas.number})
+        if not mirror.following and tick % 10 == 0:
+            deltas.restart()
+    assert mirror.whole and mirror.records == notes.records()
+
+
+def test_a_heartbeat_overrides_a_late_will_which_keeps_the_settings():
+    mirror = Mirror("rover", "b")
+    mirror.apply("status", {"online": True, "settings": {"task": "forage"}})
+    mirror.apply("status", {"online": False})
+    assert mirror.status == {"online": False, "settings": {"task": "forage"}}
+    mirror.apply("telemetry", {"t": 1, "seq": 1})
+    assert mirror.status["online"]
+
+
+def test_missed_messages_are_counted_and_repeats_are_not():
+    mirror = Mirror("rover", "b")
+    taken = [mirror.apply("telemetry", {"t": n, "seq": n}) for n in (7, 8, 8, 11, 9)]
+    assert taken == [True, True, False, True, False] and mirror.lost == 2
+
+
+@pytest.fixture(params=["embedded", "mosquitto"])
+def broker(request, tmp_path):
+    with Broker(request.param, tmp_path) as broker:
+        yield broker
+
+
+def assert_mirrored(monitor, robot, robot_id="rover"):
+    def same():
+        listed = monitor.fleet.listed.get(robot_id)
+        mirror = listed.mirror if listed else Mirror("", "")
+        known = mirror.boot == robot.link.boot and "settings" in (mirror.status or {})
+        return known and mirror.whole and mirror.records == robot.records()
+
+    assert len(robot.records()) > 3
+    robot.until(lambda: monitor.ask(same))
+
+
+def learn(robot):
+    robot.run(40)
+    robot.pair()
+
+
+def test_a_late_or_restarted_monitor_gets_the_whole_mind(broker):
+    with LinkedRobot(broker.address) as robot:
+        for _ in range(2):
+            learn(robot)
+            robot.run_for(5)
+            with running_monitor(broker=broker.address) as monitor:
+                assert_mirrored(monitor, robot)
+
+
+def test_the_mirror_is_whole_again_after_a_lost_link_and_a_restart_of_the_broker(broker):
+    with (
+        running_monitor(broker=broker.address) as monitor,
+        Relay(broker.address) as relay,
+        LinkedRobot(relay.address) as robot,
+    ):
+        relay.flowing.clear()
+        learn(robot)
+        relay.cut()
+        relay.flowing.set()
+        assert_mirrored(monitor, robot)
+        broker.close()
+        robot.order("forget")
+        learn(robot)
+        broker.start()
+        assert_mirrored(monitor, robot)
+
+
+def test_a_restarted_robot_takes_its_old_place(broker):
+    with running_monitor(broker=broker.address) as monitor:
+        for task in ("forage", "condition"):
+            with LinkedRobot(broker.address, task=task) as robot:
+                learn(robot)
+                assert_mirrored(monitor, robot)
+            eventually(lambda: monitor.fleet.listed["rover"].gone)
+        assert list(monitor.fleet.listed) == ["rover"]
+
+
+def test_two_robots_of_one_name_are_kept_apart(broker):
+    with running_monitor(broker=broker.address) as monitor, LinkedRobot(broker.address) as first:
+        learn(first)
+        assert_mirrored(monitor, first)
+        with LinkedRobot(broker.address, task="condition") as second:
+            learn(second)
+            assert_mirrored(monitor, second)
+            assert_mirrored(monitor, first, "rover #2")
+
+
+def test_a_mind_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr("animat_desktop.monitor.mirror.MAX_RECORDS", 2)
+    with pytest.raises(ValueError, match="at most 2 records"):
+        Mirror("a", "b").apply(messages.DELTA, {"n": 1, "records": dict.fromkeys("xyz", 1)})
