@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from animat.expectancy.store import Store
 
 UNTRIED = 0.5  # In steps: an untried move may meet a wall, so an unvisited sign comes first.
+RETRY = 3.0
+RETRIES = 4  # Where outcomes vary, one try does not settle a move.
 LIKELY_WALL = 20.0  # The further steps worth walking to avoid a move that is probably blocked.
 SLIP_DOUBT = 0.02  # A wall is believed once slips would explain it less often than this.
 DEAD_END = 2  # Endings after which a sign is taken to be where trials stop.
@@ -92,7 +94,7 @@ class Explorer:
     def _novelty(self, option: "Option") -> float:
         """How far down the list an option comes, in steps: infinitely far if it is known."""
         if option.tries > option.stays or any(link.moves for link in option.links):
-            return INFINITY
+            return RETRY if option.tries < RETRIES and option.context.uncertain() else INFINITY
         if option.tries:
             doubt = 1.0
             for _ in range(min(option.tries, 20)):

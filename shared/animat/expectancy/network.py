@@ -73,6 +73,15 @@ class Sign:
         self.qualifiers = ()  # type: tuple[str, ...]  # Elements whose presence here matters.
         self.point = None  # type: int | None  # Its place on the chart.
 
+    def uncertain(self) -> bool:
+        """Whether some move from here has led to more than one place."""
+        if self.depth:
+            return True
+        for option in self.options:
+            if len(option.links) > 1 and len([k for k in option.links if k.moves]) > 1:
+                return True
+        return False
+
     @property
     def name(self) -> str:
         """The sign as people read it."""

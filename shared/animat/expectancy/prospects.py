@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 THICKEST_WALL = 8  # In moves.
 MOST_ANCHORS = 8
+ENOUGH_TRIES = 12
 
 
 class Prospects:
@@ -43,7 +44,20 @@ class Prospects:
         """The cost to the goal by an untried option, at best."""
         store = self._store
         effort = store.costs[option.action] / (1.0 - option.risk) if option.risk < 1 else INFINITY
-        return effort + self.at_best(self._chart.beyond(option))
+        known = {link.outcome.elements[0] for link in option.links if link.moves}
+        if not option.context.depth or not (known or store.general(option).tries >= ENOUGH_TRIES):
+            return effort + self.at_best(self._chart.beyond(option))
+        # It will lead to some form of a sign that it has led to after other pasts.
+        outcomes = {
+            link.outcome.elements[0]
+            for variant in store.containing[option.context.elements[0]]
+            for link in variant.options[option.action].links
+            if link.moves
+        }
+        forms = [sign for element in outcomes - known for sign in store.containing[element]]
+        return effort + min(
+            [self._values.get(sign, INFINITY) for sign in forms], default=INFINITY if known else 0.0
+        )
 
     def floor(self, sign: "Sign") -> float:
         return self.at_best(sign.point)
