@@ -51,13 +51,9 @@ class Controller:
 
     def begin_task(self, name: str) -> None:
         module = importlib.import_module("animat_robot.tasks." + name)  # Only the one in use.
-        self.mind.interrupt()
-        self.mind.carried()
-        for goal in sorted(self.mind.agent.goals):
-            self.mind.give_up(goal)
-        self.mind.decision = {}
-        self.task_name = name
         self.task = getattr(module, name.title())(self.settings, self.mind, self._rng)  # type: Task
+        self.task_name = name
+        self.mind.begin_task()
         self.mind.emit("task", task=name)
 
     def step(self, reading: "Reading") -> Command:

@@ -43,7 +43,7 @@ def _story(robot: LiveRobot) -> Script[None]:
             moves += event["kind"] == "decision"
         return moves
 
-    robot.tell("It has no map and no goal. It explores, and learns where each move leads.", 25)
+    robot.tell("It has no map and no goal. It explores, and learns where each move leads.", 30)
     yield from person.event("outcome")
     yield from person.wait(EXPLORE_S - world.t)
 
@@ -61,15 +61,15 @@ def _story(robot: LiveRobot) -> Script[None]:
     robot.tell("It persists. Each failed try raises the cost towards the break point.", 1)
     yield from person.event("decision", period="unvalenced")
 
-    robot.tell("The cost has passed the break point. It rests from its goal, and looks about.", 6)
+    robot.tell("The cost has passed the break point. It rests from its goal, and looks about.", 8)
     yield from person.event("decision", period="goal-directed")
 
-    robot.tell("It has found door A. The cost drops, and it takes up its goal again.", 5)
+    robot.tell("It has found door A. The cost drops, and it takes up its goal again.", 4)
     yield from arrival()
 
     set_off()
-    robot.tell("On the next run it wastes no time on the shut door.", 5)
-    moves = yield from arrival()
+    robot.tell("Back on the start, its plan now goes through door A.", 4)
+    yield from arrival()
 
     simulation.order("set", name="after_goal", value="home")
-    robot.tell(f"That took {moves} moves. Your turn: open its view, move doors, click a goal.", 4)
+    robot.tell("Your turn: open its view, shut and open doors, and click a cell as its goal.", 4)

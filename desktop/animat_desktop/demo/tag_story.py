@@ -10,7 +10,7 @@ from animat_desktop.sim.simulation import Simulation
 from animat_robot.link import Address
 from animat_robot.settings import Settings
 
-SPEED = 2.6
+SPEED = 2.2
 
 
 def pavlov(broker: Address, seed: int) -> LiveRobot:

@@ -1,7 +1,6 @@
 """Salotti's rover (section 4): it wanders, reacts to obstacles, and learns what announces them."""
 
 from animat.mind import OBSTACLE, THRESHOLD
-from animat.mind.doubt import Doubt
 from animat_robot.lookout import Lookout
 from animat_robot.motion import STILL, Wheels
 from animat_robot.tasks.task import Task, cues_of
@@ -21,7 +20,6 @@ STEP_MM = 200
 VEER_DEG = 45
 STARTLE_S = 2.0
 SLOW_HAND_S = 1.5  # A tag read this far into the startle shows that the obstacle was a hand.
-TEST_EVERY = 10  # An avoiding robot goes to look at every tenth announcement.
 
 
 class Condition(Task):
@@ -74,8 +72,7 @@ class Condition(Task):
             if self.mode != "normal":  # An inhibitor came, or the obstacle was this tag's hand.
                 self._enter("normal", "green", iter(()))
             action = "carry on"
-        elif self.settings.response == "avoid" and self._doubt().avoids():
-            self.mind.interrupt()  # An obstacle that was avoided is not one that failed to come.
+        elif self.settings.response == "avoid" and self.mind.avoids(OBSTACLE):
             self._enter("avoiding", "red", self._turn_away())
             self.sound, action = "alert", "turn away"
         else:
@@ -90,12 +87,8 @@ class Condition(Task):
         )
         self.mind.emit("decision", action=action, cues=cues, p=round(chance, 4), why=why)
 
-    def _doubt(self) -> Doubt:
-        return Doubt(self.mind.notes, OBSTACLE, TEST_EVERY)
-
     def _meet_obstacle(self, appeared_at: float) -> None:
         self.mind.outcome(OBSTACLE)
-        self._doubt().confirm()
 
     # The modes' moves
 

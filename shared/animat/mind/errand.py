@@ -29,7 +29,7 @@ class Errand:
         """Set off if these cues announce food elsewhere. True if the errand takes them over."""
         mind = self._mind
         feeder = mind.notes.record(_FEEDER)
-        if mind.place is None or feeder in (None, mind.place):
+        if feeder in (None, mind.place):
             return False
         chance = mind.conditioner.predict(cues, FOOD)
         if chance <= THRESHOLD:

@@ -2,6 +2,7 @@
 
 from animat.conditioning import ROVER_RATES, Conditioner
 from animat.expectancy import ExpectancyAgent
+from animat.mind.doubt import Doubt
 from animat.mind.errand import Errand
 from animat.mind.omens import Omens
 from animat.mind.terms import ACTIONS, FOOD
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
+LOOK_EVERY = 10  # Every tenth announcement of an avoided outcome is put to the test.
 _AGE = "age"
 
 
@@ -52,9 +54,19 @@ class Mind(Recorded):
         self.conditioner = Conditioner.from_records(parts["c"], preset=self._preset, **conditioning)
         self.age = max(self.age, self.conditioner.now)
         self.notes = Notes(parts["n"])
+        self.p_reward = None  # type: float | None  # Of the cues last shown or last taught.
+        self.begin_task()
+
+    def begin_task(self) -> None:
+        """Drop all that is under way, and keep all that is learned."""
+        self.agent.carried()
+        self.conditioner.interrupt()
+        for goal in sorted(self.agent.goals):
+            self.give_up(goal)
+        self.agent.set_risks({})
         self.place = None  # type: str | None
         self.decision = {}  # type: dict[str, Any]
-        self.p_reward = None  # type: float | None  # Of the cues last shown or last taught.
+        self._travels = False  # Whether this task goes from place to place.
         self._move = None  # type: tuple[str, str, str | None] | None
         self._recent = []  # type: list[tuple[float, str]]
         self._glimpsed = None  # type: float | None
@@ -104,12 +116,20 @@ class Mind(Recorded):
         for cue in cues:
             self._recent.append((self.age, cue))
             self.emit("cue", cue=cue)
-        if self.joined and self.place is not None:
+        if self.joined:
             self._omens.heed(list(cues))
-            if self._errand.begin(list(cues)):
+            if self._travels and self._errand.begin(list(cues)):
                 return
         for cue in cues:
             self.conditioner.cue(cue, self.age)
+
+    def avoids(self, outcome: str) -> bool:
+        """Whether to avoid the outcome just announced. If so, its not coming teaches nothing."""
+        if self.joined:
+            if not Doubt(self.notes, outcome, LOOK_EVERY).avoids():
+                return False
+            self.interrupt()
+        return True
 
     def glimpse(self, unsure: bool) -> None:
         """Something may be an outcome. While that is unsure, traces wait for the verdict."""
@@ -123,6 +143,7 @@ class Mind(Recorded):
         self.conditioner.outcome(self.age if self._glimpsed is None else self._glimpsed, name)
         self._recent, self._glimpsed = [], None
         self.emit("outcome", outcome=name)
+        Doubt(self.notes, name, LOOK_EVERY).confirm()
         if name == FOOD:
             self._errand.fed()
         self._report_trials()
@@ -174,7 +195,7 @@ class Mind(Recorded):
         """The robot is in `place`, after a move, a refused move or a carry. Gives goals reached."""
         if self._move is not None:
             self._omens.moved(*self._move, reached=place)
-        self.place, self._move = place, None
+        self.place, self._move, self._travels = place, None, True
         signs = [place, FOOD] if food else [place]
         goals = sorted(self.agent.goals)
         self.agent.sense(signs)

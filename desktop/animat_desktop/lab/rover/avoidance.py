@@ -1,0 +1,67 @@
+"""The robot turns away from an announced obstacle, yet finds out when it is really gone."""
+
+from animat_desktop.lab.report.results import Experiment, Figure, Result
+from animat_desktop.lab.rover.setups import curve, share
+from animat_desktop.sim.person import Script, open_floor
+from animat_desktop.sim.presenter import Presenter
+from animat_desktop.sim.simulation import Simulation
+from animat_robot.settings import Settings
+
+LEARNING, THERE, GONE, LAST = 3, 33, 25, 10
+
+
+def _script(person: Presenter) -> Script[list[bool]]:
+    """Whether it turned away on each trial. The obstacle is met only by a robot that does not."""
+    turned = []
+    for trial in range(THERE + GONE):
+        yield from person.trial({"cues": [["A", 0.0]], "outcome_at": None})
+        turned.append(bool((yield from person.event("mode", 3.0, mode="avoiding"))))
+        if trial < THERE and not turned[-1]:
+            person.hold_obstacle()
+        yield from person.wait(4.0)
+    return turned
+
+
+def run(seed: int) -> list[list[bool]]:
+    """With the join, then with it cut."""
+    groups = []
+    for joined in (True, False):
+        simulation = Simulation(open_floor(15), Settings(response="avoid"), seed)
+        simulation.controller.mind.joined = joined
+        person = Presenter(simulation)
+        groups.append(person.act(_script(person)))
+    return groups
+
+
+def analyse(runs: list[list[list[bool]]]) -> Result:
+    def both(start: int, end: int | None) -> tuple[list[list[bool]], list[list[bool]]]:
+        return [pair[0][start:end] for pair in runs], [pair[1][start:end] for pair in runs]
+
+    findings = [
+        share("It turns away from the announced obstacle", *both(LEARNING, THERE), 85, 100),
+        share("Never meeting it does not undo that", *both(THERE - LAST, THERE), 85, 100),
+        share("Once the obstacle is gone, it finds out", *both(-LAST, None), 0, 10),
+    ]
+    joined, cut = both(0, None)
+    figure = Figure(
+        "avoidance",
+        "Turning away. The dips are the trials on which the robot goes to look.",
+        "showing",
+        "share of robots that turn away",
+        [curve("joined", joined), curve("join cut", cut, True)],
+        y_range=(-0.05, 1.05),
+        marks=[(THERE + 0.5, "the obstacle is gone")],
+    )
+    return Result(findings, [figure])
+
+
+EXPERIMENT = Experiment(
+    "avoidance",
+    "Avoidance",
+    "A tag announces an obstacle, which the simulated robot never meets if it turns away. One time "
+    "in ten it goes to look. In the control group an avoided obstacle counts as one that failed "
+    "to come, as it does in Salotti's model alone.",
+    run,
+    analyse,
+    seeds=8,
+)

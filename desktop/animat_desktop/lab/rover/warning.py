@@ -1,0 +1,81 @@
+"""A tag at the start announces that the short way is shut, and the robot takes the long one."""
+
+from random import Random
+
+from animat_desktop.lab.report.results import Experiment, Figure, Result
+from animat_desktop.lab.rover.setups import classroom_robot, curve, share
+from animat_desktop.maze import Cell
+from animat_desktop.sim.person import Person, Script
+
+PRACTICE, TRAINING, TESTS = 3, 20, 20
+
+Run = dict[bool, list[bool]]  # By whether it was warned: whether it took the right way at once.
+
+
+def _script(person: Person, seed: int) -> Script[Run]:
+    simulation, world, maze = person.simulation, person.world, person.world.maze
+    simulation.keeper = None
+    rng = Random(f"warning {seed}")
+    schedule = [w for n in (TRAINING, TESTS) for w in rng.sample([True, False] * (n // 2), n)]
+    visited: set[Cell] = set()
+
+    def is_done() -> bool:
+        visited.add(world.cell)
+        return simulation.controller.task.mode in ("wants carrying", "lost")
+
+    run: Run = {True: [], False: []}
+    yield from person.until(is_done, 600)
+    for warned in [False] * PRACTICE + schedule:
+        world.carry()
+        (maze.shut if warned else maze.open)("B")
+        if warned:
+            yield from person.show("warning")
+            yield from person.wait(1.5)
+        simulation.order("carried")
+        yield from person.wait(0.5)
+        visited.clear()
+        yield from person.until(is_done, 600)
+        run[warned].append(maze.goal in visited and len(visited) - 1 == maze.shortest())
+    del run[False][:PRACTICE]
+    return run
+
+
+def run(seed: int) -> list[Run]:
+    """With the join, then with it cut."""
+    people = [Person(classroom_robot(seed, joined, after_goal="wait")) for joined in (True, False)]
+    return [person.act(_script(person, seed)) for person in people]
+
+
+def analyse(runs: list[list[Run]]) -> Result:
+    findings, curves = [], []
+    for warned, label, claim in (
+        (True, "warned", "Warned, it takes the long way at once"),
+        (False, "not warned", "Not warned, it takes the short way"),
+    ):
+        joined, cut = ([pair[group][warned] for pair in runs] for group in (0, 1))
+        tested = [[run[TRAINING // 2 :] for run in group] for group in (joined, cut)]
+        findings.append(share(claim, tested[0], tested[1], 90, 100))
+        curves += [curve(label, joined), curve(f"{label}, join cut", cut, True)]
+    figure = Figure(
+        "warning",
+        "Runs that went to the goal by the shortest open way, with no cell to spare.",
+        "trial of that kind",
+        "share of robots",
+        curves,
+        y_range=(-0.05, 1.05),
+        marks=[(TRAINING / 2 + 0.5, "the test begins")],
+    )
+    return Result(findings, [figure])
+
+
+EXPERIMENT = Experiment(
+    "warning",
+    "A warning of a shut door",
+    "The simulated robot learns the maze with both doors open. Then on half the trials, at "
+    "random, the short way's door is shut and a tag is shown at the start. The "
+    f"{TESTS} trials after the first {TRAINING} are counted. In the control group conditioning "
+    "sets no link costs.",
+    run,
+    analyse,
+    seeds=6,
+)
