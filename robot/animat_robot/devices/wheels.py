@@ -5,7 +5,9 @@ from ev3dev2.motor import Motor
 from animat_robot.devices.ports import DEVICE_ERRORS, Plug, Socket, Survey
 
 #: The kernel brakes a motor this long after its last command, whatever became of the program.
-DEAD_MAN_MS = 350
+#: A fast wheel needs longer to brake, so it is given less: both stand within half a second.
+DEAD_MAN_MS, FAST_DEAD_MAN_MS = 300, 180
+FAST_DPS = 380
 #: A wheel that stays stalled this long is let go for a while, whatever the task asks.
 STALL_LIMIT_S = 1.0
 RELEASE_S = 2.0
@@ -21,13 +23,14 @@ class Wheel(Plug):
         self._sign = sign
         self._position = 0
         self._speed = 0
+        self._fast = False
 
     def open(self, socket: Socket) -> Motor:
         motor = Motor(name_pattern=socket.folder, name_exact=True)
         motor.reset()  # Another program may have left it ramped, reversed or running.
         motor.stop_action = "brake"
         motor.time_sp = DEAD_MAN_MS
-        self._position, self._speed = motor.position, 0
+        self._position, self._speed, self._fast = motor.position, 0, False
         return motor
 
     def read(self) -> None:
@@ -53,7 +56,9 @@ class Wheel(Plug):
                 motor.command = "stop"
             else:
                 if speed_dps != self._speed:
-                    limit = motor.max_speed
+                    fast, limit = abs(speed_dps) > FAST_DPS, motor.max_speed
+                    if fast != self._fast:
+                        motor.time_sp, self._fast = FAST_DEAD_MAN_MS if fast else DEAD_MAN_MS, fast
                     motor.speed_sp = max(-limit, min(limit, self._sign * speed_dps))
                 motor.command = "run-timed"
         except DEVICE_ERRORS:

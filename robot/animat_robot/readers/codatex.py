@@ -44,7 +44,7 @@ class Codatex(Reader):
             self._errors += 1
             if self._errors >= _ERRORS_TO_LOSE:
                 raise
-            self._steps = self._converse()
+            self._steps = self._read() if self.answered else self._converse()
         ids, self._ids = self._ids, []
         return ids
 
@@ -56,15 +56,18 @@ class Codatex(Reader):
             yield 0.2  # For the port's bus to appear.
             self._bus = smbus.SMBus(self._bus_number)
         bus = self._bus
-        with suppress(OSError):  # The transfer that wakes it may fail.
-            bus.write_byte(_ADDRESS, 0)
-        yield 0.005
+        yield self._wake()
         bus.write_byte_data(_ADDRESS, _COMMAND, _START_FIRMWARE)
         yield 0.1
         if bytes(bus.read_i2c_block_data(_ADDRESS, _MAKER, 7)) != b"CODATEX":
             raise OSError("this is another kind of sensor")
         self.answered = True
-        while True:  # Asked this often, it never falls asleep.
+        yield from self._read()
+
+    def _read(self) -> "Iterator[float]":
+        bus = self._bus
+        while True:
+            yield self._wake()
             if not bus.read_byte_data(_ADDRESS, _STATUS):
                 bus.write_byte_data(_ADDRESS, _COMMAND, _READ_CONTINUOUSLY)
                 yield 0.25
@@ -72,7 +75,12 @@ class Codatex(Reader):
             self._errors = 0
             if any(uid) and uid != b"\xff" * 5:  # A bus with nothing on it reads all ones.
                 self._ids.append(uid.hex().upper())
-                yield 0.2
+            yield 0.15
+
+    def _wake(self) -> float:
+        with suppress(OSError):  # The transfer that wakes it may fail.
+            self._bus.write_byte(_ADDRESS, 0)
+        return 0.005
 
     def close(self) -> None:
         if self._bus is not None:

@@ -1,0 +1,100 @@
+import pytest
+
+from animat_desktop.sim.world import Kit
+from animat_desktop.virtual_brick import Hardware
+from support.bench import EVERYTHING, bench
+
+
+@pytest.mark.parametrize("sonar", ["ev3", "nxt"])
+def test_either_sonar_gives_millimetres(sonar):
+    with bench(sonar=sonar) as rig:
+        rig.world.obstacle(400, 5)
+        assert rig.drive(0.5)[-1].range_mm == 400
+
+
+@pytest.mark.parametrize("sonar", ["ev3", "nxt"])
+def test_the_top_value_means_no_echo(sonar):
+    with bench(sonar=sonar, maze="...\n" * 12 + ".S.\n") as rig:
+        rig.world.half_cone = 0.01
+        last = rig.drive(0.5)[-1]
+        assert rig.kernel.device("sonar").read("value0") in (255, 2550)
+        assert last.range_mm is None and not last.faults
+
+
+def test_the_sonar_is_left_in_its_continuous_mode_and_bad_reads_are_survived():
+    with bench(trouble=0.04) as rig:
+        rig.world.obstacle(400, 60)
+        readings = rig.drive(30)[2:]
+        assert {reading.range_mm for reading in readings} == {400, None}
+        assert not any(reading.faults for reading in readings)
+        assert rig.kernel.device("sonar").mode_writes == 0
+
+
+def test_a_sonar_that_only_gives_errors_is_lost_not_a_clear_road():
+    with bench() as rig:
+        rig.kernel.device("sonar").trouble = 1
+        assert "port 4" in rig.drive(1)[-1].faults[0]
+        rig.kernel.device("sonar").trouble = 0
+        assert not rig.drive(1)[-1].faults
+
+
+@pytest.mark.parametrize(("name", "port"), [("sonar", 4), ("colour", 3), ("gyro", 2), ("touch", 1)])
+def test_a_lost_sensor_is_named_with_its_port_until_it_is_back(name, port):
+    with bench(EVERYTHING) as rig:
+        assert not rig.drive(1)[-1].faults
+        rig.kernel.unplug(name)
+        (fault,) = rig.drive(0.3)[-1].faults
+        assert f"port {port}" in fault
+        rig.kernel.plug(name)
+        assert not rig.drive(2)[-1].faults
+
+
+def test_a_robot_started_with_no_sonar_waits_for_one_on_any_port():
+    with bench(on=False) as rig:
+        rig.kernel.unplug("sonar")
+        rig.kernel.sleep(1)
+        assert rig.switch_on().drive(1)[-1].faults == (
+            "No ultrasonic sensor found. Check its cable.",
+        )
+        rig.kernel.plug("sonar", "2")
+        last = rig.drive(2)[-1]
+        assert not last.faults and last.range_mm
+
+
+def test_optional_sensors_are_not_missed_and_none_turns_one_off():
+    with bench(Kit(reader=False, gyro=True), settings={"gyro": "none"}) as rig:
+        last = rig.drive(1)[-1]
+        assert (last.faults, last.gyro_deg, last.bumped, last.tags) == ((), None, False, ())
+
+
+def test_a_sensor_that_robot_ini_names_is_missed():
+    with bench(settings={"gyro": "2"}) as rig:
+        assert "No gyro on port 2" in rig.drive(1)[-1].faults[0]
+
+
+def test_the_gyro_counts_on_through_a_replug_and_past_sixteen_bits():
+    with bench(Kit(reader=False, gyro=True)) as rig:
+        rig.drive(1, 200, -200)
+        rig.drive(0.5)
+        rig.kernel.unplug("gyro")
+        rig.kernel.plug("gyro")
+        rig.drive(2)
+        rig.drive(80, 800, -800)
+        assert rig.drive(1)[-1].gyro_deg == rig.world.gyro_deg() > 2**15
+
+
+def test_the_touch_sensor_feels_a_wall():
+    with bench(Kit(reader=False, touch=True), maze="S") as rig:
+        readings = rig.drive(2, 200, 200)
+        assert not readings[0].bumped and readings[-1].bumped
+
+
+def test_a_slow_or_failing_mode_change_never_happens_while_the_wheels_turn():
+    with bench(ports=Hardware().ports, trouble=0.045) as rig:
+        rig.drive(0.1, 100, -100)
+        rig.slowest_tick_s = 0
+        rig.kernel.plug("colour")
+        rig.drive(5, 100, -100)
+        assert rig.slowest_tick_s < 0.02
+        assert not rig.drive(40)[-1].faults
+        assert rig.kernel.device("colour").values["mode"] == "COL-COLOR"

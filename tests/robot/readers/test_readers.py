@@ -1,0 +1,109 @@
+"""Each reader, through the robot's body, against a byte-level fake."""
+
+import pytest
+
+from animat_desktop.sim.world import Kit
+from animat_robot.showings import Showings
+from support.bench import bench
+
+KINDS = ["pn532", "rdm6300", "codatex", "keyboard"]
+FIVE_BYTES = "tag:0A00123456"
+IDS = ["tag:DEADBEEF", "tag:04A1B2C3D4E580", "tag:0400FF00FF0000FF0102"]
+
+
+def cues(readings):
+    showings = Showings()
+    return [tag for reading in readings for tag in showings.new(reading.tags, reading.t)]
+
+
+def id_for(kind):
+    return FIVE_BYTES if kind in ("rdm6300", "codatex") else IDS[1]
+
+
+@pytest.mark.parametrize(
+    ("kind", "tag"),
+    [(kind, tag) for kind in ("pn532", "keyboard") for tag in IDS]
+    + [("rdm6300", FIVE_BYTES), ("codatex", FIVE_BYTES)],
+)
+def test_a_reader_is_found_unaided_and_reads_the_whole_id(kind, tag):
+    with bench(Kit(), reader=kind) as rig:
+        rig.drive(2, 100, -100)
+        rig.world.show(tag)
+        assert cues(rig.drive(3)) == [tag]
+        assert rig.brick.reader.kind == kind
+        assert not any(reading.faults for reading in rig.readings)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_one_showing_is_one_cue_however_frames_are_repeated_split_or_garbled(kind):
+    with bench(Kit(), reader=kind, trouble=0.02) as rig:
+        rig.drive(3)
+        rig.slowest_tick_s = 0
+        for seconds in (1, 5, 1, 12) * 3:
+            rig.world.show(id_for(kind), seconds)
+            assert cues(rig.drive(seconds + 3)) == [id_for(kind)]
+        assert not any(reading.faults for reading in rig.readings)
+        assert rig.slowest_tick_s < 0.025
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_lost_reader_is_a_fault_until_it_is_back_and_then_reads_again(kind):
+    with bench(Kit(), reader=kind) as rig:
+        rig.drive(2)
+        rig.kernel.unplug("reader")
+        (fault,) = rig.drive(4)[-1].faults
+        assert f"Lost the {kind} reader on {'port 1' if kind == 'codatex' else 'USB'}" in fault
+        assert all(reading.faults for reading in rig.drive(5))
+        rig.kernel.plug("reader")
+        assert not rig.drive(4)[-1].faults
+        rig.world.show(id_for(kind))
+        assert cues(rig.drive(3)) == [id_for(kind)]
+
+
+def test_a_pn532_whose_wire_comes_loose_is_lost_and_not_taken_for_another_kind():
+    with bench(Kit()) as rig:
+        rig.drive(1)
+        rig.kernel.device("reader").wired = False
+        assert "four wires" in rig.drive(10)[-1].faults[0]
+        rig.kernel.device("reader").wired = True
+        assert not rig.drive(3)[-1].faults
+        rig.world.show(IDS[0])
+        assert cues(rig.drive(3)) == [IDS[0]]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_reader_that_robot_ini_names_is_waited_for(kind):
+    with bench(reader=kind, settings={"reader": kind}) as rig:
+        assert all(f"No {kind} reader" in reading.faults[0] for reading in rig.drive(5))
+        rig.kernel.plug("reader")
+        assert not rig.drive(10)[-1].faults
+
+
+def test_a_missing_codatex_is_told_to_need_nine_volts_and_leaves_the_ports_as_they_were():
+    with bench(settings={"reader": "codatex"}) as rig:
+        assert "9 V" in rig.drive(5)[-1].faults[0]
+        rig.brick.close()
+        ports = [
+            rig.kernel.call("open", f"/sys/class/lego-port/port{n}/mode", "r") for n in range(4)
+        ]
+        assert {rig.kernel.call("read", port) for port in ports} == {b"auto\n"}
+
+
+@pytest.mark.parametrize(("port", "works"), [("/dev/ttyUSB0", True), ("/dev/ttyUSB7", False)])
+def test_reader_port_says_where_to_look(port, works):
+    with bench(Kit(), settings={"reader_port": port}) as rig:
+        faults = rig.drive(2)[-1].faults
+        assert not faults if works else port in faults[0]
+
+
+def test_reader_none_leaves_a_keyboard_alone_and_auto_keeps_its_keys_from_the_console():
+    for setting, grabbed in (("none", False), ("auto", True)):
+        with bench(Kit(), reader="keyboard", settings={"reader": setting}) as rig:
+            rig.drive(1)
+            assert rig.kernel.grabbed == grabbed
+
+
+def test_a_phone_with_its_random_id_is_no_cue():
+    with bench(Kit()) as rig:
+        rig.world.show("tag:08A1B2C3", 2)
+        assert cues(rig.drive(3)) == []

@@ -1,0 +1,70 @@
+"""Starting, stopping and killing a run, in real time, from a shell on the virtual brick."""
+
+import os
+import signal
+import subprocess
+
+import pytest
+
+from animat_desktop.deploy.bundle import write_bundle
+from animat_desktop.maze import Maze
+from animat_desktop.sim.world import World
+from animat_desktop.virtual_brick import VirtualBrick
+from animat_robot.settings import Settings
+from support.programs import need
+from support.virtual import ROOM
+
+
+@pytest.fixture
+def brick(tmp_path):
+    need("python3.5")
+    write_bundle(tmp_path)
+    with VirtualBrick(World(Maze.parse(ROOM), Settings()), real_time=True) as brick:
+        yield brick
+
+
+@pytest.fixture
+def shell(brick, tmp_path):
+    def run(command):
+        options = {"capture_output": True, "text": True, "start_new_session": True}
+        return subprocess.run(command, shell=True, cwd=tmp_path, env=brick.environment, **options)
+
+    return run
+
+
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGSTOP])
+def test_the_wheels_stand_within_half_a_second_of_a_kill_or_a_hang(brick, tmp_path, ending):
+    process = brick.start(tmp_path, "--run")
+    while True:
+        assert brick.run(120, until=lambda: brick.kernel.powered)
+        with brick.lock:  # The brick's time stands still, so a busy desktop changes nothing.
+            if brick.kernel.powered:
+                process.send_signal(ending)
+                brick.kernel.sleep(brick.kernel.clock.now + 0.5)
+                assert brick.world.chassis.left_dps == brick.world.chassis.right_dps == 0
+                break
+    brick.run(1)
+    assert not brick.kernel.powered
+
+
+def test_a_detached_run_outlives_its_login_is_the_only_one_and_can_be_stopped(brick, shell):
+    assert shell("./main.py --detach --run; kill -HUP 0").stdout == "The robot is ready.\n"
+    assert brick.run(60, until=lambda: brick.kernel.powered and "condition" in brick.screen)
+    for second in ("--run", "--self-test", "--detach"):
+        refused = shell(f"./main.py {second}")
+        assert refused.returncode == 1 and "already running" in refused.stderr
+    for _ in range(2):
+        assert shell("./main.py --stop").stdout == "The robot is stopped.\n"
+    assert not brick.kernel.powered
+
+
+def test_a_killed_run_does_not_block_the_next(brick, shell, tmp_path):
+    assert shell("./main.py --detach").returncode == 0
+    os.kill(int((tmp_path / "run.lock").read_text()), signal.SIGKILL)
+    assert shell("./main.py --stop && ./main.py --detach && ./main.py --stop").returncode == 0
+
+
+def test_a_detached_run_that_cannot_start_says_why(shell, tmp_path):
+    (tmp_path / "robot.ini").write_text("[robot]\ntsak = forage\n")
+    failed = shell("./main.py --detach --run")
+    assert failed.returncode == 1 and "Did you mean 'task'?" in failed.stderr
