@@ -116,9 +116,9 @@ export class Watch {
     this.#thinning = true;
     const answer = await this.ask({ type: "history", to });
     this.#thinning = false;
-    if (!answer?.history || this.history !== full) return;
+    if (this.history !== full) return;
     const newer = (item) => item.t > to;
-    this.history = new History(answer.history);
+    this.history = new History(answer?.history ?? { from: to });
     this.history.add(full.rows.filter(newer), full.events.filter(newer));
   }
 }

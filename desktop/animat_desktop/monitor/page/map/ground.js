@@ -1,7 +1,8 @@
 // The floor: a simulated maze as it really is, or as much as a real robot has found of its own.
 
 import { isNumber, list } from "../data/values.js";
-import { nothing, svg } from "../draw.js";
+import { svg } from "../draw.js";
+import { lettering } from "./lettering.js";
 import { boundsOf, cellOf, squares } from "./places.js";
 
 /** {walls, floor, doors, marks, bounds}. `marks` are the start and the tags. */
@@ -66,7 +67,7 @@ export const STAR =
 
 const MARKS = {
   start: svg`<title>The start</title>
-    <circle class="start" cx="-.29" cy="-.29" r=".17" /><text class="letter" x="-.29" y="-.29">S</text>`,
+    <circle class="start" cx="-.29" cy="-.29" r=".17" />${lettering("letter", -0.29, -0.29, "S")}`,
   food: svg`<title>A reward tag</title><path class="food" d=${STAR} transform="scale(1.25)" />`,
   tag: svg`<title>A place tag</title><path class="tag" d="M.3-.44l.14.14-.14.14-.14-.14z" />`,
 };
@@ -74,10 +75,11 @@ const MARKS = {
 export function markLayer({ doors, marks }) {
   const at = ({ row, col }, content) => svg`<g transform="translate(${col} ${row})">${content}</g>`;
   const door = ({ symbol, shut }) => svg`
-    <title>Door ${symbol}: ${shut ? "shut" : "open"}</title>
-    <rect class="door ${shut ? "shut" : "open"}" x="-.46" y="-.46" width=".92" height=".92" rx=".06" />
-    <text class="door-name ${shut ? "shut" : "open"}" x=${shut ? 0 : -0.3} y=${shut ? -0.13 : -0.28}>${symbol}</text>
-    ${shut ? svg`<text class="door-state" y=".2">shut</text>` : nothing}`;
+    <g class="door ${shut ? "shut" : "open"}">
+      <title>Door ${symbol}: ${shut ? "shut" : "open"}</title>
+      <rect x="-.46" y="-.46" width=".92" height=".92" rx=".06" />
+      ${shut ? lettering("name", 0, 0, `${symbol} shut`) : lettering("name", -0.3, -0.28, symbol)}
+    </g>`;
   return [
     doors.map((each) => at(each, door(each))),
     marks.map((mark) => at(mark, MARKS[mark.kind])),

@@ -2,6 +2,7 @@
 
 import { html, svg } from "../draw.js";
 import { STAR } from "./ground.js";
+import { CROSS, hasPolicy } from "./policy.js";
 
 const entry = (name, mark) =>
   html`<li><svg viewBox="-.5 -.35 1 .7" aria-hidden="true">${mark}</svg>${name}</li>`;
@@ -10,15 +11,22 @@ const SHADE = svg`<path class="shade" fill-opacity=".5" d="M-.4-.35h.8v.7h-.8z" 
   <path class="arrows" d="M-.2 0h.4m-.14-.14L.2 0L.06.14" />`;
 const TRAIL = entry("trail", svg`<path class="trail" d="M-.4 0h.8" />`);
 
-const FORAGING = [
-  entry("best move, cost (Pv)", SHADE),
+const FOOD = entry("food", svg`<path class="food" d=${STAR} />`);
+
+const EXPLORING = [
+  entry("visited", svg`<path class="visited" d="M-.4-.35h.8v.7h-.8z" />`),
+  TRAIL,
+  FOOD,
+  entry("where it may be", svg`<circle class="doubt" r=".3" />`),
+];
+
+const PLANNING = [
+  entry("move, cost (Pv)", SHADE),
   entry("plan", svg`<path class="route" d="M-.3 0h.6" />`),
   TRAIL,
-  entry("food", svg`<path class="food" d=${STAR} />`),
-  entry(
-    "failing",
-    svg`<g class="weak" transform="scale(1.6)"><circle r=".17" /><path d="M-.07-.07l.14.14m0-.14l-.14.14" /></g>`,
-  ),
+  entry("goal", svg`<circle class="goal" r=".27" />`),
+  FOOD,
+  entry("failing", svg`<g transform="scale(1.6)">${CROSS}</g>`),
 ];
 
 const ROAMING = [
@@ -30,5 +38,7 @@ const ROAMING = [
   ),
 ];
 
-export const mapKey = (task) =>
-  html`<ul class="map-key">${task === "forage" ? FORAGING : ROAMING}</ul>`;
+export function mapKey({ telemetry, mind }) {
+  const foraging = hasPolicy(mind) ? PLANNING : EXPLORING;
+  return html`<ul class="map-key">${telemetry?.task === "forage" ? foraging : ROAMING}</ul>`;
+}

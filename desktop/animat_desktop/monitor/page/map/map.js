@@ -5,7 +5,14 @@ import { clamp } from "../data/values.js";
 import { cache, html, nothing, svg } from "../draw.js";
 import { floorLayer, gridLayer, groundOf, markLayer } from "./ground.js";
 import { boundsOf, cellOf, placeName, polyline, STEPS, squares } from "./places.js";
-import { arrowLayer, routeLayer, shadeLayer, visitedLayer, weakLayer } from "./policy.js";
+import {
+  arrowLayer,
+  hasPolicy,
+  routeLayer,
+  shadeLayer,
+  visitedLayer,
+  weakLayer,
+} from "./policy.js";
 import { poseOf, roverLayer, trailOf } from "./rover.js";
 
 const KEYS = { ArrowUp: "N", ArrowRight: "E", ArrowDown: "S", ArrowLeft: "W" };
@@ -18,6 +25,7 @@ export function map(watch, onPick) {
   const { state } = watch;
   const { telemetry, world, mind } = state;
   const foraging = telemetry?.task === "forage";
+  const seeking = telemetry?.period === "goal-directed" && telemetry.goal === mind?.goal;
   const layout = JSON.stringify([world?.maze, world?.shut, world?.tags]);
   const { ground, under, over } = slowLayers(watch, [layout, mind, foraging], () =>
     layersOf(state, foraging),
@@ -37,7 +45,7 @@ export function map(watch, onPick) {
         aria-label="Map of ${watch.id}${picker ? ". Arrow keys move, Enter picks a cell." : ""}"
         @click=${picker?.click} @keydown=${picker?.key}>
         ${floorLayer(ground, bounds)} ${open ? gridLayer(bounds) : nothing} ${under}
-        ${telemetry?.period === "goal-directed" ? routeLayer(mind, telemetry.place) : nothing}
+        ${seeking ? routeLayer(mind, telemetry.place) : nothing}
         <polyline class="trail" points=${polyline(trail)} />
         ${over} ${foraging ? goalLayer(telemetry.goal) : nothing}
         ${picker ? pickLayer() : nothing} ${roverLayer(watch)}
@@ -50,10 +58,10 @@ function layersOf(state, foraging) {
   const { mind } = state;
   const ground = groundOf(foraging ? state : { world: state.world });
   if (!foraging) return { ground, over: markLayer({ ...ground, marks: [] }) };
-  const planned = Object.keys(mind?.policy ?? {}).length > 0;
+
   return {
     ground,
-    under: planned ? shadeLayer(mind) : visitedLayer(mind),
+    under: hasPolicy(mind) ? shadeLayer(mind) : visitedLayer(mind),
     over: [arrowLayer(mind), markLayer(ground), weakLayer(mind)],
   };
 }
@@ -62,7 +70,7 @@ function goalLayer(goal) {
   const cell = cellOf(goal);
   if (!cell) return nothing;
   return svg`<g class="goal" transform="translate(${cell.col} ${cell.row})">
-    <title>The goal</title><circle r=".34" /><circle r=".16" /></g>`;
+    <title>The goal</title><circle r=".42" /></g>`;
 }
 
 /** The cell that was picked, and the two ends of the link pointed at in the table. */

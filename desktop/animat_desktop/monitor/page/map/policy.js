@@ -3,11 +3,17 @@
 import { isNumber, list } from "../data/values.js";
 import { nothing, svg } from "../draw.js";
 import { amount, brief } from "../words/format.js";
+import { lettering } from "./lettering.js";
 import { cellOf, placeName, polyline, STEPS, squares } from "./places.js";
 
 const SHADES = 8;
 const MOST_NUMBERED = 150; // With more places, their numbers are too small to read.
 const WEAK_CM = 0.6;
+
+export const CROSS = svg`
+  <g class="weak"><circle r=".17" /><path d="M-.07-.07l.14.14m0-.14l-.14.14" /></g>`;
+
+export const hasPolicy = (mind) => Object.keys(mind?.policy ?? {}).length > 0;
 
 function entriesOf(mind) {
   return Object.entries(mind?.policy ?? {}).flatMap(([sign, [pv, action]]) => {
@@ -47,7 +53,7 @@ export function arrowLayer(mind) {
     return `M${col - 0.15 * dx} ${row - 0.15 * dy}L${x} ${y}M${barb(1)}L${x} ${y}L${barb(-1)}`;
   };
   const number = ({ row, col, pv }) =>
-    svg`<text class="pv" x=${col + 0.44} y=${row + 0.34}>${pv < 1000 ? amount(pv < 10 ? pv : Math.round(pv)) : brief(pv)}</text>`;
+    lettering("pv", col + 0.45, row + 0.33, pv < 10 ? amount(pv) : brief(Math.round(pv)));
   const moves = entries.filter(({ action }) => STEPS.has(action));
   return svg`
     <path class="arrows" d=${moves.map(arrow).join("")} />
@@ -70,9 +76,9 @@ export function weakLayer(mind) {
     if (!(cm < WEAK_CM && from && to && step)) return [];
     if (to.row !== from.row + step.row || to.col !== from.col + step.col) return [];
     return svg`
-      <g class="weak" transform="translate(${from.col + step.col / 2} ${from.row + step.row / 2})">
+      <g transform="translate(${from.col + step.col / 2} ${from.row + step.row / 2})">
         <title>${context} to ${outcome} has been failing: Cm ${cm.toFixed(2)}</title>
-        <circle r=".17" /><path d="M-.07-.07l.14.14m0-.14l-.14.14" />
+        ${CROSS}
       </g>`;
   });
 }

@@ -2,9 +2,11 @@
 
 import { isNumber } from "../data/values.js";
 import { cache, nothing, svg } from "../draw.js";
+import { lettering } from "./lettering.js";
 
-const TRAIL_S = 45;
-const LONGEST_STEP = 1.5; // Cells between two samples. More is a carry, not a drive.
+const TRAIL_S = { forage: 45, other: 15 }; // Odometry alone soon drifts.
+const TOP_SPEED = 0.7; // Cells a second. Anything faster was a carry.
+const TRUTH_LAG_S = 0.3; // Of wall time, between a simulator's message and its robot's.
 const SONAR_AHEAD = 0.25;
 const DEFAULT_CELL_MM = 300;
 const LIGHTS = ["green", "amber", "red"];
@@ -24,18 +26,19 @@ export function trailOf(history, state) {
   if (!isPose(now)) return [];
   const angle = ((pose.heading - now.heading) * Math.PI) / 180 || 0;
   const [sin, cos] = [Math.sin(angle), Math.cos(angle)];
-  const rows = history.rowsAround(now.t - TRAIL_S, now.t);
+  const rows = history.rowsAround(now.t - (TRAIL_S[now.task] ?? TRAIL_S.other), now.t);
   const recent = rows.filter((row) => row.t < now.t && row.task === now.task && isPose(row));
-  const trail = [...recent, now].map(({ row, col }) => ({
+  const trail = [...recent, now].map(({ t, row, col }) => ({
+    t,
     row: pose.row + (col - now.col) * sin + (row - now.row) * cos,
     col: pose.col + (col - now.col) * cos - (row - now.row) * sin,
   }));
-  const jump = trail.findLastIndex(
-    ({ row, col }, i) =>
-      i > 0 && Math.hypot(row - trail[i - 1].row, col - trail[i - 1].col) > LONGEST_STEP,
-  );
-  return trail.slice(Math.max(0, jump));
+  const carried = (point, i) => i > 0 && tooFar(trail[i - 1], point, point.t - trail[i - 1].t);
+  return trail.slice(Math.max(0, trail.findLastIndex(carried)));
 }
+
+const tooFar = (a, b, seconds) =>
+  Math.hypot(a.row - b.row, a.col - b.col) > 0.6 + TOP_SPEED * seconds;
 
 export function roverLayer(watch) {
   const { state } = watch;
@@ -46,10 +49,10 @@ export function roverLayer(watch) {
   const drawn = turned(watch, [], () => ({ heading: 0 }));
   const turn = (pose.heading - drawn.heading) / 360 || 0;
   drawn.heading += 360 * (turn - Math.round(turn));
-  const place = (element) => `translate(${element.col}px, ${element.row}px)`;
+  const transform = `translate(${pose.col}px, ${pose.row}px) rotate(${drawn.heading}deg)`;
   return svg`
     ${truthLayer(state, pose)}
-    <g class="rover" .style=${`transform: ${place(pose)} rotate(${drawn.heading}deg)`}>
+    <g class="rover" .style=${`transform: ${transform}`}>
       ${isNumber(sure) ? svg`<circle class="doubt" r=${0.42 + 1.2 * (1 - sure)} />` : nothing}
       ${aheadLayer(state)}
       <path class="wheels" d="M-.31-.08h.1v.32h-.1zM.21-.08h.1v.32h-.1z" />
@@ -62,11 +65,10 @@ export function roverLayer(watch) {
 /** A simulated robot's true place, where it is not the one that it believes in. */
 function truthLayer({ world }, pose) {
   const truth = world?.pose;
-  if (!isPose(truth) || Math.hypot(truth.row - pose.row, truth.col - pose.col) < 0.9)
-    return nothing;
+  if (!isPose(truth) || !tooFar(truth, pose, TRUTH_LAG_S * world.speed)) return nothing;
   return svg`
     <circle class="truth" cx=${truth.col} cy=${truth.row} r=".32" />
-    <text class="truth-name" x=${truth.col} y=${truth.row}>really</text>`;
+    ${lettering("truth-name", truth.col, truth.row, "really")}`;
 }
 
 function aheadLayer({ telemetry, world, status }) {

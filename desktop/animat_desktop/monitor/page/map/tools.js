@@ -40,9 +40,8 @@ const TOOLS = [
     simulated: true,
     order: (cell, { marks }) => {
       const lift = marks.some((mark) => mark.kind !== "start" && isAt(cell)(mark));
-      const id = lift ? null : `tag:${placeName(cell)}`;
       const label = `${lift ? "Lift the" : "Drop a"} tag on ${placeName(cell)}`;
-      return [label, { do: "sim.tag", ...cell, id }];
+      return [label, { do: "sim.tag", ...cell, tag: lift ? null : `tag:${placeName(cell)}` }];
     },
   },
   {

@@ -45,7 +45,7 @@ export function healthPanel({ session, robot, watch }) {
     ["Link", session.replay ? { text: "recorded" } : link],
     ["Messages dropped by the robot", { text: amount(telemetry?.dropped) }],
     ["Messages lost on the way", { text: amount(robot.lost) }],
-    ["Malformed messages, all robots", { text: amount(session.monitor.malformed) }],
+    ["Malformed messages, all robots", { text: amount(session.monitor?.malformed) }],
     [
       "Copy of its memory",
       mind?.whole ? { text: "complete" } : { text: "partial", worry: "catching up" },

@@ -12,7 +12,7 @@ const COLUMNS = [
   { by: "context", name: "From", term: "move → to" },
   { by: "cm", name: "Trust", term: "Cm" },
   { by: "ce", name: "Cost", term: "Ce" },
-  { by: "fatigue", name: "Tired", term: "fatigue" },
+  { by: "fatigue", name: "Fatigue", term: "1: none" },
   { by: "trials", name: "Tries", term: "trials" },
 ];
 
@@ -22,7 +22,7 @@ export function linksPanel({ watch }) {
   const { mind } = watch.state;
   const { search, cell, sort } = chosen;
   return html`
-    <p class="hint">Its guesses (μ-hypotheses): this move, made here, leads there.</p>
+    <p class="hint">Its μ-hypotheses: this move, here, leads there.</p>
     <div class="row">
       <input type="search" placeholder="Search, such as r3c8 N" aria-label="Search the μ-hypotheses"
         .value=${search} @input=${({ target }) => choose({ search: target.value })}>
@@ -35,13 +35,12 @@ function table(links) {
   if (!links.length)
     return html`<p class="empty">None yet. They are learned in the forage task.</p>`;
   const { by, descending } = chosen.sort;
-  // A link that never fails has a finite cost; one that is beyond hope has none.
-  const key = (link) => link[by] ?? Number.MAX_VALUE;
+
   const found = links.filter(matches).sort((a, b) => {
     const order =
       by === "context"
         ? a.context.localeCompare(b.context, "en", { numeric: true })
-        : key(a) - key(b);
+        : a[by] - b[by];
     return descending ? -order : order;
   });
   return html`

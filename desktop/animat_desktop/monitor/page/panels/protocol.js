@@ -10,11 +10,7 @@ const MOST_TRIALS = 8;
 export function protocolSection(session, watch) {
   const { id, latest } = watch;
   const running = latest.telemetry?.task === "protocol";
-  const load = async ({ text }) => {
-    const ready =
-      running || (await session.order(id, "Task protocol", { do: "task", name: "protocol" }));
-    if (ready) session.sendProtocol(id, text);
-  };
+  const load = ({ text }) => session.sendProtocol(id, text);
   return html`
     <h3>Step through a protocol</h3>
     ${running && latest.telemetry.trials ? progress(session, watch) : nothing}
@@ -22,7 +18,7 @@ export function protocolSection(session, watch) {
       <input name="text" required placeholder="3A+/3B-" aria-label="Protocol">
       <button>Load</button>
     </form>
-    <p class="hint"><code>3A+/3B-</code> mixes three trials of A, then the obstacle, with three of B alone.</p>`;
+    <p class="hint"><code>3A+/3B-</code> mixes three trials of A, then the obstacle, with three of B alone. <code>|</code> starts a new phase.</p>`;
 }
 
 function progress(session, { id, latest, history }) {

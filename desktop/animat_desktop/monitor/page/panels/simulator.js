@@ -6,7 +6,10 @@ import { download } from "../views/download.js";
 import { menu, orderButton } from "../views/orders.js";
 
 const SPEEDS = [1, 2, 5, 10, 20, 50];
-const SPARE_TAGS = ["tag:A", "tag:B"];
+const SPARE_TAGS = [
+  ["A", "A"],
+  ["B", "B"],
+]; // The simulator makes a tag for a new name.
 
 export function simulatorSection(session, { id, latest }) {
   const { world, mind } = latest;
@@ -16,9 +19,8 @@ export function simulatorSection(session, { id, latest }) {
     session.order(id, `Speed ${speed}×`, { do: "sim.speed", speed: Number(speed) });
   const doors = new Map(groundOf(latest).doors.map(({ symbol, shut }) => [symbol, shut]));
   const named = Object.entries(mind?.tags ?? {}).filter(([, { role }]) => role === "cue");
-  const tags = named.length
-    ? named.map(([tag, { name }]) => [tag, name])
-    : SPARE_TAGS.map((tag) => [tag, tag.slice(4)]);
+  const held = named.length ? named.map(([tag, { name }]) => [tag, name]) : SPARE_TAGS;
+  const tags = latest.telemetry?.task === "forage" ? [] : held; // A forager's reader faces the floor.
   const save = () => download(new Blob([world.maze_text], { type: "text/plain" }), "maze.txt");
   return html`
     <h3>Simulator</h3>

@@ -2,7 +2,7 @@
 
 import { isNumber } from "../data/values.js";
 import { html, nothing } from "../draw.js";
-import { amount, capital, chance, clock } from "../words/format.js";
+import { amount, capital, chance, clock, NONE } from "../words/format.js";
 import { direction } from "../words/terms.js";
 import { optionsOf, why } from "../words/why.js";
 
@@ -36,7 +36,7 @@ function moves(decision) {
   weighed.sort((a, b) => compass.indexOf(a.action) - compass.indexOf(b.action));
   return weighed.map(({ action, cost, taken }) => ({
     name: direction(action),
-    text: isNumber(cost) ? `cost ${amount(cost)}` : "no route",
+    text: isNumber(cost) ? `cost ${amount(cost)}` : decision.goal ? "no route" : NONE,
     share: cost / dearest,
     taken,
   }));

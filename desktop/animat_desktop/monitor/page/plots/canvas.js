@@ -78,7 +78,7 @@ class PlotCanvas extends HTMLElement {
       stroke: ink(colour),
       width: (thin ? 0.1 : 0.18) * em,
       dash: dash?.map((length) => length * devicePixelRatio),
-      paths: uPlot.paths.stepped({ align: 1 }),
+      paths: steppedPath,
       points: { show: false },
     });
     const labels = (format) => (_, ticks) =>
@@ -135,6 +135,21 @@ class PlotCanvas extends HTMLElement {
     area.onclick = (event) => playhead().pauseAt(timeAt(event));
     area.ondblclick = () => playhead().showAll();
   }
+}
+
+/** uPlot's own steps hide a gap by clipping, which leaves a hairline across a short one. */
+function steppedPath(plot, series) {
+  const stroke = new Path2D();
+  let level = null;
+  plot.data[series].forEach((value, i) => {
+    if (value === undefined) return;
+    const x = Math.round(plot.valToPos(plot.data[0][i], "x", true));
+    const y = value === null ? null : Math.round(plot.valToPos(value, "y", true));
+    if (level !== null) stroke.lineTo(x, level);
+    if (y !== null) stroke[level === null ? "moveTo" : "lineTo"](x, y);
+    level = y;
+  });
+  return { stroke };
 }
 
 function heightRange({ range, log }, highest) {

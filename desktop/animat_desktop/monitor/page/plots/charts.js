@@ -32,7 +32,7 @@ const cost = {
   chart: ({ rows, omega }) => ({
     lines: [
       { name: "cost (Pv)", ink: "blue", main: true, ...steps(rows, "cost", 1) },
-      { name: "patience (VBP)", ink: "orange", dash: DASHED, ...steps(rows, "vbp", 1) },
+      { name: "break point (VBP)", ink: "orange", dash: DASHED, ...steps(rows, "vbp", 1) },
     ],
     levels: isNumber(omega) ? [{ y: omega, name: `gives up at Ω = ${amount(omega)}` }] : [],
     bands: bandsOf(rows),
@@ -121,6 +121,8 @@ const sonar = {
   }),
 };
 
-/** Every plot for a task, the one that tells its story first. */
-export const plotsFor = (task) =>
-  task === "forage" ? [cost, record, cues, sonar] : [cues, record, sonar, cost];
+/** Every plot, in the order of what they tell of a robot in this state. */
+export function plotsFor({ telemetry, mind }) {
+  if (telemetry?.task !== "forage") return [cues, record, sonar, cost];
+  return mind?.weights?.length ? [cost, record, cues, sonar] : [cost, record, sonar, cues];
+}

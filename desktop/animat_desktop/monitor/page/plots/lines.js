@@ -27,13 +27,17 @@ export function stretches(rows, field, values) {
   return found.filter(({ value }) => values.includes(value));
 }
 
-/** Each cue and outcome's `belief` events, in the order in which the pairs first appeared. */
+/**
+ * For each cue and outcome, its numbers over time. They are the monitor's `belief` events, after
+ * whatever the robot predicted while it had learned nothing of the pair yet.
+ */
 export function beliefsOf(history) {
   const pairs = new Map();
-  for (const event of history.eventsOf("belief")) {
+  for (const event of history.eventsOf("belief", "prediction")) {
     const key = JSON.stringify([event.cue, event.outcome]);
     if (!pairs.has(key)) pairs.set(key, []);
-    pairs.get(key).push(event);
+    const events = pairs.get(key);
+    if (event.kind === "belief" || events.at(-1)?.kind !== "belief") events.push(event);
   }
   return [...pairs.values()];
 }

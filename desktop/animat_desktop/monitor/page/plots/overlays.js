@@ -46,16 +46,29 @@ function hatching(ctx, colour) {
 /** Thresholds. One that is above the plot is named at its top. */
 export function paintLevels(plot, type, levels = []) {
   painting(plot, type, ({ ctx, left, right, top, size, y }) => {
-    ctx.strokeStyle = ctx.fillStyle = ink("muted");
-    ctx.setLineDash([size / 6, size / 3]);
     for (const level of levels) {
       const above = level.y > plot.scales.y.max;
       const at = above ? top : y(level.y);
+      ctx.strokeStyle = ink("muted");
+      ctx.setLineDash([size / 6, size / 3]);
       if (!above) ctx.stroke(new Path2D(`M${left} ${at}H${right}`));
       const offset = at - top < 1.4 * size ? 0.8 * size : -0.7 * size;
-      ctx.fillText(`${above ? "↑ " : ""}${level.name}`, left + size / 2, at + offset);
+      label(ctx, `${above ? "↑ " : ""}${level.name}`, [left + size / 2, at + offset], "muted");
     }
   });
+}
+
+/** Text with a halo, so that it can be read over a line. */
+function label(ctx, text, at, colour) {
+  ctx.save();
+  ctx.setLineDash([]);
+  ctx.lineJoin = "round";
+  ctx.lineWidth *= 4;
+  ctx.strokeStyle = ink("surface");
+  ctx.strokeText(text, ...at);
+  ctx.fillStyle = ink(colour);
+  ctx.fillText(text, ...at);
+  ctx.restore();
 }
 
 /** Events, in a row for each kind above the plot. */
@@ -76,9 +89,6 @@ export function paintMarks(plot, type, marks = []) {
 export function paintTips(plot, type, lines) {
   painting(plot, type, ({ ctx, right, top, size, x, y }) => {
     ctx.textAlign = "right";
-    ctx.strokeStyle = ink("surface");
-    ctx.lineWidth = size / 3;
-    ctx.lineJoin = "round";
     const tips = lines
       .filter((line) => line.tip)
       .map((line) => ({ ...line, last: line.xs.findLastIndex((t) => t <= plot.scales.x.max) }))
@@ -91,9 +101,7 @@ export function paintTips(plot, type, lines) {
         Math.max(free, y(ys[last]) - 0.7 * size),
       ];
       free = at[1] + size;
-      ctx.fillStyle = ink(colour);
-      ctx.strokeText(tip, ...at);
-      ctx.fillText(tip, ...at);
+      label(ctx, tip, at, colour);
     }
   });
 }

@@ -3,7 +3,21 @@
 import { download } from "../views/download.js";
 import { ink, type } from "./ink.js";
 
-export function savePicture(canvas, title, { drawn, marks = [] }) {
+const nextFrame = () => new Promise(requestAnimationFrame);
+
+/** The plot is drawn again off the screen, so that the picture's size is not the panel's. */
+export async function savePicture(title, shown) {
+  const plot = Object.assign(document.createElement("plot-canvas"), { className: "for-picture" });
+  plot.shown = shown;
+  document.body.append(plot);
+  await nextFrame();
+  await nextFrame();
+  const picture = framed(plot.querySelector("canvas"), title, shown.chart);
+  plot.remove();
+  picture.toBlob((blob) => download(blob, `${title}.png`));
+}
+
+function framed(canvas, title, { drawn, marks = [] }) {
   const { em: cssEm, family } = type();
   const em = cssEm * devicePixelRatio;
   const picture = document.createElement("canvas");
@@ -33,7 +47,7 @@ export function savePicture(canvas, title, { drawn, marks = [] }) {
   ctx.textAlign = "center";
   ctx.fillStyle = ink("muted");
   ctx.fillText("robot time (minutes:seconds)", picture.width / 2, picture.height - em);
-  picture.toBlob((blob) => download(blob, `${title}.png`));
+  return picture;
 }
 
 function paintKey(ctx, { x, y, name, glyph, dash = [], ink: colour }, em) {

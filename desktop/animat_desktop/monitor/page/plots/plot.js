@@ -8,6 +8,7 @@ import { valueAt } from "./lines.js";
 import { savePicture } from "./picture.js";
 
 const RIVAL_DASH = [10, 3, 2, 3];
+const RIVAL_ENDS_S = 1; // After its last word.
 const charts = new Map(); // A cache for each kind of plot.
 
 const lineKey = ({ family, name }) => (family ? `${family}: ${name}` : name);
@@ -19,10 +20,7 @@ export function plot(spec, watch, rival) {
   const chart = chartOf(spec, watch, rival);
   const t = playhead.hover ?? playhead.t;
   const blank = chart.lines.every(({ ys }) => ys.every((y) => y === null));
-  const save = ({ target }) => {
-    const canvas = target.closest("figure").querySelector("canvas");
-    savePicture(canvas, `${watch.id} - ${spec.title}`, chart);
-  };
+  const save = () => savePicture(`${watch.id} - ${spec.title}`, { spec, chart, playhead });
   return html`
     <figure class="plot" data-plot=${spec.id}>
       <figcaption>
@@ -66,21 +64,21 @@ function chartOf(spec, watch, rival) {
       spec.chart({ history, rows: history.rowsAround(from, to), from, to, task, omega });
     const chart = of(plotted);
     const rivals = other ? of(other).lines.filter((line) => line.main) : [];
-    const lines = [...chart.lines, ...rivals.map((line) => rivalLine(line, rival.id))];
+    const lines = [...chart.lines, ...rivals.map((line) => rivalLine(line, rival))];
     return { ...chart, from, to, lines, drawn: lines.filter(isShown) };
   });
 }
 
-function rivalLine({ name, xs, ys, off, tip }, id) {
+function rivalLine({ name, xs, ys, off, tip }, { id, history }) {
   return {
     name: `${id}: ${name}`,
+    tip: tip && `${id}: ${tip}`,
     ink: "text",
     dash: RIVAL_DASH,
     thin: true,
-    xs,
-    ys,
     off,
-    tip: tip && `${id}: ${tip}`,
+    xs: [...xs, history.to + RIVAL_ENDS_S],
+    ys: [...ys, null],
   };
 }
 
@@ -92,7 +90,8 @@ function keyEntry(line, value) {
     <li data-cue=${line.cue ?? nothing}>
       <button aria-pressed=${shown} title="Show or hide ${lineKey(line)}" @click=${toggle}>
         <svg class="ink-${line.ink}" viewBox="0 0 18 6" aria-hidden="true">${stroke}</svg>
-        ${line.name} <b class=${line.cue === undefined ? "value" : "value probability"}>${value}</b>
+        ${line.name}
+        ${shown ? html`<b class="value ${line.cue ? "probability" : ""}">${value}</b>` : "(hidden)"}
       </button>
     </li>`;
 }

@@ -11,7 +11,7 @@ const TERMS = [
     "Cost (Ce, Pv)",
     "What a move costs (Ce) rises as trust in it falls. Pv is the sum, to the goal.",
   ],
-  ["Patience (VBP)", "The valence break point. When the cost passes it, the robot takes a rest."],
+  ["Break point (VBP)", "Its patience. When the cost passes it, the robot takes a rest."],
   ["Resting (unvalenced)", "The goal is set aside for a while, and the robot explores."],
   ["Ω", "The cost at which a goal is given up for good."],
   ["P", "The chance that an outcome follows a cue: P(H1) × (1 − P(H2))."],

@@ -23,7 +23,7 @@ export function robotView(session, id, rival) {
   if (!watch.state) return nothing;
   const { telemetry, world } = watch.state;
   const task = telemetry?.task;
-  const plots = plotsFor(task);
+  const plots = plotsFor(watch.state);
   const shown = kept.plots[task] ?? plots.slice(0, 3).map((spec) => spec.id);
   return html`
     <div class="robot ${staleness(session, robot)}" data-robot=${id}>
@@ -31,7 +31,7 @@ export function robotView(session, id, rival) {
       <div class="scene">
         <section class="card map-card" aria-label="Map">
           ${world?.caption ? html`<p class="caption">${world.caption}</p>` : nothing}
-          ${map(watch, (cell) => useTool(session, watch, cell))} ${mapKey(task)}
+          ${map(watch, (cell) => useTool(session, watch, cell))} ${mapKey(watch.state)}
           ${whereabouts(telemetry)} ${toolBar(session, watch)}
         </section>
         ${whyPanel(watch)}

@@ -25,7 +25,7 @@ function story(session, watch) {
   const reason = last?.decision && why(last.decision);
   return html`
     <article class="story card ${staleness(session, robot)}" data-robot=${watch.id}>
-      <div class="story-map">${map(watch)} ${mapKey(telemetry?.task)}</div>
+      <div class="story-map">${map(watch)} ${mapKey(watch.state)}</div>
       <div class="story-text">
         <header>
           <h2>${world?.title ?? TASKS.get(telemetry?.task)}</h2>
@@ -33,7 +33,7 @@ function story(session, watch) {
           <a class="open" href=${robotHash(watch.id)}>Open ${watch.id} →</a>
         </header>
         <p class="caption">${world?.caption ?? reason}</p>
-        ${plot(plotsFor(telemetry?.task)[0], watch)}
+        ${plot(plotsFor(watch.state)[0], watch)}
         ${
           watch.playhead.live
             ? html`<p class="story-why">${world?.caption && reason ? html`<b>Why</b> ${reason}` : nothing}</p>`

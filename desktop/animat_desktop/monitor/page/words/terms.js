@@ -20,7 +20,7 @@ export const MODES = glossary({
   reactive: "met an obstacle",
   conditioning: "expects an obstacle",
   avoiding: "turns away in time",
-  waiting: "for a command",
+
   hoping: "for a reward",
 });
 
@@ -38,6 +38,10 @@ export const PARAMETERS = glossary({
   max_delay: "t: the most steps from an action to its outcome",
   delay_tolerance: "τ: how early or late an outcome may come",
   max_links: "the most μ-hypotheses kept",
+  alpha1: "α1: how much an outcome raises P(H1)",
+  alpha2: "α2: how much an outcome lowers P(H2)",
+  alpha3: "α3: how much a missing outcome lowers P(H1)",
+  alpha4: "α4: how much a missing outcome raises P(H2)",
   window: "the seconds for which a cue is kept in mind",
 });
 

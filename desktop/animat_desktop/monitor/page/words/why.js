@@ -4,11 +4,24 @@ import { isNumber } from "../data/values.js";
 import { amount, capital } from "./format.js";
 import { direction } from "./terms.js";
 
+const seeking = ({ period }) => period === "goal-directed";
+
+/** What a move is for, which may lie some way off. */
+function errand({ toward, expects }, purpose) {
+  return toward && toward !== expects ? `heading for ${toward}, to ${purpose}` : `to ${purpose}`;
+}
+
 const REASONS = new Map(
   Object.entries({
-    route: ({ cost }) => `cheapest route, cost ${amount(cost)}`,
-    untried: () => "it has never tried this move here",
-    probe: () => "checking whether something has changed there",
+    route: ({ action, cost, options }) => {
+      const own = options?.[action] ?? cost;
+      return `${own > cost + 0.05 ? "safest" : "cheapest"} route, cost ${amount(own)}`;
+    },
+    untried: (it) =>
+      errand(it, seeking(it) ? "try what may be a shorter way" : "try something new"),
+    probe: (it) =>
+      errand(it, seeking(it) ? "see if a short cut has opened" : "see if anything has changed"),
+    detour: (it) => errand(it, "look for another way to the goal"),
     random: () => "a move picked at random",
   }),
 );
@@ -31,10 +44,11 @@ export function why(decision) {
 
 function afterword(decision) {
   const { period, goal, reason } = decision;
-  if (period === "unvalenced") return `It is resting from ${goal}, which had grown too costly.`;
+  if (period === "unvalenced") return `The known way to ${goal} has grown too costly.`;
   if (reason !== "route")
     return goal && !isNumber(decision.cost) ? `No way to ${goal} is known.` : "";
   const rival = optionsOf(decision).find(({ taken, cost }) => !taken && isNumber(cost));
   if (!rival) return "It knows no other way.";
-  return `Going ${direction(rival.action)} costs ${amount(rival.cost)}.`;
+  const [other, own] = [amount(rival.cost), amount(decision.options[decision.action])];
+  return `Going ${direction(rival.action)} costs ${other === own ? "the same" : other}.`;
 }
