@@ -63,11 +63,15 @@ def _name_tag(controller: "Controller", order: "dict[str, Any]") -> None:
 
 def _set(controller: "Controller", order: "dict[str, Any]") -> None:
     """`name` is a setting, or a learner's keyword such as "expectancy.beta"."""
-    name, value = checked_name(order.get("name")), order.get("value")
+    name, value = checked_name(order.get("name")), order.get("value", "")
     section, _, keyword = name.partition(".")
     mind, settings = controller.mind, controller.settings
     if section in LEARNERS:
-        (mind.agent if section == "expectancy" else mind.conditioner).tune(**{keyword: value})
+        learner = mind.agent if section == "expectancy" else mind.conditioner
+        if keyword not in learner.parameters:
+            raise unknown("parameter", keyword, learner.parameters)
+        learner.tune(**{keyword: value})
+        value = learner.parameters[keyword]
         getattr(settings, section)[keyword] = value
     elif name not in BY_NAME:
         raise unknown("setting", name, BY_NAME)

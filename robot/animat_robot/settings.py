@@ -3,6 +3,7 @@
 from collections import namedtuple
 
 from animat.errors import AnimatError, unknown
+from animat_robot.navigation.chart import cell_named
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -70,6 +71,8 @@ def convert(name: str, value: "Any") -> "Any":
         if text.lower() not in _TRUTH:
             raise AnimatError("{} must be yes or no, not {!r}.".format(name, text))
         return _TRUTH[text.lower()]
+    if name in ("start", "goal"):
+        return _place(name, text.lower())
     if isinstance(default, str):
         if allowed and text.lower() not in allowed:
             raise unknown(name, text.lower(), allowed)
@@ -83,6 +86,14 @@ def convert(name: str, value: "Any") -> "Any":
             "{} must be a number from {} to {}, not {!r}.".format(name, *allowed, text)
         )
     return number
+
+
+def _place(name: str, text: str) -> str:
+    words = ("food", "none") if name == "goal" else ()
+    if text not in words and cell_named(text) is None:
+        choices = "".join(word + " or " for word in words)
+        raise AnimatError("{} must be {}a cell such as r0c3, not {!r}.".format(name, choices, text))
+    return text
 
 
 class Settings:

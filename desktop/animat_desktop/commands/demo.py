@@ -37,8 +37,8 @@ async def _demo(args: argparse.Namespace) -> None:
     broker = parse_broker(args.broker) if args.broker else None
     async with monitoring(args.port, broker, args.record, args.host) as monitor:
         announce(monitor.url, monitor.view_url, not args.no_browser)
-        robots = [story(monitor.broker, args.seed) for story in (explorer, pavlov)]
-        runs = [asyncio.create_task(robot.run()) for robot in robots]
+        robots = [explorer(args.seed), pavlov(args.seed)]
+        runs = [asyncio.create_task(robot.run(monitor.broker)) for robot in robots]
         try:
             failed, _ = await asyncio.wait(
                 runs, timeout=args.seconds, return_when="FIRST_EXCEPTION"

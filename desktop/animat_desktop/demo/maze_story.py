@@ -7,17 +7,16 @@ from animat_desktop.maze import Maze, place
 from animat_desktop.sim.live import LiveRobot
 from animat_desktop.sim.person import Script
 from animat_desktop.sim.simulation import Simulation
-from animat_robot.link import Address
 from animat_robot.settings import Settings
 
 EXPLORE_S = 200.0
 
 
-def explorer(broker: Address, seed: int) -> LiveRobot:
+def explorer(seed: int) -> LiveRobot:
     maze = Maze.load("sutton")
     maze.shut("A")
     settings = Settings(name="explorer", task="forage", goal="none", after_goal="roam")
-    robot = LiveRobot(Simulation(maze, settings, seed), broker, "Finding the way")
+    robot = LiveRobot(Simulation(maze, settings, seed), "Finding the way")
     robot.presenter.follow(_story(robot))
     return robot
 

@@ -7,15 +7,14 @@ from animat.mind import THRESHOLD
 from animat_desktop.sim.live import LiveRobot
 from animat_desktop.sim.person import Script, open_floor
 from animat_desktop.sim.simulation import Simulation
-from animat_robot.link import Address
 from animat_robot.settings import Settings
 
 SPEED = 2.2
 
 
-def pavlov(broker: Address, seed: int) -> LiveRobot:
+def pavlov(seed: int) -> LiveRobot:
     settings = Settings(name="pavlov", task="condition")
-    robot = LiveRobot(Simulation(open_floor(7), settings, seed), broker, "Learning a warning")
+    robot = LiveRobot(Simulation(open_floor(7), settings, seed), "Learning a warning")
     robot.presenter.follow(_story(robot))
     return robot
 

@@ -16,30 +16,31 @@ from animat_robot.link import Address, Connection, Link
 MAX_SPEED = 50.0
 _FRAME_S = 0.04
 _MESSAGE_EVERY_S = 0.1  # Of wall time.
+_MAX_UNSENT = 500  # A sped-up robot ticks in bursts.
 _ORDERS = ("wall", "door", "tag", "carry", "speed", "show", "obstacle")
 
 
 class LiveRobot:
     """`speed` is robot seconds to a second. `title` and `caption` are shown above its map."""
 
-    def __init__(self, simulation: Simulation, broker: Address, title: str) -> None:
+    def __init__(self, simulation: Simulation, title: str) -> None:
         self.simulation = simulation
         self.title, self.caption, self.speed = title, "", 1.0
         self.presenter = Presenter(simulation)
         self.presenter.follow(self.presenter.answer_prompts())
         self._chosen_speed: float | None = None  # The user's, which overrides `speed`.
-        self._link = Link(simulation.controller, Connection(broker))
-        self._link.on_sim_order = self._obey
-        simulation.loop.observers.append(self._link)
 
     def tell(self, caption: str, speed: float) -> None:
         self.caption, self.speed = caption, speed
 
-    async def run(self) -> None:
+    async def run(self, broker: Address) -> None:
         """Until cancelled. A computer that falls behind slows the robot, and skips nothing."""
+        link = Link(self.simulation.controller, Connection(broker, max_unsent=_MAX_UNSENT))
+        link.on_sim_order = self.obey
+        self.simulation.loop.observers.append(link)
         try:
             self.simulation.tick()
-            while not self._link.connection.session:
+            while not link.connection.session:
                 await asyncio.sleep(_FRAME_S)
             owed_s, before = 0.0, time.monotonic()
             while True:
@@ -47,8 +48,8 @@ class LiveRobot:
                 speed, now = self._chosen_speed or self.speed, time.monotonic()
                 owed_s += min(now - before, 4 * _FRAME_S) * speed
                 before = now
-                self._link.interval_s = _MESSAGE_EVERY_S * speed
-                self._link.publish_world(self._truth(speed))
+                link.interval_s = _MESSAGE_EVERY_S * speed
+                link.publish_world(self._truth(speed))
                 while owed_s >= TICK_S:
                     owed_s -= TICK_S
                     self.simulation.tick()
@@ -71,7 +72,8 @@ class LiveRobot:
             "showing": world.showing,
         }
 
-    def _obey(self, order: dict[str, Any]) -> None:
+    def obey(self, order: dict[str, Any]) -> None:
+        """Change the world as the dashboard asks, or raise AnimatError."""
         verb = order["do"].removeprefix("sim.")
         if verb not in _ORDERS:
             raise unknown("simulator command", verb, _ORDERS)

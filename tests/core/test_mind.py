@@ -1,0 +1,98 @@
+import json
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from animat.mind import FOOD, OBSTACLE, Mind
+
+
+def pair(mind, cue, outcome, times=3):
+    for _ in range(times):
+        mind.perceive([cue])
+        mind.tick(mind.t + 3)
+        mind.outcome(outcome)
+        mind.tick(mind.t + 30)
+
+
+def fed_at(place):
+    mind = Mind()
+    mind.arrive(place)
+    pair(mind, "bell", FOOD)
+    mind.arrive("home")
+    return mind
+
+
+def test_a_cue_that_announced_food_makes_the_feeder_a_goal_with_that_priority():
+    mind = fed_at("feeder")
+    mind.perceive(["other"])
+    assert mind.agent.goals == {}
+    mind.perceive(["bell"])
+    assert mind.agent.goals == {"feeder": mind.conditioner.predict(["bell"], FOOD)}
+
+
+def test_a_long_way_to_the_feeder_does_not_weaken_the_bell_but_an_empty_feeder_does():
+    mind = fed_at("feeder")
+    before = mind.conditioner.predict(["bell"], FOOD)
+    mind.perceive(["bell"])
+    mind.tick(mind.t + 60)
+    mind.arrive("feeder")
+    assert mind.waiting
+    assert mind.conditioner.predict(["bell"], FOOD) == before
+    mind.tick(mind.t + 6)
+    assert not mind.waiting
+    assert mind.conditioner.predict(["bell"], FOOD) < before
+
+
+def test_an_outcome_counts_from_when_it_was_first_glimpsed():
+    mind = Mind()
+    mind.perceive(["A"])
+    mind.tick(4.8)
+    mind.glimpse(True)
+    mind.tick(7.0)
+    mind.outcome(OBSTACLE)
+    assert mind.conditioner.predict(["A"], OBSTACLE) > 0.2
+
+
+def test_the_mind_goes_on_ageing_from_its_memory_when_the_clock_restarts():
+    mind = Mind()
+    pair(mind, "A", OBSTACLE)
+    woken = Mind(records=json.loads(json.dumps(mind.records())))
+    assert woken.age >= 69
+    pair(woken, "A", OBSTACLE, times=1)
+    assert woken.expect(["A"], OBSTACLE) > mind.expect(["A"], OBSTACLE) > 0.5
+
+
+def test_forgetting_keeps_only_the_names_of_tags():
+    mind = fed_at("feeder")
+    mind.tags.name("tag:01", "bell", "cue")
+    mind.forget()
+    assert mind.records() == {**Mind().records(), "t:tag:01": mind.tags.record("tag:01")}
+
+
+NAMES = st.sampled_from("abc")
+HAPPENINGS = st.one_of(
+    st.tuples(st.just("perceive"), st.lists(NAMES, min_size=1, max_size=2, unique=True)),
+    st.tuples(st.just("outcome"), st.sampled_from([FOOD, OBSTACLE])),
+    st.tuples(st.just("glimpse"), st.booleans()),
+    st.tuples(st.sampled_from(["move", "want", "give_up", "avoids"]), NAMES),
+    st.tuples(st.just("wait"), st.floats(0, 9)),
+    st.tuples(st.sampled_from(["carried", "interrupt", "forget", "begin_task"])),
+)
+
+
+@given(st.lists(HAPPENINGS, max_size=60))
+def test_a_copy_made_from_the_changes_alone_equals_the_mind(history):
+    mind = Mind()
+    copy = mind.records()
+    for verb, *arguments in history:
+        if verb == "move":
+            if mind.place:
+                mind.choose()
+            mind.arrive(*arguments)
+        elif verb == "wait":
+            mind.tick(mind.t + arguments[0])
+        else:
+            getattr(mind, verb)(*arguments)
+        copy.update({key: json.loads(json.dumps(mind.record(key))) for key in mind.take_changes()})
+    kept = {key: value for key, value in copy.items() if value is not None}
+    assert kept == json.loads(json.dumps(mind.records()))

@@ -1,0 +1,41 @@
+"""The stories, at full speed. The system test watches them in a browser."""
+
+import pytest
+
+from animat_desktop.demo.maze_story import explorer
+from animat_desktop.demo.tag_story import pavlov
+from animat_robot.body import TICK_S
+from support.rover import events
+
+
+def play(story, seed):
+    """The robot at the story's end, and the telemetry at each moment of an onlooker's time."""
+    robot, seen, wall_s = story(seed), [], 0.0
+    while "Your turn" not in robot.caption:
+        robot.simulation.tick()
+        wall_s += TICK_S / robot.speed
+        seen.append((wall_s, robot.simulation.telemetry()))
+        assert wall_s < 90
+    return robot, seen
+
+
+def values(seen, field, until_s=float("inf")):
+    series = [telemetry[field] for wall_s, telemetry in seen if wall_s < until_s]
+    return [now for before, now in zip([None, *series], series, strict=False) if now != before]
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_the_explorer_persists_rests_and_finds_the_other_door(seed):
+    robot, seen = play(explorer, seed)
+    assert values(seen, "period") == ["exploring", "goal-directed", "unvalenced", "goal-directed"]
+    goals = [event["what"] for event in events(robot.simulation, "goal")]
+    assert goals[:6] == ["set", "reached"] * 3
+    assert len(set(values(seen, "cost", 30)) - {None}) > 5
+    assert len(set(values(seen, "vbp", 30)) - {None}) > 1
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_pavlov_learns_then_unlearns(seed):
+    _, seen = play(pavlov, seed)
+    assert max(values(seen, "p_reward", 30)) > 0.7
+    assert seen[-1][1]["p_reward"] < 0.4

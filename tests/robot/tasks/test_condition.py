@@ -1,0 +1,101 @@
+from math import degrees, dist
+
+import pytest
+
+from support.rover import chance, events, rover
+
+
+def responses(simulation):
+    return [event["action"] != "carry on" for event in events(simulation, "decision")]
+
+
+def test_normal_mode_steps_20_cm_or_veers_45_degrees():
+    simulation, _ = rover(side=31)
+    seen, before = set(), simulation.world.pose
+    for _ in range(30):
+        simulation.run(1, until=lambda: simulation.body.command.left_dps)
+        simulation.run(9, until=lambda: not simulation.body.command.left_dps)
+        after = simulation.world.pose
+        moved, turned = dist(before[:2], after[:2]), degrees(after.heading - before.heading)
+        seen.add((round(moved / 40) * 40, round(turned / 15) * 15))
+        before = after
+    assert seen == {(200, 0), (0, 45), (0, -45)}
+
+
+def test_an_obstacle_brings_the_red_light_a_wait_of_2_s_and_a_half_turn():
+    simulation, person = rover()
+    person.hold_obstacle()
+    assert simulation.run(1.5, until=lambda: simulation.body.command.light == "red")
+    before = simulation.world.pose
+    simulation.run(1.9)
+    assert simulation.world.pose == before
+    assert simulation.run(6, until=lambda: simulation.telemetry()["mode"] == "normal")
+    assert abs(degrees(simulation.world.pose.heading - before.heading)) == pytest.approx(
+        180, abs=12
+    )
+
+
+def test_a_thing_beyond_20_cm_is_no_obstacle():
+    simulation, _ = rover(stay=True)
+    simulation.world.obstacle(250, 10)
+    simulation.run(10)
+    assert events(simulation, "outcome") == []
+
+
+@pytest.mark.parametrize(
+    ("preset", "delay_s"), [("paper", 3), ("default", 1.5), ("default", 3), ("default", 4.6)]
+)
+def test_the_fourth_showing_brings_the_response(preset, delay_s):
+    simulation, person = rover(preset=preset, stay=True)
+    for _ in range(4):
+        person.act(person.pairing("A", True, delay_s))
+    assert responses(simulation) == [False, False, False, True]
+
+
+def test_conditioning_mode_is_a_red_light_and_5_s_forward():
+    simulation, person = rover(side=15)
+    for _ in range(3):
+        person.act(person.pairing("A", True))
+    person.act(person.wait(5))
+    before = simulation.world.pose
+    simulation.order("cue", name="A")
+    simulation.run(4.9)
+    assert (simulation.telemetry()["mode"], simulation.body.command.light) == (
+        "conditioning",
+        "red",
+    )
+    assert dist(before[:2], simulation.world.pose[:2]) == pytest.approx(720, abs=60)
+    simulation.run(0.4)
+    assert simulation.telemetry()["mode"] == "normal"
+
+
+@pytest.mark.parametrize("stay", [True, False])
+def test_hands_and_stray_echoes_neither_spoil_pairings_nor_teach(stay):
+    taught = untaught = 0
+    for seed in range(20):
+        simulation, person = rover(seed, stay=stay, stray_echoes=0.1)
+        for _ in range(4):
+            person.act(person.pairing("A", True))
+        taught += responses(simulation) == [False, False, False, True]
+        for _ in range(6):
+            person.act(person.pairing("B", False))
+        untaught += chance(simulation, "B") < 0.5
+    assert min(taught, untaught) >= 18
+
+
+def test_a_tag_shown_again_and_again_by_a_slow_hand_announces_nothing():
+    simulation, _ = rover(stay=True)
+    for _ in range(12):
+        simulation.world.obstacle(100, 2.0)  # The hand, well before its tag is read.
+        simulation.run(1.2)
+        simulation.world.show("tag:0A", 0.5, in_beam=True)
+        simulation.run(3.5)
+    assert len(events(simulation, "cue")) == 12
+    assert chance(simulation, "0A") < 0.3
+
+
+def test_a_resting_tag_is_one_cue():
+    simulation, _ = rover(stay=True)
+    simulation.world.show("tag:0A", seconds=20)
+    simulation.run(25)
+    assert [event["cue"] for event in events(simulation, "cue")] == ["0A"]

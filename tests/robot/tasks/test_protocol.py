@@ -1,0 +1,64 @@
+import pytest
+
+from animat_desktop.lab.conditioning import robot_trials
+from animat_desktop.lab.rover.trials import run_on_rover
+from support.rover import answer, chance, events, rover
+
+
+@pytest.fixture
+def prompted():
+    simulation, person = rover(task="protocol", stay=True)
+    assert answer(simulation, "protocol", trials=robot_trials("3A+"))["ok"]
+    return simulation, person
+
+
+def test_the_simulator_presents_a_protocol_and_each_trial_records_what_came():
+    *paired, probe, rest, serial = run_on_rover(robot_trials("4A+ | #A | rest 20 | A>B-"), seed=1)
+    assert [trial["responded"] for trial in paired] == [False, False, False, True]
+    assert [trial["outcome_at"] for trial in paired] == pytest.approx([3] * 4, abs=0.3)
+    assert probe["p"] > paired[-1]["p"]
+    assert rest["t"] - probe["t"] == pytest.approx(20, abs=0.5)
+    assert [cue for cue, _ in serial["cues"]] == ["A", "B"]
+    assert (serial["outcome_at"], serial["missed"], serial["accidental"]) == (None, [], [])
+
+
+def test_the_prompt_says_what_to_do(prompted):
+    simulation, _ = prompted
+    assert events(simulation, "prompt")[-1]["text"] == "Show A, then an obstacle 3 s later."
+
+
+def test_a_wrong_cue_and_an_accidental_obstacle_are_recorded(prompted):
+    simulation, person = prompted
+    person.hold_obstacle()
+    simulation.run(8)
+    person.act(person.pairing("B", False))
+    (trial,) = events(simulation, "trial")
+    assert trial["cues"] == [["B", 0.0]]
+    assert trial["missed"] == ["A", "obstacle"]
+    assert len(trial["accidental"]) == 1
+
+
+def test_a_botched_trial_can_be_taken_back(prompted):
+    simulation, person = prompted
+    person.act(person.pairing("A", True))
+    simulation.run(2)
+    learned = chance(simulation, "A")
+    person.act(person.pairing("A", False))
+    assert chance(simulation, "A") < learned
+    assert answer(simulation, "undo")["ok"]
+    assert chance(simulation, "A") == learned
+    assert simulation.telemetry()["trial"] == 2
+    assert answer(simulation, "undo")["ok"]
+    assert chance(simulation, "A") == 0
+    assert answer(simulation, "undo")["error"] == "There is no trial to take back."
+
+
+def test_a_trial_that_a_pause_cuts_short_is_asked_for_again(prompted):
+    simulation, person = prompted
+    person.act(person.show("A"))
+    simulation.run(1)
+    answer(simulation, "pause")
+    answer(simulation, "start")
+    simulation.run(10)
+    assert events(simulation, "trial") == []
+    assert simulation.telemetry()["trial"] == 1

@@ -1,0 +1,113 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from animat_robot.settings import BY_NAME, TASKS
+from support.rover import answer, chance, events, rover
+
+
+def is_still(simulation):
+    return simulation.body.command[:2] == (0, 0)
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_stop_stills_the_wheels_on_its_own_tick(task):
+    simulation, _ = rover(task=task)
+    simulation.order("cue", name="A")
+    assert simulation.run(30, until=lambda: not is_still(simulation)) or task == "train"
+    assert answer(simulation, "stop")["ok"]
+    assert not simulation.run(5, until=lambda: not is_still(simulation))
+
+
+def test_a_fault_halts_the_robot_and_teaches_nothing_until_the_device_is_back():
+    simulation, person = rover(stay=True)
+    person.act(person.pairing("A", True))
+    person.act(person.show("A"))
+    simulation.run(1)
+    learned = chance(simulation, "A")
+    simulation.body.faults.append("No ultrasonic sensor on port 4.")
+    simulation.run(20)
+    assert simulation.telemetry()["state"] == "halted"
+    assert "No ultrasonic sensor on port 4." in simulation.body.command.screen
+    simulation.body.faults.clear()
+    simulation.run(20)
+    assert simulation.telemetry()["state"] == "running"
+    assert chance(simulation, "A") == learned
+
+
+def test_a_tag_is_named_by_showing_it_and_that_showing_is_no_cue():
+    simulation, _ = rover(stay=True)
+    answer(simulation, "name_tag", name="treat", role="reward")
+    simulation.world.show("tag:0B")
+    simulation.run(6)
+    assert events(simulation, "cue") == events(simulation, "outcome") == []
+    simulation.world.show("tag:0B")
+    simulation.run(6)
+    assert [event["outcome"] for event in events(simulation, "outcome")] == ["food"]
+
+
+def test_a_learners_parameter_can_be_changed_while_it_runs():
+    simulation, _ = rover()
+    assert answer(simulation, "set", name="conditioning.window", value=8, keep=True)["ok"]
+    assert simulation.controller.status()["settings"]["conditioning"]["window"] == 8
+    assert events(simulation, "setting")[-1]["keep"]
+
+
+@pytest.mark.parametrize(
+    ("order", "cure"),
+    [
+        ({"do": "paws"}, "Did you mean 'pause'?"),
+        ({"do": "task", "name": "forrage"}, "Did you mean 'forage'?"),
+        ({"do": "set", "name": "speed_mm_s", "value": 9000}, "from 30 to 300"),
+        ({"do": "set", "name": "start", "value": "kitchen"}, "a cell such as"),
+        ({"do": "set", "name": "goal", "value": "cheese"}, "a cell such as"),
+        ({"do": "set", "name": "conditioning.self", "value": 1}, "Unknown parameter"),
+        ({"do": "set", "name": "password", "value": "x"}, "robot.ini"),
+    ],
+)
+def test_a_wrong_order_is_refused_with_its_cure(order, cure):
+    assert cure in answer(rover()[0], **order)["error"]
+
+
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=2), inner),
+    max_leaves=3,
+)
+WORDS = [*TASKS, *BY_NAME, "expectancy.max_links", "conditioning.window", "expectancy.self", "r1c1"]
+VERBS = [
+    "start",
+    "task",
+    "forget",
+    "cue",
+    "outcome",
+    "name_tag",
+    "set",
+    "goal",
+    "carried",
+    "home",
+    "protocol",
+    "next",
+    "undo",
+]
+TRIALS = st.lists(st.dictionaries(st.sampled_from(["cues", "outcome_at", "probe", "rest"]), VALUES))
+ORDERS = st.fixed_dictionaries(
+    {"do": st.sampled_from(VERBS)},
+    optional={
+        **dict.fromkeys(["name", "value", "role", "tag", "place"], VALUES | st.sampled_from(WORDS)),
+        "trials": TRIALS | VALUES,
+    },
+)
+
+
+@settings(max_examples=200)
+@given(st.sampled_from(TASKS), st.lists(ORDERS, max_size=6))
+def test_any_order_is_answered_and_leaves_telemetry_fit_to_send(task, orders):
+    simulation, _ = rover(task=task)
+    for order in orders:
+        answer(simulation, **order)
+    assert len(events(simulation, "ack")) == len(orders)
+    sent = [simulation.telemetry(), simulation.controller.status(), list(simulation.events)]
+    assert json.dumps(sent, allow_nan=False)

@@ -1,0 +1,26 @@
+"""A simulated rover on an open floor, with a person beside it."""
+
+from animat_desktop.sim.person import open_floor
+from animat_desktop.sim.presenter import Presenter
+from animat_desktop.sim.simulation import Simulation
+from animat_robot.settings import Settings
+
+
+def rover(seed=1, side=9, stray_echoes=0.0, **settings):
+    simulation = Simulation(open_floor(side), Settings(**settings), seed, stray_echoes=stray_echoes)
+    return simulation, Presenter(simulation)
+
+
+def events(simulation, kind):
+    return [event for event in simulation.events if event["kind"] == kind]
+
+
+def chance(simulation, cue, outcome="obstacle"):
+    return simulation.controller.mind.conditioner.predict([cue], outcome)
+
+
+def answer(simulation, do, **arguments):
+    """The robot's acknowledgement of an order."""
+    simulation.order(do, id="1", **arguments)
+    simulation.tick()
+    return events(simulation, "ack")[-1]
