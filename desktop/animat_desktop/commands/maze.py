@@ -21,6 +21,7 @@ import json
 import sys
 from collections import deque
 from collections.abc import Container, Iterator
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -160,7 +161,7 @@ def _run_all(
         )
         for condition, seed in plan
     ]
-    results = run_all(jobs, "animats", brief=study.least_steps() <= BRIEF_STEPS)
-    for (condition, seed), result in zip(plan, results, strict=True):
-        yield condition, result
-        runs[condition].append(result if seed == args.seed else replace(result, decisions=[]))
+    with closing(run_all(jobs, "animats", study.least_steps() <= BRIEF_STEPS)) as results:
+        for (condition, seed), result in zip(plan, results, strict=True):
+            yield condition, result
+            runs[condition].append(result if seed == args.seed else replace(result, decisions=[]))

@@ -5,9 +5,10 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import closing
 from itertools import islice
 from typing import TypeVar
 
@@ -22,15 +23,18 @@ QUEUED_PER_WORKER = 16
 WAKE_S = 0.2  # On Windows an endless wait is deaf to Ctrl-C.
 
 
-def run_all(jobs: Sequence[Callable[[], T]], label: str, brief: bool = False) -> Iterator[T]:
+def run_all(
+    jobs: Sequence[Callable[[], T]], label: str, brief: bool = False
+) -> Generator[T, None, None]:
     """Each job's result. `brief` jobs stay in this process, as starting others takes longer."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     workers = 1 if brief else min(cores or 1, len(jobs), MAX_WORKERS)
     results = _in_workers(jobs, workers) if workers > 1 else (job() for job in jobs)
-    yield from tqdm(results, label, len(jobs), leave=False, unit="run", delay=0.5, disable=None)
+    with closing(results):
+        yield from tqdm(results, label, len(jobs), leave=False, unit="run", delay=0.5, disable=None)
 
 
-def _in_workers(jobs: Iterable[Callable[[], T]], workers: int) -> Iterator[T]:
+def _in_workers(jobs: Iterable[Callable[[], T]], workers: int) -> Generator[T, None, None]:
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _serve_parent)
     waiting = iter(jobs)

@@ -48,7 +48,7 @@ class Phase:
     name: str
     start_step: int
     steps: int = 0
-    presses: int = 0
+    presses: list[int] = field(default_factory=list)  # The step of each.
     links: int = 0
     links_to_goal: int = 0
     visited: set[Cell] = field(default_factory=set)

@@ -66,7 +66,8 @@ class Subject:
         action = agent.act()
         decision = agent.decision if self._traced else None
         world.step(action)
-        self._phase.presses += world.pressed
+        if world.pressed:
+            self._phase.presses.append(world.time)
         for trial in self.wanted.values():
             self._note_move(trial)
         reached = self._sense()

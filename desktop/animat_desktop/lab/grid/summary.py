@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import mean, median
 
-from animat_desktop.lab.grid.log import GAVE_UP, REACHED, Run, Trial
+from animat_desktop.lab.grid.log import GAVE_UP, REACHED, Decision, Run, Trial
 from animat_desktop.lab.grid.study import Condition
 from animat_desktop.lab.report.results import Figure, MazeFigure, Result, Series, Table
 from animat_desktop.lab.report.spread import band, spread
@@ -143,15 +143,20 @@ def cumulative_goals(name: str, runs: Runs) -> Figure:
 
 
 def cost_record(name: str, caption: str, run: Run) -> Figure:
-    """As figures 6 and 8: the cost (Pv) while goal-directed, and the break point (VBP)."""
-    valenced = [index for index, decision in enumerate(run.decisions) if decision.goal]
-    decisions = run.decisions[valenced[0] : valenced[-1] + 1]
-    steps = [decision.step for decision in decisions]
-    costs = [each.cost if each.period == "goal-directed" else None for each in decisions]
+    """As figures 6 and 8: the cost (Pv) and the break point (VBP). Each trial is a curve."""
+    points: list[tuple[int, Decision | None]] = []
+    ends = {trial.end_step for trial in run.trials}
+    for decision in (each for each in run.decisions if each.goal):
+        points += [(decision.step, decision)] + [(decision.step, None)] * (decision.step in ends)
+    steps = [step for step, _ in points]
     series = [
-        Series("estimated cost", steps, costs),
-        Series("valence break point", steps, [each.vbp for each in decisions], style="dashed"),
+        Series(label, steps, [d.cost if d and d.period == period else None for _, d in points])
+        for period, label in [("goal-directed", "cost"), ("unvalenced", "cost while unvalenced")]
     ]
+    series.insert(
+        1, Series("break point", steps, [d.vbp if d else None for _, d in points], style="dashed")
+    )
+    series = [each for each in series if any(each.y)]
     marks = phase_marks(run, steps[0])
     return Figure(name, caption, "step", "cost", series, log_y=True, marks=marks)
 

@@ -2,6 +2,7 @@
 
 import io
 import math
+import textwrap
 import warnings
 from collections.abc import Iterator
 from itertools import zip_longest
@@ -14,13 +15,14 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
 from animat_desktop.lab.report.results import Figure, MazeFigure, Series
+from animat_desktop.lab.report.text import cell_text
 from animat_desktop.maze import EIGHT_MOVES, Maze
 
 # After Okabe and Ito, whose colours stay apart for the colour-blind.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6b4c9a", "#555555")
 DASHES = ("-", "-.", ":")
 INK, FAINT, WALL = "#27313b", "#77828c", "#3d4852"
-SIZE_INCHES = (6.4, 3.7)
+SIZE_INCHES, WIDE_INCHES = (6.4, 3.7), (13.2, 3.7)
 MAX_LEGEND = 24
 STYLE: Any = {
     "svg.fonttype": "none",
@@ -42,10 +44,10 @@ STYLE: Any = {
 }
 
 
-def svg(figure: Figure | MazeFigure) -> str:
+def svg(figure: Figure | MazeFigure, wide: bool = False) -> str:
     with matplotlib.rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # The viewer's fonts draw the text, not ours.
-        canvas = Canvas(SIZE_INCHES, layout="constrained")
+        canvas = Canvas(WIDE_INCHES if wide else SIZE_INCHES, layout="constrained")
         if isinstance(figure, Figure):
             _chart(canvas, figure)
         else:
@@ -69,6 +71,7 @@ def numbers(figure: Figure | MazeFigure) -> tuple[list[str], Iterator[tuple[obje
 
 def _chart(canvas: Canvas, figure: Figure) -> None:
     axes = canvas.add_subplot()
+    characters = int(canvas.get_figwidth() * 11)  # About as many as fit across the axes.
     labels = list(dict.fromkeys(series.label for series in figure.series))
     bars = [series for series in figure.series if series.style == "bars"]
     handles: dict[str, Any] = {}
@@ -80,10 +83,10 @@ def _chart(canvas: Canvas, figure: Figure) -> None:
             drawn = _curve(axes, series, COLOURS[index], DASHES[turn % len(DASHES)])
             handles.setdefault(series.label, drawn)
     _scale(axes, figure)
-    _annotate(axes, figure)
+    _annotate(axes, figure, characters)
     shown = [label for label in labels if label][:MAX_LEGEND]
     if len(shown) > 1:
-        columns = max(1, min(6, 72 // (max(map(len, shown)) + 6)))
+        columns = max(1, min(8, characters // (max(map(len, shown)) + 6)))
         entries = [handles[label] for label in shown]
         canvas.legend(entries, shown, loc="outside upper left", ncols=columns, columnspacing=1.2)
 
@@ -112,16 +115,24 @@ def _curve(axes: Axes, series: Series, colour: str, dashes: str) -> object:
 def _bars(axes: Axes, series: Series, bars: list[Series], colour: str) -> object:
     names = list(dict.fromkeys(str(name) for each in bars for name in each.x))
     x = []
-    width = 0.7 / max(sum(name in map(str, each.x) for each in bars) for name in names)
+    width = 0.62 / max(sum(name in map(str, each.x) for each in bars) for name in names)
     for name in map(str, series.x):
         beside = [id(each) for each in bars if name in map(str, each.x)]
         x.append(names.index(name) + width * (beside.index(id(series)) - (len(beside) - 1) / 2))
     if series.low:
         axes.vlines(x, series.low, series.high, color=INK, linewidth=1.2, zorder=3)
-    crowded = len(names) * max(map(len, names)) > 70
-    axes.set_xticks(
-        range(len(names)), names, rotation=30 * crowded, ha="right" if crowded else "center"
-    )
+    wrapped = [
+        textwrap.fill(name, max(1, 60 // len(names)), break_long_words=False) for name in names
+    ]
+    if len(names) * max(len(line) for name in wrapped for line in name.split("\n")) > 66:
+        axes.set_xticks(range(len(names)), names, rotation=30, ha="right")
+    else:
+        axes.set_xticks(range(len(names)), wrapped)
+    axes.set_xlim(-0.7, len(names) - 0.3)
+    for at, y, top in zip(x, series.y, series.high or series.y, strict=True):
+        if y is not None and top is not None and len(names) * len(bars) <= MAX_LEGEND:
+            above: Any = {"textcoords": "offset points", "ha": "center", "fontsize": 9}
+            axes.annotate(cell_text(round(y, 2)), (at, max(y, top, 0)), (0, 3), **above)
     return axes.bar(x, _heights(series), width * 0.92, color=colour)
 
 
@@ -145,12 +156,16 @@ def _scale(axes: Axes, figure: Figure) -> None:
         axes.xaxis.set_major_formatter(plain)
 
 
-def _annotate(axes: Axes, figure: Figure) -> None:
+def _annotate(axes: Axes, figure: Figure, characters: int) -> None:
     rule: Any = {"color": FAINT, "linewidth": 0.9, "linestyle": ":"}
     note: Any = {"textcoords": "offset points", "fontsize": 9, "color": FAINT}
-    for x, label in figure.marks:
+    left, right = axes.get_xlim()
+    clear_from, line = -math.inf, 0
+    for x, label in sorted(figure.marks):
+        line = (line + 1) % 3 if x < clear_from else 0  # A label that would collide goes higher.
+        clear_from = x + (right - left) * len(label) / characters
         axes.axvline(x, **rule)
-        axes.annotate(label, (x, 1), (2, 3), xycoords=axes.get_xaxis_transform(), **note)
+        axes.annotate(label, (x, 1), (2, 3 + 10 * line), axes.get_xaxis_transform(), **note)
     for y, label in figure.levels:
         axes.axhline(y, **rule)
         axes.annotate(label, (0, y), (4, 3), xycoords=axes.get_yaxis_transform(), **note)

@@ -1,5 +1,6 @@
 """The report: one HTML page that needs no other file, with each figure also as SVG and CSV."""
 
+import re
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -23,8 +24,11 @@ def write_report(folder: Path, title: str, sections: Sections) -> Path:
     """Write report.html, findings.csv and the figures' files; the page's path is returned."""
     folder.mkdir(parents=True, exist_ok=True)
     chapters = [chapter for _, section in sections for chapter in section]
-    figures = [figure for chapter in chapters for figure in chapter.result.figures]
-    jobs = [partial(_write_figure, folder, figure) for figure in figures]
+    jobs = [
+        partial(_write_figure, folder, figure, _is_wide(figure, chapter))
+        for chapter in chapters
+        for figure in chapter.result.figures
+    ]
     drawn = dict(run_all(jobs, "drawing", brief=len(jobs) <= FEW_FIGURES))
     if rows := [_finding_row(c, finding) for c in chapters for finding in c.result.findings]:
         write_csv(folder / "findings.csv", FINDING_COLUMNS.split(), rows)
@@ -45,16 +49,24 @@ def write_report(folder: Path, title: str, sections: Sections) -> Path:
     return page
 
 
-def _write_figure(folder: Path, figure: Figure | MazeFigure) -> tuple[str, str]:
+def _is_wide(figure: Figure | MazeFigure, chapter: Chapter) -> bool:
+    """Figures stand two abreast; curves that are left over take the whole width."""
+    figures = chapter.result.figures
+    curves = isinstance(figure, Figure) and all(each.style != "bars" for each in figure.series)
+    return curves and len(figures) % 2 == 1 and figure is figures[-1]
+
+
+def _write_figure(folder: Path, figure: Figure | MazeFigure, wide: bool) -> tuple[str, str]:
     """Write a figure's two files, and return its name and its part of the page."""
     picture, table = folder / f"{figure.name}.svg", folder / f"{figure.name}.csv"
-    picture.write_text(drawing.svg(figure), encoding="utf-8")
+    picture.write_text(drawing.svg(figure, wide), encoding="utf-8")
     write_csv(table, *drawing.numbers(figure))
     svg = f"data:image/svg+xml;base64,{b64encode(picture.read_bytes()).decode()}"
     csv = f"data:text/csv;base64,{b64encode(table.read_bytes()).decode()}"
     caption = escape(figure.caption)
     return figure.name, (
-        f'<figure><img src="{svg}" alt="{caption}"><figcaption>{caption} '
+        f'<figure class="{"full" if wide else "half"}">'
+        f'<img src="{svg}" alt="{caption}"><figcaption>{caption} '
         f'<a download="{escape(picture.name)}" href="{svg}">SVG</a> '
         f'<a download="{escape(table.name)}" href="{csv}">CSV</a></figcaption></figure>'
     )
@@ -98,15 +110,19 @@ def _mark(shown: bool) -> str:
     return f'<i class="mark {kind}" title="{VERDICTS[shown]}">{symbol}</i>'
 
 
+def _prose(text: str) -> str:
+    return re.sub("`([^`]+)`", r"<code>\1</code>", escape(text))
+
+
 def _chapter(chapter: Chapter, drawn: dict[str, str]) -> str:
     result = chapter.result
     seeds = f"<small>{chapter.seeds} seeds</small>" if chapter.seeds > 1 else ""
     return "\n".join(
         [
             f'<section id="{escape(chapter.name)}"><h3>{escape(chapter.title)} {seeds}</h3>',
-            f"<p>{escape(chapter.about)}</p>",
+            f"<p>{_prose(chapter.about)}</p>",
             _findings(result.findings) if result.findings else "",
-            *(f'<p class="note">{escape(note)}</p>' for note in result.notes),
+            *(f'<p class="note">{_prose(note)}</p>' for note in result.notes),
             f'<div class="figures">{"".join(drawn[each.name] for each in result.figures)}</div>',
             *map(_table, result.tables),
             "</section>",
@@ -118,7 +134,7 @@ def _findings(findings: Sequence[Finding]) -> str:
     rows = []
     for each in findings:
         cells = [
-            (escape(each.claim), each.test),
+            (escape(each.claim), each.test and f"Test: {each.test}"),
             (escape(each.paper), ""),
             (f"<b>{escape(amount_text(each.ours, each.unit))}</b>", spread_text(each.spread)),
             (escape(amount_text(each.control, each.unit)), spread_text(each.control_spread)),

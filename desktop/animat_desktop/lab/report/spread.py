@@ -58,7 +58,7 @@ def against_control(
         spread(group),
         median(control),
         spread(control),
-        f"{expect} its control, by rank sum at p < {SIGNIFICANCE}; here {chance}",
+        f"{expect} its control by rank sum at {SIGNIFICANCE:.0%} ({chance})",
     )
 
 

@@ -1,0 +1,103 @@
+"""Run the papers' experiments over many seeds, and set our results beside theirs.
+
+Writes one self-contained HTML report, with each figure also as SVG and CSV. A claim that does not
+hold, or does not beat its control, is reported as "not shown"; the exit status is still 0.
+
+examples:
+    animat reproduce
+    animat reproduce investigation-2 --out results
+"""
+
+import argparse
+import json
+import sys
+import textwrap
+from contextlib import closing
+from dataclasses import asdict, replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from animat.errors import unknown
+from animat_desktop.lab.grid import words
+from animat_desktop.lab.grid.schedule import MAX_SEEDS
+from animat_desktop.lab.parallel import run_all
+from animat_desktop.lab.registry import SECTIONS
+from animat_desktop.lab.report.results import Chapter, Experiment
+from animat_desktop.lab.report.text import findings_text
+
+TITLE = "The papers' experiments, reproduced"
+DEFAULT_FOLDER = Path("animat-report")
+VERSION = 1
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("names", nargs="*", metavar="NAME", help="an experiment or a section (default: all)")
+    add("--out", type=Path, metavar="DIR", help=f"the report's folder (default: {DEFAULT_FOLDER})")
+    add("--seeds", metavar="N", help="run this many seeds wherever chance plays a part")
+    add("--json", action="store_true", help="print the findings as JSON; no report without --out")
+    listed = [
+        textwrap.fill(
+            f"{section}: {', '.join(each.name for each in experiments)}",
+            width=90,
+            initial_indent="    ",
+            subsequent_indent="        ",
+            break_on_hyphens=False,
+        )
+        for section, (_, experiments) in SECTIONS.items()
+    ]
+    parser.epilog = "\n".join(["sections and their experiments:", *listed])
+
+
+def run(args: argparse.Namespace) -> None:
+    chosen = _choose([name.lower() for name in args.names])
+    if args.seeds is not None:
+        seeds = words.whole(args.seeds, "The number of seeds", 2, MAX_SEEDS)
+        chosen = [(head, replace(e, seeds=seeds) if e.seeds > 1 else e) for head, e in chosen]
+    folder = args.out or (None if args.json else DEFAULT_FOLDER)
+    if folder:
+        folder.mkdir(parents=True, exist_ok=True)
+    sections = _run_sections(chosen)
+    chapters = [chapter for section in sections.values() for chapter in section]
+    if args.json:
+        print(json.dumps({"version": VERSION, "experiments": [*map(_as_json, chapters)]}, indent=1))
+    else:
+        for chapter in chapters:
+            print(f"{chapter.title}\n{findings_text(chapter.result.findings)}")
+    if folder:
+        from animat_desktop.lab.report.page import write_report  # matplotlib is slow to import.
+
+        page = write_report(folder, TITLE, list(sections.items()))
+        print(f"\nReport: {page}", file=sys.stderr if args.json else sys.stdout)
+
+
+def _choose(names: list[str]) -> list[tuple[str, Experiment]]:
+    """The experiments named, each with its section's heading."""
+    known = [*SECTIONS, *(e.name for _, experiments in SECTIONS.values() for e in experiments)]
+    for name in names:
+        if name not in known:
+            raise unknown("experiment", name, known)
+    return [
+        (heading, experiment)
+        for section, (heading, experiments) in SECTIONS.items()
+        for experiment in experiments
+        if not names or section in names or experiment.name in names
+    ]
+
+
+def _run_sections(chosen: list[tuple[str, Experiment]]) -> dict[str, list[Chapter]]:
+    jobs = [partial(each.run, seed) for _, each in chosen for seed in range(1, each.seeds + 1)]
+    sections: dict[str, list[Chapter]] = {}
+    with closing(run_all(jobs, "experiments")) as runs:
+        for heading, each in chosen:
+            result = each.analyse(list(islice(runs, each.seeds)))
+            chapter = Chapter(each.name, each.title, each.about, each.seeds, result)
+            sections.setdefault(heading, []).append(chapter)
+    return sections
+
+
+def _as_json(chapter: Chapter) -> dict[str, object]:
+    findings = [asdict(finding) for finding in chapter.result.findings]
+    summary = {"name": chapter.name, "title": chapter.title, "seeds": chapter.seeds}
+    return {**summary, "findings": findings, "notes": chapter.result.notes}
