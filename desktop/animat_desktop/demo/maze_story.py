@@ -9,7 +9,7 @@ from animat_desktop.sim.person import Script
 from animat_desktop.sim.simulation import Simulation
 from animat_robot.settings import Settings
 
-EXPLORE_S = 200.0
+EXPLORE_S = 300.0
 
 
 def explorer(seed: int) -> LiveRobot:
@@ -42,9 +42,9 @@ def _story(robot: LiveRobot) -> Script[None]:
             moves += event["kind"] == "decision"
         return moves
 
-    robot.tell("It has no map and no goal. It explores, and learns where each move leads.", 30)
-    yield from person.event("outcome")
-    yield from person.wait(EXPLORE_S - world.t)
+    robot.tell("It has no map and no goal. It explores, and learns where each move leads.", 32)
+    yield from person.event("outcome")  # It has come upon the food.
+    yield from person.event("decision", EXPLORE_S - world.t, reason="probe")  # Nothing is untried.
 
     set_off()
     robot.tell("Back on the start, it is given a goal. It plans a route, and the cost falls.", 6)

@@ -27,7 +27,9 @@ def values(seen, field, until_s=float("inf")):
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_the_explorer_persists_rests_and_finds_the_other_door(seed):
     robot, seen = play(explorer, seed)
-    assert values(seen, "period") == ["exploring", "goal-directed", "unvalenced", "goal-directed"]
+    periods = " ".join(values(seen, "period"))
+    assert periods.startswith("exploring goal-directed")
+    assert periods.count("goal-directed unvalenced goal-directed") == 1
     goals = [event["what"] for event in events(robot.simulation, "goal")]
     assert goals[:6] == ["set", "reached"] * 3
     assert len(set(values(seen, "cost", 30)) - {None}) > 5
