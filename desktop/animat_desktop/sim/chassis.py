@@ -1,7 +1,7 @@
 """Two motors with ramps, wheels that err, and walls that jam the rover and never guide it."""
 
 from collections import deque
-from math import ceil, cos, pi, sin, sqrt
+from math import ceil, cos, inf, pi, sin, sqrt
 from random import Random
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ TOP_DPS = 800.0
 RAMP_DPS_PER_S = 2000.0
 LONGEST_STEP_S = 0.08
 STALL_AFTER_S = 0.1
+ONE_CONTACT_S = 0.3  # Jams closer together than this are one scrape.
 
 
 class Pose(NamedTuple):
@@ -41,6 +42,7 @@ class Chassis:
         self._curvature = rng.uniform(-1, 1) * noise.wheel_bias / self._track_mm
         self._run_scale: float | None = None
         self._jammed_at: float | None = None
+        self._touched_at = -inf
         self._past: deque[tuple[float, Pose]] = deque(maxlen=64)
 
     def put(self, pose: Pose) -> None:
@@ -83,7 +85,8 @@ class Chassis:
         else:
             if self._jammed_at is None:
                 self._jammed_at = self.t
-                self.wall_contacts += 1
+                self.wall_contacts += self.t - self._touched_at > ONE_CONTACT_S
+            self._touched_at = self.t
             if self.grips:
                 return
         self.left_deg += left

@@ -3,6 +3,7 @@
 Each is a generator of wheel speeds. One that stalls, bumps or runs out of time raises Unsure.
 """
 
+from collections import namedtuple
 from math import atan2, cos, radians, sin
 
 from animat_robot.motion import STILL
@@ -13,7 +14,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Generator
 
-    from animat_robot.navigation.geometry import Cell
     from animat_robot.navigation.locator import Locator
 
     Speeds = tuple[int, int]
@@ -29,6 +29,9 @@ _MAX_STEER = radians(14)
 _AIM_AHEAD_MM = 100.0
 _TOP_TURN_MM_S = 150.0
 _SPARE_S = 1.5  # A move may take twice its due time, and this much more.
+
+#: A point `right_mm` to the right of a cell's centre, to be reached heading towards `side`.
+Spot = namedtuple("Spot", "cell side right_mm")
 
 
 class Drive:
@@ -64,25 +67,27 @@ class Drive:
             yield self._speeds(self._pace(remaining), 0.0, deadline)
             distance_mm -= locator.forward_mm
 
-    def bearing(self, cell: "Cell", side: int, right_mm: float) -> float:
-        """The turn that would point at a spot to the right of a cell's centre."""
+    def bearing(self, spot: Spot) -> float:
+        """The turn that would point at a spot."""
+        cell, side, right_mm = spot
         beyond, across = self._locator.offset(cell, side)
         slant = _within(atan2(right_mm - across, max(-beyond, _AIM_AHEAD_MM)), _MAX_STEER)
         return wrapped(side * QUARTER + slant - self._locator.heading)
 
     def to(
-        self, cell: "Cell", side: int, right_mm: float, blocked: "Callable[[float], bool]"
+        self, spot: Spot, blocked: "Callable[[float], bool]", short_mm: float = 0.0
     ) -> "Question":
-        """Drive to that spot. False if `blocked(mm to go)` stops it short."""
+        """Drive to a spot, or to `short_mm` before it. False if `blocked(mm to go)` stops it."""
         locator, arm_mm = self._locator, self._settings.track_mm / 2
-        deadline = self._deadline(abs(locator.offset(cell, side)[0]) / self._settings.speed_mm_s)
+        deadline = self._deadline(locator.cell_mm / self._settings.speed_mm_s)
         while True:
-            remaining = -locator.offset(cell, side)[0] - locator.forward_mm * _COASTING_TICKS
+            to_go = -locator.offset(spot.cell, spot.side)[0]
+            remaining = to_go - short_mm - locator.forward_mm * _COASTING_TICKS
             if remaining < _CLOSE_MM:
                 return True
-            if blocked(remaining):
+            if blocked(to_go):
                 return False
-            steer = self.bearing(cell, side, right_mm) if remaining > _AIM_AHEAD_MM / 2 else 0.0
+            steer = self.bearing(spot) if to_go > _AIM_AHEAD_MM / 2 else 0.0
             yield self._speeds(self._pace(remaining), steer * _STEERING * arm_mm, deadline)
 
     def level(self, slack_mm: float) -> "Move":

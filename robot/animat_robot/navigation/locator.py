@@ -21,6 +21,7 @@ _GYRO_TURN_VARIANCE = radians(0.4) ** 2 / QUARTER
 _GYRO_VEER_MM_PER_S = 20.0  # With a gyro, the filter's veer stands for its drift.
 _WANDER_VARIANCE = radians(0.2) ** 2 / 300  # For each millimetre driven.
 _HAND_S, _HAND_MM = 2.0, 250
+_LONG_TRAIL = 40
 _TRAIL_STEP_MM, _TRAIL_STEP = 35.0, radians(8)
 
 
@@ -46,7 +47,7 @@ class Locator:
         self.listening = False  # Whether ranges correct the pose and the chart.
         self.forward_mm = self.turn = 0.0  # In the last tick.
         self._hand_until = 0.0
-        self._drop_anchor()
+        self.drop_anchor()
 
     def sense(self, reading: Reading) -> None:
         before, self.reading = self.reading, reading
@@ -90,7 +91,7 @@ class Locator:
     def put(self, pose: "tuple[float, ...]", sds: "tuple[float, ...]") -> None:
         self.pose.put(pose, sds)
         self.ranging.forget()
-        self._drop_anchor()
+        self.drop_anchor()
 
     def put_on(self, cell: "Cell", side: int) -> None:
         """A hand has put the robot on this cell."""
@@ -103,16 +104,17 @@ class Locator:
         self.pose.mean[Y] += (actual[0] - believed[0]) * self.cell_mm
         self.chart.recant()
         self.ranging.forget()
-        self._drop_anchor()
+        self.drop_anchor()
 
     def vouch(self) -> None:
         """All has fitted so far, so what was seen is kept."""
         self.chart.mark(self.cell, FREE)
         if not self.chart.commit() or self.sd_mm > self.cell_mm / 4:
             raise Lost
-        self._drop_anchor()
+        if len(self.trail) > _LONG_TRAIL:
+            self.drop_anchor()
 
-    def _drop_anchor(self) -> None:
+    def drop_anchor(self) -> None:
         self.anchor = self.pose.mean[:3], [self.pose.sd(index) for index in (X, Y, HEADING)]
         self.trail = []  # type: list[tuple[float, float]]
 

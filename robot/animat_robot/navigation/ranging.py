@@ -23,11 +23,12 @@ _GATE = 3.3**2
 _SONAR_SD_MM = 10.0
 _NOISE_MEMORY = 100  # Readings over which the sonar's noise is measured.
 _SLANT_LIMIT = GLANCING + radians(5)
-_SQUARE = radians(7)
-_LANE_MARGIN_MM = 20.0
+_SQUARE, _ASKEW = radians(7), radians(20)
+_NEXT_SOURCE = 0.25  # The odds that an echo is from the next nearest cell that could be a wall.
+_MARGIN_MM, _MARGIN = 20.0, radians(6)  # Beyond its edge, where the beam may yet reach.
 
 #: An echo, taken to come from the face of `cell`, which is `ahead` ranks away towards `side`.
-#: `alone` if no other cell could have made it; `vague_mm` is the most that another would add.
+#: `alone` if no other cell could have made it; if one could, the range due has the error `vague_mm`.
 Echo = namedtuple("Echo", "side ahead cell off alone vague_mm surprise slopes")
 
 
@@ -63,8 +64,10 @@ class Ranging:
         y += forward_mm * _AGE_TICKS * cos(heading)
         fits = []
         for echo in self.explain(range_mm, x, y, heading):
+            if abs(echo.off) > _ASKEW and echo.alone and self._chart.get(echo.cell) == FREE:
+                continue
             hurry = (echo.slopes[2] * turn - forward_mm) * _AGE_SD_TICKS
-            noise = self._noise + hurry * hurry + echo.vague_mm**2 / 8
+            noise = self._noise + hurry * hurry + echo.vague_mm**2 / 2
             unsure = self._pose.variance(echo.slopes)
             if echo.surprise**2 < _GATE * (unsure + noise):
                 fits.append((echo, noise, unsure))
@@ -114,25 +117,32 @@ class Ranging:
 
         lane = floor((across + depth * slope) / cell_mm + 0.5)
         cell = rank * down + lane * right, rank * right - lane * down
-        first = floor((across + depth * tan(low) - _LANE_MARGIN_MM) / cell_mm + 0.5)
-        last = floor((across + depth * tan(high) + _LANE_MARGIN_MM) / cell_mm + 0.5)
-        alone = first == last or not self._others_echo(cell, side, first - lane, last - lane)
-        vague_mm = 0.0
-        if not alone and self._chart.get(cell) != WALL:
-            vague_mm = depth / cos(max(-low, high)) - expected
+        margin_mm = _MARGIN_MM + depth * _MARGIN
+        first = floor((across + depth * tan(low) - margin_mm) / cell_mm + 0.5)
+        last = floor((across + depth * tan(high) + margin_mm) / cell_mm + 0.5)
+        further_mm = vague_mm = 0.0
+        others = self._others(cell, side, first - lane, last - lane) if first != last else []
+        if others and self._chart.get(cell) != WALL:
+            sources = [] if self._chart.get(cell) == FREE else [(0.0, False)]
+            for step, is_wall in others:
+                aside = (lane + step - (0.5 if step > 0 else -0.5)) * cell_mm - across
+                sources.append((sqrt(depth * depth + aside * aside) - expected, is_wall))
+            further_mm, vague_mm = _likely_source(sorted(sources))
         by_heading = self._sonar_mm * sin(off) / squareness + expected * slope
         slopes = -right / squareness, -down / squareness, by_heading, -expected * abs(slope)
-        surprise = range_mm - expected - vague_mm / 2
-        return Echo(side, rank - own_rank, cell, off, alone, vague_mm, surprise, slopes)
+        surprise = range_mm - expected - further_mm
+        ahead = rank - own_rank
+        return Echo(side, ahead, cell, off, not others, vague_mm, surprise, slopes)
 
-    def _others_echo(self, cell: "Cell", side: int, first: int, last: int) -> bool:
-        """Whether a cell in another lane of this rank may be a wall with its face in view."""
+    def _others(self, cell: "Cell", side: int, first: int, last: int) -> "list[tuple[int, bool]]":
+        """The other lanes of this rank that may hold a wall in view, and whether they do."""
         (down, right), get = STEPS[side], self._chart.get
+        lanes = []
         for lane in range(first, last + 1):
             row, col = cell[0] + lane * right, cell[1] - lane * down
             if lane and get((row, col)) != FREE and get((row - down, col - right)) != WALL:
-                return True
-        return False
+                lanes.append((lane, get((row, col)) == WALL))
+        return lanes
 
     def _accept(self, echo: Echo, noise: float, unsure: float) -> None:
         same = self.echo is not None and (self.echo.side, self.echo.cell) == (echo.side, echo.cell)
@@ -143,12 +153,32 @@ class Ranging:
         if not (expected or self.streak > 1):  # It may be a wild one that fits by chance.
             return
         # A vague echo errs the same way each time, so repeats of it must not breed confidence.
-        if (square or echo.ahead <= 2) and unsure > echo.vague_mm**2 / 4:
+        plain = expected and (echo.ahead == 1 or abs(echo.off) < _ASKEW)
+        if (square or plain or (echo.alone and echo.ahead == 1)) and unsure > echo.vague_mm**2:
             self._pose.correct(echo.surprise, echo.slopes, noise)
         if square and self.streak == 2:
             down, right = STEPS[echo.side]
             for back in range(1, echo.ahead):
                 chart.mark((echo.cell[0] - back * down, echo.cell[1] - back * right), FREE)
-        # What is in the very next cell may be a hand. That takes a deliberate look.
-        if square and self.streak > 2 and echo.alone and echo.ahead > 1:
+        # A wall in the very next cell may be a hand, and one where the way was free may be a
+        # corner beside it. Those take a deliberate look.
+        if (
+            square
+            and self.streak > 2
+            and echo.alone
+            and echo.ahead > 1
+            and not chart.get(echo.cell)
+        ):
             chart.mark(echo.cell, WALL)
+
+
+def _likely_source(sources: "list[tuple[float, bool]]") -> "tuple[float, float]":
+    """The mean and spread of some ranges, nearest first, of which a known wall's is the last."""
+    odds = 1.0
+    total = first = second = 0.0
+    for range_mm, is_wall in sources:
+        total, first, second = total + odds, first + odds * range_mm, second + odds * range_mm**2
+        if is_wall:
+            break
+        odds *= _NEXT_SOURCE
+    return first / total, sqrt(max(second / total - (first / total) ** 2, 0.0))

@@ -30,9 +30,11 @@ _STEPS_A_TICK = 40
 _ECHOES_A_TICK = 10
 _PROBE_TURN = radians(28)
 _PROBE_ROLL_MM = 30.0
-_MIN_PROBES, _MAX_PROBES = 3, 20
-_JITTER_MM, _JITTER = 2.0, radians(1.0)
-_AGREED_MM, _AGREED = 13.0, radians(4.5)
+_MIN_PROBES, _PATIENT_PROBES, _MAX_PROBES, _MAX_SURPRISES = 3, 6, 18, 4
+_SHAKE = 0.15  # Copies of a guess scatter by this share of the cloud's spread, within limits.
+_JITTERS, _MOST_JITTERS = (2.0, 2.0, radians(1)), (7.0, 7.0, radians(3))
+_AGREED_MM, _AGREED = 13.0, radians(4)
+_LEAST_SD = (7.0, 7.0, radians(3.5))  # A resampled cloud looks surer than it is.
 _FITTING = 0.1  # A cloud whose mean likelihood is under this did not expect the range.
 
 
@@ -49,13 +51,20 @@ class Search:
         yield from self._drive.wait(0.3)
         self._way = -1 if sum(turn for _, turn in locator.trail[-3:]) > 0 else 1
         yield from self._scatter()
-        fitted = 0
+        fitted = surprises = 0
         for _ in range(_MAX_PROBES):
             yield from self._follow_trail()
-            fitted = fitted + 1 if (yield from self._weigh()) else max(fitted - 2, 0)
+            if (yield from self._weigh()):
+                fitted += 1
+            else:
+                fitted, surprises = max(fitted - 2, 0), surprises + 1
+                if surprises > _MAX_SURPRISES:
+                    break
             mean, sds = self._summary()
-            locator.put(mean, sds)
-            if fitted >= _MIN_PROBES and max(sds[:2]) < _AGREED_MM and sds[2] < _AGREED:
+            locator.put(mean, tuple(map(max, sds, _LEAST_SD)))
+            leeway = 1 + max(fitted - _PATIENT_PROBES, 0) / 6  # Some spots tell no more.
+            spread = max(sds[0] / _AGREED_MM, sds[1] / _AGREED_MM, sds[2] / _AGREED)
+            if fitted >= _MIN_PROBES and spread < leeway:
                 return
             yield from self._probe()
         raise Lost
@@ -123,14 +132,14 @@ class Search:
                 yield STILL
         gauss, cloud, chosen = self._rng.gauss, [], 0
         fitting = total / _GUESSES > _FITTING
-        shake = 1 if fitting else 2.5
+        shakes = [max(least, sd * _SHAKE) for least, sd in zip(_JITTERS, self._summary()[1])]
+        yield STILL
         start = self._rng.random()
         for index in range(_GUESSES):
             while totals[chosen] < (start + index) / _GUESSES * total:
                 chosen += 1
-            x, y, heading = self._cloud[chosen]
-            x, y = gauss(x, _JITTER_MM * shake), gauss(y, _JITTER_MM * shake)
-            shaken = self._step((x, y, gauss(heading, _JITTER * shake)), 0.0, 0.0, True)
+            x, y, heading = map(gauss, self._cloud[chosen], map(min, shakes, _MOST_JITTERS))
+            shaken = self._step((x, y, heading), 0.0, 0.0, True)
             cloud.append(shaken or self._cloud[chosen])
             if index % (_STEPS_A_TICK // 2) == 0:
                 yield STILL
@@ -153,7 +162,7 @@ class Search:
         if charted > leeway:
             return charted
         echoes = locator.ranging.explain(range_mm, x, y, heading)
-        on_grid = max([_bell(echo.surprise / (sd + echo.vague_mm / 3)) for echo in echoes] or [0])
+        on_grid = max([_bell(echo.surprise / (sd + echo.vague_mm)) for echo in echoes] or [0])
         return max(charted, leeway * on_grid, 0.005)
 
     def _summary(self) -> "tuple[tuple[float, ...], tuple[float, ...]]":
