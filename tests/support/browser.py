@@ -53,3 +53,20 @@ def dashboard(url, **options):
     """One page in a browser of its own."""
     with chromium() as browser, tab(browser, url, **options) as page:
         yield page
+
+
+def open_panel(page, name):
+    """One of the panels beside the plots."""
+    page.get_by_role("tab", name=name).click()
+    panel = page.get_by_role("tabpanel", name=name)
+    expect(panel).to_be_visible()
+    return panel
+
+
+def heap_bytes(page):
+    """What the page's scripts hold, once their garbage is collected."""
+    tools = page.context.new_cdp_session(page)
+    tools.send("HeapProfiler.collectGarbage")
+    used = tools.send("Runtime.getHeapUsage")["usedSize"]
+    tools.detach()
+    return used

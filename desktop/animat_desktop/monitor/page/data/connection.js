@@ -1,5 +1,7 @@
 // The websocket to the monitor. It reconnects by itself, and pairs answers with their requests.
 
+import { parse } from "./values.js";
+
 const RETRY_MS = 1000;
 const SILENCE_MS = 10_000; // The monitor speaks every second.
 
@@ -34,7 +36,7 @@ export class Connection {
   #open() {
     const scheme = location.protocol.replace("http", "ws");
     this.#socket = new WebSocket(`${scheme}//${location.host}/ws${location.search}`);
-    this.#socket.onmessage = ({ data }) => this.#hear(JSON.parse(data));
+    this.#socket.onmessage = ({ data }) => this.#hear(parse(data));
     this.#socket.onclose = () => this.#lose();
   }
 

@@ -79,6 +79,7 @@ export class Session {
         for (const [id, telemetry] of Object.entries(message.telemetry)) {
           Object.assign(this.robots.get(id) ?? {}, { telemetry, online: true, age_s: 0 });
         }
+        if (this.watches.size) return; // Only the classroom is drawn from pulses alone.
         break;
       case "watching":
         this.watches.get(message.robot)?.begin(message);

@@ -1,9 +1,9 @@
 // The floor: a simulated maze as it really is, or as much as a real robot has found of its own.
 
-import { isNumber, list } from "../data/values.js";
+import { list, objects } from "../data/values.js";
 import { svg } from "../draw.js";
 import { lettering } from "./lettering.js";
-import { boundsOf, cellOf, squares } from "./places.js";
+import { boundsOf, cellOf, isCell, squares } from "./places.js";
 
 /** {walls, floor, doors, marks, bounds}. `marks` are the start and the tags. */
 export function groundOf({ world, mind }) {
@@ -14,7 +14,9 @@ function simulated(world, mind) {
   const cells = world.maze.flatMap((line, row) =>
     [...String(line)].map((symbol, col) => ({ row, col, symbol })),
   );
-  const tags = list(world.tags).map((tag) => tagMark(tag, mind?.tags?.[tag.id]?.role));
+  const tags = objects(world.tags)
+    .filter(isCell)
+    .map((tag) => tagMark(tag, mind?.tags?.[tag.id]?.role));
   const tagged = ({ row, col }) => tags.some((tag) => tag.row === row && tag.col === col);
   const starts = cells.filter(({ symbol }) => symbol === "S");
   return {
@@ -37,7 +39,7 @@ function discovered(mind) {
   const floor = [...seenAs("free"), ...[...visited].flatMap((sign) => cellOf(sign) ?? [])];
   const walls = seenAs("wall");
   const marks = notes
-    .filter(([key, note]) => key.startsWith("tag ") && isNumber(note?.row + note?.col))
+    .filter(([key, note]) => key.startsWith("tag ") && isCell(note))
     .map(([, note]) => tagMark(note, note.role));
   return { walls, floor, doors: [], marks, bounds: boundsOf([...floor, ...walls], 1) };
 }

@@ -1,5 +1,9 @@
 // Places on the grid. The map's unit is one cell, and a cell's centre is at (col, row).
 
+import { isNumber } from "../data/values.js";
+
+const FARTHEST = 1e4;
+
 export const STEPS = new Map([
   ["N", { row: -1, col: 0 }],
   ["E", { row: 0, col: 1 }],
@@ -7,6 +11,9 @@ export const STEPS = new Map([
   ["W", { row: 0, col: -1 }],
 ]);
 
+const isCoordinate = (value) => isNumber(value) && Math.abs(value) < FARTHEST;
+
+export const isCell = (point) => isCoordinate(point?.row) && isCoordinate(point.col);
 export const placeName = ({ row, col }) => `r${row}c${col}`;
 
 /** The cell that a sign names, also as part of a compound ("r3c8 & lamp"); else null. */

@@ -1,8 +1,9 @@
 // The robot on the map: where it is, where it has been, and what it has in front of it.
 
-import { isNumber } from "../data/values.js";
+import { clamp, isNumber } from "../data/values.js";
 import { cache, nothing, svg } from "../draw.js";
 import { lettering } from "./lettering.js";
+import { isCell } from "./places.js";
 
 const TRAIL_S = { forage: 45, other: 15 }; // Odometry alone soon drifts.
 const TOP_SPEED = 0.7; // Cells a second. Anything faster was a carry.
@@ -11,23 +12,22 @@ const SONAR_AHEAD = 0.25;
 const DEFAULT_CELL_MM = 300;
 const LIGHTS = ["green", "amber", "red"];
 
-const isPose = (pose) => isNumber(pose?.row) && isNumber(pose.col);
 const turned = cache();
 
 /** A forager is drawn where it believes it is. Other tasks have only odometry, which drifts. */
 export function poseOf({ telemetry, world }) {
   const poses = telemetry?.task === "forage" ? [telemetry, world?.pose] : [world?.pose, telemetry];
-  return poses.find(isPose) ?? null;
+  return poses.find(isCell) ?? null;
 }
 
 /** The recent path, turned and moved so that it ends at the robot as it is drawn. */
 export function trailOf(history, state) {
   const [pose, now] = [poseOf(state), state.telemetry];
-  if (!isPose(now)) return [];
+  if (!isCell(now)) return [];
   const angle = ((pose.heading - now.heading) * Math.PI) / 180 || 0;
   const [sin, cos] = [Math.sin(angle), Math.cos(angle)];
   const rows = history.rowsAround(now.t - (TRAIL_S[now.task] ?? TRAIL_S.other), now.t);
-  const recent = rows.filter((row) => row.t < now.t && row.task === now.task && isPose(row));
+  const recent = rows.filter((row) => row.t < now.t && row.task === now.task && isCell(row));
   const trail = [...recent, now].map(({ t, row, col }) => ({
     t,
     row: pose.row + (col - now.col) * sin + (row - now.row) * cos,
@@ -53,7 +53,7 @@ export function roverLayer(watch) {
   return svg`
     ${truthLayer(state, pose)}
     <g class="rover" .style=${`transform: ${transform}`}>
-      ${isNumber(sure) ? svg`<circle class="doubt" r=${0.42 + 1.2 * (1 - sure)} />` : nothing}
+      ${isNumber(sure) ? svg`<circle class="doubt" r=${0.42 + 1.2 * clamp(1 - sure, 0, 1)} />` : nothing}
       ${aheadLayer(state)}
       <path class="wheels" d="M-.31-.08h.1v.32h-.1zM.21-.08h.1v.32h-.1z" />
       <path class="body" d="M0-.34L.21-.12V.2Q.21.28.13.28H-.13Q-.21.28-.21.2V-.12z" />
@@ -65,7 +65,7 @@ export function roverLayer(watch) {
 /** A simulated robot's true place, where it is not the one that it believes in. */
 function truthLayer({ world }, pose) {
   const truth = world?.pose;
-  if (!isPose(truth) || !tooFar(truth, pose, TRUTH_LAG_S * world.speed)) return nothing;
+  if (!isCell(truth) || !tooFar(truth, pose, TRUTH_LAG_S * world.speed)) return nothing;
   return svg`
     <circle class="truth" cx=${truth.col} cy=${truth.row} r=".32" />
     ${lettering("truth-name", truth.col, truth.row, "really")}`;

@@ -101,7 +101,10 @@ class PlotCanvas extends HTMLElement {
         points: { show: false },
         drag: { setScale: false, dist: LEAST_DRAG_PX },
         bind: { dblclick: () => null },
-        sync: { key: playhead.watch.id, filters: { pub: (kind) => kind === "mousemove" } },
+        sync: {
+          key: `robot ${playhead.watch.id}`,
+          filters: { pub: (kind) => kind === "mousemove" },
+        },
       },
       hooks: {
         drawClear: [(plot) => paintBands(plot, this.#type, now().bands)],

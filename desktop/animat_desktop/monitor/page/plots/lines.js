@@ -39,7 +39,10 @@ export function beliefsOf(history) {
     const events = pairs.get(key);
     if (event.kind === "belief" || events.at(-1)?.kind !== "belief") events.push(event);
   }
-  return [...pairs.values()];
+  const all = [...pairs.values()];
+  const isLearned = (events) => events.at(-1).kind === "belief";
+  const learnedCues = new Set(all.filter(isLearned).map(([{ cue }]) => cue));
+  return all.filter((events) => isLearned(events) || !learnedCues.has(events[0].cue));
 }
 
 export function valueAt({ xs, ys }, t) {

@@ -1,0 +1,115 @@
+"""Scrubbing a live run, and replaying recorded ones."""
+
+import csv
+import re
+
+import matplotlib.image
+import pytest
+from playwright.sync_api import expect
+
+from support.browser import open_panel
+from support.monitor import LinkedRobot, record, running_replay
+
+
+def clock(seconds):
+    return f"{int(seconds // 60)}:{int(seconds % 60):02}"
+
+
+@pytest.fixture(scope="module")
+def runs(tmp_path_factory):
+    """Two foragers' recordings, and the first one's decisions."""
+    folder = tmp_path_factory.mktemp("runs")
+    robots = [LinkedRobot(seed=seed) for seed in (1, 2)]
+    for number, robot in enumerate(robots):
+        robot.run(120)
+        record(folder / f"{number}.mcap", robot)
+    with running_replay(folder / "0.mcap", folder / "1.mcap") as replay:
+        yield replay.url, [event for event in robots[0].events if event["kind"] == "decision"]
+
+
+@pytest.fixture
+def page(runs, visit):
+    return visit(runs[0] + "#robot=rover")
+
+
+def test_a_live_run_is_paused_scrubbed_and_rejoined(monitor, visit, robot):
+    pupil = robot(task="condition", stay=True)
+    with pupil.in_real_time(4):
+        page = visit(monitor.url)
+        panel = open_panel(page, "Cues")
+        page.get_by_label("Pause the view").click()
+        expect(page.locator(".past")).to_contain_text("Looking back")
+    pupil.run_for(5)
+    pupil.pair("bell", times=2)
+    with pupil.in_real_time(2):
+        expect(page.locator(".time")).to_contain_text(re.compile(r"of (0:[3-5]|[1-9]:)"))
+        expect(panel).to_contain_text("No cue has been learned about yet")
+        page.get_by_role("button", name="Back to live").click()
+        now = f"{pupil.mind.conditioner.predict(['bell'], 'food'):.2f}"
+        expect(panel.locator(".probability")).to_have_text(now)
+
+        open_panel(page, "Log").get_by_role("button", name="Saw the cue bell").last.click()
+        expect(page.locator(".why")).to_contain_text("after bell")
+        expect(page.locator(".log")).not_to_contain_text("Outcome: food")
+        expect(page.locator(".needle").first).to_be_visible()
+
+
+def test_replay_steps_through_every_decision(runs, page):
+    decisions = runs[1]
+    page.get_by_label("Moment shown").fill("0.5")
+    expect(page.locator(".time b")).to_have_text(re.compile("0:59|1:00"))
+    index = max(i for i, decision in enumerate(decisions) if decision["t"] <= 60)
+    for key, step in (("l", 1), ("l", 1), ("j", -1), ("j", -1), ("j", -1)):
+        index += step
+        page.keyboard.press(key)
+        decision = decisions[index]
+        expect(page.locator(".why h2")).to_contain_text(f"decided at {clock(decision['t'])}")
+        expect(page.locator(".options .taken")).to_contain_text(re.compile(decision["action"]))
+
+
+def test_replay_plays_at_the_chosen_speed_to_its_end(page):
+    page.get_by_label("Playing speed").select_option("100")  # At 1× it would outlast our patience.
+    expect(page.get_by_label("Play", exact=True)).to_be_visible()
+    expect(page.locator(".time")).to_have_text(re.compile(r"(1:59|2:00) of \1"))
+    expect(open_panel(page, "Links").locator("tbody tr").first).to_be_visible()
+    page.get_by_label("Moment shown").fill("0")
+    expect(page.get_by_role("tabpanel")).to_contain_text("None yet")
+
+
+def test_a_drag_zooms_and_the_range_is_exported(page):
+    page.get_by_label("Pause the view").click()
+    area = page.locator("[data-plot=cost] .u-over")
+    width = area.bounding_box()["width"]
+    area.drag_to(
+        area,
+        source_position={"x": width / 4, "y": 20},
+        target_position={"x": width / 2, "y": 20},
+    )
+    page.get_by_role("button", name="Export").click()
+    expect(page.locator("#export-menu")).to_contain_text(re.compile("From 0:(29|30) to"))
+    with page.expect_download() as download:
+        page.get_by_role("link", name="CSV of telemetry").click()
+    with download.value.path().open(encoding="utf-8-sig") as file:
+        times = [float(row["t"]) for row in csv.DictReader(file)]
+    assert (times[0], times[-1]) == pytest.approx((30, 60), abs=1.5)
+
+    area.click(position={"x": width / 2, "y": 20})
+    expect(page.locator(".time b")).to_have_text(re.compile("0:4[45]"))
+
+
+def test_two_runs_share_a_plot_which_saves_as_an_image(page):
+    def saved():
+        with page.expect_download() as download:
+            page.get_by_label("Save as an image: Running total").click()
+        return matplotlib.image.imread(download.value.path(), "png")
+
+    page.get_by_label("Moment shown").fill("1")
+    alone = saved()
+    page.get_by_label("Second run").select_option("rover #2")
+    key = page.locator("[data-plot=record] .plot-key")
+    expect(key).to_contain_text(re.compile(r"rover #2: goals reached\s+[1-9]"))
+    both = saved()
+    assert alone.shape == both.shape
+    assert alone.shape[1] > 1000
+    below_the_key = slice(100, None)
+    assert (alone[below_the_key] != both[below_the_key]).any()
