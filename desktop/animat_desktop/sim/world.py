@@ -1,5 +1,6 @@
 """Physics and truth: the rover on the floor, its sensors, and what a person can do to it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from math import cos, degrees, floor, hypot, inf, sin
 from random import Random
@@ -177,6 +178,11 @@ class World:
         if self.kit.reader or self.kit.colour:
             for cell in self.maze.goals:
                 self.floor_tags[cell] = FOOD_TAG if self.kit.reader else FOOD_CARD
+
+    def lay_places(self, cells: Iterable[Cell]) -> None:
+        """Put a tag of its own on each of these cells that has none."""
+        for row, col in cells:
+            self.floor_tags.setdefault((row, col), f"tag:04CE11{row:04X}{col:04X}")
 
     def show(self, tag_id: str, seconds: float = 1.0, in_beam: bool | None = None) -> float:
         """Hold a tag or card to its reader, again after each miss, as one does who hears no

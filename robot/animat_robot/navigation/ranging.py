@@ -28,7 +28,7 @@ _NEXT_SOURCE = 0.25  # The odds that an echo is from the next nearest cell that 
 _MARGIN_MM, _MARGIN = 20.0, radians(6)  # Beyond its edge, where the beam may yet reach.
 
 #: An echo, taken to come from the face of `cell`, which is `ahead` ranks away towards `side`.
-#: `alone` if no other cell could have made it; if one could, the range due has the error `vague_mm`.
+#: `alone` if no other cell could have made it; `vague_mm` is the error that others bring.
 Echo = namedtuple("Echo", "side ahead cell off alone vague_mm surprise slopes")
 
 

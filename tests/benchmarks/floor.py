@@ -1,0 +1,183 @@
+"""How the simulated rover keeps its place, and how soon it learns, on the noisy floor.
+
+    python tests/benchmarks/floor.py [places] [learning] [--runs N] [--moves N] [--first-seed S]
+
+Every run has its own seed, and in `places` its own generated maze. Seeds under 1000 were used in
+development; the figures in docs/floor.md come from the others.
+"""
+
+import argparse
+import time
+from functools import partial
+from math import inf, radians
+from random import Random
+from statistics import median
+
+from animat_desktop.lab.parallel import run_all
+from animat_desktop.maze import FOUR_MOVES, Maze, place
+from animat_desktop.sim.body import SimBody
+from animat_desktop.sim.judge import Judge
+from animat_desktop.sim.simulation import Simulation
+from animat_desktop.sim.world import Kit, World
+from animat_robot.body import Command
+from animat_robot.motion import Wheels
+from animat_robot.settings import Settings
+
+SIZES = ((6, 9), (7, 8), (5, 5), (9, 9))
+WALL_SHARES = (0.25, 0.35, 0.15)
+BARE = Kit(reader=False)
+STUCK_S = 900
+PLACES = {
+    "wheels and sonar": {},
+    "+ floor tags": {"kit": Kit(), "tags": True},
+    "+ gyro": {"kit": Kit(reader=False, gyro=True)},
+    "+ tags and gyro": {"kit": Kit(gyro=True), "tags": True},
+    "a cone of ±10°": {"cone_deg": 10},
+    "a cone of ±22°": {"cone_deg": 22},
+    "twice the noise": {"noise": 2},
+    "twice the noise, tags and gyro": {"noise": 2, "kit": Kit(gyro=True), "tags": True},
+}
+
+
+def unseen_maze(seed):
+    return Maze.generate(*SIZES[seed % len(SIZES)], seed, WALL_SHARES[seed % len(WALL_SHARES)])
+
+
+def watched(maze, seed, noise=1, kit=None, **settings):
+    simulation = Simulation(maze, Settings(task="forage", **settings), seed, noise, kit)
+    judge = Judge(simulation.world, simulation.telemetry)
+    simulation.people.append(judge.watch)
+    return simulation, judge
+
+
+def shuttle(seed, moves, kit=BARE, tags=False, noise=1, cone_deg=15):
+    maze = unseen_maze(seed)
+    simulation, judge = watched(maze, seed, noise, kit, goal=place(maze.goal))
+    world = simulation.world
+    world.half_cone = radians(cone_deg)
+    world.lay_places(maze.free_cells() if tags else [])
+    began = time.process_time()
+    while judge.moves < moves and world.t - judge.last_move_t < STUCK_S:
+        simulation.tick()
+    report = judge.report()
+    kept = judge.moves == moves and report["right_cell_share"] >= 0.99 and world.carries <= 2
+    return report | {"kept": kept, "right": judge.right_moves, "cpu": time.process_time() - began}
+
+
+def dead_reckoning(seed, moves):
+    """Moves until a robot that knows the map, but steers by wheels alone, is in a wrong cell."""
+    maze, settings, rng = unseen_maze(seed), Settings(), Random(seed)
+    body, wheels = SimBody(World(maze, settings, seed)), Wheels(settings)
+    cell, steps = maze.start, list(FOUR_MOVES.values())
+    wheels.update(body.read())
+    for move in range(1, moves + 1):
+        beyond = [(cell[0] + down, cell[1] + right) for down, right in steps]
+        side = rng.choice([side for side in range(4) if maze.is_free(beyond[side])])
+        turn_deg = (side * 90 - wheels.telemetry()["heading"] + 180) % 360 - 180
+        for part in (partial(wheels.turn, turn_deg), partial(wheels.straight, settings.cell_mm)):
+            for speeds in part():
+                body.apply(Command(*speeds, "off", None, ()))
+                wheels.update(body.read())
+        cell = beyond[side]
+        if body.world.cell != cell:
+            return move
+    return moves
+
+
+def places(seeds, moves, only):
+    print(
+        f"| {len(seeds)} runs of {moves} moves | runs that kept their place | right cell ", end=""
+    )
+    print("| wall contacts | carries a run | robot s a move | CPU s a run |\n|" + "---|" * 7)
+    for name, options in PLACES.items():
+        if only in name:
+            runs = list(run_all([partial(shuttle, s, moves, **options) for s in seeds], name))
+            total = {key: sum(run[key] or 0 for run in runs) for key in runs[0]}
+            made = total["moves"]
+            print(
+                f"| {name} | {total['kept']} | {total['right'] / made:.2%} "
+                f"| {total['wall_contacts'] / made:.2%} | {total['carries'] / len(runs):.2f} "
+                f"| {total['robot_seconds'] / made:.1f} | {total['cpu'] / len(runs):.1f} |",
+                flush=True,
+            )
+    lasted = [dead_reckoning(seed, moves) for seed in seeds]
+    print(
+        f"| dead reckoning | {lasted.count(moves)} "
+        f"| wrong after {median(lasted):g} moves (at most {max(lasted)}) | | | | |"
+    )
+
+
+def drives_the_shortest_route(simulation, judge):
+    shortest = simulation.world.maze.shortest()
+    done = simulation.run(1800, lambda: judge.goals and judge.goals[-1][1] == shortest)
+    return simulation.world.t if done else inf
+
+
+def sutton(seed):
+    """Door A is shut. Then B shuts and A opens, while the robot is on the start."""
+    maze = Maze.load("sutton")
+    maze.shut("A")
+    simulation, judge = watched(maze, seed)
+    learned_s = drives_the_shortest_route(simulation, judge)
+    found_s = judge.goals[0][0] if judge.goals else inf
+    simulation.run(600, lambda: simulation.world.cell == maze.start)
+    maze.shut("B")
+    maze.open("A")
+    changed_at, goals = simulation.world.t, len(judge.goals)
+    back = simulation.run(1800, lambda: len(judge.goals) > goals)
+    return found_s, learned_s, simulation.world.t - changed_at if back else inf
+
+
+def shut_door(seed):
+    """In the classroom maze, with A shut all along, B shuts too."""
+    maze = Maze.load("classroom")
+    maze.shut("A")
+    simulation, judge = watched(maze, seed)
+    drives_the_shortest_route(simulation, judge)
+    simulation.run(600, lambda: simulation.world.cell == maze.start)
+    maze.shut("B")
+    shut_at, events = simulation.world.t, simulation.events
+    for _ in range(1800):
+        events.clear()
+        simulation.run(1)
+        if any(event.get("what") == "cancelled" for event in events):
+            return simulation.world.t - shut_at
+    return inf
+
+
+def learning(seeds):
+    found, learned, back = zip(*run_all([partial(sutton, s) for s in seeds], "sutton"), strict=True)
+    rows = {
+        "Sutton's maze: first at the goal": found,
+        "... and has driven the shortest route to it": learned,
+        "... back at the goal after B shuts and A opens": back,
+        "Classroom maze: gives up at a shut door": run_all(
+            [partial(shut_door, seed) for seed in seeds], "shut door"
+        ),
+    }
+    print(f"| minutes of robot time, {len(seeds)} runs | median | 95th percentile | within 10 |")
+    print("|---|---|---|---|")
+    for name, seconds in rows.items():
+        minutes = sorted(value / 60 for value in seconds)
+        late = minutes[-1 - len(minutes) // 20]
+        within = sum(value <= 10 for value in minutes) / len(minutes)
+        print(f"| {name} | {median(minutes):.1f} | {late:.1f} | {within:.0%} |")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tables", nargs="*", default=["places", "learning"])
+    parser.add_argument("--runs", type=int, default=20)
+    parser.add_argument("--moves", type=int, default=1000)
+    parser.add_argument("--first-seed", type=int, default=1000)
+    parser.add_argument("--only", default="", help="the rows of `places` with this in their name")
+    args = parser.parse_args()
+    seeds = range(args.first_seed, args.first_seed + args.runs)
+    if "places" in args.tables:
+        places(seeds, args.moves, args.only)
+    if "learning" in args.tables:
+        learning(seeds)
+
+
+if __name__ == "__main__":
+    main()
