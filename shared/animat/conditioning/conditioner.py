@@ -5,7 +5,7 @@ from collections import deque, namedtuple
 from animat.conditioning import checks, departures
 from animat.conditioning.network import Network
 from animat.conditioning.parameters import PARAMETERS
-from animat.conditioning.store import UNMET
+from animat.conditioning.store import MAX_OUTCOMES, UNMET
 from animat.conditioning.traces import MAX_TRACES, SLACK_S, Traces
 from animat.errors import AnimatError
 from animat.parameters import checked, resolve
@@ -65,11 +65,12 @@ class Conditioner(Recorded):
         checks.name(name)
         self.advance(at)
         on = self._on
-        paired = [trace for trace in self._traces.live(at) if trace.cue == name]
+        repeated = any(trace.cue == name for trace in self._traces.live(at))
         trace = self._traces.open(name, self.now, on["window"], on["whole_trials"])
         self._store.unit((name,), self.now)
-        if not paired:
-            for outcome in self._just_came:
+        if not repeated:
+            for outcome in self._just_came:  # Their order within one instant means nothing.
+                self._store.outcome(outcome, self.now, awaited=True)
                 self._pair([trace], outcome)
         self._store.trim(on["max_cues"])
 
@@ -77,11 +78,10 @@ class Conditioner(Recorded):
         """An outcome came. It pairs once with each cue whose trace lasts."""
         checks.name(name)
         self.advance(at)
-        if name not in self._just_came:
-            self._just_came.append(name)
         self._store.outcome(name, self.now, awaited=True)
         self._pair(self._traces.live(self.now), name)
         self._store.trim(self._on["max_cues"])
+        self._just_came = sorted({name, *self._just_came}.intersection(self._store.outcomes))
 
     def advance(self, to: float) -> None:
         """Time passes. Traces expire, and the outcomes that did not follow them are missed."""
@@ -114,7 +114,7 @@ class Conditioner(Recorded):
     def _pair(self, traces: "list[Trace]", outcome: str) -> None:
         waiting = [trace for trace in traces if outcome not in trace.met]
         for trace in waiting:
-            trace.met.append(outcome)
+            trace.met = [*trace.met[-MAX_OUTCOMES:], outcome]
         self._reinforce({trace.cue: trace.end - self.now for trace in waiting}, outcome)
 
     def _reinforce(self, left: "dict[str, float]", outcome: str) -> None:

@@ -55,7 +55,7 @@ class Link:
         self.h1 = 0.0  # P(H1|cue): it sets off the outcome's cause.
         self.h2 = 0.0  # P(H2|cue): it sets off what prevents the outcome.
         self.attention = 1.0
-        self.saved = 0.0  # A slow memory of h1, which outlasts extinction.
+        self.saved = 0.0  # The best that h1 has been, fading slowly.
         self.at = 0.0  # When it last learned.
         self.rivals = Company()  # The cues that shared the credit for the outcome.
 

@@ -5,15 +5,16 @@ from animat.parameters import Parameter
 PARAMETERS = {
     # The paper's own (section 3).
     "alpha1": Parameter(0.002, 0.25),  # An outcome raises P(H1|cue), eqn 6,
-    "alpha2": Parameter(0.002, 0.3),  # and lowers P(H2|cue), eqn 7.
-    "alpha3": Parameter(0.008, 0.25),  # An omission lowers P(H1|cue), eqn 8,
-    "alpha4": Parameter(0.008, 0.2),  # and raises P(H2|cue), eqn 9.
+    "alpha2": Parameter(0.002, 0.25),  # and lowers P(H2|cue), eqn 7.
+    "alpha3": Parameter(0.008, 0.35),  # An omission lowers P(H1|cue), eqn 8,
+    "alpha4": Parameter(0.008, 0.25),  # and raises P(H2|cue), eqn 9.
     "window": Parameter(5.0, 5.0, 0.1, 600),  # Seconds that a cue's trace lasts.
     "tick": Parameter(0.2, 0.2, 0.01, 60),  # Seconds between updates, without `whole_trials`.
     # Departures from the paper.
     "whole_trials": Parameter(False, True),
     "surprise": Parameter(False, True),
     "attention": Parameter(False, True),
+    "credit": Parameter(False, True),
     "savings": Parameter(False, True),
     "rivalry": Parameter(False, True),
     "chaining": Parameter(False, True),
