@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 FORMAT, VERSION = "animat-log", 1
 SUFFIX = ".jsonl"
-MAX_LOG_BYTES = 24 * 1024 * 1024  # About eight hours.
+MAX_LOG_BYTES = 24 * 1024 * 1024  # About eleven hours.
 MAX_FOLDER_BYTES = 72 * 1024 * 1024
 MAX_LOGS = 50
 _MAX_WAITING = 6000

@@ -6,6 +6,7 @@ from animat.errors import AnimatError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any
 
 STATUS, TELEMETRY, EVENTS, DELTA, WORLD = "status", "telemetry", "events", "delta", "world"
@@ -63,12 +64,18 @@ def _is_event(event: object) -> bool:
     return isinstance(event, dict) and is_number(event.get("t")) and _is_word(event.get("kind"))
 
 
-def _is_plain(value: object, depth: int) -> bool:
-    """Whether every reader can take it: not too deep, and with no NaN or infinity."""
-    if isinstance(value, (dict, list)):
-        items = value.values() if isinstance(value, dict) else value
-        return depth > 0 and all(_is_plain(item, depth - 1) for item in items)
-    return not isinstance(value, (int, float)) or abs(value) < _MAX_NUMBER
+def _is_plain(items: "Iterable[Any]", depth: int) -> bool:
+    """Whether every reader can take them: nested at most `depth` deep, with no NaN or infinity."""
+    for item in items:
+        kind = type(item)
+        if kind is float or kind is int:
+            if not -_MAX_NUMBER < item < _MAX_NUMBER:
+                return False
+        elif (kind is dict or kind is list) and not (
+            depth and _is_plain(item.values() if kind is dict else item, depth - 1)
+        ):
+            return False
+    return True
 
 
 def _is_well_formed(kind: str, message: "dict[str, Any]") -> bool:
@@ -81,7 +88,6 @@ def _is_well_formed(kind: str, message: "dict[str, Any]") -> bool:
             and _is_count(get("seq"))
             and _is_count(get("delta", 0))
             and len(message) <= MAX_FIELDS
-            and not any(isinstance(value, (dict, list)) for value in message.values())
         )
     if kind == EVENTS:
         events = get("events")
@@ -103,7 +109,7 @@ def decode(kind: str, payload: bytes) -> "dict[str, Any]":
         message = None
     if not (
         isinstance(message, dict)
-        and _is_plain(message, _MAX_DEPTH)
+        and _is_plain(message.values(), 0 if kind == TELEMETRY else _MAX_DEPTH)
         and _is_well_formed(kind, message)
     ):
         raise AnimatError("This is not a well-formed {} message.".format(kind))

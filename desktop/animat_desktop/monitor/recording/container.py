@@ -4,9 +4,9 @@ The mcap library encodes the records. Its writer keeps an index entry in memory 
 and its reader cannot seek in a cut file, so their order in the file is kept here.
 """
 
+import io
 import json
 import mmap
-import shutil
 import struct
 import tempfile
 import zlib
@@ -126,12 +126,21 @@ class Writer:
         self.flush()
         self._write(_encoded(records.DataEnd(0)))
         self._totals.channel_count = len(self.channels)
-        summary_start = self.size
-        described = [*self._schemas.values(), *self.channels.values()]
-        self._write(_encoded(*described, self._totals, self._metadata_index))
-        self._chunk_indexes.seek(0)
-        shutil.copyfileobj(self._chunk_indexes, self._file)
-        self._write(_encoded(records.Footer(summary_start, 0, 0)) + MAGIC)
+        groups: dict[Opcode, BinaryIO] = {
+            Opcode.SCHEMA: io.BytesIO(_encoded(*self._schemas.values())),
+            Opcode.CHANNEL: io.BytesIO(_encoded(*self.channels.values())),
+            Opcode.STATISTICS: io.BytesIO(_encoded(self._totals)),
+            Opcode.METADATA_INDEX: io.BytesIO(_encoded(self._metadata_index)),
+            Opcode.CHUNK_INDEX: self._chunk_indexes,
+        }
+        summary_start, offsets = self.size, []
+        for opcode, group in groups.items():
+            start = self.size
+            group.seek(0)
+            while block := group.read(1024 * 1024):
+                self._write(block)
+            offsets.append(records.SummaryOffset(opcode, start, self.size - start))
+        self._write(_encoded(*offsets, records.Footer(summary_start, self.size, 0)) + MAGIC)
 
     def close(self) -> None:
         with self._file:

@@ -89,13 +89,14 @@ class Recording:
         events: list[Json] = []
         beliefs = Beliefs()
         for n, segment in enumerate(segments):
-            if segment.closed and 0 < n < len(segments) - DETAILED_SEGMENTS:
-                summary = self._body(segment.end)
-                rows += summary["telemetry"]
-                events += summary["events"]
-                beliefs = Beliefs()
-            else:
-                self._add_in_full(track, segment, rows, events, beliefs)
+            with suppress(AnimatError, OSError):  # A damaged or deleted part leaves a gap.
+                if segment.closed and 0 < n < len(segments) - DETAILED_SEGMENTS:
+                    summary = self._body(segment.end)
+                    rows += summary["telemetry"]
+                    events += summary["events"]
+                    beliefs = Beliefs()
+                else:
+                    self._add_in_full(track, segment, rows, events, beliefs)
         known = {
             (str(event.get("cue")), str(event.get("outcome"))): event | {"t": since}
             for event in events
