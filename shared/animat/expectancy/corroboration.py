@@ -43,7 +43,7 @@ class Corroboration:
     def count_move(self, stays: int) -> None:
         """A move worked, after this many tries that changed nothing."""
         self.moves += 1
-        if stays and stays <= patience(self.slip_rate):
+        if stays and (stays <= LEAST_PATIENCE or stays <= patience(self.slip_rate)):
             self.slips += stays
         if self.moves > SLIP_MEMORY:
             self.moves /= 2
@@ -59,7 +59,10 @@ class Corroboration:
     def confirm(self, link: "Link") -> None:
         if link.failures:
             # A long run was a door that has opened again, and says little of the odds.
-            link.misses += min(link.failures, self._patience(link) + 1)
+            long_run = link.failures > LEAST_PATIENCE
+            link.misses += (
+                min(link.failures, self._patience(link) + 1) if long_run else link.failures
+            )
             link.failures = 0
         link.hits += 1
         link.guessed = False
@@ -68,7 +71,7 @@ class Corroboration:
             if link.hits + link.misses > LINK_MEMORY:
                 link.hits /= 2
                 link.misses = link.misses / 2 if link.misses >= 1 else 0.0
-            if link.misses:
+            if link.misses and self._erratic(link):
                 ceiling = self.share(link)
         if link.cm != ceiling:
             rate = self._settings.reinforcement_rate
@@ -77,10 +80,12 @@ class Corroboration:
 
     def refute(self, link: "Link") -> None:
         link.failures += 1
-        if not self._settings.count_trials or link.failures > self._patience(link):
+        if not self._settings.count_trials or (
+            link.failures > LEAST_PATIENCE and link.failures > self._patience(link)
+        ):
             cm = link.cm - self._settings.extinction_rate * link.cm  # Eqn. 2.
             self._store.set_corroboration(link, cm)
-        elif self._erratic(link):
+        elif link.misses and self._erratic(link):
             self._store.set_corroboration(link, min(link.cm, self.share(link)))
 
     def share(self, link: "Link") -> float:

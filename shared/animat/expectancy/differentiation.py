@@ -56,9 +56,18 @@ class Differentiation:
         self.cases = {o: cases for o, cases in self.cases.items() if self._store.holds(o.context)}
 
     def consider(
+        self, taken: "list[Option]", present: "tuple[str, ...]", history: "tuple[str, ...]"
+    ) -> bool:
+        """Note a trial, made with these elements and this past. True if a sign is now split."""
+        for option in taken:
+            doubtful = len(option.links) > 1 or len(present) > 1 or option in self.cases
+            if doubtful and self._settings.differentiate and self._split(option, present, history):
+                return True
+        return False
+
+    def _split(
         self, option: "Option", present: "tuple[str, ...]", history: "tuple[str, ...]"
     ) -> bool:
-        """Note a trial of an option that has several links. True if its context is now split."""
         sign, perception = option.context, self._perception
         moved = ""
         if not option.stays and len(perception.contexts) == 1:
@@ -69,9 +78,7 @@ class Differentiation:
             and not sign.key.endswith(CARRIED)
             and len([link for link in option.links if link.moves]) > 1
         )
-        if not self._settings.differentiate or not (
-            by_history or len(present) > 1 or len(perception.present) > 1 or option in self.cases
-        ):
+        if not (by_history or len(present) > len(sign.elements) or option in self.cases):
             return False
         cases = self.cases.setdefault(option, [])
         cases.append((present, history, moved, perception.present))

@@ -10,6 +10,7 @@ from animat.expectancy.search import find, spread
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Generator
+    from random import Random
 
     from animat.expectancy.chart import Chart
     from animat.expectancy.corroboration import Corroboration
@@ -26,6 +27,8 @@ RETRIES = 4  # Where outcomes vary, one try does not settle a move.
 LIKELY_WALL = 20.0  # The further steps worth walking to avoid a move that is probably blocked.
 SLIP_DOUBT = 0.02  # A wall is believed once slips would explain it less often than this.
 DEAD_END = 2  # Endings after which a sign is taken to be where trials stop.
+SETTLING_RUNS = 2  # A new route is run this often before its walls are probed.
+SURVEYS_KEPT = 8
 NEIGHBOURHOOD = 60  # Signs among which the agent roams when nothing is new.
 
 
@@ -50,13 +53,9 @@ class Intent:
         self.route = []
         self.alert = self.setting_out = True
 
-    def forget(self) -> None:
-        """Signs have left the store, so nothing worked out earlier can be relied on."""
-        self.route = []
-        self.surveys = {}
+    def learned_of(self, option: "Option") -> None:
+        """There is news of an option, so there is no need to go and try it."""
         self.alert = True
-
-    def forget_if_tried(self, option: "Option") -> None:
         if self.route and self.route[-1] is option:
             self.route = []
 
@@ -75,12 +74,14 @@ class Intent:
 
 class Explorer:
     def __init__(
-        self, store: "Store", chart: "Chart", corroboration: "Corroboration", order: "list[int]"
+        self, store: "Store", chart: "Chart", corroboration: "Corroboration", random: "Random"
     ) -> None:
         self._store = store
         self._chart = chart
         self._corroboration = corroboration
-        self.order = order  # Of the actions, for settling ties.
+        self.order = list(range(len(store.actions)))  # For settling ties between actions.
+        if store.settings.curious:
+            self.order.sort(key=lambda _: random.random())
 
     def _fresh(self, old: Intent) -> Intent:
         intent = old.copy()
@@ -187,6 +188,8 @@ class Explorer:
     ) -> "Generator[None, None, Intent]":
         """On the way to a goal: try what is untried if it could be shorter, or probe a wall."""
         intent = self._fresh(old)
+        if self._store.risks:
+            return intent  # A warned animat keeps to what it knows.
         question = goal.name + "|" + here[0].key
         if question not in intent.barren:
             intent.route = yield from self._try_shorter(here, policy, cost)
@@ -228,14 +231,15 @@ class Explorer:
                 and store.now - gaps.made >= len(store.signs)
             )
         ):
-            prospects = Prospects(self._store, self._chart, policy)
-            gaps, due = (yield from survey(store, self._chart, prospects, here, policy, cost)), 0.0
-        if gaps is None or store.now < due:
+            prospects = Prospects(store, self._chart, policy)
+            gaps = yield from survey(store, self._chart, prospects, here, policy, cost)
+            due = store.now + min(SETTLING_RUNS * cost / store.step_cost, len(store.signs) - 1)
+        elif gaps is None or store.now < due:
             return
-        if intent.setting_out:
+        elif intent.setting_out:
             due = gaps.next_due(store)
         if store.now >= due:
             intent.route = yield from gaps.probe(store, here, policy, cost)
             intent.reason = "probe"
-        intent.surveys = dict(intent.surveys)
+        intent.surveys = dict(intent.surveys if len(intent.surveys) < SURVEYS_KEPT else {})
         intent.surveys[goal.name] = gaps, due

@@ -1,4 +1,4 @@
-"""The agent's keywords, each as (paper, default, lowest, highest), and the limits on its input."""
+"""The agent's keywords, each as (paper, default, lowest, highest)."""
 
 from animat.parameters import Parameter
 
@@ -32,12 +32,3 @@ PARAMETERS = {
     "probe_share": Parameter(0.0, 0.03, 0, 0.5),
     "search_before_giving_up": Parameter(False, True),
 }
-
-MAX_ACTIONS = 64
-MAX_ELEMENTS = 64  # Active at once.
-MAX_GOALS = 64
-MAX_NAME_LENGTH = 200
-ACTION_COST = Parameter(1.0, 1.0, 0.001, 1000)
-PRIORITY = Parameter(1.0, 1.0, 0, 1e9)
-REST = Parameter(0, 0, 0, 1e9)
-RISK = Parameter(0.0, 0.0)

@@ -24,9 +24,7 @@ class Learning:
         self.trace = (
             []
         )  # type: list[list[Option]]  # What was done at each recent step, last first.
-        self.predictions = (
-            []
-        )  # type: list[tuple[Link, int]]  # Still open, and the step each is due.
+        self.predictions = []  # type: list[tuple[Link, int]]  # Each with its steps to wait.
 
     def drop_traces(self) -> None:
         self.trace = []
@@ -42,12 +40,13 @@ class Learning:
         self.trace.insert(0, taken)
         del self.trace[self._settings.max_delay :]
         confirmed = self._settle(taken, active)
-        foretold = [link.outcome for link in confirmed]
-        if foretold != active:
-            for sign in active:
-                if sign not in foretold:
-                    self._explain(sign, active, confirmed)
-        if reached and self._settings.one_situation and len(self.trace) > 1:
+        for sign in active:
+            for link in confirmed:
+                if link.outcome is sign:
+                    break
+            else:
+                self._explain(sign, active, confirmed)
+        if reached and self._settings.one_situation:
             for sign in reached:
                 self._look_back(sign, confirmed)
         for option in taken:
@@ -64,31 +63,39 @@ class Learning:
         option.stays = option.stays + 1 if stayed else 0
         option.last_tried = self._store.now
         self._store.changed.add(option)
+        if option.context.endings:
+            option.context.endings = 0
+            self._store.changed.add(option.context)
 
     def _settle(self, taken: "list[Option]", active: "list[Sign]") -> "list[Link]":
-        """Every link of the options taken predicts; then all open predictions are tested."""
-        now, tolerance = self._store.now, self._settings.delay_tolerance
-        predictions, self.predictions = self.predictions, []
+        """Test the predictions that were open, and one from every link of the options taken."""
+        confirmed = []  # type: list[Link]
+        if self.predictions:
+            waiting, self.predictions = self.predictions, []
+            for link, wait in waiting:
+                if link in link.option.links:  # It may have been removed since.
+                    self._store.changed.add(link.option)
+                    self._test(link, wait - 1, active, confirmed)
         for option in taken:
-            for link in option.links:
-                predictions.append((link, now + link.delay - 1))
-        confirmed = []
-        for link, due in predictions:
-            if link.outcome in active and now >= due - tolerance:
-                news = link.cm < SOUND or not link.hits
-                self.corroboration.confirm(link)
-                confirmed.append(link)
-                if news and link.moves:
-                    self._chart.notice(link)
-            elif now < due + tolerance:
-                self.predictions.append((link, due))
-            elif link not in link.option.links:
-                continue  # Removed while the prediction was open.
-            elif link.hits or not self._chart.retract(link, link.context in active):
-                self.corroboration.refute(link)
-            if link.option not in taken:
-                self._store.changed.add(link.option)
+            for link in option.links[:]:
+                self._test(link, link.delay - 1, active, confirmed)
         return confirmed
+
+    def _test(self, link: "Link", wait: int, active: "list[Sign]", confirmed: "list[Link]") -> None:
+        """Test a prediction that is due in `wait` steps, give or take τ."""
+        tolerance = self._settings.delay_tolerance
+        if wait <= tolerance and link.outcome in active:
+            news = link.cm < SOUND or not link.hits
+            self.corroboration.confirm(link)
+            confirmed.append(link)
+            if news and link.moves:
+                self._chart.notice(link)
+        elif wait > -tolerance:
+            self.predictions.append((link, wait))
+        elif link.outcome is link.context and self._settings.count_trials:
+            self._store.remove_link(link)  # What a move has got through is no wall.
+        elif link.hits or not self._chart.retract(link, link.context in active):
+            self.corroboration.refute(link)
 
     def _explain(self, sign: "Sign", active: "list[Sign]", confirmed: "list[Link]") -> None:
         """Creation by novelty and by unexpected event: link what was done lately to the sign."""
@@ -119,6 +126,8 @@ class Learning:
             return None
         if store.link_count >= settings.max_links:
             return None
+        if settings.count_trials and outcome is option.context and option.way() is not None:
+            return None  # So far this is only a slip.
         chance = settings.learning_probability
         if chance < 1 and self._random.random() >= chance:
             return None

@@ -56,7 +56,7 @@ class Memory:
         keys = [HEEDED] if self._perception.heeded else []
         for sign in self._store.sorted_signs():
             keys.append(sign.key)
-            keys += [self.key(option) for option in sign.options if option.links or option.tries]
+            keys += [self.key(option) for option in sign.options if _has_record(option)]
         return keys
 
     def record(self, key: str) -> "Any":
@@ -96,10 +96,9 @@ class Memory:
     def _restore_sign(self, sign: Sign, flags: "Any") -> None:
         sign.visited = bool(flags.get("visited"))
         sign.ambiguous = bool(flags.get("ambiguous"))
-        # Where every element is a context, a lone one is never an aside.
-        sign.aside = bool(flags.get("aside")) and (
-            self._store.settings.one_situation or len(sign.elements) > 1
-        )
+        sign.aside = bool(flags.get("aside"))
+        if sign.aside and len(sign.elements) > 1:
+            self._perception.conjunctions.append(sign)
         sign.endings = int(number(flags.get("endings", 0)))
         sign.qualifiers = texts(flags.get("qualifiers", []))
         if set(sign.qualifiers).intersection(sign.elements):
@@ -135,9 +134,13 @@ def _flags(sign: Sign) -> "dict[str, Any]":
     return {name: value for name, value in flags.items() if value}
 
 
+def _has_record(option: "Option") -> bool:
+    return bool(option.links or option.tries or option.last_tried)
+
+
 def _option_record(option: "Option") -> "list[Any] | None":
     links = [
         [k.outcome.key, k.delay, k.cm, k.hits, k.misses, k.failures, int(k.guessed), int(k.proven)]
         for k in option.links
     ]
-    return [option.tries, option.stays, option.last_tried, links] if links or option.tries else None
+    return [option.tries, option.stays, option.last_tried, links] if _has_record(option) else None

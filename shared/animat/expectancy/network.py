@@ -1,8 +1,5 @@
 """The parts of the network: signs, and the μ-hypothesis links between them (section 3)."""
 
-from animat.errors import AnimatError
-from animat.expectancy.keywords import MAX_NAME_LENGTH
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -32,13 +29,6 @@ def unescape(text: str) -> str:
 def key_of(elements: "Iterable[str]") -> str:
     """The key of the sign that is the conjunction of these elements."""
     return "&".join([escape(element) for element in sorted(elements)])
-
-
-def checked_name(kind: str, name: object) -> str:
-    if not isinstance(name, str) or len(name) > MAX_NAME_LENGTH:
-        message = "{} must be text of at most {} characters, not {}."
-        raise AnimatError(message.format(kind, MAX_NAME_LENGTH, repr(name)[:60]))
-    return name
 
 
 class Sign:
@@ -93,7 +83,7 @@ class Sign:
 class Option:
     """An action in a context, with the links that say what may come of it."""
 
-    __slots__ = ("action", "context", "last_tried", "links", "risk", "stays", "tries")
+    __slots__ = ("action", "context", "last_tried", "links", "stays", "tries")
 
     def __init__(self, context: Sign, action: int) -> None:
         self.context = context
@@ -102,7 +92,6 @@ class Option:
         self.tries = 0
         self.stays = 0  # The latest tries in a row that changed nothing.
         self.last_tried = 0
-        self.risk = 0.0
 
     def link_to(self, outcome: Sign, delay: int = 1, tolerance: int = 0) -> "Link | None":
         for link in self.links:

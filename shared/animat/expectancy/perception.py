@@ -10,28 +10,38 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from animat.expectancy.chart import Chart
     from animat.expectancy.network import Option, Sign
     from animat.expectancy.store import Store
 
+SPREAD_MARGIN = 2
+
 
 class Perception:
-    def __init__(self, store: "Store", chart: "Chart") -> None:
+    def __init__(self, store: "Store") -> None:
         self._store = store
         self._settings = store.settings
-        self._chart = chart
         self.heeded = set()  # type: set[str]  # Elements that matter everywhere: never incidental.
+        self.conjunctions = []  # type: list[Sign]  # Compound goals that are no situation.
         self.present = ()  # type: tuple[str, ...]
         self.bases = []  # type: list[Sign]  # The contexts, before their past is considered.
         self.history = (CARRIED,)  # type: tuple[str, ...]  # The latest moves, as in a sign's key.
         self.contexts = []  # type: list[Sign]
 
-    def carried(self) -> None:
+    def carried(self, before_acting: bool) -> None:
+        for sign in self.contexts if before_acting else ():
+            if not any(option.tries for option in sign.options):
+                sign.endings += 1
+                self._store.changed.add(sign)
         self.present = ()
         self.bases = self.contexts = []
         self.history = (CARRIED,)
 
-    def perceive(self, present: "tuple[str, ...]", taken: "list[Option]") -> "list[Sign]":
+    def drop_removed(self) -> None:
+        self.bases = [sign for sign in self.bases if self._store.holds(sign)]
+        self.contexts = [sign for sign in self.contexts if self._store.holds(sign)]
+        self.conjunctions = [sign for sign in self.conjunctions if self._store.holds(sign)]
+
+    def perceive(self, present: "tuple[str, ...]", taken: "list[Option] | None") -> "list[Sign]":
         """Set `contexts`, and return every active sign."""
         store, before = self._store, self.bases
         sign = store.signs.get(present[0]) if len(present) == 1 else None
@@ -49,14 +59,36 @@ class Perception:
         self.contexts = self.bases = bases
         for base in bases:
             if base.ambiguous or base.qualifiers or not base.visited:
-                self.contexts = [self._specify(base) for base in bases]
+                self.contexts = self._specific(bases)
                 break
+        if len(present) > 1:
+            asides += [sign for sign in self.conjunctions if set(sign.elements).issubset(present)]
         return self.contexts + asides if asides else self.contexts
 
+    def signs_with(self, elements: "tuple[str, ...]", active: "list[Sign]") -> "list[Sign]":
+        """The active signs with all these elements. If they are spread over several, a new one."""
+        signs = [sign for sign in active if set(elements).issubset(sign.elements)]
+        if not signs and key_of(elements) not in self._store.signs:
+            signs = [self._aside(elements)]
+            self.conjunctions = sorted(self.conjunctions + signs, key=lambda sign: sign.key)
+        return signs
+
+    def imagine(self, scenes: "list[tuple[str, ...]]") -> "list[Sign]":
+        """The sign for each set of elements, none of which is being sensed."""
+        while True:  # Recognising one scene may generalise the sign of another.
+            found = [self._recognise(scene) for scene in scenes]
+            signs = [(bases + asides)[0] for bases, asides in found]
+            if all(self._store.holds(sign) for sign in signs):
+                break
+        if self._store.removals and self.present:
+            self.perceive(self.present, None)
+        return signs
+
     def _recognise(self, present: "tuple[str, ...]") -> "tuple[list[Sign], list[Sign]]":
+        """The contexts, and the signs that are only outcomes."""
         store = self._store
         if not self._settings.one_situation:
-            return [store.sign(key_of([element])) for element in present], []
+            return [self._context(key_of([element])) for element in present], []
         while True:
             own = [store.signs.get(key_of([element])) for element in present]
             asides = [sign for sign in own if sign is not None and sign.aside]
@@ -66,8 +98,16 @@ class Perception:
             key = key_of(core)
             needless = None if key in store.signs else self._needless(core)
             if needless is None:
-                return [store.sign(key)], asides
+                return [self._context(key)], asides
             self._generalise(needless)
+
+    def _context(self, key: str) -> "Sign":
+        sign = self._store.sign(key)
+        if sign.aside:
+            self._store.remove_sign(sign)
+            self.drop_removed()
+            sign = self._store.sign(key)
+        return sign
 
     def _needless(self, core: "list[str]") -> "str | None":
         """An element that a novel situation and a known one differ by, and by nothing else."""
@@ -79,8 +119,17 @@ class Perception:
                 extra = set(sign.elements).difference(core)
                 if len(extra) == 1:
                     found.extend(extra)
-        found = [e for e in found if e not in self.heeded and not self._is_situation([e])]
-        return min(found) if found else None
+        for element in sorted(found):
+            # What is left must be the more particular part: the place, and not the lamp.
+            rest = min([self._spread(other) for other in core if other != element])
+            particular = rest <= self._spread(element) + SPREAD_MARGIN
+            if particular and element not in self.heeded and not self._is_situation([element]):
+                return element
+        return None
+
+    def _spread(self, element: str) -> int:
+        """How many situations an element is part of."""
+        return len([sign for sign in self._store.containing.get(element, []) if not sign.depth])
 
     def _is_situation(self, elements: "Iterable[str]") -> bool:
         sign = self._store.signs.get(key_of(elements))
@@ -90,15 +139,13 @@ class Perception:
         """Make the contexts that have this element more general, by leaving it out (section 6)."""
         store = self._store
         specific = sorted(store.containing.get(element, []), key=lambda sign: sign.key)
-        aside = self.aside([element])
+        aside = self._aside([element])
         for old in specific:
             if old.aside:
                 continue
             if not old.depth:
                 self._merge(old, store.sign(key_of(set(old.elements) - {element})), aside)
             store.remove_sign(old)
-        if specific:
-            self._chart.redraw()
 
     def _merge(self, old: "Sign", new: "Sign", aside: "Sign") -> None:
         store = self._store
@@ -114,21 +161,24 @@ class Perception:
             store.copy_link(link, link.option, new)
             store.copy_link(link, link.option, aside)
 
-    def aside(self, elements: "Iterable[str]") -> "Sign":
-        """The sign for elements that are noted as an outcome and are no context."""
-        key = key_of(elements)
-        novel = key not in self._store.signs
-        sign = self._store.sign(key)
-        if novel:
-            sign.aside = True
+    def _aside(self, elements: "Iterable[str]") -> "Sign":
+        sign = self._store.sign(key_of(elements))
+        sign.aside = True
         return sign
+
+    def _specific(self, bases: "list[Sign]") -> "list[Sign]":
+        contexts = []  # type: list[Sign]
+        for sign in map(self._specify, bases):
+            if sign not in contexts:  # Two elements may qualify each other.
+                contexts.append(sign)
+        return contexts
 
     def _specify(self, sign: "Sign") -> "Sign":
         """The most specific form of a sign that holds now."""
         self._visit(sign)
         for element in sign.qualifiers:
             if element in self.present:
-                return self._specify(self._store.sign(key_of((*sign.elements, element))))
+                return self._specify(self._context(key_of((*sign.elements, element))))
         for move in self.history:
             if not sign.ambiguous:
                 break

@@ -43,7 +43,7 @@ class Prospects:
     def if_tried(self, option: "Option") -> float:
         """The cost to the goal by an untried option, at best."""
         store = self._store
-        effort = store.costs[option.action] / (1.0 - option.risk) if option.risk < 1 else INFINITY
+        effort = store.costs[option.action]
         known = {link.outcome.elements[0] for link in option.links if link.moves}
         if not option.context.depth or not (known or store.general(option).tries >= ENOUGH_TRIES):
             return effort + self.at_best(self._chart.beyond(option))

@@ -14,7 +14,10 @@ if TYPE_CHECKING:
     from animat.expectancy.policy_map import PolicyMap
     from animat.expectancy.store import Store
 
+    # Goals cancelled, the top-goal after that, its map, its best link, Pv, and what to try.
     Plan = tuple[int, Goal | None, PolicyMap | None, Link | None, float, Intent]
+    # The action, the reason, the link expected to hold, the contexts, and the plan behind it.
+    Choice = tuple[int, str, Link | None, list[Sign], Plan]
 
 EXPLORING = "exploring"
 GOAL_DIRECTED = "goal-directed"
@@ -41,16 +44,39 @@ class Selection:
         self.failed = False  # The last link followed did not hold.
         self.planned = None  # type: Plan | None
 
-    def add_goal(self, goal: "Goal") -> None:
+    def set_goal(self, goal: "Goal") -> None:
         """Of goals with equal priority, the one set first is served first."""
-        self.goals.insert(len([g for g in self.goals if g.priority >= goal.priority]), goal)
-        if self.goals[0] is goal:
-            self.intent.interrupt()
+        self.drop_goal(goal.name)
+        if goal.priority:
+            self.goals.append(goal)
+            self.goals.sort(key=lambda each: -each.priority)
+            if self.goals[0] is goal:
+                self.interrupt()
 
     def drop_goal(self, name: str) -> None:
-        if self.goals and self.goals[0].name == name:
-            self.intent.interrupt()
-        self.goals = [goal for goal in self.goals if goal.name != name]
+        for index, goal in enumerate(self.goals):
+            if goal.name == name:
+                del self.goals[index]
+                if not index:
+                    self.interrupt()
+                return
+
+    def interrupt(self) -> None:
+        self.following, self.failed = None, False
+        self.intent.interrupt()
+
+    def drop_removed(self) -> None:
+        self.intent.surveys = {}
+        self.interrupt()
+
+    def judge(self, confirmed: "list[Link]", reached: "list[Sign]") -> None:
+        """Note whether the link that was followed held, and which links have served a goal."""
+        self.failed = self.following is not None
+        for link in confirmed:
+            if link is self.following or link.outcome in reached:
+                link.proven = True
+                self.failed = False
+        self.following = None
 
     def plan(self, here: "list[Sign]") -> "Generator[None, None, None]":
         """Work out the next choice and leave it in `planned`, yielding after each unit of work."""
@@ -90,10 +116,10 @@ class Selection:
                     intent = yield from self._explorer.explore(intent, here)
         self.planned = cancelled, goal, policy, link, cost, intent
 
-    def choose(self, here: "list[Sign]") -> "tuple[int, str, Link | None, float]":
-        """Carry out the plan. Returns the action, the reason, the link expected to hold, and Pv."""
+    def choose(self, here: "list[Sign]") -> "Choice":
+        """Carry out the plan."""
         assert self.planned is not None
-        cancelled, goal, policy, link, cost, intent = self.planned
+        cancelled, goal, policy, link, cost, intent = plan = self.planned
         if cancelled:
             del self.goals[:cancelled]
         if goal is not None:
@@ -104,10 +130,11 @@ class Selection:
         option = intent.next_option(here, self._store.version) if intent.route else None
         if option is not None:
             intent.took(option)
-            return option.action, intent.reason, option.way(), cost
+            return option.action, intent.reason, option.way(), here, plan
+        intent.route = []
         if goal is not None and policy is not None and link is not None and not goal.resting:
             if link.cm < 1 and self._settings.weigh_outcomes:
                 link = policy.safest(link, cost)
             self.following = link
-            return link.option.action, "route", link, cost
-        return int(self._random.random() * len(self._store.actions)), "random", None, cost
+            return link.option.action, "route", link, here, plan
+        return int(self._random.random() * len(self._store.actions)), "random", None, here, plan

@@ -19,7 +19,7 @@ VERSION = 1
 def _plain_state(agent: "ExpectancyAgent") -> "list[tuple[str, object, tuple[str, ...]]]":
     """The parts' attributes that are numbers, text or lists of them, and are stored as they are."""
     return [
-        ("store", agent.store, ("now", "version")),
+        ("store", agent.store, ("now", "version", "full")),
         ("corroboration", agent.learning.corroboration, ("slips", "moves")),
         ("differentiation", agent.differentiation, ("splits",)),
         ("chart", agent.chart, ("undoing", "trust", "frames", "fits", "misfits")),
@@ -57,14 +57,14 @@ def dump(agent: "ExpectancyAgent") -> "dict[str, Any]":
         "records": agent.records(),
         "random": list(agent.random.getstate()[1]),
         "fatigue": list(store.fatigue),
-        "risks": {key(option): risk for option, risk in agent.risks.items()},
+        "risks": {key(option): risk for option, risk in store.risks.items()},
         "present": list(perception.present),
         "history": list(perception.history),
         "bases": [sign.key for sign in perception.bases],
         "contexts": [sign.key for sign in perception.contexts],
         "taken": None if agent.taken is None else keys(agent.taken),
         "trace": [keys(options) for options in agent.learning.trace],
-        "predictions": [[name(k), due] for k, due in agent.learning.predictions if name(k)],
+        "predictions": [[name(k), wait] for k, wait in agent.learning.predictions if name(k)],
         "cases": {key(o): _lists(cases) for o, cases in agent.differentiation.cases.items()},
         # As text, because a point has more digits than other readers of JSON keep.
         "points": {sign.key: str(point) for point, sign in agent.chart.at.items()},
@@ -132,15 +132,13 @@ def _restore(agent: "ExpectancyAgent", data: "Mapping[str, Any]") -> None:
 
     agent.random.setstate((3, tuple(data["random"]), None))
     store.set_fatigue([number(data["fatigue"][i], 1) for i in range(len(store.actions))])
-    agent.risks = {option(key): number(risk, 0, 1) for key, risk in data["risks"].items()}
-    for risky, risk in agent.risks.items():
-        store.set_risk(risky, risk)
+    store.set_risks({option(key): number(risk, 0, 1) for key, risk in data["risks"].items()})
     perception.present, perception.history = texts(data["present"]), texts(data["history"])
     perception.bases = [store.signs[key] for key in data["bases"]]
     perception.contexts = [store.signs[key] for key in data["contexts"]]
     agent.taken = None if data["taken"] is None else options(data["taken"])
     agent.learning.trace = [options(keys) for keys in data["trace"]]
-    agent.learning.predictions = [(link(name), int(due)) for name, due in data["predictions"]]
+    agent.learning.predictions = [(link(name), int(wait)) for name, wait in data["predictions"]]
     agent.differentiation.cases = {option(k): list(_tuples(v)) for k, v in data["cases"].items()}
     for key, point in data["points"].items():
         store.signs[key].point = int(point)

@@ -24,12 +24,15 @@ class Store:
         self.costs = [cost for _, cost in costs]
         self.step_cost = min(self.costs)
         self.fatigue = [1.0] * len(costs)
+        self.tired = False
+        self.risks = {}  # type: dict[Option, float]  # The chance that each fails just now.
         self.signs = {}  # type: dict[str, Sign]
         self.containing = {}  # type: dict[str, list[Sign]]
         self.link_count = 0
         self.now = 0  # Steps taken.
         self.version = 0  # Rises whenever a way opens or closes.
         self.changed = set()  # type: set[Option | Sign]
+        self.full = False  # The cap has been reached since useless links were last removed.
         self.removals = False  # Signs have left, and others may still refer to them.
         self._maps = []  # type: list[PolicyMap]
         self._serial = 0
@@ -39,6 +42,7 @@ class Store:
         sign = self.signs.get(key)
         if sign is None:
             self._serial += 1
+            self.full = self.full or len(self.signs) > 2 * self.settings.max_links
             sign = self.signs[key] = Sign(key, self._serial, len(self.actions))
             for element in sign.elements:
                 self.containing.setdefault(element, []).append(sign)
@@ -76,6 +80,7 @@ class Store:
         option.links.append(link)
         outcome.incoming.append(link)
         self.link_count += 1
+        self.full = self.full or self.link_count >= self.settings.max_links
         self.version += link.moves
         self.changed.add(option)
         self.estimate_cost(link)
@@ -99,7 +104,7 @@ class Store:
         """Eqn. 3. Each step of a delay costs what the action does, and a risk lowers the odds."""
         option = link.option
         effort = self.costs[option.action] * self.fatigue[option.action] * link.delay
-        chance = link.cm * (1.0 - option.risk)
+        chance = link.cm * (1.0 - self.risks.get(option, 0.0))
         ce = effort / chance if chance * HIGHEST_COST > effort else HIGHEST_COST
         if ce != link.ce:
             link.ce = ce
@@ -107,10 +112,12 @@ class Store:
                 for policy in self._maps:
                     policy.stale.add(link.context)
 
-    def set_risk(self, option: "Option", risk: float) -> None:
-        option.risk = risk
-        for link in option.links:
-            self.estimate_cost(link)
+    def set_risks(self, risks: "dict[Option, float]") -> None:
+        changed = set(self.risks).union(risks)
+        self.risks = risks
+        for option in changed:
+            for link in option.links:
+                self.estimate_cost(link)
 
     def tire(self, action: int) -> None:
         """The action that is made tires by FIR, and the others recover by FRR (section 5.1)."""
@@ -125,6 +132,7 @@ class Store:
     def set_fatigue(self, fatigue: "list[float]") -> None:
         if fatigue != self.fatigue:
             self.fatigue = fatigue
+            self.tired = max(fatigue) > 1
             self._maps = []  # Nearly every cost moves, so a new map is quicker than a repair.
             for sign in self.signs.values():
                 for link in sign.incoming:
@@ -134,7 +142,7 @@ class Store:
         link.option.links.remove(link)
         link.outcome.incoming.remove(link)
         self.link_count -= 1
-        self.version += 1
+        self.version += link.moves
         self.changed.add(link.option)
         for policy in self._maps:
             policy.stale.add(link.context)
@@ -144,6 +152,7 @@ class Store:
         for link in list(option.links):
             self.remove_link(link)
         option.tries = option.stays = option.last_tried = 0
+        self.version += 1
         self.changed.add(option)
 
     def remove_sign(self, sign: Sign) -> None:
@@ -151,6 +160,7 @@ class Store:
             self.remove_link(link)
         for option in sign.options:
             self.forget(option)
+            self.risks.pop(option, None)
         for element in sign.elements:
             self.containing[element].remove(sign)
             if not self.containing[element]:
@@ -176,6 +186,7 @@ class Store:
                 spare.append(link)
         for link in spare[max(0, self.settings.max_links * 9 // 10 - len(chains)) :]:
             self.remove_link(link)
+        self.full = False
         kept = set(in_use)
         for sign in self.sorted_signs():
             if not (sign.incoming or sign in kept or any(option.links for option in sign.options)):
