@@ -37,7 +37,7 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     # NFKC undoes a word processor's ellipses and no-break spaces.
     for number, line in enumerate(unicodedata.normalize("NFKC", text).splitlines(), 1):
         said = line.lstrip("\ufeff").partition(COMMENT)[0]
-        if said.strip(' \t,;|"') and not re.fullmatch(r'"?sep=.?"?[,;\s]*', said):
+        if said.strip(' \t,;|"`') and not re.fullmatch(r'"?sep=.?"?[,;\s]*', said):
             yield number, said
 
 

@@ -53,12 +53,14 @@ def step_costs(args):
 
 
 def dijkstra(incoming, goal):
-    values, queue = {goal: 0.0}, [(0.0, goal)]
+    """As fast as plain Python goes: signs are numbers, and links are lists."""
+    values, queue = [float("inf")] * len(incoming), [(0.0, goal)]
+    values[goal] = 0.0
     while queue:
         value, sign = heapq.heappop(queue)
         if value == values[sign]:
-            for context, cost in incoming[sign].items():
-                if value + cost < values.get(context, float("inf")):
+            for context, cost in incoming[sign]:
+                if value + cost < values[context]:
                     values[context] = value + cost
                     heapq.heappush(queue, (value + cost, context))
     return values
@@ -84,14 +86,15 @@ def repair_cost(seed, walls, keywords):
             agent.set_risks(risks)
             assert agent.cost_to_goal is not None  # Reading it finishes the repair.
     repair = (process_time() - began) / (2 * REPAIRS)
-    incoming = {sign: {} for sign in policy}
+    number = {sign: index for index, sign in enumerate(policy)}
+    incoming = [[] for _ in number]
     for link in agent.links():
-        incoming[link["outcome"]][link["context"]] = link["ce"]
+        incoming[number[link["outcome"]]].append((number[link["context"]], link["ce"]))
     began = process_time()
-    values = dijkstra(incoming, goal)
+    values = dijkstra(incoming, number[goal])
     full = process_time() - began
     repaired = agent.policy(goal)
-    assert all(abs(repaired[sign][0] - values[sign]) < 1e-6 for sign in policy), "values differ"
+    assert all(abs(repaired[sign][0] - values[number[sign]]) < 1e-6 for sign in policy)
     return repair * 1e6, full * 1e6
 
 

@@ -32,6 +32,7 @@ from animat_desktop.lab.grid import export, summary, words
 from animat_desktop.lab.grid import schedule as schedules
 from animat_desktop.lab.grid.log import Run
 from animat_desktop.lab.grid.schedule import CHOICES, EXAMPLES, MAX_SEEDS, Schedule
+from animat_desktop.lab.grid.steps import MAX_STEPS
 from animat_desktop.lab.grid.study import FIRST_SEED, Condition, Study
 from animat_desktop.lab.parallel import run_all
 from animat_desktop.lab.report.results import Chapter
@@ -39,6 +40,7 @@ from animat_desktop.lab.report.text import table_text
 from animat_desktop.maze import BUILT_IN, EIGHT_MOVES, FOUR_MOVES, RANDOM_NAME, Cell, Maze, place
 
 BRIEF_STEPS = 21_000
+MAX_DECISION_ROWS = 5_000_000
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -140,6 +142,8 @@ def _check_outputs(args: argparse.Namespace, study: Study) -> None:
     """Find out before the work, not after it, that a result would be lost or destroy an input."""
     inputs = [args.file, study.schedule.path, study.schedule.path.parent / str(study.schedule.maze)]
     taken = {Path(name).resolve() for name in inputs}
+    if args.decisions and study.least_steps() > MAX_DECISION_ROWS:
+        raise AnimatError(f"That is over the limit of {MAX_DECISION_ROWS:,} rows. Use fewer seeds.")
     if args.out:
         args.out.mkdir(parents=True, exist_ok=True)
     for path in filter(None, [args.csv, args.decisions]):
@@ -153,15 +157,15 @@ def _check_outputs(args: argparse.Namespace, study: Study) -> None:
 def _run_all(
     study: Study, args: argparse.Namespace, runs: dict[Condition, list[Run]]
 ) -> Iterator[tuple[Condition, Run]]:
-    """Fill `runs`, yielding each as it ends. Only first seeds keep their decisions after that."""
+    """Fill `runs`, yielding each as it ends. Only those that will be drawn keep any decisions."""
     plan = list(product(runs, range(args.seed, args.seed + study.schedule.seeds)))
+    drawn = [(condition, args.seed) for condition in runs if args.out][: summary.MAX_TRACED]
+    kept = [summary.MAX_DRAWN_DECISIONS * (each in drawn) for each in plan]
     jobs = [
-        partial(
-            study.run, condition, seed, bool(args.decisions or (args.out and seed == args.seed))
-        )
-        for condition, seed in plan
+        partial(study.run, *each, traced=MAX_STEPS if args.decisions else count)
+        for each, count in zip(plan, kept, strict=True)
     ]
     with closing(run_all(jobs, "animats", study.least_steps() <= BRIEF_STEPS)) as results:
-        for (condition, seed), result in zip(plan, results, strict=True):
+        for (condition, _), count, result in zip(plan, kept, results, strict=True):
             yield condition, result
-            runs[condition].append(result if seed == args.seed else replace(result, decisions=[]))
+            runs[condition].append(replace(result, decisions=result.decisions[:count]))

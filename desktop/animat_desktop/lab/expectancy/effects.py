@@ -38,7 +38,7 @@ def _skinner_box(groups: Groups) -> Result:
     finding = against_control(claim, "a stylised record", model, control, "above", "bursts")
     stepped, smooth = (typical("skinner-box", groups[name], "extinction", name) for name in groups)
     records = [
-        press_record("witkowski-1", "Figure 1 (the median seed): the record is stepped.", stepped),
+        press_record("witkowski-1", "Figure 1: the record is stepped.", stepped),
         press_record("skinner-box-control", "The control: one run, to the end.", smooth),
     ]
     note = f"A burst is {LEAST_BURST} presses running, or more, after a lull of {LEAST_LULL} steps."

@@ -20,10 +20,14 @@ TOLERANCE = 0.2
 INDIVIDUALS = 10
 
 
-def _unexplored(name: str, runs: list[Run], shut: int = 0) -> list[str]:
-    """A note on the seeds whose random walk missed a cell; `shut` doors could not be entered."""
+def _fully_explored(name: str, runs: list[Run], shut: int = 0) -> list[Run]:
+    """The runs whose random walk reached every cell; `shut` doors could not be entered."""
     cells = len(Maze.parse(example(name).maze).free_cells()) - shut
-    missed = sum(len(run.phases["exploring"].visited) < cells for run in runs)
+    return [run for run in runs if len(run.phases["exploring"].visited) == cells]
+
+
+def _unexplored(name: str, runs: list[Run], shut: int = 0) -> list[str]:
+    missed = len(runs) - len(_fully_explored(name, runs, shut))
     note = f"In {missed} of {len(runs)} seeds the 1,000 random steps left a cell or more unvisited."
     return [note] if missed else []
 
@@ -56,7 +60,7 @@ def _detour(groups: Groups) -> Result:
         ),
     ]
     run = typical("investigation-1", runs, "blocked")
-    who = f"(seed {run.seed}, the median)"
+    who = f"(seed {run.seed})"
     profile = cost_record("witkowski-5", f"Figure 5 {who}: the estimated cost on each run.", run)
     figures: list[Figure | MazeFigure] = [
         _policy_map(
@@ -87,10 +91,10 @@ def _extinction(claim: str, paper: float, runs: list[Run]) -> tuple[Finding, lis
 def _extinction_record(number: int, caption: str, run: Run) -> Figure:
     name, caption = (
         f"witkowski-{number}",
-        f"Figure {number} (seed {run.seed}, the median): {caption}",
+        f"Figure {number} (seed {run.seed}): {caption}",
     )
     blocked = replace(run, decisions=[each for each in run.decisions if each.phase == "blocked"])
-    omega = run.parameters[0]["cancellation_level"]
+    omega = run.parameters_at(0)["cancellation_level"]
     return replace(
         cost_record(name, caption, blocked), levels=[(omega, "Ω: the goal is cancelled")]
     )
@@ -108,7 +112,7 @@ def _single_path(groups: Groups) -> Result:
 def _dual_path(groups: Groups) -> Result:
     runs = groups[""]
     finding, notes = _extinction("Two routes take longer to give up", 1443.2, runs)
-    run = typical("investigation-3", runs, "blocked")
+    run = typical("investigation-3", _fully_explored("investigation-3", runs) or runs, "blocked")
     whole = _extinction_record(8, "extinction of both routes.", run)
     cost = whole.series[0]
     end = [*cost.y, None].index(None)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache, partial
 
 from animat_desktop.lab.grid.log import Run, Trial
+from animat_desktop.lab.grid.steps import MAX_STEPS
 from animat_desktop.lab.grid.study import Condition, Study
 from animat_desktop.lab.report.results import Experiment, Result
 
@@ -47,7 +48,7 @@ def _regroup(analyse: Callable[[Groups], Result], seeds: list[dict[str, Run]]) -
 def typical(name: str, runs: list[Run], phase: str, group: str | None = None) -> Run:
     """The run whose phase is of median length, done again with every decision noted."""
     middle = sorted(runs, key=lambda run: run.phases[phase].steps)[len(runs) // 2]
-    return example(name).run(Condition(group), middle.seed, traced=True)
+    return example(name).run(Condition(group), middle.seed, traced=MAX_STEPS)
 
 
 def first_trials(runs: list[Run], phase: str) -> list[Trial]:

@@ -54,7 +54,7 @@ def as_json(study: Study, runs: Runs) -> dict[str, Any]:
             {
                 "condition": condition.label or None,
                 "group": condition.group,
-                "parameters": group[0].parameters[0],
+                "parameters": group[0].parameters_at(0),
                 "runs": [
                     {"seed": run.seed, "trials": [asdict(trial) for trial in run.trials]}
                     for run in group

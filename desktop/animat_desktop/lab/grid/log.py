@@ -1,6 +1,8 @@
 """What is noted of one animat's run through a schedule."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from animat_desktop.maze import Cell
@@ -61,13 +63,14 @@ class Run:
     """Decisions, mazes and policy maps are noted only in a traced run."""
 
     seed: int
-    parameters: dict[int, dict[str, Any]]  # As they were set after so many steps.
+    parameters: list[tuple[int, dict[str, Any]]]  # As they were set after so many steps.
     phases: dict[str, Phase] = field(default_factory=dict)
     trials: list[Trial] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)
 
     def parameters_at(self, step: int) -> dict[str, Any]:
-        return self.parameters[max((since for since in self.parameters if since < step), default=0)]
+        later = bisect_left(self.parameters, step, key=itemgetter(0))
+        return self.parameters[max(later - 1, 0)][1]
 
     def trials_in(self, phase: str) -> list[Trial]:
         return [trial for trial in self.trials if trial.phase == phase]

@@ -24,6 +24,7 @@ CHOICES = {"preset": PRESETS, "moves": ("4", "8"), "sense": ("place", "neighbour
 SETTINGS = ("maze", "seeds", "sweep", "groups", "cost", *CHOICES)
 COMMANDS = (*SETTINGS, *steps.COMMANDS)
 SYNONYMS = {"close": "shut", "group": "groups", "trial": "trials", "neighbors": "neighbours"}
+HEADINGS = ("command", "commands")  # How a spreadsheet's header row begins.
 RUNNING = ("explore", "seek", "trials", "work")
 
 
@@ -58,7 +59,7 @@ def is_schedule(path: Path) -> bool:
             first = re.match(r"[\s\",;]*([a-z]*)", line.lower())
             if first and first[1] in COMMANDS and first[1] != "shut":
                 balance += 1
-            elif not re.search(r"[a-zA-Z]{3}", line):
+            elif line.strip('#,;|" \t') and not re.search(r"[a-zA-Z]{3}|[-=*\d]", line):
                 balance -= 1
     return balance > 0
 
@@ -120,16 +121,16 @@ class _Reader:
             self.first_lines.setdefault(command, number)
 
     def _title(self, line: str, first: str, rest: list[str]) -> None:
-        """Prose above the first command is a title, unless it could be a command gone wrong."""
-        like_arguments = 0 < len(rest) < 3 and re.match(r"\d|.$|r\d+c\d+$", rest[-1])
-        if (
-            self.first_lines
-            or like_arguments
-            or difflib.get_close_matches(first, COMMANDS, 1, 0.75)
-        ):
+        """A line above the first command is a title, unless it could be a command gone wrong."""
+        if first in HEADINGS and not self.first_lines:
+            return
+        last = rest[-1].lower() if 0 < len(rest) < 3 else ""
+        like_arguments = re.match(r"\d|.$|r\d+c\d+$", last) or last in PRESETS
+        misspelt = difflib.get_close_matches(first, COMMANDS, 1, 0.75)
+        if self.first_lines or self.schedule.title or like_arguments or misspelt:
             error = unknown("command or group", first, [*COMMANDS, *self.schedule.groups])
             raise AnimatError(f"{error} A comment starts with #.")
-        self.schedule.title = self.schedule.title or line[:120]
+        self.schedule.title = line[:120]
 
     def _step(self, step: Step) -> None:
         if step.command == "end":

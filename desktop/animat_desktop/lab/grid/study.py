@@ -61,7 +61,7 @@ class Study:
         return [Condition(group, swept) for group in groups for swept in values]
 
     def least_steps(self) -> int:
-        """How many steps all runs come to at the least, counting a command or trial as one."""
+        """The fewest steps that all runs come to. A trial or a repeated command counts as one."""
         runs = [_least_steps(self.schedule.steps, each.group) for each in self.conditions()]
         if max(runs) > MAX_STEPS:
             raise AnimatError(f"A run is over the limit of {MAX_STEPS:,} steps.")
@@ -79,9 +79,8 @@ class Study:
         for condition in {each.group: each for each in self.conditions()}.values():
             self.run(condition, FIRST_SEED, rehearsal=True)
 
-    def run(
-        self, condition: Condition, seed: int, traced: bool = False, rehearsal: bool = False
-    ) -> Run:
+    def run(self, condition: Condition, seed: int, traced: int = 0, rehearsal: bool = False) -> Run:
+        """One animat's run, with the first `traced` of its decisions noted."""
         schedule = self.schedule
         steps = [step for step in schedule.steps if step.group in (None, condition.group)]
         opening = takewhile(lambda step: step.command not in (*RUNNING, "repeat"), steps)
@@ -108,15 +107,15 @@ def _flattened(steps: Sequence[Step]) -> Iterator[Step]:
         yield from _flattened(step.body)
 
 
-def _least_steps(steps: Sequence[Step], group: str | None) -> int:
+def _least_steps(steps: Sequence[Step], group: str | None, repeated: bool = False) -> int:
     total = 0
     for step in steps:
         if step.group not in (None, group):
             continue
         if step.command == "repeat":
-            total += step.arguments[0] * max(1, _least_steps(step.body, group))
+            total += step.arguments[0] * max(1, _least_steps(step.body, group, True))
         elif step.command in ("explore", "work", "rest", "trials"):
-            total += max(1, step.arguments[0])
+            total += max(repeated, step.arguments[0])
         else:
-            total += 1
+            total += repeated
     return total

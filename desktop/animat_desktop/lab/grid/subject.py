@@ -11,10 +11,10 @@ FIRST_PHASE = "start"
 
 
 class Subject:
-    def __init__(self, agent: ExpectancyAgent, world: GridWorld, seed: int, traced: bool) -> None:
+    def __init__(self, agent: ExpectancyAgent, world: GridWorld, seed: int, traced: int) -> None:
         self.agent = agent
         self.world = world
-        self.run = Run(seed, {0: agent.parameters})
+        self.run = Run(seed, [(0, agent.parameters)])
         self.wanted: dict[str, Trial] = {}  # The open trials, by their goal's sign.
         self._traced = traced
         self._phase = Phase(FIRST_PHASE, 0)
@@ -34,7 +34,7 @@ class Subject:
 
     def tune(self, name: str, value: float) -> None:
         self.agent.tune(**{name: value})
-        self.run.parameters[self.world.time] = self.agent.parameters
+        self.run.parameters.append((self.world.time, self.agent.parameters))
 
     def is_at(self, goal: str) -> bool:
         return goal != FOOD and self.world.position in self.world.cells_of(goal)
@@ -64,7 +64,7 @@ class Subject:
             if not trial.steps:
                 trial.shortest = world.shortest(trial.goal)
         action = agent.act()
-        decision = agent.decision if self._traced else None
+        decision = agent.decision if len(self.run.decisions) < self._traced else None
         world.step(action)
         if world.pressed:
             self._phase.presses.append(world.time)

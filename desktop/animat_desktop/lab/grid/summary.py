@@ -15,7 +15,8 @@ MAX_POINTS = 400
 MAX_MARKS = 8
 MAX_POLICY_MAPS = 4
 MAX_DRAWN_SIDE = 16
-MAX_TRACED = 4
+MAX_TRACED = 4  # Conditions whose first run is drawn step by step.
+MAX_DRAWN_DECISIONS = 50_000
 COLUMNS = {
     "condition": "condition",
     "phase": "phase",
@@ -85,10 +86,12 @@ def result(runs: Runs) -> Result:
         figures += [learning_curve("steps", runs), cumulative_goals("goals", runs)]
     for index, (condition, (run, *_)) in enumerate(list(runs.items())[:MAX_TRACED], 1):
         who = f"Seed {run.seed}" + (f", {condition.label}" if condition.label else "")
+        if len(run.decisions) == MAX_DRAWN_DECISIONS:
+            who += f", first {MAX_DRAWN_DECISIONS:,} decisions"
         if any(decision.cost for decision in run.decisions):
             caption = f"{who}: the estimated cost of the goal, and the break point."
             figures.append(cost_record(f"cost-{index}", caption, run))
-        if any(phase.presses for phase in run.phases.values()):
+        if any(decision.pressed for decision in run.decisions):
             caption = f"{who}: the cumulative record of presses."
             figures.append(press_record(f"presses-{index}", caption, run))
         drawn = [

@@ -1,5 +1,6 @@
 """Numbers, tables and findings as text, for the terminal and the page alike."""
 
+import re
 from collections.abc import Sequence
 
 from animat_desktop.lab.report.results import Finding, Table
@@ -17,6 +18,8 @@ def cell_text(value: object) -> str:
 def amount_text(value: float | None, unit: str) -> str:
     if value is None:
         return ""
+    if cell_text(value) == "1":
+        unit = re.sub(r"^(\w+ss)es$|^(\w{3,})s$", r"\1\2", unit)
     return f"{cell_text(value)}{'' if unit == '%' else ' '}{unit}".strip()
 
 

@@ -1,0 +1,141 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from animat.errors import AnimatError
+from animat_desktop.maze import BUILT_IN, EIGHT_MOVES, Maze
+
+CLEAN = "S.BG\n.##F\n..A.\ntags: F\n"
+
+
+def test_suttons_maze_has_a_10_step_route_and_a_16_step_one():
+    maze = Maze.load("sutton")
+    assert (maze.rows, maze.cols, maze.start, maze.goal) == (6, 9, (5, 3), (0, 8))
+    assert maze.shortest() == 10
+    maze.shut("b")
+    assert maze.shortest() == 16
+    maze.shut("A")
+    assert maze.shortest() is None
+    maze.open("B")
+    assert maze.shortest() == 10
+
+
+def test_a_declared_letter_is_a_tag_and_the_others_are_doors():
+    maze = Maze.parse(CLEAN + "shut: A")
+    assert maze.tags == {"F": [(1, 3)]}
+    assert maze.doors == {"A": [(2, 2)], "B": [(0, 2)]}
+    assert [maze.is_free(cell) for cell in [(1, 3), (0, 2), (2, 2), (-1, 0), (0, 4)]] == [
+        True,
+        True,
+        False,
+        False,
+        False,
+    ]
+    with pytest.raises(AnimatError, match="Unknown door 'F'"):
+        maze.shut("F")
+
+
+def test_diagonal_moves_may_cut_corners():
+    maze = Maze.parse("S#\n#G")
+    assert (maze.shortest(), maze.shortest(moves=EIGHT_MOVES)) == (None, 1)
+
+
+def test_walls_can_be_built_but_not_on_letters_or_outside():
+    maze = Maze.load("classroom")
+    maze.set_wall((0, 1), True)
+    assert maze.shortest() == 7
+    for cell in [(0, 0), (0, 2), (-1, 1), (3, 0)]:
+        with pytest.raises(AnimatError):
+            maze.set_wall(cell, True)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.lower(),
+        "\n\n  S.BG  \n\n  .##F\n  ..A.\n\nTAG = f",
+        "My first maze\n" + CLEAN + "Drawn on Monday.",
+        "# Maze 2\ntags F\nS.BG // the short way\n.##F\n..A.",
+        "Labyrinth\n" + CLEAN,
+        "S . B G\n. # # F\n. . A .\ntags: F",
+        "Week 3,,,,\nS,.,B,G,\n.,#,#,F,\n.,.,A,.,\n,,,,\ntags:,F,,,",
+        'sep=;\n;"S";".";"B";"G"\n;".";"#";"#";"F"\n;".";".";"A";"."\ntags;F',
+        "S\t.\tB\tG\n.\t#\t#\tF\n.\t.\tA\t.\ntags: F",
+    ],
+)
+def test_a_maze_as_people_type_or_save_it_is_the_clean_one(typed, tmp_path):
+    (tmp_path / "maze.txt").write_bytes(typed.encode())
+    assert Maze.load(tmp_path / "maze.txt").text() == CLEAN
+
+
+def test_a_word_processors_ellipsis_is_three_floor_cells():
+    assert Maze.parse("S…G").shortest() == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "no grid"),
+        ("##\n##", "all wall"),
+        ("S..\n..\n..G", "line 2: This row has 2 cells, but line 1 has 3"),
+        ("S.?\n..G", r"line 1: Column 3 is '\?'"),
+        ("#S  #\n#..G#", "line 1: Column 3 is blank"),
+        ("S,,G\n.,.,.", "line 1: Column 2 is blank"),
+        ("S..\n\n.SG", "line 3: This is a second S"),
+        ("S..\n# the wall\n..G", "line 2: .* Start a comment with //"),
+        ("Maze\nS..G", "line 1: 'MAZE' could be a title or a row of doors"),
+        ("S.G\ntags: X", "line 2: Unknown door or tag letter 'X'"),
+        ("SF.G\ntgas: F", "line 2: .* Did you mean 'tags'"),
+        ("SF.G\ntags: F\nshut: F", "line 3: F cannot be both"),
+        ("." * 201, "line 1: .* limit of 200 x 200"),
+        (".\n" * 201, "line 201: .* limit of 200 x 200"),
+        ("\n" * 1_000_001, "limit of 1,000,000 characters"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_maze_that_makes_no_sense_is_refused_with_line_and_cause(text, cause):
+    with pytest.raises(AnimatError, match=cause):
+        Maze.parse(text)
+
+
+def test_a_missing_or_unreadable_file_is_named(tmp_path):
+    with pytest.raises(AnimatError, match="Did you mean 'sutton'"):
+        Maze.load("suton")
+    (tmp_path / "wide.txt").write_text(CLEAN, encoding="utf-16")
+    with pytest.raises(AnimatError, match=r"wide\.txt: This is not UTF-8"):
+        Maze.load(tmp_path / "wide.txt")
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_every_built_in_maze_is_in_one_piece(name):
+    maze = Maze.load(name)
+    assert len(maze.distances(maze.free_cells()[:1])) == len(maze.free_cells())
+
+
+PIECES = [*'#.#.#.SGABab\n\n\n ,;\t"/:\0', "tags: A\n", "shut B\n", "doors: A B\n", "title "]
+
+
+@given(st.text() | st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
+def test_any_text_is_refused_or_is_a_maze_that_reads_back_the_same(text):
+    try:
+        maze = Maze.parse(text)
+    except AnimatError:
+        return
+    assert vars(Maze.parse(maze.text())) == vars(maze)
+
+
+@given(st.integers(2, 12), st.integers(2, 12), st.integers(), st.floats(0, 1))
+def test_a_generated_maze_is_in_one_piece_and_depends_only_on_its_seed(rows, cols, seed, walls):
+    maze = Maze.generate(rows, cols, seed, walls)
+    reach = maze.distances([maze.start])
+    assert len(reach) == len(maze.free_cells())
+    assert maze.shortest() == max(reach.values()) > 0
+    assert Maze.generate(rows, cols, seed, walls).text() == maze.text()
+
+
+def test_a_generated_maze_has_a_name():
+    assert Maze.load("random-7x8-3").text() == Maze.generate(7, 8, 3).text()
+    assert Maze.load("random-7x8-3").text().count("#") == 14
+    with pytest.raises(AnimatError, match="2 to 200 rows"):
+        Maze.load("random-9999x9999")
