@@ -1,8 +1,11 @@
-"""One run at a time: claiming the robot, starting a run that outlives a login, and stopping it."""
+"""One run at a time: claiming the robot, starting a run that outlives a login, and stopping it.
 
+`signal` is `_signal` plus enums, which take the brick a quarter of a second to build.
+"""
+
+import _signal as signal  # type: ignore[import-not-found]
 import fcntl
 import os
-import signal
 import sys
 import time
 from contextlib import contextmanager, suppress

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 import time
 from contextlib import ExitStack
 
@@ -22,6 +23,9 @@ if TYPE_CHECKING:
     from animat_robot.devices.screen import Screen
 
 LOGS_FOLDER = "logs"
+# A tick gives the interpreter up at each of some forty system calls, and a busy thread (paho as it
+# loads, a save) then keeps it for this long. Python's usual 5 ms would treble the tick.
+_THREAD_SLICE_S = 0.0005
 
 
 def run(home: str, options: "dict[str, str]", screen: "Screen") -> None:
@@ -73,7 +77,11 @@ class Robot:
     def live(self) -> None:
         ending, console = lifetime.Ending(), self.console
         lifetime.announce_ready()
+        gc.collect(
+            1
+        )  # Or all that was loaded would be walked again, in a tick with wheels turning.
         gc.enable()
+        sys.setswitchinterval(_THREAD_SLICE_S)
         due = time.monotonic()
         while not (ending.asked or console.finished or console.measured):
             began = time.monotonic()

@@ -22,6 +22,7 @@ from animat_robot.body import TICK_S
 
 _PATIENCE_S = 120  # Real seconds for which a program may make no call before it counts as hung.
 _REAL_STEP_S = 0.02
+_LONGEST_CALL = 120_000
 
 
 class VirtualBrick:
@@ -127,13 +128,13 @@ class VirtualBrick:
 
     def tick(self) -> None:
         """In lockstep: wake the program, and serve it until it sleeps again or ends."""
-        self._serve_until_asleep()
+        self.wait()
         self.kernel.sleep(min(self._sleepers.values(), default=self.kernel.clock.now + TICK_S))
         for line, wakes_at in list(self._sleepers.items()):
             if wakes_at <= self.kernel.clock.now:
                 del self._sleepers[line]
                 self._answer(line, 0, None)
-        self._serve_until_asleep()
+        self.wait()
         self._read_console()
 
     def stop(self, ending: int = signal.SIGTERM) -> int:
@@ -146,7 +147,8 @@ class VirtualBrick:
             raise AnimatError("The program on the virtual brick does not end.")
         return self.process.returncode
 
-    def _serve_until_asleep(self) -> None:
+    def wait(self) -> None:
+        """In lockstep: serve the program until it sleeps or ends. No time passes but its own."""
         heard_at = time.monotonic()
         while self.running and not self._sleepers:
             if self._serve(0.01):
@@ -175,7 +177,7 @@ class VirtualBrick:
                 continue
             request = b""
             with suppress(ConnectionError):
-                request = line.recv(65536)
+                request = line.recv(_LONGEST_CALL)
             if not request:
                 self._selector.unregister(line)
                 self._sleepers.pop(line, None)

@@ -48,7 +48,6 @@ class Motor(Folder):
         fixed: dict[str, object] = {
             "address": f"ev3-ports:out{port}",
             "driver_name": "lego-ev3-l-motor",
-            "count_per_rot": 360,
             "max_speed": self.MAX_SPEED,
             "position": 0,
             "state": "",

@@ -23,7 +23,6 @@ _BUTTONS = "/dev/input/by-path/platform-gpio_keys-event"
 _BEEPER = "/dev/input/by-path/platform-sound-event"
 _KEYBOARD = "/dev/input/by-id/usb-RFID_Reader-event-kbd"
 _SERIAL = "/dev/serial/by-path/platform-ohci-da8xx-usb-0:1:1.0-port0"
-_BOARD = "/sys/class/board-info/board0"
 _LONGEST_STEP_S = 0.1
 
 
@@ -53,7 +52,6 @@ class Kernel:
         self._open: dict[int, tuple[str, Any]] = {}
         self._later: list[tuple[float, Callable[[], None]]] = []
         self._folders: dict[str, Folder] = dict(self.panel.folders)
-        self._folders[_BOARD] = Folder({"uevent": "BOARD_INFO_MODEL=LEGO MINDSTORMS EV3"}, {})
         for index, port in enumerate("1234"):
             folder = InputPort(port, lambda port=port: self._detected(port))  # type: ignore[misc]
             self._folders[f"/sys/class/lego-port/port{index}"] = folder
@@ -130,13 +128,13 @@ class Kernel:
         prefix = path.rstrip("/") + "/"
         paths = [*self._folders, *(entry.path for entry in self.plugged.values())]
         names = {other[len(prefix) :] for other in paths if other.startswith(prefix)}
-        if not names and not path.endswith(("tacho-motor", "lego-sensor")):
+        if not names:
             raise fail(errno.ENOENT)
         return self._rng.sample(sorted(names), len(names))
 
     def _sys_stat(self, path: str) -> int:
-        folder, _, name = path.rstrip("/").rpartition("/")
-        if folder == "/sys/class" or path in self._folders:
+        folder, _, name = path.rpartition("/")
+        if path in self._folders or any(other.startswith(path + "/") for other in self._folders):
             return stat.S_IFDIR | 0o755
         if folder not in self._folders or name not in self._folders[folder].modes:
             raise fail(errno.ENOENT)

@@ -50,7 +50,7 @@ class BrickSimulation:
         self.keeper: Keeper | None = Keeper(self.world)
         self.people: list[Callable[[], object]] = []
         self.events: deque[dict[str, Any]] = deque(maxlen=KEPT_EVENTS)
-        self.changed: list[str] = []  # The keys of the records that the last tick changed.
+        self.changed: dict[str, Any] = {}  # The records that the last tick changed.
         self._seed = seed
         self._records = dict(records or {})
         if settings.task == "forage" and FOOD_TAG in self.world.floor_tags.values():
@@ -116,7 +116,7 @@ class BrickSimulation:
         return False
 
     def _step(self) -> None:
-        self.changed = []
+        self.changed = {}
         self.brick.tick()
         if not self.brick.running:
             said = (self.home / "main.py.err.log").read_text(errors="replace").strip()
@@ -125,7 +125,7 @@ class BrickSimulation:
     def _take_report(self, report: str) -> str:
         events, self._telemetry, changed = json.loads(report)
         self.events.extend(events)
-        self.changed += changed
+        self.changed |= changed
         self.world.task = self._telemetry["task"]
         orders, self._orders = self._orders, []
         return json.dumps(orders)

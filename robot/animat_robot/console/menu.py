@@ -1,13 +1,8 @@
 """The menu on the brick's screen: a tree of choices, each of which ends in orders."""
 
-from collections import namedtuple
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-#: Choosing an item opens its `items` if it has any, and otherwise gives its `orders`.
-Item = namedtuple("Item", "label orders items")
 
 CALIBRATE = {"do": "calibrate"}  # The console's own order, which the controller never sees.
 _START = {"do": "start"}
@@ -15,6 +10,15 @@ _TASKS = ("condition", "forage", "train")  # A protocol comes from the desktop.
 _CUES = ("A", "B", "C", "D", "A+B", "A+C", "B+C")
 _PLACES = ("home", "corner", "door")
 _VISIBLE = 6
+
+
+class Item:
+    """Choosing it opens its `items` if it has any, and otherwise gives its `orders`."""
+
+    def __init__(
+        self, label: str, orders: "tuple[dict[str, Any], ...]", items: "tuple[Item, ...]"
+    ) -> None:
+        self.label, self.orders, self.items = label, orders, items
 
 
 def _doing(label: str, *orders: "dict[str, Any]") -> Item:

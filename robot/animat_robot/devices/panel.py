@@ -1,7 +1,5 @@
 """What is built into the brick: buttons, lights, beeper and battery."""
 
-from ev3dev2 import Device
-
 from animat_robot.devices.input_events import (
     BUTTONS_PATH,
     EVENT,
@@ -10,6 +8,7 @@ from animat_robot.devices.input_events import (
     open_events,
     read_keys,
 )
+from animat_robot.devices.ports import Attributes
 
 BUTTONS = {103: "up", 108: "down", 105: "left", 106: "right", 28: "enter", 14: "back"}
 
@@ -47,21 +46,18 @@ class Lights:
 
     def __init__(self) -> None:
         self._colour = ""
-        self._leds = []  # type: list[tuple[str, Device, object, int]]
+        self._leds = []  # type: list[tuple[str, Attributes, str]]
         for side in "01":
             for part in ("green", "red"):
-                led = Device("leds", "led{}:{}:brick-status".format(side, part), name_exact=True)
-                led.set_attr_string(None, "trigger", "none")  # brickrun leaves them blinking.
-                brightness = led.set_attr_int(None, "brightness", 0)
-                self._leds.append(
-                    (part, led, brightness, led.get_attr_int(None, "max_brightness")[1])
-                )
+                led = Attributes("leds", "led{}:{}:brick-status".format(side, part))
+                led.write("trigger", "none")  # brickrun leaves them blinking.
+                self._leds.append((part, led, led.read("max_brightness")))
 
     def show(self, colour: str) -> None:
         if colour != self._colour:
             self._colour = colour
-            for part, led, brightness, full in self._leds:
-                led.set_attr_int(brightness, "brightness", full if part in self._LIT[colour] else 0)
+            for part, led, full in self._leds:
+                led.write("brightness", full if part in self._LIT[colour] else 0)
 
 
 class Beeper:
@@ -89,17 +85,16 @@ class Battery:
     _READ_EVERY_S = 5.0
 
     def __init__(self) -> None:
-        self._supply = Device("power_supply", "lego-ev3-battery", name_exact=True)
-        rechargeable = self._supply.get_attr_string(None, "technology")[1] == "Li-ion"
+        self._supply = Attributes("power_supply", "lego-ev3-battery")
+        rechargeable = self._supply.read("technology") == "Li-ion"
         self._low_v = 6.5 if rechargeable else 5.5  # Where ev3dev starts to warn.
-        self._file = None
         self._due = 0.0
         self.volts = 0.0
         self.low = False
 
     def read(self, t: float) -> float:
         if t >= self._due:
-            self._file, microvolts = self._supply.get_attr_int(self._file, "voltage_now")
+            microvolts = int(self._supply.read("voltage_now"))
             self.volts, self._due = microvolts // 10000 / 100, t + self._READ_EVERY_S
             self.low = self.volts < self._low_v
         return self.volts

@@ -1,14 +1,40 @@
 """Finds what is plugged in, and finds it again after its cable was out."""
 
-from collections import namedtuple
-
 from ev3dev2 import Device, DeviceNotFound, list_device_names
 
 #: ev3dev2 turns ENODEV into DeviceNotFound and EINVAL into ValueError, and passes on the rest.
 DEVICE_ERRORS = (DeviceNotFound, OSError, ValueError)
 
-#: `port` is "a" to "d" or "1" to "4". `folder` is the kernel's name, new at every plugging.
-Socket = namedtuple("Socket", "port driver folder")
+
+class Attributes(Device):  # type: ignore[misc]
+    """An ev3dev2 device whose attributes are named as in the drivers' own documentation.
+
+    ev3dev2's Motor would serve too, but its module imports logging: over a second on the brick.
+    """
+
+    def __init__(self, class_name: str, folder: str) -> None:
+        super().__init__(class_name, folder, name_exact=True)
+        self._files = {}  # type: dict[str, object]
+
+    def read(self, name: str) -> str:
+        self._files[name], text = self.get_attr_string(self._files.get(name), name)
+        return text  # type: ignore[no-any-return]
+
+    def write(self, name: str, value: "str | int") -> None:
+        self._files[name] = self.set_attr_string(self._files.get(name), name, str(value))
+
+
+class Socket:
+    """`port` is "a" to "d" or "1" to "4". `folder` is the kernel's name, new at every plugging."""
+
+    def __init__(self, class_name: str, folder: str) -> None:
+        device = Attributes(class_name, folder)
+        self.folder, self.driver = folder, device.read("driver_name")
+        self.port = device.read("address").split(":")[1][-1].lower()  # As in "ev3-ports:in4:i2c1".
+
+
+def input_port(port: str) -> Attributes:
+    return Attributes("lego-port", "port{}".format(int(port) - 1))
 
 
 class Survey:
@@ -22,16 +48,10 @@ class Survey:
         known, self._known = self._known, {}
         for folder in list_device_names(Device.DEVICE_ROOT_PATH + "/" + self._class_name, "*"):
             try:
-                self._known[folder] = known.get(folder) or self._describe(folder)
+                self._known[folder] = known.get(folder) or Socket(self._class_name, folder)
             except DEVICE_ERRORS:
                 continue  # It is coming or going; the next survey will tell.
-        return sorted(self._known.values())
-
-    def _describe(self, folder: str) -> Socket:
-        device = Device(self._class_name, folder, name_exact=True)
-        address = device.get_attr_string(None, "address")[1]  # Such as "ev3-ports:in4:i2c1".
-        driver = device.get_attr_string(None, "driver_name")[1]
-        return Socket(address.split(":")[1][-1].lower(), driver, folder)
+        return sorted(self._known.values(), key=lambda socket: socket.port)
 
 
 class Plug:
@@ -42,7 +62,7 @@ class Plug:
         self.wanted = wanted  # A port, "auto" or "none".
         self.required = required or wanted not in ("auto", "none")
         self.socket = None  # type: Socket | None  # Where it was last found.
-        self.device = None  # type: Device
+        self.device = None  # type: Attributes | None
 
     def attach(self, socket: Socket) -> None:
         """Open the device. Once it has been seen, the robot does not go on without it."""
@@ -52,7 +72,7 @@ class Plug:
         except DEVICE_ERRORS:
             self.device = None  # udev may not have given us its files yet.
 
-    def open(self, socket: Socket) -> Device:
+    def open(self, socket: Socket) -> Attributes:
         raise NotImplementedError
 
     def fault(self) -> "str | None":

@@ -1,9 +1,8 @@
 """The sensors. Each is put in one mode when it is found, and a tick only reads its cached value."""
 
 from ev3dev2 import DeviceNotFound
-from ev3dev2.sensor import Sensor
 
-from animat_robot.devices.ports import DEVICE_ERRORS, Plug, Socket
+from animat_robot.devices.ports import DEVICE_ERRORS, Attributes, Plug, Socket
 
 _BAD_READS_TO_LOSE = 5
 
@@ -20,12 +19,12 @@ class SensorPlug(Plug):
                 self.attach(socket)
                 return
 
-    def open(self, socket: Socket) -> Sensor:
-        sensor = Sensor(name_pattern=socket.folder, name_exact=True)
+    def open(self, socket: Socket) -> Attributes:
+        sensor = Attributes("lego-sensor", socket.folder)
         mode = self.MODES[socket.driver]
-        if sensor.mode != mode:  # Writing a mode can take half a second, and can fail.
-            sensor.mode = mode
-        sensor.value()
+        if sensor.read("mode") != mode:  # Writing a mode can take half a second, and can fail.
+            sensor.write("mode", mode)
+        sensor.read("value0")
         self._bad_reads = 0
         return sensor
 
@@ -34,7 +33,7 @@ class SensorPlug(Plug):
         if self.device is None:
             return None
         try:
-            value = self.device.value()  # type: int
+            value = int(self.device.read("value0"))
         except DEVICE_ERRORS as error:
             self._bad_reads += 1
             if isinstance(error, DeviceNotFound) or self._bad_reads >= _BAD_READS_TO_LOSE:
@@ -63,9 +62,9 @@ class Gyro(SensorPlug):
     _last = 0
     _turned = None  # type: int | None
 
-    def open(self, socket: Socket) -> Sensor:
+    def open(self, socket: Socket) -> Attributes:
         sensor = super().open(socket)
-        self._last, self._turned = sensor.value(), self._turned or 0
+        self._last, self._turned = int(sensor.read("value0")), self._turned or 0
         return sensor
 
     def degrees(self) -> "int | None":

@@ -1,8 +1,6 @@
 """The two motors. They are only ever told to run for a moment, so they stop if we do."""
 
-from ev3dev2.motor import Motor
-
-from animat_robot.devices.ports import DEVICE_ERRORS, Plug, Socket, Survey
+from animat_robot.devices.ports import DEVICE_ERRORS, Attributes, Plug, Socket, Survey
 
 #: The kernel brakes a motor this long after its last command, whatever became of the program.
 #: A fast wheel needs longer to brake, so it is given less: both stand within half a second.
@@ -22,15 +20,16 @@ class Wheel(Plug):
         self.stalled = False
         self._sign = sign
         self._position = 0
-        self._speed = 0
+        self._speed = self._limit = 0
         self._fast = False
 
-    def open(self, socket: Socket) -> Motor:
-        motor = Motor(name_pattern=socket.folder, name_exact=True)
-        motor.reset()  # Another program may have left it ramped, reversed or running.
-        motor.stop_action = "brake"
-        motor.time_sp = DEAD_MAN_MS
-        self._position, self._speed, self._fast = motor.position, 0, False
+    def open(self, socket: Socket) -> Attributes:
+        motor = Attributes("tacho-motor", socket.folder)
+        motor.write("command", "reset")  # Another program may have left it ramped or running.
+        motor.write("stop_action", "brake")
+        motor.write("time_sp", DEAD_MAN_MS)
+        self._limit = int(motor.read("max_speed"))
+        self._position, self._speed, self._fast = int(motor.read("position")), 0, False
         return motor
 
     def read(self) -> None:
@@ -38,9 +37,9 @@ class Wheel(Plug):
         if self.device is None:
             return
         try:
-            position = self.device.position
+            position = int(self.device.read("position"))
             if self._speed and abs(position - self._position) <= 1:
-                self.stalled = "stalled" in self.device.state
+                self.stalled = "stalled" in self.device.read("state")
         except DEVICE_ERRORS:
             self.device = None
             return
@@ -53,14 +52,15 @@ class Wheel(Plug):
             return
         try:
             if speed_dps == 0:
-                motor.command = "stop"
+                motor.write("command", "stop")
             else:
                 if speed_dps != self._speed:
-                    fast, limit = abs(speed_dps) > FAST_DPS, motor.max_speed
+                    fast, limit = abs(speed_dps) > FAST_DPS, self._limit
                     if fast != self._fast:
-                        motor.time_sp, self._fast = FAST_DEAD_MAN_MS if fast else DEAD_MAN_MS, fast
-                    motor.speed_sp = max(-limit, min(limit, self._sign * speed_dps))
-                motor.command = "run-timed"
+                        motor.write("time_sp", FAST_DEAD_MAN_MS if fast else DEAD_MAN_MS)
+                        self._fast = fast
+                    motor.write("speed_sp", max(-limit, min(limit, self._sign * speed_dps)))
+                motor.write("command", "run-timed")
         except DEVICE_ERRORS:
             self.device = None
         self._speed = speed_dps

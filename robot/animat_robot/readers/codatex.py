@@ -2,9 +2,7 @@
 
 from contextlib import suppress
 
-from ev3dev2.port import LegoPort
-
-from animat_robot.devices.ports import DEVICE_ERRORS
+from animat_robot.devices.ports import DEVICE_ERRORS, input_port
 from animat_robot.readers.reader import Reader
 
 TYPE_CHECKING = False
@@ -25,11 +23,8 @@ class Codatex(Reader):
         self.answered = False
         self._bus = None  # type: Any
         self._bus_number = int(place) + 2
-        try:
-            self._port = LegoPort("ev3-ports:in" + place)
-            self._port.mode = "other-i2c"  # This also powers it. Unpowered, every tag reads zero.
-        except DEVICE_ERRORS as error:
-            raise OSError(str(error)) from error
+        self._port = input_port(place)
+        self._port.write("mode", "other-i2c")  # This also powers it; else every tag reads zero.
         self._ids = []  # type: list[str]
         self._steps = self._converse()
         self._due = 0.0
@@ -86,4 +81,4 @@ class Codatex(Reader):
         if self._bus is not None:
             self._bus.close()
         with suppress(*DEVICE_ERRORS):
-            self._port.mode = "auto"
+            self._port.write("mode", "auto")

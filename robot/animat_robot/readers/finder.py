@@ -4,9 +4,7 @@ import importlib
 import os
 from contextlib import suppress
 
-from ev3dev2 import Device
-
-from animat_robot.devices.ports import DEVICE_ERRORS
+from animat_robot.devices.ports import DEVICE_ERRORS, input_port
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -86,7 +84,7 @@ class ReaderFinder:
     def _try_next(self) -> None:
         while self._untried and self._reader is None:
             self._trying = kind, place = self._untried.pop(0)
-            with suppress(OSError):
+            with suppress(*DEVICE_ERRORS):
                 self._reader = reader_class(kind)(place)
 
     def _places(self, connection: str, sensor_ports: "list[str]") -> "list[str]":
@@ -104,7 +102,8 @@ class ReaderFinder:
             return []
         # Trying a port takes it over and powers it, so a port with a known sensor is left alone.
         likely = ("nxt-i2c", "other-i2c", *([] if self.kind == "auto" else ["no-sensor"]))
-        return [port for port in "1234" if port not in sensor_ports and _status(port) in likely]
+        free = [port for port in "1234" if port not in sensor_ports]
+        return [port for port in free if input_port(port).read("status") in likely]
 
 
 def port_name(place: str) -> str:
@@ -116,11 +115,3 @@ def _listed(folder: str, ending: str) -> "list[str]":
         return [folder + "/" + name for name in sorted(os.listdir(folder)) if name.endswith(ending)]
     except OSError:
         return []  # udev makes the folder with its first device.
-
-
-def _status(port: str) -> str:
-    try:
-        device = Device("lego-port", "port{}".format(int(port) - 1), name_exact=True)
-        return str(device.get_attr_string(None, "status")[1])
-    except DEVICE_ERRORS:
-        return ""

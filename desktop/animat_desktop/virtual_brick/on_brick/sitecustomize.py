@@ -13,6 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_LONGEST_WRITE_S = 1.0
+
 
 class Line:
     """To the kernel. Each answer also brings the time, and the state of the card."""
@@ -35,19 +37,43 @@ class Line:
 
 
 def _follow_clock(line: Line) -> None:
-    """The program's main thread keeps the brick's time. Threads that wait on a network do not."""
+    """The program's main thread keeps the brick's time. Threads that wait on a network do not.
+
+    A bare thread is a write to the card. Time waits for one that lasts, so that a slow desktop
+    does not look like a slow card.
+    """
     main, monotonic, sleep = _thread.get_ident(), time.monotonic, time.sleep
+    start_thread = _thread.start_new_thread
+    writes = []  # type: list[tuple[float, Any]]
+
+    def start_write(function: "Any", arguments: "Any") -> int:
+        if function.__module__ == "threading":
+            return start_thread(function, arguments)
+        busy = _thread.allocate_lock()
+        busy.acquire()
+        writes.append((line.now + _LONGEST_WRITE_S, busy))
+
+        def write() -> None:
+            try:
+                function(*arguments)
+            finally:
+                busy.release()
+
+        return start_thread(write, ())
 
     def virtual_monotonic() -> float:
         return line.now if _thread.get_ident() == main else monotonic()
 
     def virtual_sleep(seconds: "Any") -> None:
         if _thread.get_ident() == main:
+            while writes and writes[0][0] < line.now:
+                writes.pop(0)[1].acquire()
             line.call("sleep", seconds)
         else:
             sleep(seconds)
 
     time.monotonic, time.sleep = virtual_monotonic, virtual_sleep
+    _thread.start_new_thread = start_write  # type: ignore[assignment]
 
 
 def _switch_on(line: Line) -> None:

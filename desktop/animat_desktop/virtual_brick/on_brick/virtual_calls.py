@@ -102,10 +102,6 @@ def devices(kernel: "Call") -> "Replacements":
     def device_file(path: str, mode: str = "r") -> DeviceFile:
         return DeviceFile(kernel, path, mode)
 
-    def text_file(path: str, mode: str = "r") -> io.StringIO:
-        with device_file(path, mode) as file:
-            return io.StringIO(file.read().decode())
-
     def ioctl(file: "Any", *arguments: "Any") -> "Any":
         return (
             file.ioctl(*arguments) if isinstance(file, DeviceFile) else real_ioctl(file, *arguments)
@@ -113,7 +109,6 @@ def devices(kernel: "Call") -> "Replacements":
 
     stand_ins = [
         (io, "FileIO", device_file),
-        (builtins, "open", text_file),
         (os, "listdir", lambda path: kernel("listdir", path)),
         (os, "stat", lambda path: os.stat_result((kernel("stat", path),) + (0,) * 9)),
         (os, "open", lambda path, flags: real_open(kernel("terminal", path), flags)),

@@ -26,7 +26,8 @@ class Watcher(loop.Observer):
         return json.loads(self._orders)
 
     def after_tick(self, reading: "Any", events: "Any", changed: "list[str]") -> None:
-        report = [events, self._controller.telemetry(), changed]
+        records = {key: self._controller.mind.record(key) for key in changed}
+        report = [events, self._controller.telemetry(), records]
         self._orders = LINE.call("report", json.dumps(report))
 
 

@@ -1,0 +1,65 @@
+"""A simulated day on the virtual brick, with unplugging, broker restarts, kills and a bad card.
+
+Needs python3.5 and mosquitto. To see whether memory stays flat, leave "kill" out of --faults.
+"""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+from tqdm import tqdm
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from animat_desktop.lab.report.results import Table
+from animat_desktop.lab.report.text import table_text
+from support.brokers import Broker
+from support.soak import FAULTS, SAVED_WITHIN_S, soak
+
+
+def run(task, args):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Broker("mosquitto", Path(folder)) as broker,
+        tqdm(desc=task, total=round(args.hours * 60), unit="min") as bar,
+    ):
+
+        def progress(soaking):
+            bar.update(round(soaking.now / 60) - bar.n)
+
+        return soak(task, args.hours * 3600, args.every, broker, args.seed, args.faults, progress)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--hours", type=float, default=12, help="for each task")
+    parser.add_argument("--tasks", nargs="+", default=["condition", "forage"])
+    parser.add_argument("--faults", nargs="+", default=FAULTS, choices=FAULTS)
+    parser.add_argument("--every", type=float, default=120, help="mean seconds between faults")
+    parser.add_argument("--seed", type=int, default=1)
+    args = parser.parse_args()
+    outcomes = [run(task, args) for task in args.tasks]
+
+    def row(what, target, value):
+        return [what, *map(value, outcomes), target]
+
+    def resident(outcome):
+        samples = outcome.resident_kb
+        return f"{samples[0] / 1000:.1f} to {samples[-1] / 1000:.1f}" if len(samples) > 1 else ""
+
+    rows = [row(f"faults: {name}", "", lambda o, name=name: o.faults[name]) for name in args.faults]
+    rows += [
+        row("ticks with learning", "", lambda o: o.lessons),
+        row("motors left running", 0, lambda o: o.left_running),
+        row("most learning lost to a kill, s", SAVED_WITHIN_S, lambda o: round(o.most_lost_s, 1)),
+        row("ticks that taught while halted", 0, lambda o: o.taught_by_faults),
+        row("false facts learned", 0, lambda o: o.false_facts),
+        row("faults not recovered from", 0, lambda o: o.unrecovered),
+        row("resident MB since the last kill", "flat", resident),
+    ]
+    print(table_text(Table("Soak", ["", *args.tasks, "target"], rows)))
+
+
+if __name__ == "__main__":
+    main()
