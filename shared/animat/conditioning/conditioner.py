@@ -130,7 +130,8 @@ class Conditioner(Recorded):
         # The remark in section 2.3: eqns 6 and 7 apply on every tick until the trace ends.
         for tick in range(int(max(left.values()) / on["tick"]) + 1):
             lasting = [cue for cue in cues if left[cue] - tick * on["tick"] > SLACK_S]
-            self._network.learn(lasting, dict.fromkeys(lasting, 1.0), outcome, True, self.now)
+            if lasting:
+                self._network.learn(lasting, dict.fromkeys(lasting, 1.0), outcome, True, self.now)
 
     def _expire(self) -> None:
         at = self._traces.next_due
