@@ -3,7 +3,7 @@
 import asyncio
 import shlex
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
 import asyncssh
@@ -16,6 +16,7 @@ from animat_desktop.deploy.login import Login, changed_key, connect
 from animat_desktop.deploy.roster import KnownBrick
 from animat_desktop.monitor.running import LOOPBACK
 
+SILENCE_S = 15
 _PATIENCE_S = 600  # For one action. Compiling everything is the longest, at a minute or two.
 
 
@@ -49,7 +50,7 @@ class Brick:
             roster.remember(known)
         self.known = known
 
-    async def begin(self, *action: str) -> asyncssh.SSHClientProcess[bytes]:
+    async def _begin(self, *action: str) -> asyncssh.SSHClientProcess[bytes]:
         """Start one of the actions in on_brick/actions.sh."""
         script = (ON_BRICK / "actions.sh").read_text("utf-8")
         command = "exec " + shlex.join(["bash", "-c", script, "animat", *action])
@@ -59,9 +60,10 @@ class Brick:
         self, *action: str, send: bytes = b"", on_line: Callable[[str], None] | None = None
     ) -> bytes:
         """Carry out an action. Its output is returned, or passed to `on_line` as it comes."""
-        process = await self.begin(*action)
-        process.stdin.write(send)
-        process.stdin.write_eof()
+        process = await self._begin(*action)
+        with suppress(BrokenPipeError):  # The action is over already.
+            process.stdin.write(send)
+            process.stdin.write_eof()
 
         async def finish() -> asyncssh.SSHCompletedProcess:
             while on_line and (line := await process.stdout.readline()):
@@ -85,6 +87,8 @@ class Brick:
 
     async def open_tunnel(self, host: str, port: int) -> bool:
         """Carry the robot's tunnel port to a broker. False if a tunnel is already open."""
+        watcher = await self._begin("watch_link", str(SILENCE_S))
+        self._heartbeat = asyncio.create_task(_beat(watcher))
         try:
             await self.connection.forward_remote_port(
                 LOOPBACK, roster.tunnel_port(self.serial), host, port
@@ -115,6 +119,13 @@ async def visit(
         raise AnimatError(f"The link to {address} was lost. Check it, and try again.") from None
     finally:
         connection.abort()  # A polite close would wait for a link that may be dead.
+
+
+async def _beat(watcher: asyncssh.SSHClientProcess[bytes]) -> None:
+    with suppress(BrokenPipeError):
+        while True:
+            watcher.stdin.write(b"\n")
+            await asyncio.sleep(1)
 
 
 def _printable(output: bytes) -> str:

@@ -11,7 +11,6 @@ from animat.errors import AnimatError
 from animat_desktop.deploy import roster
 
 RETRY_S = 3.0
-SILENCE_S = 15
 
 
 async def keep_tunnels(host: str, port: int, report: Callable[[str], None]) -> None:
@@ -49,10 +48,8 @@ async def _keep(serial: str, host: str, port: int, report: Callable[[str], None]
                 if not await brick.open_tunnel(host, port):
                     raise AnimatError("Another command or desktop holds it.")
                 report(last := f"{known.name}: the tunnel is open.")
-                watcher = await brick.begin("watch_link", str(SILENCE_S))
-                while True:
-                    watcher.stdin.write(b"\n")  # Raises once the link is lost.
-                    await asyncio.sleep(1)
+                await brick.connection.wait_closed()
+                raise ConnectionResetError
         except AnimatError as error:
             if (text := f"{known.name}: no tunnel. {error}") != last:
                 report(last := text)

@@ -78,14 +78,17 @@ def switch(settings: "dict[str, object]") -> None:
 
 
 def install() -> None:
-    from animat.errors import AnimatError
-    from animat_robot.lifetime import claim
-
     plan = json.loads(read(os.path.join(NEW, "plan.json")).decode())
     os.remove(os.path.join(NEW, "plan.json"))
+    compile_all(plan["modules"])
+
+    from animat.errors import AnimatError  # Only now, or importing would compile them afresh.
+    from animat_robot.lifetime import claim
+
     try:
         with claim(os.curdir):  # No run may start now, and no other deploy may clear up.
-            compile_all(plan["modules"])
+            if not all(os.path.exists(os.path.join(NEW, name)) for name in plan["modules"]):
+                sys.exit("Another deploy to this brick has finished first.")
             switch(plan["settings"])
     except AnimatError as error:
         sys.exit(str(error))

@@ -1,0 +1,72 @@
+"""Kills a learning mind again and again, and prints what each next one wakes with, as JSON.
+
+Its clock runs fast, but a write may take up to 2 s of it, as on a slow card.
+"""
+
+import json
+import mmap
+import os
+import random
+import signal
+import struct
+import sys
+import time
+from types import SimpleNamespace
+
+from animat.mind import Mind
+from animat_robot.storage.memory import Memory
+
+PATH = "memory.animat"
+MOVES = {"N": (-1, 0), "E": (0, 1), "S": (1, 0), "W": (0, -1)}
+
+
+def live(memory, mind, progress, rng):
+    lived = mind.notes.record("lived") or 0
+    memory.follow(mind)
+    row = col = 0
+    for tick in range(1, 10**9):
+        mind.tick(tick / 10)
+        if tick % 5 == 0:
+            mind.arrive("r{}c{}".format(row, col))
+            down, right = MOVES[mind.choose()]
+            row, col = (row + down) % 6, (col + right) % 6
+            mind.trial([rng.choice("ABC")], {"food": rng.random() < 0.5})
+        mind.notes.put("lived", lived + tick)
+        progress[:] = struct.pack("q", lived + tick)
+        memory.after_tick(SimpleNamespace(t=tick / 10), mind.take_events(), mind.take_changes())
+        if tick % 20 == 0:
+            memory._writer.wait()
+
+
+def wake():
+    memory = Memory(PATH)
+    return memory, Mind(records=memory.records)
+
+
+def main(times):
+    rng, progress, kills = random.Random(1), mmap.mmap(-1, 8), []
+    memory, mind = wake()
+    for _ in range(times):
+        kill_after = (mind.notes.record("lived") or 0) + rng.randrange(1, 130)
+        progress[:] = bytes(8)
+        child = os.fork()
+        if not child:
+            try:
+                live(memory, mind, progress, rng)
+            finally:
+                os._exit(1)
+        while struct.unpack("q", progress)[0] < kill_after:
+            assert os.waitpid(child, os.WNOHANG)[0] == 0, "it died by itself"
+            time.sleep(0.001)
+        os.kill(child, signal.SIGKILL)
+        os.waitpid(child, 0)
+        memory, mind = wake()
+        lost = struct.unpack("q", progress)[0] - (mind.notes.record("lived") or 0)
+        writing = os.path.exists(PATH + ".part")
+        kills.append(
+            {"lost_s": lost / 10, "while_writing": writing, "links": len(mind.agent.links())}
+        )
+    print(json.dumps(kills))
+
+
+main(int(sys.argv[1]))

@@ -1,0 +1,220 @@
+import errno
+import json
+import os
+import subprocess
+import threading
+from pathlib import Path
+
+import pytest
+
+from animat import memory_file
+from animat.errors import AnimatError
+from animat.mind import Mind
+from animat_desktop.deploy.bundle import write_bundle
+from animat_desktop.maze import Maze
+from animat_desktop.sim.simulation import Simulation
+from animat_robot.settings import Settings
+from animat_robot.storage.memory import BURST_TICKS, RECORDS_A_TICK, Memory
+from animat_robot.storage.memory_store import MemoryStore
+from support.programs import need
+
+
+class Robot:
+    """A simulated rover whose card finishes each write within the tick, unless it is `slow`."""
+
+    def __init__(self, path, task="condition"):
+        self.slow = False
+        self.path = path
+        memory = Memory(str(path))
+        maze = Maze.parse("S..\n.#.\n..G")
+        self.simulation = Simulation(maze, Settings(task=task, stay=True), records=memory.records)
+        self.mind = self.simulation.controller.mind
+        self.simulation.loop.observers.append(memory.follow(self.mind))
+        self.close = self.simulation.loop.close
+
+    def run(self, seconds):
+        for _ in range(round(seconds * 10)):
+            self.simulation.tick()
+            if not self.slow:
+                self.simulation.loop.observers[-1]._writer.wait()
+
+    def teach(self, cue):
+        self.mind.trial([cue], {"food": True})
+
+    @property
+    def notices(self):
+        return [event["text"] for event in self.simulation.events if event["kind"] == "notice"]
+
+
+def saved(path):
+    return memory_file.decode(path.read_bytes())[0]
+
+
+def as_json(records):
+    return json.loads(json.dumps(records))
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "memory.animat"
+
+
+@pytest.fixture
+def taught(path):
+    """Saved twice: with the bell, and then with the light too."""
+    robot = Robot(path)
+    for cue in ("bell", "light"):
+        robot.teach(cue)
+        robot.run(4)
+    return robot
+
+
+def fail_to_sync(monkeypatch, number):
+    def fail(descriptor):
+        raise OSError(number, os.strerror(number))
+
+    monkeypatch.setattr(os, "fsync", fail)
+
+
+def test_both_learners_and_the_tags_names_outlast_a_restart(path):
+    robot = Robot(path, "forage")
+    robot.mind.tags.name("tag:04", "bell", "cue")
+    robot.teach("bell")
+    robot.run(60)
+    robot.close()
+    woken = Robot(path).mind
+    assert woken.agent.links() == robot.mind.agent.links() != []
+    assert woken.conditioner.predict(["bell"], "food") > 0
+    assert woken.tags.find("tag:04").name == "bell"
+    assert saved(path) == as_json(robot.mind.records())
+
+
+def test_learning_is_saved_within_seconds_and_an_idle_robot_writes_nothing(taught, path):
+    assert saved(path) == as_json(taught.mind.records())
+    path.unlink()
+    taught.run(30)
+    taught.close()
+    assert not path.exists()
+
+
+@pytest.mark.parametrize("records", [100, 2000])
+def test_a_burst_is_encoded_a_little_each_tick_and_saved_within_ten_seconds(
+    path, monkeypatch, records
+):
+    robot, encoded, encode = Robot(path), [], memory_file.encode_record
+
+    def counting(key, value):
+        encoded.append((robot.mind.t, threading.get_ident()))
+        return encode(key, value)
+
+    monkeypatch.setattr(memory_file, "encode_record", counting)
+    for number in range(records):
+        robot.mind.notes.put(str(number), number)
+    robot.run(8)
+    assert records <= len(saved(path)) == len(encoded)
+    assert {thread for _, thread in encoded} == {threading.get_ident()}
+    assert max(map(encoded.count, set(encoded))) <= max(RECORDS_A_TICK, records / BURST_TICKS + 1)
+
+
+def test_a_card_that_hangs_holds_up_no_tick(path, monkeypatch):
+    robot, released = Robot(path), threading.Event()
+    monkeypatch.setattr(os, "fsync", lambda descriptor: released.wait())
+    robot.slow = True
+    for cue in "ABC":
+        robot.teach(cue)
+        robot.run(5)
+    assert not path.exists()
+    released.set()
+    robot.close()
+    assert saved(path) == as_json(robot.mind.records())
+
+
+@pytest.mark.parametrize(("number", "cause"), [(errno.ENOSPC, "full"), (errno.EROFS, "read-only")])
+def test_a_failing_card_is_reported_and_nothing_is_lost_once_it_recovers(
+    taught, path, monkeypatch, number, cause
+):
+    before = {file: file.read_bytes() for file in path.parent.iterdir()}
+    with monkeypatch.context() as card:
+        fail_to_sync(card, number)
+        taught.teach("horn")
+        taught.run(30)
+    assert len(taught.notices) == 1 and cause in taught.notices[0]
+    assert {file: file.read_bytes() for file in path.parent.iterdir()} == before
+    taught.run(4)
+    assert saved(path) == as_json(taught.mind.records())
+    assert "saved again" in taught.notices[1]
+
+
+def test_a_last_save_that_fails_is_told_on_standard_error(taught, monkeypatch, capsys):
+    fail_to_sync(monkeypatch, errno.ENOSPC)
+    taught.teach("horn")
+    taught.close()
+    assert "card is full" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:-30], lambda data: b"", bytes.upper])
+def test_a_damaged_file_is_set_aside_and_the_last_good_one_is_used(taught, path, damage):
+    damaged = damage(path.read_bytes())
+    for time in (1, 2):
+        path.write_bytes(damaged)
+        robot = Robot(path)
+        robot.run(0.2)
+        assert robot.mind.conditioner.cues == ["bell"]
+        assert "damaged" in robot.notices[0] and "last good save" in robot.notices[0]
+        assert saved(path) == as_json(robot.mind.records())
+        assert len(list(path.parent.glob("*.damaged-*"))) == time
+    assert {file.read_bytes() for file in path.parent.glob("*.damaged-*")} == {damaged}
+
+
+def test_with_no_good_file_the_robot_says_so_and_starts_afresh(taught, path):
+    for file in path.parent.iterdir():
+        file.write_bytes(file.name.encode())
+    robot = Robot(path)
+    robot.run(0.2)
+    assert "no good save" in robot.notices[0]
+    assert len(list(path.parent.glob("*.damaged-*"))) == 2
+
+
+def test_a_newer_file_is_refused_untouched(taught, path):
+    path.write_bytes(path.read_bytes().replace(b'"version":1', b'"version":2'))
+    before = {file: file.read_bytes() for file in path.parent.iterdir()}
+    for use in (lambda: Memory(str(path)), lambda: MemoryStore(path).replace({})):
+        with pytest.raises(AnimatError, match=r"memory\.animat was saved by a newer animat"):
+            use()
+    assert {file: file.read_bytes() for file in path.parent.iterdir()} == before
+
+
+def test_forgetting_keeps_a_backup_that_forgetting_again_does_not_spoil(taught, path):
+    taught.mind.tags.name("tag:04", "bell", "cue")
+    taught.run(1)
+    learned = as_json(taught.mind.records())
+    for _ in range(2):
+        taught.simulation.order("forget")
+        taught.run(0.1)
+        assert Mind(records=saved(path)).conditioner.cues == []
+    assert "t:tag:04" in saved(path)
+    assert [saved(file) for file in path.parent.glob("*.backup-*")] == [learned]
+
+
+def test_nothing_is_forgotten_on_the_card_until_the_backup_is_there(taught, path, monkeypatch):
+    learned = saved(path)
+    with monkeypatch.context() as card:
+        fail_to_sync(card, errno.ENOSPC)
+        taught.simulation.order("forget")
+        taught.run(5)
+    assert saved(path) == learned
+    taught.close()
+    assert saved(path.with_name("memory.backup-1.animat")) == learned != saved(path)
+
+
+def test_after_200_kills_at_random_moments_it_always_loads_at_most_ten_seconds_short(tmp_path):
+    write_bundle(tmp_path)
+    script = Path(__file__).with_name("on_brick") / "kill_repeatedly.py"
+    command = [need("python3.5"), script, "200"]
+    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    kills = json.loads(subprocess.check_output(command, cwd=tmp_path, env=environment))
+    assert len(kills) == 200
+    assert 0 < max(kill["lost_s"] for kill in kills) <= 10
+    assert any(kill["while_writing"] for kill in kills)
+    assert kills[-1]["links"] > 100
+    assert not list(tmp_path.glob("*damaged*"))
