@@ -1,6 +1,7 @@
 """Where the bundle's launcher comes in. Imports take the brick seconds, so each is made late."""
 
 import gc
+import os
 import sys
 
 from animat_robot.devices.screen import Screen
@@ -60,7 +61,7 @@ def _dispatch(home: str, options: "dict[str, str]", screen: Screen) -> int:
 
 def _show_trouble(screen: Screen, text: str) -> None:
     """The brick's screen is wiped when the program ends, so hold it until a button is pressed."""
-    if screen.present:
+    if screen.present and not os.isatty(2):  # At a terminal, the message stays in sight.
         import time
 
         from animat_robot.devices.input_events import BUTTONS_PATH, open_events, read_keys

@@ -89,5 +89,6 @@ class Robot:
             now = time.monotonic()
             if self.link:
                 self.link.tick_took(now - began)
+                console.linked = self.link.connection.connected
             due = max(due + TICK_S, now)  # A late tick is not made up for.
             time.sleep(due - now)

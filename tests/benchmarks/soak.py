@@ -6,6 +6,7 @@ Needs python3.5 and mosquitto. To see whether memory stays flat, leave "kill" ou
 import argparse
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from tqdm import tqdm
@@ -25,15 +26,19 @@ def run(task, args):
         tqdm(desc=task, total=round(args.hours * 60), unit="min") as bar,
     ):
 
-        def progress(soaking):
-            bar.update(round(soaking.now / 60) - bar.n)
+        deadline = time.monotonic() + args.wall_minutes * 60
 
-        return soak(task, args.hours * 3600, args.every, broker, args.seed, args.faults, progress)
+        def enough(now):
+            bar.update(round(now / 60) - bar.n)
+            return time.monotonic() > deadline
+
+        return soak(task, args.hours * 3600, args.every, broker, args.seed, args.faults, enough)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--hours", type=float, default=12, help="for each task")
+    parser.add_argument("--wall-minutes", type=float, default=120, help="at most, for each task")
     parser.add_argument("--tasks", nargs="+", default=["condition", "forage"])
     parser.add_argument("--faults", nargs="+", default=FAULTS, choices=FAULTS)
     parser.add_argument("--every", type=float, default=120, help="mean seconds between faults")
@@ -50,6 +55,7 @@ def main():
 
     rows = [row(f"faults: {name}", "", lambda o, name=name: o.faults[name]) for name in args.faults]
     rows += [
+        row("simulated hours", "", lambda o: round(o.hours, 1)),
         row("ticks with learning", "", lambda o: o.lessons),
         row("motors left running", 0, lambda o: o.left_running),
         row("most learning lost to a kill, s", SAVED_WITHIN_S, lambda o: round(o.most_lost_s, 1)),

@@ -26,6 +26,7 @@ SAVED_WITHIN_S = 10
 @dataclass
 class Outcome:
     faults: Counter = field(default_factory=Counter)
+    hours: float = 0.0
     lessons: int = 0  # Ticks in which a learner changed.
     left_running: int = 0  # Wheels turning 0.5 s after a kill, or powered while halted.
     most_lost_s: float = 0.0  # The oldest change that a kill lost, while the card was good.
@@ -128,6 +129,7 @@ class Soak:
         return MemoryStore(self.sim.home / MEMORY_FILE).load()
 
     def finish(self):
+        self.outcome.hours = self.now / 3600
         with Client(self.broker.address, "animat/+/telemetry") as listener:
             back = self.brick.run(20_000, until=listener.heard)
         self.outcome.unrecovered += not back
@@ -147,7 +149,7 @@ class Soak:
                 self.outcome.false_facts += (context, link["action"], outcome) not in true_moves
 
 
-def soak(task, seconds, every_s, broker, seed, faults=FAULTS, progress=lambda outcome: None):
+def soak(task, seconds, every_s, broker, seed, faults=FAULTS, enough=lambda now: False):
     """Each kind of fault comes in turn, in a shuffled order, `every_s` apart on average."""
     host, port, user, password, *_ = broker.address
     link = {"broker": host, "port": port, "user": user, "password": password}
@@ -157,11 +159,10 @@ def soak(task, seconds, every_s, broker, seed, faults=FAULTS, progress=lambda ou
         inflict = dict(
             zip(FAULTS, (run.unplug, run.restart_broker, run.kill, run.spoil_card), strict=True)
         )
-        while run.now < seconds:
+        while run.now < seconds and not enough(run.now):
             run.live(run.rng.expovariate(1 / every_s))
             due = due or run.rng.sample(faults, len(faults))
             run.outcome.faults[due[-1]] += 1
             inflict[due.pop()]()
-            progress(run)
         run.finish()
     return run.outcome

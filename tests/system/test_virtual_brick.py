@@ -2,11 +2,13 @@
 
 import errno
 import signal
+import subprocess
 
 import pytest
 
 from animat.errors import AnimatError
 from animat.mind import Mind
+from animat_desktop.deploy.bundle import write_bundle
 from animat_desktop.maze import Maze
 from animat_desktop.sim.world import Kit
 from animat_desktop.virtual_brick import Hardware
@@ -14,7 +16,8 @@ from animat_desktop.virtual_brick.simulation import BrickSimulation
 from animat_robot.storage import MEMORY_FILE
 from animat_robot.storage.memory_store import MemoryStore
 from animat_robot.storage.settings_file import read_settings
-from support.programs import free_port
+from support.brokers import Broker
+from support.programs import free_port, need
 from support.virtual import ROOM, events, login, on_brick, pair
 
 
@@ -65,7 +68,7 @@ def test_a_lost_device_halts_it_teaches_nothing_and_the_run_goes_on():
         assert events(sim, "prediction")[-1]["p"] > before
 
 
-@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP, "back"])
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP, "back", "quit"])
 def test_an_orderly_end_stops_the_wheels_at_once_and_saves_the_very_last_thing(ending):
     with on_brick() as sim:
         assert sim.run(20, until=lambda: sim.brick.kernel.powered)
@@ -75,6 +78,11 @@ def test_an_orderly_end_stops_the_wheels_at_once_and_saves_the_very_last_thing(e
         sim.run(20, until=lambda: sim.brick.kernel.powered)
         if ending == "back":
             sim.world.press("back")
+        elif ending == "quit":
+            for button in ("up", "up"):
+                sim.world.press(button)
+                sim.run(0.3)
+            sim.world.press("enter")
         else:
             sim.brick.process.send_signal(ending)
         assert sim.brick.run(0.4, until=lambda: not sim.brick.running)
@@ -177,6 +185,22 @@ def test_wrong_usage_is_one_line_with_a_suggestion():
         assert login(sim, "--task=forge") == (1, "Unknown task 'forge'. Did you mean 'forage'?\n")
         code, text = login(sim, "--help")
         assert code == 0 and "example: ./main.py" in text
+
+
+def test_the_screen_marks_a_link_and_a_lost_broker_does_not_stop_the_robot(tmp_path):
+    with Broker("mosquitto", tmp_path) as broker:
+        host, port, user, password, *_ = broker.address
+        with on_brick(broker=host, port=port, user=user, password=password) as sim:
+            assert sim.run(3600, until=lambda: "*7.8V" in sim.brick.screen[0])
+            broker.close()
+            assert sim.run(3600, until=lambda: "*" not in sim.brick.screen[0])
+            assert sim.run(20, until=lambda: sim.brick.kernel.powered)
+
+
+def test_a_bundle_started_on_a_desktop_says_so(tmp_path):
+    write_bundle(tmp_path)
+    ran = subprocess.run([need("python3.5"), tmp_path / "main.py"], capture_output=True, text=True)
+    assert ran.returncode == 1 and ran.stderr.startswith("This is not an EV3")
 
 
 def test_without_python_3_5_the_error_says_how_to_get_it(monkeypatch):

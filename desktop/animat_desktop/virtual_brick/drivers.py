@@ -101,16 +101,17 @@ class Sensor(Folder):
     ) -> None:
         fixed: dict[str, object] = {"address": address, "driver_name": driver, "value0": 0}
         super().__init__(fixed, {"mode": next(iter(measures))})
+        self.connected = True
         self.mode_writes = 0
         self.trouble = trouble
         self._measures, self._clock, self._rng = measures, clock, rng
 
     def read(self, name: str) -> object:
-        if name != "value0":
-            return super().read(name)
-        if self._rng.random() < self.trouble:
-            raise fail(self._rng.choice((errno.ENXIO, errno.EBUSY)))
-        return self._measures[str(self.values["mode"])]()
+        if name == "value0" and self.connected:
+            if self._rng.random() < self.trouble:
+                raise fail(self._rng.choice((errno.ENXIO, errno.EBUSY)))
+            self.values[name] = self._measures[str(self.values["mode"])]()
+        return super().read(name)
 
     def write(self, name: str, text: str) -> None:
         self.mode_writes += 1

@@ -22,7 +22,7 @@ COLOURS = ("none", "black", "blue", "green", "yellow", "red", "white", "brown")
 _BUTTONS = "/dev/input/by-path/platform-gpio_keys-event"
 _BEEPER = "/dev/input/by-path/platform-sound-event"
 _KEYBOARD = "/dev/input/by-id/usb-RFID_Reader-event-kbd"
-_SERIAL = "/dev/serial/by-path/platform-ohci-da8xx-usb-0:1:1.0-port0"
+_SERIAL = "/dev/serial/by-id/usb-Silicon_Labs_CP2102-if00-port0"
 _LONGEST_STEP_S = 0.1
 
 
@@ -66,6 +66,9 @@ class Kernel:
         return self.plugged[name].device if name in self.plugged else None
 
     def unplug(self, name: str) -> None:
+        """Until the driver notices, a sensor goes on giving its last value."""
+        if isinstance(sensor := self.device(name), Sensor):
+            sensor.connected = False
         self._later.append((self.clock.now + GOES_AFTER_S, lambda: self._detach(name)))
 
     def plug(self, name: str, port: str | None = None) -> None:

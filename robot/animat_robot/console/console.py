@@ -1,7 +1,7 @@
 """Puts a person between the brick and the controller: buttons become orders, under a title line."""
 
 from animat_robot.body import Body, Command
-from animat_robot.console.menu import CALIBRATE, Menu
+from animat_robot.console.menu import CALIBRATE, QUIT, Menu
 from animat_robot.devices.screen import COLUMNS
 from animat_robot.loop import Observer
 
@@ -22,7 +22,8 @@ class Console(Body, Observer):
     """Steers the controller only through the Reading, so that a run's log can be replayed."""
 
     def __init__(self, brick: "BrickBody", controller: "Controller") -> None:
-        self.finished = False  # Someone has pressed Back.
+        self.finished = False  # Someone has chosen to quit, or pressed Back.
+        self.linked = False  # To a broker.
         self.measured = {}  # type: dict[str, float]  # By a calibration, which ends the run.
         self._brick, self._controller = brick, controller
         self._menu = None  # type: Menu | None
@@ -30,7 +31,7 @@ class Console(Body, Observer):
         self._guided = None  # type: Command | None
         self._click = False
         self._notice, self._notice_until = "", 0.0
-        self._title, self._title_volts = "", 0.0
+        self._title, self._title_of = "", (0.0, False)
 
     def calibrate(self) -> None:
         from animat_robot.console.calibration import Calibration
@@ -62,9 +63,12 @@ class Console(Body, Observer):
             elif not reading.faults:
                 orders += self._menu.press(reading.buttons[0])
         if CALIBRATE in orders:
-            orders.remove(CALIBRATE)
             self.calibrate()
-        return reading._replace(buttons=(), orders=tuple(orders))
+        elif QUIT in orders:
+            self.finished = True
+        else:
+            return reading._replace(buttons=(), orders=tuple(orders))
+        return reading._replace(buttons=())
 
     def _guide(self, calibration: "Calibration", reading: "Reading") -> None:
         step = calibration.step(reading, self._brick.buttons.held)
@@ -110,9 +114,10 @@ class Console(Body, Observer):
 
     def _heading(self) -> str:
         battery = self._brick.battery
-        if battery.volts != self._title_volts:
+        if (battery.volts, self.linked) != self._title_of:
             charge = "LOW BAT" if battery.low else "{:.1f}V".format(battery.volts)
+            charge = "*" + charge if self.linked else charge
             room = COLUMNS - len(charge) - 1
             self._title = "{} {}".format(self._controller.settings.name[:room].ljust(room), charge)
-            self._title_volts = battery.volts
+            self._title_of = battery.volts, self.linked
         return self._title

@@ -4,7 +4,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-CALIBRATE = {"do": "calibrate"}  # The console's own order, which the controller never sees.
+# The console's own orders, which the controller never sees.
+CALIBRATE, QUIT = {"do": "calibrate"}, {"do": "quit"}
 _START = {"do": "start"}
 _TASKS = ("condition", "forage", "train")  # A protocol comes from the desktop.
 _CUES = ("A", "B", "C", "D", "A+B", "A+C", "B+C")
@@ -53,6 +54,7 @@ def _tree(task: str) -> Item:
             "Forget", _doing("No, keep it all"), _doing("Yes, forget it all", {"do": "forget"})
         ),
         _doing("Calibrate", CALIBRATE),
+        _doing("Save and quit", QUIT),
     )
 
 

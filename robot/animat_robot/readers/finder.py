@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 KINDS = (("pn532", "serial"), ("keyboard", "keys"), ("rdm6300", "serial"), ("codatex", "i2c"))
 
 _KEYBOARDS = "/dev/input/by-id"
-_SERIAL_ADAPTERS = "/dev/serial/by-path"
+_SERIAL_ADAPTERS = "/dev/serial/by-id"
 
 
 def reader_class(kind: str) -> "type[Reader]":
@@ -30,16 +30,17 @@ class ReaderFinder:
         self.kind = kind  # "auto" until a reader has answered.
         self.place = ""  # Where it last answered.
         self.fault = None  # type: str | None
-        self._wanted_place = place
+        self._wanted_place = "auto" if place.lower() in ("auto", "") else place
         self._reader = None  # type: Reader | None
         self._working = False
         self._trying = ("", "")
         self._untried = []  # type: list[tuple[str, str]]
         self._looked = False
-        if kind not in ("auto", "none"):
-            self.fault = "No {} reader found. {}".format(kind, reader_class(kind).CURE)
-        elif kind == "auto" and place != "auto":
-            self.fault = "No tag reader at {}. Check reader_port in robot.ini.".format(place)
+        cure = "" if kind in ("auto", "none") else " " + reader_class(kind).CURE
+        if kind != "none" and self._wanted_place != "auto":
+            self.fault = "No reader at {}, which robot.ini names.{}".format(port_name(place), cure)
+        elif cure:
+            self.fault = "No {} reader found.{}".format(kind, cure)
 
     @property
     def searching(self) -> bool:

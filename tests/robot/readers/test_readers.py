@@ -1,8 +1,14 @@
 """Each reader, through the robot's body, against a byte-level fake."""
 
+import re
+import sys
+from pathlib import Path
+from types import ModuleType
+
 import pytest
 
 from animat_desktop.sim.world import Kit
+from animat_robot.settings import BY_NAME
 from animat_robot.showings import Showings
 from support.bench import bench
 
@@ -103,7 +109,33 @@ def test_reader_none_leaves_a_keyboard_alone_and_auto_keeps_its_keys_from_the_co
             assert rig.kernel.grabbed == grabbed
 
 
+def test_robot_ini_can_name_every_kind_of_reader():
+    from animat_robot.readers import finder
+
+    assert set(BY_NAME["reader"].allowed) == {"auto", "none", *dict(finder.KINDS)}
+
+
 def test_a_phone_with_its_random_id_is_no_cue():
     with bench(Kit()) as rig:
         rig.world.show("tag:08A1B2C3", 2)
         assert cues(rig.drive(3)) == []
+
+
+def test_the_manuals_example_reader_works(monkeypatch):
+    from animat_desktop.virtual_brick import readers as fakes
+    from animat_robot.readers import finder
+
+    class FakeLines(fakes.Rdm6300):
+        def _answer(self, heard):
+            return b"0a0b0c0d\r\n" if self._field() else b""
+
+    manual = (Path(__file__).parents[3] / "docs" / "robot.md").read_text("utf-8")
+    module = ModuleType("animat_robot.readers.lines")
+    exec(re.search(r"```python\n(.*?)```", manual, re.S)[1], vars(module))
+    monkeypatch.setitem(sys.modules, module.__name__, module)
+    monkeypatch.setitem(fakes.KINDS, "lines", FakeLines)
+    monkeypatch.setattr(finder, "KINDS", (*finder.KINDS, ("lines", "serial")))
+    with bench(Kit(), reader="lines", on=False) as rig:
+        rig.settings.reader = "lines"
+        rig.world.show(IDS[0])
+        assert cues(rig.switch_on().drive(3)) == ["tag:0A0B0C0D"]
