@@ -66,7 +66,7 @@ def figure(name: str, caption: str, curves: Curves, nodes: bool = False) -> Figu
     for column, cues in enumerate(curves.cues):
         p, h1, h2, _ = curves.readings[::stride, column].T.tolist()
         if not nodes:
-            series.append(Series(label(cues), trials, p))
+            series.append(Series(label(cues), trials, p, style="dashed" if cues[1:] else "line"))
         elif len(cues) == 1:
             series.append(Series(f"P(H1), {label(cues)}", trials, h1))
             series.append(Series(f"P(H2), {label(cues)}", trials, h2, style="dashed"))

@@ -16,8 +16,12 @@ _PHASE = re.compile(
     r"|\S\((?i:US)\)|[\w)']\s*[+\-\u2013\u2212]\s*($|[/@+])"
 )
 _BLANK = re.compile(r"[-:\u2013\u2014]*|NA|n/a", re.IGNORECASE)
-_GROUP_HEADING = re.compile(r"(groups?|conditions?|labels?|names?)\b", re.IGNORECASE)
+_GROUP_HEADING = re.compile(r"(group|condition|label|name)s?([ _.](name|label|id))?", re.IGNORECASE)
+_PHASE_HEADING = re.compile(r"(?:p|phase|stage) ?([0-9]{1,4})", re.IGNORECASE)
+_QUOTED_CELL = re.compile(r'(?<![^\n\t,;|])"[^"]*"')
 _REMARK_HEADING = re.compile(r"(notes?|comments?|remarks?)$", re.IGNORECASE)
+
+Row = tuple[int, list[str]]
 
 
 @dataclass
@@ -40,34 +44,49 @@ def looks_like_phase(text: str) -> bool:
 
 def read_layout(text: str, palms: bool) -> Layout:
     """A row is a group's name, then its phases. Titles and headings may come first."""
-    layout, heading = Layout(), list[str]()
+    layout = Layout()
     rows = _rows(text, layout)
     palms = palms or layout.settings
+    heading, rows = _heading(rows, palms)
+    if not rows:
+        raise AnimatError("There are no trials here. A row looks like: Blocking, 10A+, 10AB+, #B")
     for number, row in rows:
-        named = palms and len(row) > 1 and not _GROUP_HEADING.fullmatch(row[0])
-        if not (layout.groups or named or any(map(looks_like_phase, row))):
-            heading = row if len(row) > 1 else heading
-            continue
-        if row == heading:
-            continue
         with blaming(f"row {number}"):
-            name, first = _name(row, heading, len(layout.groups), palms)
+            if len(layout.groups) == MAX_GROUPS or len(row) > MAX_PHASES + 1:
+                raise AnimatError(f"The limits are {MAX_GROUPS} groups and {MAX_PHASES:,} phases.")
+            name, first = _name(row, heading, palms)
+            if not name and len(row) == 1 and len(rows) > 1:
+                raise AnimatError("A row is a whole group: its name, then its phases side by side.")
+            name = name or f"group {len(layout.groups) + 1}"
             if name in layout.groups:
                 raise AnimatError(f"There is a group {name!r} already. Give each one row.")
-            if len(layout.groups) == MAX_GROUPS or len(row) > MAX_PHASES:
-                raise AnimatError(f"The limits are {MAX_GROUPS} groups and {MAX_PHASES:,} phases.")
-            if len(row) == 1 and not first and len(rows) > 1 and rows[-1][0] != number:
-                raise AnimatError("A row is a whole group: its name, then its phases side by side.")
             layout.groups[name] = _phases(number, row, heading, first)
             if not any(cell.text for cell in layout.groups[name]):
                 raise AnimatError(f"{name!r} has no phases. Begin a comment with //.")
-    if not layout.groups:
-        raise AnimatError("There are no trials here. A row looks like: Blocking, 10A+, 10AB+, #B")
     return layout
 
 
-def _rows(text: str, layout: Layout) -> list[tuple[int, list[str]]]:
+def _heading(rows: list[Row], palms: bool) -> tuple[list[str], list[Row]]:
+    """The columns' titles, if they have any, and the rows of the groups."""
+    heading: list[str] = []
+    for k, (number, row) in enumerate(rows):
+        titled = any(map(_GROUP_HEADING.fullmatch, heading))
+        begun = titled or (palms and not _GROUP_HEADING.fullmatch(row[0]))
+        if any(map(looks_like_phase, row)) or (begun and len(row) > 1):
+            return heading, [each for each in rows[k:] if each[1] != heading]
+        if len(row) > 1:
+            heading = row
+            order = [int(n[1]) for n in map(_PHASE_HEADING.fullmatch, row) if n]
+            if order != sorted(order):
+                raise AnimatError(
+                    f"row {number}: Phases run from left to right. Put them in order."
+                )
+    return heading, []
+
+
+def _rows(text: str, layout: Layout) -> list[Row]:
     rows = []
+    text = _QUOTED_CELL.sub(lambda cell: " ".join(cell[0].splitlines()), text)
     for number, line in numbered_lines(text):
         with blaming(f"row {number}"):
             if len(line) > MAX_LINE:
@@ -105,25 +124,27 @@ def _cells(line: str) -> list[str]:
 
 def _words(line: str) -> list[str]:
     """The phases of a line that has only spaces between them."""
-    line = re.sub(r"\s*([/>@])\s*", r"\1", line.strip())
+    line = re.sub(r" ?([/>@]) ?", r"\1", " ".join(line.split()))
     return re.findall(r"(?i)\brest\s+\S+(?:\s+(?:s|min|h)\b)?|(?:\([^()]*\)|\S)+", line)
 
 
-def _name(row: list[str], heading: list[str], before: int, palms: bool) -> tuple[str, int]:
-    """The group's name, and the column of its first phase."""
-    column = next((k for k, title in enumerate(heading[:2]) if _GROUP_HEADING.match(title)), None)
-    if column is None and looks_like_phase(row[0]) and not (palms and len(row) > 1):
-        if len(row) > 1 and re.fullmatch(r"[A-Za-z]+[+-]", row[0]):
-            raise AnimatError(
-                f"Is {row[0]!r} a name or a phase? Put the heading Group above names."
-            )
-        return f"group {before + 1}", 0
-    if column is None and heading and re.fullmatch(r"(phase|stage)s?", heading[0].lower()):
-        raise AnimatError("This table has a row for each phase. Give each group a row instead.")
-    column = min(column or 0, len(row) - 1)
-    if not row[column]:
+def _name(row: list[str], heading: list[str], palms: bool) -> tuple[str, int]:
+    """The group's name, if it has one, and the column of its first phase."""
+    column = next((k for k, title in enumerate(heading) if _GROUP_HEADING.fullmatch(title)), None)
+    if column is None:
+        if heading and re.fullmatch(r"(phase|stage)s?", heading[0].lower()):
+            raise AnimatError("This table has a row for each phase. Give each group a row instead.")
+        if looks_like_phase(row[0]) and not (palms and len(row) > 1):
+            if len(row) > 1 and re.fullmatch(r"[A-Za-z]+[+-]", row[0]):
+                raise AnimatError(f"Is {row[0]!r} a name or a phase? Head the names with Group.")
+            return "", 0
+        column = 0
+    if any(map(looks_like_phase, row[:column])):
+        raise AnimatError("The column of the groups' names must come before their phases.")
+    name = "".join(filter(str.isprintable, row[min(column, len(row) - 1)]))
+    if not name:
         raise AnimatError("The group has no name.")
-    return row[column][:80], column + 1
+    return name[:80], column + 1
 
 
 def _phases(number: int, row: list[str], heading: list[str], first: int) -> list[Cell]:
