@@ -164,7 +164,7 @@ def test_stop_all_reaches_thirty_robots_from_one_screen(monitor, visit, robot):
 
     page = visit(monitor.url)
     cards = page.locator(".robot-card")
-    expect(cards.locator("h2")).to_have_text([f"rover {n}" for n in range(1, 31)])
+    expect(cards.locator("h3")).to_have_text([f"rover {n}" for n in range(1, 31)])
     run_until(lambda: page.get_by_text("30 running").count())
     expect(cards.last).to_be_in_viewport(ratio=0.99)
     page.keyboard.press("Shift+S")

@@ -1,7 +1,8 @@
 // Joins the session to the views.
 
+import { choose } from "./data/choices.js";
 import { Session } from "./data/session.js";
-import { drawWith, redraw, render } from "./draw.js";
+import { drawWith, render } from "./draw.js";
 import { receipts } from "./views/receipts.js";
 import { currentRoute, pinRoute } from "./views/routes.js";
 import { onShortcut } from "./views/shortcuts.js";
@@ -21,6 +22,6 @@ drawWith(() => {
   render(route.view(), view);
 });
 
-addEventListener("hashchange", redraw);
+addEventListener("hashchange", () => choose({ cell: null, link: null }));
 addEventListener("keydown", (event) => onShortcut(event, session, currentRoute(session)));
 view.addEventListener("focusin", () => pinRoute(currentRoute(session)));

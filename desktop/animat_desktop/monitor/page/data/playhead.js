@@ -95,6 +95,7 @@ export class Playhead {
   zoomTo(from, to) {
     this.#span = Math.max(SHORTEST_SPAN_S, to - from);
     this.#frame(to);
+    if (this.live) this.seek(to);
   }
 
   /** Widen or narrow the plots about the playhead. */

@@ -3,7 +3,7 @@
 import { list, objects } from "../data/values.js";
 import { svg } from "../draw.js";
 import { lettering } from "./lettering.js";
-import { boundsOf, cellOf, isCell, squares } from "./places.js";
+import { around, boundsOf, cellOf, isCell, ORIGIN, squares } from "./places.js";
 
 /** {walls, floor, doors, marks, bounds}. `marks` are the start and the tags. */
 export function groundOf({ world, mind }) {
@@ -26,7 +26,7 @@ function simulated(world, mind) {
       .filter((cell) => !"#.SG".includes(cell.symbol) && !tagged(cell))
       .map((door) => ({ ...door, shut: list(world.shut).includes(door.symbol) })),
     marks: [...starts.map((start) => ({ ...start, kind: "start" })), ...tags],
-    bounds: boundsOf(cells, 0),
+    bounds: boundsOf([ORIGIN, ...cells]),
     enclosed: true,
   };
 }
@@ -41,7 +41,9 @@ function discovered(mind) {
   const marks = notes
     .filter(([key, note]) => key.startsWith("tag ") && isCell(note))
     .map(([, note]) => tagMark(note, note.role));
-  return { walls, floor, doors: [], marks, bounds: boundsOf([...floor, ...walls], 1) };
+  const explored = floor.length ? floor : [ORIGIN];
+  const bounds = boundsOf([...explored.flatMap((cell) => around(cell, 1)), ...walls]);
+  return { walls, floor, doors: [], marks, bounds };
 }
 
 const tagMark = ({ row, col }, role) => ({ row, col, kind: role === "reward" ? "food" : "tag" });
@@ -58,7 +60,7 @@ export function floorLayer({ floor, walls, enclosed }, { top, left, bottom, righ
 
 /** Lines a cell apart, for an open floor. */
 export function gridLayer({ top, left, bottom, right }) {
-  const count = (from, to) => Array.from({ length: Math.min(to - from, 200) }, (_, i) => from + i);
+  const count = (from, to) => Array.from({ length: to - from }, (_, i) => from + i);
   const across = count(top, bottom).map((row) => `M${left - 0.5} ${row + 0.5}H${right + 0.5}`);
   const down = count(left, right).map((col) => `M${col + 0.5} ${top - 0.5}V${bottom + 0.5}`);
   return svg`<path class="grid" d=${[...across, ...down].join("")} />`;

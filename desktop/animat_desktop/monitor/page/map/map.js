@@ -4,7 +4,7 @@ import { choose, chosen } from "../data/choices.js";
 import { clamp } from "../data/values.js";
 import { cache, html, nothing, svg } from "../draw.js";
 import { floorLayer, gridLayer, groundOf, markLayer } from "./ground.js";
-import { boundsOf, cellOf, placeName, polyline, STEPS, squares } from "./places.js";
+import { around, boundsOf, cellOf, ORIGIN, placeName, polyline, STEPS, squares } from "./places.js";
 import {
   arrowLayer,
   hasPolicy,
@@ -17,6 +17,7 @@ import { poseOf, roverLayer, trailOf } from "./rover.js";
 
 const KEYS = { ArrowUp: "N", ArrowRight: "E", ArrowDown: "S", ArrowLeft: "W" };
 const RIM = 0.1;
+const OPEN_REACH = 3;
 
 const slowLayers = cache();
 
@@ -33,7 +34,7 @@ export function map(watch, onPick) {
   const trail = trailOf(watch.nearby, state);
   const pose = poseOf(state);
   const open = !ground.enclosed && !foraging;
-  const bounds = open ? boundsOf(trail, 2) : ground.bounds;
+  const bounds = open ? openFloor(pose ?? ORIGIN) : ground.bounds;
   const { top, left, bottom, right } = bounds;
   const box = [left - 0.5 - RIM, top - 0.5 - RIM, right - left + 1, bottom - top + 1];
   const where = pose && placeName({ row: Math.round(pose.row), col: Math.round(pose.col) });
@@ -64,6 +65,12 @@ function layersOf(state, foraging) {
     under: hasPolicy(mind) ? shadeLayer(mind) : visitedLayer(mind),
     over: [arrowLayer(mind), markLayer(ground), weakLayer(mind)],
   };
+}
+
+/** With no walls to frame, the view keeps near the robot, and moves seldom. */
+function openFloor({ row, col }) {
+  const coarse = (value) => OPEN_REACH * Math.round(value / OPEN_REACH);
+  return boundsOf(around({ row: coarse(row), col: coarse(col) }, OPEN_REACH));
 }
 
 function goalLayer(goal) {

@@ -4,6 +4,7 @@ import { isNumber } from "../data/values.js";
 
 const FARTHEST = 1e4;
 
+export const ORIGIN = { row: 0, col: 0 };
 export const STEPS = new Map([
   ["N", { row: -1, col: 0 }],
   ["E", { row: 0, col: 1 }],
@@ -22,15 +23,19 @@ export function cellOf(sign) {
   return match && { row: Number(match[1]), col: Number(match[2]) };
 }
 
-/** The rows and columns that hold all these points, with `margin` cells to spare. */
-export function boundsOf(points, margin) {
+/** The rows and columns that hold all these cells. */
+export function boundsOf(cells) {
   const span = (axis) => {
-    const values = points.length ? points.map((point) => Math.round(point[axis])) : [0];
-    return [Math.min(...values) - margin, Math.max(...values) + margin];
+    const values = cells.map((cell) => cell[axis]);
+    return [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
   };
   const [[top, bottom], [left, right]] = [span("row"), span("col")];
   return { top, left, bottom, right };
 }
+
+/** Opposite corners of the square that reaches so many cells from this one. */
+export const around = ({ row, col }, reach) =>
+  [-reach, reach].map((offset) => ({ row: row + offset, col: col + offset }));
 
 /** One SVG path of squares, one on each cell. */
 export function squares(cells, side = 1) {

@@ -54,7 +54,7 @@ const cues = {
     const times = (kind) =>
       history.events.filter((e) => e.kind === kind && e.t >= from && e.t <= to).map(({ t }) => t);
     return {
-      lines: shown.flatMap((events, i) => beliefLines(events, history.to, INKS[i], shown.length)),
+      lines: shown.flatMap((events, i) => beliefLines(events, history.to, INKS[i], shown)),
       levels: [{ y: EXPECTED_ABOVE, name: "expects it above 0.5" }],
       marks: [
         { name: "cue", glyph: "▲", ink: "muted", times: times("cue") },
@@ -64,12 +64,15 @@ const cues = {
   },
 };
 
-function beliefLines(events, end, ink, pairs) {
+function beliefLines(events, end, ink, all) {
   const { cue, outcome } = events[0];
   const rows = [...events, { ...events.at(-1), t: end }];
-  const part = { ink, thin: true, off: pairs > 2, family: `${cue} → ${outcome}` };
+  const name = `${cue} → ${outcome}`;
+  const ambiguous = all.some(([other]) => other.outcome !== outcome);
+  const tip = all.length > 1 && (ambiguous ? name : cue);
+  const part = { ink, thin: true, off: all.length > 2 };
   return [
-    { name: part.family, cue, ink, main: true, tip: pairs > 1 && cue, ...steps(rows, "p") },
+    { name, cue, ink, tip, main: true, ...steps(rows, "p") },
     { ...part, name: "cause P(H1)", dash: DASHED, ...steps(rows, "h1") },
     { ...part, name: "inhibition P(H2)", dash: DOTTED, ...steps(rows, "h2") },
   ];

@@ -87,7 +87,7 @@ export function paintMarks(plot, type, marks = []) {
 
 /** Names at the ends of lines that only their colour would tell apart. */
 export function paintTips(plot, type, lines) {
-  painting(plot, type, ({ ctx, right, top, size, x, y }) => {
+  painting(plot, type, ({ ctx, right, top, height, size, x, y }) => {
     ctx.textAlign = "right";
     const tips = lines
       .filter((line) => line.tip)
@@ -95,13 +95,11 @@ export function paintTips(plot, type, lines) {
       .filter(({ ys, last }) => last >= 0 && ys[last] !== null)
       .sort((a, b) => b.ys[b.last] - a.ys[a.last]);
     let free = top + size / 2;
-    for (const { tip, xs, ys, last, ink: colour } of tips) {
-      const at = [
-        Math.min(right, x(xs.at(-1))) - size / 3,
-        Math.max(free, y(ys[last]) - 0.7 * size),
-      ];
-      free = at[1] + size;
-      label(ctx, tip, at, colour);
-    }
+    tips.forEach(({ tip, xs, ys, last, ink: colour }, i) => {
+      const lowest = top + height - 1.15 * size * (tips.length - i - 0.4);
+      const level = Math.min(lowest, Math.max(free, y(ys[last]) - 0.7 * size));
+      free = level + 1.15 * size;
+      label(ctx, tip, [Math.min(right, x(xs.at(-1))) - size / 3, level], colour);
+    });
   });
 }

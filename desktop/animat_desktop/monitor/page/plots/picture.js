@@ -17,7 +17,7 @@ export async function savePicture(title, shown) {
   picture.toBlob((blob) => download(blob, `${title}.png`));
 }
 
-function framed(canvas, title, { drawn, marks = [] }) {
+function framed(canvas, title, { key, marks = [] }) {
   const { em: cssEm, family } = type();
   const em = cssEm * devicePixelRatio;
   const picture = document.createElement("canvas");
@@ -26,7 +26,7 @@ function framed(canvas, title, { drawn, marks = [] }) {
 
   ctx.font = font;
   let [x, y] = [em, 3 * em];
-  const entries = [...drawn, ...marks].map((entry) => {
+  const entries = [...key.filter(({ shown }) => shown), ...marks].map((entry) => {
     const width = 3.2 * em + ctx.measureText(entry.name).width;
     if (x + width > canvas.width) [x, y] = [em, y + 1.4 * em];
     x += width;

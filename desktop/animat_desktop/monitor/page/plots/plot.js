@@ -11,13 +11,12 @@ const RIVAL_DASH = [10, 3, 2, 3];
 const RIVAL_ENDS_S = 1; // After its last word.
 const charts = new Map(); // A cache for each kind of plot.
 
-const lineKey = ({ family, name }) => (family ? `${family}: ${name}` : name);
-const isShown = (line) => kept.lines[lineKey(line)] ?? !line.off;
+const isShown = (line) => kept.lines[line.name] ?? !line.off;
 
 /** `rival` is a second run, drawn on the same axes. */
-export function plot(spec, watch, rival) {
+export function plot(spec, watch, { rival, range = watch.playhead.range }) {
   const { playhead } = watch;
-  const chart = chartOf(spec, watch, rival);
+  const chart = chartOf(spec, watch, rival, range);
   const t = playhead.hover ?? playhead.t;
   const blank = chart.lines.every(({ ys }) => ys.every((y) => y === null));
   const save = () => savePicture(`${watch.id} - ${spec.title}`, { spec, chart, playhead });
@@ -26,7 +25,7 @@ export function plot(spec, watch, rival) {
       <figcaption>
         <h3>${spec.title}</h3>
         <ul class="plot-key">
-          ${chart.lines.map((line) => keyEntry(line, spec.format(valueAt(line, t))))}
+          ${chart.key.map((line) => keyEntry(line, line.xs && spec.format(valueAt(line, t))))}
           ${chart.marks?.map(
             ({ glyph, name, ink }) =>
               html`<li class="mark"><b class="ink-${ink}">${glyph}</b> ${name}</li>`,
@@ -41,8 +40,7 @@ export function plot(spec, watch, rival) {
     </figure>`;
 }
 
-function chartOf(spec, watch, rival) {
-  const [from, to] = watch.playhead.range;
+function chartOf(spec, watch, rival, [from, to]) {
   const { plotted, state } = watch;
   const task = state.telemetry?.task;
   const omega = state.status?.settings?.expectancy?.cancellation_level;
@@ -65,7 +63,7 @@ function chartOf(spec, watch, rival) {
     const chart = of(plotted);
     const rivals = other ? of(other).lines.filter((line) => line.main) : [];
     const lines = [...chart.lines, ...rivals.map((line) => rivalLine(line, rival))];
-    return { ...chart, from, to, lines, drawn: lines.filter(isShown) };
+    return { ...chart, from, to, lines, drawn: lines.filter(isShown), key: keyOf(lines) };
   });
 }
 
@@ -82,13 +80,24 @@ function rivalLine({ name, xs, ys, off, tip }, { id, history }) {
   };
 }
 
+/** Lines of one name, such as every cue's P(H1), share an entry, which then has no value. */
+function keyOf(lines) {
+  const groups = [...Map.groupBy(lines, ({ name }) => name).values()];
+  const entries = groups.map(([line, ...others]) =>
+    others.length ? { ...line, ink: "muted", xs: null } : line,
+  );
+  return entries
+    .map((entry) => ({ ...entry, shown: isShown(entry) }))
+    .sort((a, b) => Boolean(b.main) - Boolean(a.main));
+}
+
 function keyEntry(line, value) {
-  const shown = isShown(line);
-  const toggle = () => keep({ lines: { ...kept.lines, [lineKey(line)]: !shown } });
+  const { shown } = line;
+  const toggle = () => keep({ lines: { ...kept.lines, [line.name]: !shown } });
   const stroke = svg`<path d="M0 3h18" stroke-width=${line.thin ? 1.6 : 3} stroke-dasharray=${line.dash?.join(" ") ?? nothing} />`;
   return html`
     <li data-cue=${line.cue ?? nothing}>
-      <button aria-pressed=${shown} title="Show or hide ${lineKey(line)}" @click=${toggle}>
+      <button aria-pressed=${shown} title="Show or hide ${line.name}" @click=${toggle}>
         <svg class="ink-${line.ink}" viewBox="0 0 18 6" aria-hidden="true">${stroke}</svg>
         ${line.name}
         ${shown ? html`<b class="value ${line.cue ? "probability" : ""}">${value}</b>` : "(hidden)"}

@@ -19,7 +19,7 @@ export function classroom(session) {
   return html`
     <section class="classroom">
       <header>
-        <h1>${plural(robots.length, session.replay ? "run" : "robot")}</h1>
+        <h2 class="title">${plural(robots.length, session.replay ? "run" : "robot")}</h2>
         ${session.replay ? nothing : html`<span class="hint">${running.length} running${silent.length ? `, ${silent.length} not heard from` : ""}</span>`}
         ${session.control ? html`<button @click=${startAll}>${icon("play")}Start all</button>` : nothing}
       </header>
@@ -30,11 +30,11 @@ export function classroom(session) {
 function card(session, robot) {
   const { id, telemetry } = robot;
   const { task, cost, p_reward, t, battery_v } = telemetry ?? {};
-  const [name, value] = task === "forage" ? ["cost", amount(cost)] : ["P", chance(p_reward)];
+  const [name, value] = task === "forage" ? ["cost", amount(cost)] : ["chance", chance(p_reward)];
   const problem = trouble(session, robot, telemetry);
   return html`
     <li class="card robot-card ${staleness(session, robot)}" data-robot=${id}>
-      <h2><a href=${robotHash(id)}>${id}</a></h2>
+      <h3><a href=${robotHash(id)}>${id}</a></h3>
       <span class="hint">${batteryIsLow(battery_v) ? html`<b class="ink-red">low battery</b>` : task} · ${clock(t)}</span>
       <div class="doing">${problem === nothing ? modeChip(telemetry) : problem}</div>
       <div class="figure"><span class="hint">${name}</span> <b>${value}</b>${sparkline(robot, task)}</div>

@@ -1,7 +1,7 @@
 // The papers' terms in plain words, and the keys.
 
 import { html, nothing } from "../draw.js";
-import { readOnlyAddress } from "./links.js";
+
 import { SHORTCUTS } from "./shortcuts.js";
 
 const TERMS = [
@@ -13,6 +13,7 @@ const TERMS = [
   ],
   ["Break point (VBP)", "Its patience. When the cost passes it, the robot takes a rest."],
   ["Resting (unvalenced)", "The goal is set aside for a while, and the robot explores."],
+  ["Time", "Always the robot's own, in minutes and seconds. A simulation may run faster."],
   ["Ω", "The cost at which a goal is given up for good."],
   ["P", "The chance that an outcome follows a cue: P(H1) × (1 − P(H2))."],
   ["P(H1), P(H2)", "The chance that the cue brings on the outcome, and that it holds it back."],
@@ -35,7 +36,8 @@ export const help = (session) => html`
     ${
       session.control
         ? html`<h2>For students</h2>
-          <p>This view has no controls: <a href=${readOnlyAddress()} target="_blank">${readOnlyAddress()}</a></p>`
+          <p>Open <a href="/?view" target="_blank">a view with no controls</a>. For other computers,
+            <code>animat monitor --host 0.0.0.0</code> prints the address to give out.</p>`
         : nothing
     }
   </aside>`;

@@ -7,5 +7,3 @@ export function csvAddress(robot, rows, [from, to]) {
   for (const [name, value] of Object.entries({ robot, rows, from, to })) query.set(name, value);
   return `/export.csv?${query}`;
 }
-
-export const readOnlyAddress = () => `${location.origin}/?view`;

@@ -37,7 +37,7 @@ export function robotView(session, id, rival) {
         ${whyPanel(watch)}
       </div>
       <section class="card plots" aria-label="Plots">
-        ${plots.filter((spec) => shown.includes(spec.id)).map((spec) => plot(spec, watch, rival))}
+        ${plots.filter((spec) => shown.includes(spec.id)).map((spec) => plot(spec, watch, { rival }))}
       </section>
       ${sidePanels(session, robot, watch)}
       ${timeline(watch, [comparison(session, id), plotMenu(plots, shown, task), exportMenu(watch)])}
@@ -52,7 +52,7 @@ function robotBar(session, robot, watch) {
   const begin = (name) => session.order(id, `Task ${name}`, { do: "task", name });
   return html`
     <header class="robot-bar">
-      <h1>${id}</h1>
+      <h2 class="title">${id}</h2>
       ${modeChip(telemetry)} ${trouble(session, robot, telemetry)}
       ${playhead.live || replay ? nothing : html`<span class="chip past">Looking back at ${clock(playhead.t)}</span>`}
       ${healthStrip(robot, telemetry)}

@@ -13,7 +13,8 @@ export const SHORTCUTS = [
 ];
 
 export function onShortcut(event, session, route) {
-  const { key, target, ctrlKey, metaKey, altKey } = event;
+  const { target, shiftKey, ctrlKey, metaKey, altKey } = event;
+  const key = shiftKey ? event.key?.toUpperCase() : event.key?.toLowerCase(); // Despite Caps Lock.
   const typing = target.matches("input:not([type=range], [type=checkbox]), textarea");
   const pressing = key === " " && target.matches("button, summary, input, select");
   const shortcut = SHORTCUTS.find(({ keys }) => keys.includes(key));

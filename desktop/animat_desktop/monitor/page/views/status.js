@@ -6,10 +6,10 @@ import { MODES, PERIODS } from "../words/terms.js";
 import { icon } from "./icons.js";
 
 const TONES = new Map([
-  ["goal-directed", "seeking"],
-  ["unvalenced", "resting"],
-  ["conditioning", "resting"],
-  ["reactive", "bad"],
+  ["goal-directed", "blue"],
+  ["unvalenced", "orange"],
+  ["conditioning", "blue"],
+  ["reactive", "orange"],
   ["lost", "bad"],
   ["wants carrying", "bad"],
 ]);

@@ -1,5 +1,6 @@
 // Two robots at once, each with its caption, its map and the plot that tells its story.
 
+import { isNumber } from "../data/values.js";
 import { html, nothing } from "../draw.js";
 import { mapKey } from "../map/key.js";
 import { map } from "../map/map.js";
@@ -11,13 +12,22 @@ import { robotHash } from "./links.js";
 import { modeChip, staleness, trouble } from "./status.js";
 import { timeline } from "./timeline.js";
 
+const LEAD_IN_S = 30;
+
 export function stories(session) {
   const watches = [...session.watches.values()].filter((watch) => watch.state);
-  watches.sort((a, b) => foragesFirst(b) - foragesFirst(a));
+  watches.sort((a, b) => forages(b) - forages(a));
   return html`<div class="stories">${watches.map((watch) => story(session, watch))}</div>`;
 }
 
-const foragesFirst = ({ latest }) => latest.status?.task === "forage";
+const forages = ({ latest }) => latest.status?.task === "forage";
+
+/** Live, the wait for a first cost is cut short, so that the plot's room goes to the story. */
+function storyRange({ playhead, history }) {
+  const [from, to] = playhead.range;
+  const first = playhead.live && history.rows.find((row) => row.t >= from && isNumber(row.cost));
+  return first ? [Math.max(from, first.t - LEAD_IN_S), to] : [from, to];
+}
 
 function story(session, watch) {
   const robot = session.robots.get(watch.id);
@@ -33,7 +43,7 @@ function story(session, watch) {
           <a class="open" href=${robotHash(watch.id)}>Open ${watch.id} →</a>
         </header>
         <p class="caption">${world?.caption ?? reason}</p>
-        ${plot(plotsFor(watch.state)[0], watch)}
+        ${plot(plotsFor(watch.state)[0], watch, { range: storyRange(watch) })}
         ${
           watch.playhead.live
             ? html`<p class="story-why">${world?.caption && reason ? html`<b>Why</b> ${reason}` : nothing}</p>`

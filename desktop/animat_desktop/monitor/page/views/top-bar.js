@@ -11,7 +11,7 @@ const MOST_LINKED = 4; // More robots than this are chosen from a menu.
 
 export function topBar(session, route) {
   return html`
-    <span class="brand"><img src="/page/icon.svg" alt="">animat</span>
+    <h1 class="brand"><img src="/page/icon.svg" alt="">animat</h1>
     <nav aria-label="Views">${navigation(session, route)}</nav>
     <span class="monitor-state" role="status">${monitorState(session)}</span>
     <button class="quiet square" popovertarget="help" title="Help" aria-label="Help">${icon("help")}</button>
