@@ -107,6 +107,10 @@ class Chart:
         self._changeable.update(self._doubted)
         self._doubted = {}
 
+    def be_wary(self) -> None:
+        """The pose has been found by guesswork, so contradictions count from now."""
+        self._trusting = False
+
     def vouch(self) -> None:
         """The robot's cell is certain, so from here contradictions are changes to the maze."""
         self.recant()

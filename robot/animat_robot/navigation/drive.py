@@ -44,7 +44,8 @@ class Drive:
         while self._locator.reading.t < until:
             yield STILL
 
-    def turn(self, angle: float) -> "Move":
+    def turn(self, angle: float, radius_mm: float = 0.0) -> "Move":
+        """On the spot, or forward round an arc."""
         locator, arm_mm = self._locator, self._settings.track_mm / 2
         target = locator.heading + angle
         top = min(self._settings.speed_mm_s, _TOP_TURN_MM_S)
@@ -53,7 +54,8 @@ class Drive:
             remaining = target - locator.heading - locator.turn * _COASTING_TICKS
             if remaining * (1 if angle > 0 else -1) < _CLOSE_TURN:
                 return
-            yield self._speeds(0.0, _within(remaining * arm_mm * _BRAKING, top), deadline)
+            lead = _within(remaining * arm_mm * _BRAKING, top)
+            yield self._speeds(abs(lead) * radius_mm / arm_mm, lead, deadline)
 
     def straight(self, distance_mm: float) -> "Move":
         """A short way forward or back, without steering."""

@@ -5,7 +5,7 @@ goes over the latest motion again, each one stopped by the walls that it meets. 
 feels its way round, a small turn and a range at a time, until the cloud agrees.
 """
 
-from math import cos, exp, radians, sin
+from math import cos, exp, inf, radians, sin
 
 from animat_robot.motion import STILL
 from animat_robot.navigation.chart import FREE
@@ -31,6 +31,7 @@ _ECHOES_A_TICK = 10
 _PROBE_TURN = radians(28)
 _PROBE_ROLL_MM = 30.0
 _MIN_PROBES, _PATIENT_PROBES, _MAX_PROBES, _MAX_SURPRISES = 3, 6, 18, 4
+_SAME_MM, _NOSE_MM, _MAX_UNCHANGED = 10.0, 85.0, 3
 _SHAKE = 0.15  # Copies of a guess scatter by this share of the cloud's spread, within limits.
 _JITTERS, _MOST_JITTERS = (2.0, 2.0, radians(1)), (7.0, 7.0, radians(3))
 _AGREED_MM, _AGREED = 13.0, radians(4)
@@ -44,6 +45,8 @@ class Search:
         self._cloud = []  # type: list[Guess]
         self._met_unknown = False
         self._way = 0
+        self._range_mm = -inf
+        self._unchanged = 0  # Probes in a row that left the range as it was: it is wedged.
 
     def run(self) -> "Move":
         """Ends with the locator on the pose found, or raises Lost."""
@@ -58,8 +61,8 @@ class Search:
                 fitted += 1
             else:
                 fitted, surprises = max(fitted - 2, 0), surprises + 1
-                if surprises > _MAX_SURPRISES:
-                    break
+            if surprises > _MAX_SURPRISES or self._unchanged > _MAX_UNCHANGED:
+                break
             mean, sds = self._summary()
             locator.put(mean, tuple(map(max, sds, _LEAST_SD)))
             leeway = 1 + max(fitted - _PATIENT_PROBES, 0) / 6  # Some spots tell no more.
@@ -117,9 +120,11 @@ class Search:
         while len(ranges) < 5:
             yield STILL
             if not self._locator.hand_in_beam:
-                ranges.append(self._locator.reading.range_mm or float("inf"))
-        middle = sorted(ranges)[2]
-        return None if middle == float("inf") else middle
+                ranges.append(self._locator.reading.range_mm or inf)
+        middle, before = sorted(ranges)[2], self._range_mm
+        same = middle == before or abs(middle - before) < _SAME_MM + min(middle, before) / 50
+        self._range_mm, self._unchanged = middle, self._unchanged + 1 if same else 0
+        return None if middle == inf else middle
 
     def _weigh(self) -> "Question":
         """Resample the cloud by a new range. False if hardly any of it expected that range."""
@@ -190,6 +195,9 @@ class Search:
         ahead, back = (self._jams(sample, way) for way in (self._way, -self._way))
         if ahead > len(sample) / 6 and back < ahead:
             self._way = -self._way
+        if self._unchanged > 1:  # A wall close ahead holds the nose; otherwise one holds the tail.
+            by_tail = (self._range_mm > _NOSE_MM) == (self._unchanged == 2)
+            roll_mm = _PROBE_ROLL_MM * (self._unchanged - 1) * (1 if by_tail else -1)
         try:
             yield from self._drive.straight(roll_mm)
             yield from self._drive.turn(self._way * _PROBE_TURN)

@@ -227,6 +227,7 @@ class Forage(Task):
         self._placed, self.mode = False, "finding itself"
         self.mind.interrupt()
         yield from Search(self._locator, self._pilot.drive, self.rng).run()
+        self._locator.chart.be_wary()
         yield from self._resume(checked=True)
 
     def _be_lost(self) -> "Move":
