@@ -39,7 +39,7 @@ from animat_desktop.lab.report.results import Chapter
 from animat_desktop.lab.report.text import table_text
 from animat_desktop.maze import BUILT_IN, EIGHT_MOVES, FOUR_MOVES, RANDOM_NAME, Cell, Maze, place
 
-BRIEF_STEPS = 21_000
+BRIEF_STEPS = 8000
 MAX_DECISION_ROWS = 5_000_000
 
 

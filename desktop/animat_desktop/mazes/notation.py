@@ -10,6 +10,8 @@ from animat_desktop.typed import COMMENT, blaming, cells, numbered_lines
 WALL, FLOOR, START, GOAL = "#.SG"
 SYMBOLS = frozenset(WALL + FLOOR + ascii_uppercase)
 MAX_SIDE = 200
+MAX_LINES = 5 * MAX_SIDE  # With titles, notes and declarations.
+TOO_LARGE = f"The maze is over the limit of {MAX_SIDE} x {MAX_SIDE} cells."
 DECLARATIONS = {"tags": "tags", "tag": "tags", "doors": "doors", "door": "doors", "shut": "shut"}
 LEGEND = "Use # for a wall, . for floor, S, G, and other letters for doors and tags."
 
@@ -26,8 +28,10 @@ class Layout:
 def parse(text: str) -> Layout:
     declared: dict[str, dict[str, int]] = {kind: {} for kind in DECLARATIONS.values()}
     lines: list[Line] = []
-    for number, line in numbered_lines(text):
+    for count, (number, line) in enumerate(numbered_lines(text)):
         with blaming(f"line {number}"):
+            if count == MAX_LINES:
+                raise AnimatError(TOO_LARGE)
             row = cells(line)
             if declaration := _declaration(" ".join(row)):
                 kind, letters = declaration
@@ -100,7 +104,7 @@ def _grid(lines: list[Line]) -> list[str]:
         with blaming(f"line {number}"):
             _check_symbols(symbols, row)
             if len(symbols) > MAX_SIDE or len(grid) == MAX_SIDE:
-                raise AnimatError(f"The maze is over the limit of {MAX_SIDE} x {MAX_SIDE} cells.")
+                raise AnimatError(TOO_LARGE)
             if grid and len(symbols) != len(grid[0]):
                 raise AnimatError(
                     f"This row has {len(symbols)} cells, but line {lines[0][0]} has {len(grid[0])}."

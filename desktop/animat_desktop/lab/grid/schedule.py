@@ -75,7 +75,7 @@ def load(source: str | Path) -> Schedule:
 
 def plain(maze: Maze) -> Schedule:
     """What is done when no schedule is given."""
-    exploring = max(1000, 20 * len(maze.free_cells()))
+    exploring = max(1000, 8 * len(maze.free_cells()))
     schedule = parse(f"phase exploring\nexplore {exploring}\nphase seeking\ntrials 5")
     return replace(schedule, title=f"Explore for {exploring:,} steps, then seek G five times")
 

@@ -141,8 +141,14 @@ def _findings(findings: Sequence[Finding]) -> str:
             ("" if each.shown is None else f"{_mark(each.shown)} {VERDICTS[each.shown]}", ""),
         ]
         rows.append("".join(f"<td>{main}<small>{escape(sub)}</small></td>" for main, sub in cells))
-    control = "Control" if any(each.control is not None for each in findings) else ""
-    header = "".join(f"<th>{name}</th>" for name in ("Claim", "Paper", "Ours", control, "Verdict"))
+    filled = {
+        "Claim": True,
+        "Paper": any(each.paper for each in findings),
+        "Ours": True,
+        "Control": any(each.control is not None for each in findings),
+        "Verdict": any(each.shown is not None for each in findings),
+    }
+    header = "".join(f"<th>{name * filled[name]}</th>" for name in filled)
     return _rows("findings", "", [header, *rows])
 
 
