@@ -9,6 +9,7 @@ from animat.errors import AnimatError, unknown
 from animat_desktop.mazes import generator, notation
 from animat_desktop.mazes.notation import FLOOR, GOAL, START, WALL
 from animat_desktop.typed import blaming, read_text
+from animat_robot.navigation.chart import place_name
 
 Cell = tuple[int, int]  # (row, col) from 0; north is the top row.
 
@@ -17,10 +18,7 @@ EIGHT_MOVES = FOUR_MOVES | {"NE": (-1, 1), "SE": (1, 1), "SW": (1, -1), "NW": (-
 BUILT_IN = {path.stem: path for path in sorted(Path(notation.__file__).parent.glob("*.txt"))}
 RANDOM_NAME = re.compile(r"random-(\d{1,9})x(\d{1,9})(?:-(\d{1,9}))?")
 
-
-def place(cell: Cell) -> str:
-    """The name of a cell's sign, such as r5c3."""
-    return f"r{cell[0]}c{cell[1]}"
+place = place_name  # A cell's sign, such as r5c3, is the same as on the rover.
 
 
 class Maze:

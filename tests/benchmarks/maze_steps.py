@@ -12,9 +12,10 @@ TARGETS = {"blocking": 207, "slippery": 178, "jittered": 443}
 def main():
     parser = options.parser(__doc__, seeds=100)
     parser.add_argument("--no-peers", action="store_true")
+    parser.add_argument("--all-peers", action="store_true", help="Dyna-Q and sweeping too")
     parser.add_argument("--only", nargs="+", choices=TARGETS, default=list(TARGETS))
     args = options.parse(parser)
-    learners = {} if args.no_peers else {**peers.OTHERS, "replanner": peers.TUNED_REPLANNER}
+    learners = {} if args.no_peers else (peers.OTHERS if args.all_peers else {}) | peers.BEST
     learners["animat"] = partial(Animat, **args.keywords)
     tasks = [{seed: sutton(name, seed) for seed in args.seeds} for name in args.only]
     rows = [["optimum", *(f"{mean(t.optimum() for t in each.values()):.1f}" for each in tasks)]]

@@ -142,8 +142,8 @@ class Replanner:
 
 TUNED_DYNA_Q_PLUS = partial(DynaQ, backups=150, gamma=0.9, epsilon=0, kappa=1e-3)
 TUNED_REPLANNER = partial(Replanner, forget=2000, patience=4)
+BEST = {"Dyna-Q+": TUNED_DYNA_Q_PLUS, "replanner": TUNED_REPLANNER}
 OTHERS = {
     "Dyna-Q": partial(DynaQ, backups=150, epsilon=0, initial=1.0),
-    "Dyna-Q+": TUNED_DYNA_Q_PLUS,
     "prioritized sweeping": partial(Sweeping, backups=50, epsilon=0, initial=1.0),
 }
