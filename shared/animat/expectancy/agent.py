@@ -58,8 +58,7 @@ class ExpectancyAgent(Recorded):
         self.perception = Perception(store)
         self.learning = Learning(store, self.chart, self.random)
         self.differentiation = Differentiation(store, self.perception, self.chart)
-        self.explorer = Explorer(store, self.chart, self.learning.corroboration, self.random)
-        self.selection = Selection(store, self.explorer, self.random)
+        self.selection = Selection(store, Explorer(store, self.chart), self.random)
         self.memory = Memory(store, self.perception)
         self.taken = None  # type: list[Option] | None  # What the next `sense` will judge.
         self._planning = None  # type: Iterator[None] | None  # Begun by `think`.

@@ -5,7 +5,7 @@ sign gives each a point on a lattice. The chart then tells where an untried move
 what lies behind a wall. It is learned from links alone, and is ignored where loops do not close.
 """
 
-from animat.expectancy.network import SOUND
+from animat.expectancy.network import DEAD_END, SOUND
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -185,7 +185,9 @@ class Chart:
                     link.failures = 0
                     store.set_corroboration(link, 1.0)
             return
-        if outcome.ambiguous or any(other.moves for other in option.links):
+        if outcome.ambiguous or option.context.endings >= DEAD_END:
+            return
+        if any(other.moves for other in option.links):
             return
         if guessed and option.links and any(other.tries for other in outcome.options):
             return  # A guess overrules a wall only if the place behind it has just appeared.

@@ -1,5 +1,7 @@
 """Tactical learning: a link's Cm follows its predictions (section 3.1)."""
 
+from math import sqrt
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from animat.expectancy.network import Link
@@ -10,6 +12,7 @@ MOST_PATIENCE = 100
 TOO_UNLIKELY = 0.0005  # A run of failures less likely than this means that the world has changed.
 LINK_MEMORY = 60  # Trials. Older ones fade.
 SLIP_MEMORY = 1000
+SLIP_PRIOR = 5  # Moves taken to have worked before the first.
 GRAIN = 20  # Shares are rounded to twentieths, so that not every trial disturbs the policy map.
 
 
@@ -35,19 +38,15 @@ class Corroboration:
         self.slips = 0.0
         self.moves = 0.0
 
-    @property
-    def slip_rate(self) -> float:
-        """How often a move that can be made changes nothing."""
-        return self.slips / (self.slips + self.moves + 5)
-
     def count_move(self, stays: int) -> None:
         """A move worked, after this many tries that changed nothing."""
         self.moves += 1
-        if stays and (stays <= LEAST_PATIENCE or stays <= patience(self.slip_rate)):
+        if stays and (stays <= LEAST_PATIENCE or stays <= patience(self._store.slip_rate)):
             self.slips += stays
         if self.moves > SLIP_MEMORY:
             self.moves /= 2
             self.slips /= 2
+        self._store.slip_rate = self.slips / (self.slips + self.moves + SLIP_PRIOR)
 
     def recount(self) -> None:
         """Estimate the slip rate from the links in the store."""
@@ -55,6 +54,7 @@ class Corroboration:
             if link.moves:
                 self.moves += link.hits
                 self.slips += link.misses if link.misses < link.hits / 2 else 0.0
+        self.count_move(0)
 
     def confirm(self, link: "Link") -> None:
         if link.failures:
@@ -85,7 +85,7 @@ class Corroboration:
         ):
             cm = link.cm - self._settings.extinction_rate * link.cm  # Eqn. 2.
             self._store.set_corroboration(link, cm)
-        elif link.misses and self._erratic(link):
+        elif self._erratic(link):
             self._store.set_corroboration(link, min(link.cm, self.share(link)))
 
     def share(self, link: "Link") -> float:
@@ -96,11 +96,15 @@ class Corroboration:
         return int(share * GRAIN + 0.5) / GRAIN if share * GRAIN > 2 else share
 
     def _erratic(self, link: "Link") -> bool:
-        expected = self.slip_rate * (link.hits + link.misses)
+        if link.moves and link.option.varies():
+            return True
+        expected = self._store.slip_rate * (link.hits + link.misses)
         excess = link.misses - expected
         return excess > 0 and excess * excess > 16 * expected
 
     def _patience(self, link: "Link") -> int:
         if self._erratic(link):
-            return patience(link.misses / (link.hits + link.misses + 1))
-        return patience(self.slip_rate)
+            rate = link.misses / (link.hits + link.misses + 1)
+            # A link with rivals is seldom tried again once given up, so it is given longer.
+            return patience(sqrt(rate) if link.option.varies() else rate)
+        return patience(self._store.slip_rate)

@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 CASES_KEPT = 40
 ELEMENT_ODDS = 2000.0  # Many elements are tested many times, so each needs strong evidence.
 HISTORY_ODDS = 30.0
+MOST_DISAGREEMENT = 0.15  # With more, outcomes vary by chance, and a split needs these odds:
+ODDS_AMID_CHANCE = 1e5
+UNDO_MARGIN = 8  # This many times more, and the splits already made are undone.
 VAGUENESS = 0.2  # The prior count of each outcome: low, as most contexts have just one.
 LASTING = 0.8  # An element that is still there after this share of moves is part of the scene.
 
@@ -50,6 +53,7 @@ class Differentiation:
         self._perception = perception
         self._chart = chart
         self.cases = {}  # type: dict[Option, list[Case]]
+        self.agreements = self.disagreements = 0  # Between trials that had the very same past.
         self.splits = 0  # By history. The more there have been, the less evidence the next needs.
 
     def drop_removed(self) -> None:
@@ -58,8 +62,11 @@ class Differentiation:
     def consider(
         self, taken: "list[Option]", present: "tuple[str, ...]", history: "tuple[str, ...]"
     ) -> bool:
-        """Note a trial, made with these elements and this past. True if a sign is now split."""
+        """Note a trial, made with these elements and this past. True if signs have changed."""
         for option in taken:
+            if option.context.depth and self._past_is_no_help(option):
+                self._forget_pasts()
+                return True
             doubtful = len(option.links) > 1 or len(present) > 1 or option in self.cases
             if doubtful and self._settings.differentiate and self._split(option, present, history):
                 return True
@@ -76,7 +83,7 @@ class Differentiation:
             moved
             and sign.depth < self._settings.history_depth
             and not sign.key.endswith(CARRIED)
-            and len([link for link in option.links if link.moves]) > 1
+            and option.varies()
         )
         if not (by_history or len(present) > len(sign.elements) or option in self.cases):
             return False
@@ -93,10 +100,44 @@ class Differentiation:
             self._qualify(sign, element, cases)
         return element is not None
 
+    def _chancy(self, margin: int) -> bool:
+        return self.disagreements > margin * (MOST_DISAGREEMENT * self.agreements + 1)
+
+    def _past_is_no_help(self, option: "Option") -> bool:
+        """Whether outcomes vary so often, even after the longest past, that it must be chance."""
+        sign = option.context
+        if sign.depth < self._settings.history_depth or sign.key.endswith(CARRIED):
+            return False
+        if option.tries > 1 and not option.stays:
+            varies = option.varies()
+            self.agreements += not varies
+            self.disagreements += varies
+        return self._chancy(UNDO_MARGIN)
+
+    def _forget_pasts(self) -> None:
+        """Make every context that was split by its past general again."""
+        store = self._store
+        self.splits = 0
+        for sign in store.sorted_signs():
+            if sign.depth:
+                for link in list(sign.incoming):
+                    store.forget(link.option)
+                store.remove_sign(sign)
+            elif sign.ambiguous:
+                sign.ambiguous = False
+                store.changed.add(sign)
+                for option in sign.options:
+                    store.forget(option)
+
     def _history_tells(self, sign: "Sign", cases: "list[Case]") -> bool:
         moves = [case for case in cases if case[2]]
         outcomes = [case[2] for case in moves]  # type: list[Hashable]
-        needed = HISTORY_ODDS / (1 + self.splits) ** 3
+        _, past, outcome, _ = moves[-1]
+        alike = [case[2] for case in moves[:-1] if case[1] == past and CARRIED not in past]
+        if alike:
+            self.agreements += alike[-1] == outcome
+            self.disagreements += alike[-1] != outcome
+        needed = ODDS_AMID_CHANCE if self._chancy(1) else HISTORY_ODDS / (1 + self.splits) ** 3
         return any(
             odds([case[1][:depth] for case in moves], outcomes) > needed
             for depth in range(sign.depth + 1, self._settings.history_depth + 1)

@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from animat.expectancy.network import INFINITY
+from animat.expectancy.network import DEAD_END, INFINITY, Option
 from animat.expectancy.probing import survey
 from animat.expectancy.prospects import Prospects
 from animat.expectancy.search import find, spread
@@ -10,23 +10,21 @@ from animat.expectancy.search import find, spread
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Generator
-    from random import Random
 
     from animat.expectancy.chart import Chart
-    from animat.expectancy.corroboration import Corroboration
     from animat.expectancy.goals import Goal
-    from animat.expectancy.network import Option, Sign
+    from animat.expectancy.network import Sign
     from animat.expectancy.policy_map import PolicyMap
     from animat.expectancy.probing import Survey  # noqa: F401
     from animat.expectancy.search import Route
     from animat.expectancy.store import Store
 
 UNTRIED = 0.5  # In steps: an untried move may meet a wall, so an unvisited sign comes first.
-RETRY = 3.0
-RETRIES = 4  # Where outcomes vary, one try does not settle a move.
+RETRY = 3.0  # A move worth trying again comes after the untried ones nearby.
+TRIES_IF_ALIKE = 4  # One try does not settle a move where places look alike,
+TRIES_IF_CHANCY = 8  # nor where outcomes vary by chance.
 LIKELY_WALL = 20.0  # The further steps worth walking to avoid a move that is probably blocked.
 SLIP_DOUBT = 0.02  # A wall is believed once slips would explain it less often than this.
-DEAD_END = 2  # Endings after which a sign is taken to be where trials stop.
 SETTLING_RUNS = 2  # A new route is run this often before its walls are probed.
 SURVEYS_KEPT = 8
 NEIGHBOURHOOD = 60  # Signs among which the agent roams when nothing is new.
@@ -73,15 +71,9 @@ class Intent:
 
 
 class Explorer:
-    def __init__(
-        self, store: "Store", chart: "Chart", corroboration: "Corroboration", random: "Random"
-    ) -> None:
+    def __init__(self, store: "Store", chart: "Chart") -> None:
         self._store = store
         self._chart = chart
-        self._corroboration = corroboration
-        self.order = list(range(len(store.actions)))  # For settling ties between actions.
-        if store.settings.curious:
-            self.order.sort(key=lambda _: random.random())
 
     def _fresh(self, old: Intent) -> Intent:
         intent = old.copy()
@@ -95,11 +87,15 @@ class Explorer:
     def _novelty(self, option: "Option") -> float:
         """How far down the list an option comes, in steps: infinitely far if it is known."""
         if option.tries > option.stays or any(link.moves for link in option.links):
-            return RETRY if option.tries < RETRIES and option.context.uncertain() else INFINITY
+            sign = option.context
+            if sign.depth:
+                return RETRY if option.tries < TRIES_IF_ALIKE else INFINITY
+            chancy = option.tries < TRIES_IF_CHANCY and any(map(Option.varies, sign.options))
+            return RETRY if chancy else INFINITY
         if option.tries:
             doubt = 1.0
             for _ in range(min(option.tries, 20)):
-                doubt *= self._corroboration.slip_rate
+                doubt *= self._store.slip_rate
             return LIKELY_WALL if doubt > SLIP_DOUBT else INFINITY
         if option.links:
             return INFINITY
@@ -122,14 +118,14 @@ class Explorer:
             if not sign.visited:
                 return way, None
             best, lowest = None, INFINITY
-            for action in self.order if sign.endings < DEAD_END else ():
+            for action in self._store.order if sign.endings < DEAD_END else ():
                 novelty = self._novelty(sign.options[action])
                 if novelty < lowest:
                     best, lowest = sign.options[action], novelty
             return way + self._store.step_cost * (1 + lowest), best
 
         if "" not in intent.barren:
-            intent.route, intent.reason = (yield from find(here, appraise)), "untried"
+            intent.route, intent.reason = (yield from find(self._store, here, appraise)), "untried"
         if not intent.route:
             intent.barren |= {""}
             intent.route, intent.reason = (yield from self._roam(here)), "probe"
@@ -138,8 +134,8 @@ class Explorer:
     def _roam(self, here: "list[Sign]") -> "Generator[None, None, Route]":
         """The way to the option nearby that has waited longest for each step it takes to reach."""
         target, highest = None, -1.0
-        for _, way, sign in islice(spread(here, {}, None), NEIGHBOURHOOD):
-            for action in self.order if sign.endings < DEAD_END or not way else ():
+        for _, way, sign in islice(spread(self._store, here, {}, None), NEIGHBOURHOOD):
+            for action in self._store.order if sign.endings < DEAD_END or not way else ():
                 option = sign.options[action]
                 appeal = (self._store.now - option.last_tried) / (way + 3 * self._store.step_cost)
                 if appeal > highest:
@@ -149,14 +145,14 @@ class Explorer:
         def appraise(sign: "Sign", way: float) -> "tuple[float, Option | None]":
             return way if target is not None and sign is target.context else INFINITY, target
 
-        return (yield from find(here, appraise))
+        return (yield from find(self._store, here, appraise))
 
     def seek_detour(
         self, old: Intent, here: "list[Sign]", goal: "Goal", policy: "PolicyMap"
     ) -> "Generator[None, None, Intent]":
         """In a rest: try all that is untried, and each wall that the goal could lie behind.
 
-        From the second rest on, every other wall is tried once as well.
+        From the second rest on, every other wall is tried as well.
         """
         intent = self._fresh(old)
         prospects = Prospects(self._store, self._chart, policy)
@@ -165,14 +161,14 @@ class Explorer:
             if not sign.visited:
                 return way, None
             best, lowest = None, INFINITY
-            for action in self.order if sign.endings < DEAD_END else ():
+            for action in self._store.order if sign.endings < DEAD_END else ():
                 option = sign.options[action]
                 if option.last_tried >= goal.rest_began or option.way() is not None:
                     continue
                 rank = self._novelty(option)
                 if (prospects.if_open(option) or 0) < goal.cost_at_break / 2:
                     rank = 0.0
-                elif goal.rests > 1 and option.last_tried < goal.first_rest_began:
+                elif goal.rests > 1:
                     rank = min(rank, LIKELY_WALL)
                 elif rank > UNTRIED:
                     continue
@@ -180,7 +176,7 @@ class Explorer:
                     best, lowest = option, rank
             return way + self._store.step_cost * (1 + lowest), best
 
-        intent.route, intent.reason = (yield from find(here, appraise)), "detour"
+        intent.route, intent.reason = (yield from find(self._store, here, appraise)), "detour"
         return intent
 
     def improve(
@@ -209,7 +205,7 @@ class Explorer:
         def appraise(sign: "Sign", way: float) -> "tuple[float, Option | None]":
             best, lowest = None, INFINITY
             if sign.endings < DEAD_END and sign not in policy.seeds:
-                for action in self.order:
+                for action in self._store.order:
                     option = sign.options[action]
                     if self._novelty(option) <= LIKELY_WALL:
                         hope = prospects.if_tried(option)
@@ -217,7 +213,11 @@ class Explorer:
                             best, lowest = option, hope
             return way + lowest, best
 
-        return (yield from find(here, appraise, cost - self._store.step_cost / 2, prospects.floor))
+        return (
+            yield from find(
+                self._store, here, appraise, cost - self._store.step_cost / 2, prospects.floor
+            )
+        )
 
     def _probe(
         self, intent: Intent, here: "list[Sign]", goal: "Goal", policy: "PolicyMap", cost: float
@@ -237,7 +237,7 @@ class Explorer:
         elif gaps is None or store.now < due:
             return
         elif intent.setting_out:
-            due = gaps.next_due(store)
+            due = yield from gaps.next_due(store)
         if store.now >= due:
             intent.route = yield from gaps.probe(store, here, policy, cost)
             intent.reason = "probe"

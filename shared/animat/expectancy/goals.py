@@ -1,12 +1,11 @@
 """Goals, and their extinction (sections 4 and 7)."""
 
+from animat.expectancy.corroboration import patience
 from animat.expectancy.network import INFINITY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import SimpleNamespace
-
-SEARCHES = 2  # With `search_before_giving_up`, the rests that must come before cancellation.
+    from animat.expectancy.store import Store
 
 
 class Goal:
@@ -22,7 +21,6 @@ class Goal:
         self.rests = 0
         self.rest_steps = 0.0
         self.rest_began = 0
-        self.first_rest_began = 0
         self.cost_at_break = 0.0
         self.searched = False  # This rest has tried everything that might be a way round.
 
@@ -31,13 +29,20 @@ class Goal:
         vars(goal).update(vars(self), **changes)
         return goal
 
-    def after(self, cost: float, failed: bool, now: int, settings: "SimpleNamespace") -> "Goal":
-        """The goal as it stands now that its Pv is `cost`; `failed` if its last link just did."""
+    def after(self, cost: float, failed: bool, store: "Store") -> "Goal":
+        """The goal as it stands now that its Pv is `cost`; `failed` if its last link just did.
+
+        With `search_before_giving_up`, a rest lasts until its search is done or has found a way,
+        and Ω cancels the goal only after more searches than slips could have spoilt.
+        """
         if cost == INFINITY:
             return self
+        settings, now = store.settings, store.now
         thorough = settings.search_before_giving_up and settings.curious
         hopeless = cost > settings.cancellation_level
-        if hopeless and (not thorough or (self.rests >= SEARCHES and self.searched)):
+        if hopeless and (
+            not thorough or (self.searched and self.rests >= patience(store.slip_rate))
+        ):
             return self.but(cancelled=True)
         if self.resting:
             over = now - self.rest_began >= self.rest_steps
@@ -53,7 +58,6 @@ class Goal:
                 rests=self.rests + 1,
                 rest_steps=self.rest_steps * settings.rest_growth or settings.rest_steps,
                 rest_began=now,
-                first_rest_began=self.first_rest_began if self.rests else now,
                 cost_at_break=cost,
                 searched=False,
             )

@@ -20,7 +20,7 @@ PARAMETERS = {
     "break_point_factor": Parameter(10.0, 10.0, 1, 1000),
     "rest_steps": Parameter(100, 5, 0, 1000000),
     "rest_growth": Parameter(2.0, 2.0, 1, 100),
-    "cancellation_level": Parameter(1e6, 1e6, 1, 1e9),
+    "cancellation_level": Parameter(1e6, 5e4, 1, 1e9),
     # Departures from the paper. docs/expectancy.md says what each buys.
     "count_trials": Parameter(False, True),
     "one_situation": Parameter(False, True),

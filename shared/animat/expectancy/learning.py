@@ -114,7 +114,7 @@ class Learning:
         Linking every sign to all the trace would fill the map with paths that only restate others.
         """
         for link in confirmed:
-            if link.outcome is goal and link.cm >= EXPLAINS:
+            if link.outcome is goal and (link.cm >= EXPLAINS or link.option.varies()):
                 return
         for age in range(1, len(self.trace)):
             for option in self.trace[age]:

@@ -6,6 +6,7 @@ if TYPE_CHECKING:
 
 INFINITY = float("inf")
 SOUND = 0.25  # A link with a lower Cm is not relied on for getting about.
+DEAD_END = 2  # Endings after which a sign is taken to be where trials stop.
 
 # A sign's key is its elements joined by "&", then "<sign>action" for each move that led to it,
 # the latest first. A bare "<" stands for having been carried there.
@@ -63,15 +64,6 @@ class Sign:
         self.qualifiers = ()  # type: tuple[str, ...]  # Elements whose presence here matters.
         self.point = None  # type: int | None  # Its place on the chart.
 
-    def uncertain(self) -> bool:
-        """Whether some move from here has led to more than one place."""
-        if self.depth:
-            return True
-        for option in self.options:
-            if len(option.links) > 1 and len([k for k in option.links if k.moves]) > 1:
-                return True
-        return False
-
     @property
     def name(self) -> str:
         """The sign as people read it."""
@@ -98,6 +90,10 @@ class Option:
             if link.outcome is outcome and abs(link.delay - delay) <= tolerance:
                 return link
         return None
+
+    def varies(self) -> bool:
+        """Whether it has led to more than one other situation."""
+        return len(self.links) > 1 and len([link for link in self.links if link.moves]) > 1
 
     def way(self) -> "Link | None":
         """The best sound link to another situation, if there is one."""

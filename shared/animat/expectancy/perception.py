@@ -4,7 +4,7 @@ In the paper every element is a sign, and a context for links. With `one_situati
 one situation at a time: the conjunction of the elements, less those that have proved incidental.
 """
 
-from animat.expectancy.network import CARRIED, key_of
+from animat.expectancy.network import CARRIED, DEAD_END, key_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,10 +28,14 @@ class Perception:
         self.contexts = []  # type: list[Sign]
 
     def carried(self, before_acting: bool) -> None:
+        """A sign that the agent is always taken from is a dead end, with no way presumed out."""
         for sign in self.contexts if before_acting else ():
             if not any(option.tries for option in sign.options):
                 sign.endings += 1
                 self._store.changed.add(sign)
+                for option in sign.options if sign.endings == DEAD_END else ():
+                    for link in [link for link in option.links if not link.hits]:
+                        self._store.remove_link(link)
         self.present = ()
         self.bases = self.contexts = []
         self.history = (CARRIED,)
@@ -44,11 +48,7 @@ class Perception:
     def perceive(self, present: "tuple[str, ...]", taken: "list[Option] | None") -> "list[Sign]":
         """Set `contexts`, and return every active sign."""
         store, before = self._store, self.bases
-        sign = store.signs.get(present[0]) if len(present) == 1 else None
-        if sign is not None and sign.elements == present and not (sign.aside or sign.depth):
-            bases, asides = [sign], []  # type: list[Sign], list[Sign]
-        else:
-            bases, asides = self._recognise(present)
+        bases, asides = self._recognise(present)
         if bases != before:  # A move that changes nothing pushes nothing out of the history.
             if taken and len(before) == 1:
                 move = "<" + before[0].key + ">" + store.action_keys[taken[0].action]
@@ -87,6 +87,9 @@ class Perception:
     def _recognise(self, present: "tuple[str, ...]") -> "tuple[list[Sign], list[Sign]]":
         """The contexts, and the signs that are only outcomes."""
         store = self._store
+        known = store.signs.get(present[0]) if len(present) == 1 else None
+        if known is not None and known.elements == present and not (known.aside or known.depth):
+            return [known], []
         if not self._settings.one_situation:
             return [self._context(key_of([element])) for element in present], []
         while True:

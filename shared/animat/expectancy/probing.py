@@ -63,10 +63,12 @@ class Survey:
         share = store.settings.probe_share * (1 if self.charted else UNCHARTED)  # type: float
         return max(sqrt(2.0 * store.now * len(self.gaps)), self._effort / share)
 
-    def next_due(self, store: "Store") -> float:
-        pace = self.pace(store)
-        times = [gap.last_tried() + pace * sqrt(gap.detour / gap.gain) for gap in self.gaps]
-        return min(times, default=NEVER)
+    def next_due(self, store: "Store") -> "Generator[None, None, float]":
+        pace, due = self.pace(store), NEVER
+        for gap in self.gaps:
+            due = min(due, gap.last_tried() + pace * sqrt(gap.detour / gap.gain))
+            yield
+        return due
 
     def probe(
         self, store: "Store", here: "list[Sign]", policy: "PolicyMap", cost: float
@@ -94,7 +96,7 @@ class Survey:
             return INFINITY, None
 
         limit = cost + max(worth.values())
-        return (yield from find(here, appraise, limit, lambda s: onward(s) * NEAREST_FIRST))
+        return (yield from find(store, here, appraise, limit, lambda s: onward(s) * NEAREST_FIRST))
 
 
 def survey(
@@ -108,7 +110,7 @@ def survey(
     """Find every wall that would shorten the way from here to the goal."""
     ways = {}  # type: dict[Sign, float]
     near = []
-    for _, way, sign in spread(here, {}, None):
+    for _, way, sign in spread(store, here, {}, None):
         if way >= cost:
             break
         ways[sign] = way

@@ -9,13 +9,17 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Generator, Iterator
 
     from animat.expectancy.network import Link, Option, Sign
+    from animat.expectancy.store import Store
 
     Appraisal = Callable[[Sign, float], "tuple[float, Option | None]"]
     Route = list[Option]
 
 
 def spread(
-    sources: "list[Sign]", came_by: "dict[Sign, Link]", floor: "Callable[[Sign], float] | None"
+    store: "Store",
+    sources: "list[Sign]",
+    came_by: "dict[Sign, Link]",
+    floor: "Callable[[Sign], float] | None",
 ) -> "Iterator[tuple[float, float, Sign]]":
     """The signs that sound links reach, as (cost + floor, cost, sign), the lowest first."""
     costs = dict.fromkeys(sources, 0.0)
@@ -27,8 +31,8 @@ def spread(
         if cost > costs[sign]:
             continue
         yield bound, cost, sign
-        for option in sign.options:
-            for link in option.links:
+        for action in store.order:
+            for link in sign.options[action].links:
                 if link.moves and link.cm >= SOUND:
                     outcome, onward = link.outcome, cost + link.ce
                     if onward < costs.get(outcome, INFINITY):
@@ -40,6 +44,7 @@ def spread(
 
 
 def find(
+    store: "Store",
     sources: "list[Sign]",
     appraise: "Appraisal",
     limit: float = INFINITY,
@@ -52,7 +57,7 @@ def find(
     """
     came_by = {}  # type: dict[Sign, Link]
     best = None
-    for bound, cost, sign in spread(sources, came_by, floor):
+    for bound, cost, sign in spread(store, sources, came_by, floor):
         if bound >= limit:
             break
         score, option = appraise(sign, cost)

@@ -38,6 +38,8 @@ class Selection:
         self._settings = store.settings
         self._explorer = explorer
         self._random = random
+        if store.settings.curious:
+            store.order.sort(key=lambda _: random.random())
         self.goals = []  # type: list[Goal]  # The top-goal first.
         self.intent = Intent()
         self.following = None  # type: Link | None  # The policy map's link, if it was chosen.
@@ -87,7 +89,7 @@ class Selection:
             if policy.stale or policy.queue:
                 yield from policy.repair()
             link, cost = policy.best(here)
-            goal = before.after(cost, self.failed, store.now, settings)
+            goal = before.after(cost, self.failed, store)
             if not goal.cancelled:
                 break
             cancelled += 1

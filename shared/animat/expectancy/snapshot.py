@@ -19,11 +19,10 @@ VERSION = 1
 def _plain_state(agent: "ExpectancyAgent") -> "list[tuple[str, object, tuple[str, ...]]]":
     """The parts' attributes that are numbers, text or lists of them, and are stored as they are."""
     return [
-        ("store", agent.store, ("now", "version", "full")),
+        ("store", agent.store, ("now", "version", "full", "slip_rate", "order")),
         ("corroboration", agent.learning.corroboration, ("slips", "moves")),
-        ("differentiation", agent.differentiation, ("splits",)),
+        ("differentiation", agent.differentiation, ("splits", "agreements", "disagreements")),
         ("chart", agent.chart, ("undoing", "trust", "frames", "fits", "misfits")),
-        ("explorer", agent.explorer, ("order",)),
         ("selection", agent.selection, ("failed",)),
         ("intent", agent.selection.intent, ("reason", "version", "alert", "setting_out")),
     ]

@@ -22,6 +22,7 @@ class Store:
         self.actions = [name for name, _ in costs]
         self.action_keys = [escape(name) for name in self.actions]
         self.costs = [cost for _, cost in costs]
+        self.order = list(range(len(costs)))  # In which exploring takes actions that tie.
         self.step_cost = min(self.costs)
         self.fatigue = [1.0] * len(costs)
         self.tired = False
@@ -29,6 +30,7 @@ class Store:
         self.signs = {}  # type: dict[str, Sign]
         self.containing = {}  # type: dict[str, list[Sign]]
         self.link_count = 0
+        self.slip_rate = 0.0  # How often a move that can be made changes nothing.
         self.now = 0  # Steps taken.
         self.version = 0  # Rises whenever a way opens or closes.
         self.changed = set()  # type: set[Option | Sign]
