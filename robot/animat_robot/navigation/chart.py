@@ -1,7 +1,5 @@
 """Which cells are walls, as far as the sonar has seen."""
 
-import re
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from animat.records import Notes
@@ -10,6 +8,7 @@ if TYPE_CHECKING:
 WALL, FREE = "wall", "free"
 
 _KEY = "cell "
+_LONGEST_NAME = 12
 _DOUBTS_TO_BE_LOST = 3
 _CALM_MOVES = 8
 
@@ -19,8 +18,14 @@ def place_name(cell: "Cell") -> str:
 
 
 def cell_named(name: object) -> "Cell | None":
-    match = re.match(r"r(-?\d{1,4})c(-?\d{1,4})$", str(name).strip().lower())
-    return (int(match.group(1)), int(match.group(2))) if match else None
+    """The cell that a name such as r3c-1 stands for, if it is one."""
+    text = str(name).strip().lower()
+    row, _, col = text[1:].partition("c")
+    try:
+        cell = int(row), int(col)
+    except ValueError:
+        return None
+    return cell if len(text) <= _LONGEST_NAME and place_name(cell) == text else None
 
 
 class Chart:

@@ -3,7 +3,6 @@
 Each is a generator of wheel speeds. One that stalls, bumps or runs out of time raises Unsure.
 """
 
-from collections import namedtuple
 from math import atan2, cos, radians, sin
 
 from animat_robot.motion import STILL
@@ -14,8 +13,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Generator
 
+    from animat_robot.navigation.geometry import Cell
     from animat_robot.navigation.locator import Locator
 
+    #: A cell, the side to head towards, and how far to the right of the centre to aim, in mm.
+    Spot = tuple[Cell, int, float]
     Speeds = tuple[int, int]
     Move = Generator[Speeds, None, None]
     Question = Generator[Speeds, None, bool]
@@ -29,9 +31,6 @@ _MAX_STEER = radians(14)
 _AIM_AHEAD_MM = 100.0
 _TOP_TURN_MM_S = 150.0
 _SPARE_S = 1.5  # A move may take twice its due time, and this much more.
-
-#: A point `right_mm` to the right of a cell's centre, to be reached heading towards `side`.
-Spot = namedtuple("Spot", "cell side right_mm")
 
 
 class Drive:
@@ -69,7 +68,7 @@ class Drive:
             yield self._speeds(self._pace(remaining), 0.0, deadline)
             distance_mm -= locator.forward_mm
 
-    def bearing(self, spot: Spot) -> float:
+    def bearing(self, spot: "Spot") -> float:
         """The turn that would point at a spot."""
         cell, side, right_mm = spot
         beyond, across = self._locator.offset(cell, side)
@@ -77,13 +76,14 @@ class Drive:
         return wrapped(side * QUARTER + slant - self._locator.heading)
 
     def to(
-        self, spot: Spot, blocked: "Callable[[float], bool]", short_mm: float = 0.0
+        self, spot: "Spot", blocked: "Callable[[float], bool]", short_mm: float = 0.0
     ) -> "Question":
         """Drive to a spot, or to `short_mm` before it. False if `blocked(mm to go)` stops it."""
         locator, arm_mm = self._locator, self._settings.track_mm / 2
+        cell, side, _ = spot
         deadline = self._deadline(locator.cell_mm / self._settings.speed_mm_s)
         while True:
-            to_go = -locator.offset(spot.cell, spot.side)[0]
+            to_go = -locator.offset(cell, side)[0]
             remaining = to_go - short_mm - locator.forward_mm * _COASTING_TICKS
             if remaining < _CLOSE_MM:
                 return True

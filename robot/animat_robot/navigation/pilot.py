@@ -125,22 +125,22 @@ class Pilot:
         return (yield from self._approach(spot, 0.0))
 
     def _take_aim(self, spot: "Spot") -> "Move":
-        yield from self._lookout.look_aside(spot.side)
+        yield from self._lookout.look_aside(self.locator.side)
         yield from self._lookout.turn(self.drive.bearing(spot))
 
     def _approach(self, spot: "Spot", short_mm: float) -> "Question":
         """Drive on, or go back to the cell before if something gets in the way and stays."""
-        locator = self.locator
+        locator, (cell, side, _) = self.locator, spot
         self._lookout.turned, self._near = False, 0
         while not (yield from self.drive.to(spot, self._is_blocked, short_mm)):
             deadline = locator.reading.t + PATIENCE_S
-            while self._is_blocked(-locator.offset(spot.cell, spot.side)[0]):
+            while self._is_blocked(-locator.offset(cell, side)[0]):
                 if locator.hand_in_beam:
                     deadline = locator.reading.t + PATIENCE_S
                 elif locator.reading.t > deadline:
                     if locator.ranging.misfits and not self._lookout.checked:
                         raise Unsure
-                    beyond_mm = locator.offset(spot.cell, spot.side)[0]
+                    beyond_mm = locator.offset(cell, side)[0]
                     yield from self.drive.straight(-beyond_mm - locator.cell_mm)
                     return False
                 yield STILL

@@ -4,7 +4,6 @@ The sonar hears the nearest point in its cone. Facing a wall that is the square 
 further than half the cone, it is the distance along the cone's edge, which also tells the heading.
 """
 
-from collections import namedtuple
 from math import cos, floor, radians, sin, sqrt, tan
 
 from animat_robot.navigation.chart import FREE, WALL
@@ -20,16 +19,29 @@ if TYPE_CHECKING:
 
 _AGE_TICKS, _AGE_SD_TICKS = 0.58, 0.27  # How old a range is when it is read.
 _GATE = 3.3**2
-_SONAR_SD_MM = 10.0
+_SONAR_SD_MM, _WILD_MM = 10.0, 80.0
 _NOISE_MEMORY = 100  # Readings over which the sonar's noise is measured.
 _SLANT_LIMIT = GLANCING + radians(5)
 _SQUARE, _ASKEW = radians(7), radians(20)
 _NEXT_SOURCE = 0.25  # The odds that an echo is from the next nearest cell that could be a wall.
 _MARGIN_MM, _MARGIN = 20.0, radians(6)  # Beyond its edge, where the beam may yet reach.
+_SPINNING, _CRUISING_MM = radians(6), 5.0  # In a tick.
+_CRUISE_SKIPS = 2
 
-#: An echo, taken to come from the face of `cell`, which is `ahead` ranks away towards `side`.
-#: `alone` if no other cell could have made it; `vague_mm` is the error that others bring.
-Echo = namedtuple("Echo", "side ahead cell off alone vague_mm surprise slopes")
+
+class Echo:
+    """An echo, taken to come from the face of `cell`, which is `ahead` ranks away towards `side`.
+
+    The robot is turned `off` from that side. The echo is `alone` if no other cell could have made
+    it, and `vague_mm` is the error that others bring. `surprise` and `slopes` are the filter's.
+    """
+
+    __slots__ = ("ahead", "alone", "cell", "off", "side", "slopes", "surprise", "vague_mm")
+
+    def __init__(self, side: int, off: float, ahead: int, cell: "Cell") -> None:
+        self.side, self.off, self.ahead, self.cell = side, off, ahead, cell
+        self.alone, self.vague_mm, self.surprise = True, 0.0, 0.0
+        self.slopes = ()  # type: tuple[float, ...]
 
 
 class Ranging:
@@ -42,6 +54,7 @@ class Ranging:
         self._sonar_mm = settings.sonar_ahead_mm  # type: float
         self._noise = _SONAR_SD_MM**2
         self._last_mm = None  # type: float | None
+        self._skipped = 0
         self.forget()
 
     @property
@@ -54,10 +67,16 @@ class Ranging:
 
     def hear(self, range_mm: "float | None", forward_mm: float, turn: float) -> None:
         """Take a range, with the motion of the last tick."""
-        self._measure_noise(None if forward_mm or turn else range_mm)
+        before, self._last_mm = self._last_mm, range_mm
         if range_mm is None:
             self.silences += 1
             return
+        if self._tells_little(range_mm, before, forward_mm, turn):
+            self._skipped += 1
+            return
+        self._skipped = 0
+        if before and not (forward_mm or turn):
+            self._measure_noise(abs(range_mm - before))
         x, y, heading = self._pose.mean[:3]
         heading -= turn * _AGE_TICKS
         x -= forward_mm * _AGE_TICKS * sin(heading)
@@ -77,11 +96,20 @@ class Ranging:
         if len(fits) == 1:
             self._accept(*fits[0])
 
-    def _measure_noise(self, range_mm: "float | None") -> None:
+    def _tells_little(
+        self, range_mm: float, before: "float | None", forward_mm: float, turn: float
+    ) -> bool:
+        """The brick has no FPU, so it passes over a range that is not worth the arithmetic."""
+        if abs(turn) > _SPINNING:
+            return range_mm > self._cell_mm
+        if forward_mm > _CRUISING_MM and self.streak > 2 and not self.misfits:
+            return self._skipped < _CRUISE_SKIPS
+        return range_mm == before and not self._skipped  # Probably the same ping, read twice.
+
+    def _measure_noise(self, change_mm: float) -> None:
         """Sonars differ, so successive ranges at rest say how far to trust this one."""
-        before, self._last_mm = self._last_mm, range_mm
-        if before and range_mm and 0 < abs(range_mm - before) < 80:
-            self._noise += ((range_mm - before) ** 2 / 2 - self._noise) / _NOISE_MEMORY
+        if change_mm < _WILD_MM:
+            self._noise += (change_mm**2 / 2 - self._noise) / _NOISE_MEMORY
             self._noise = max(self._noise, _SONAR_SD_MM**2)
 
     def explain(self, range_mm: float, x: float, y: float, heading: float) -> "list[Echo]":
@@ -120,19 +148,19 @@ class Ranging:
         margin_mm = _MARGIN_MM + depth * _MARGIN
         first = floor((across + depth * tan(low) - margin_mm) / cell_mm + 0.5)
         last = floor((across + depth * tan(high) + margin_mm) / cell_mm + 0.5)
-        further_mm = vague_mm = 0.0
+        echo = Echo(side, off, rank - own_rank, cell)
+        further_mm = 0.0
         others = self._others(cell, side, first - lane, last - lane) if first != last else []
         if others and self._chart.get(cell) != WALL:
             sources = [] if self._chart.get(cell) == FREE else [(0.0, False)]
             for step, is_wall in others:
                 aside = (lane + step - (0.5 if step > 0 else -0.5)) * cell_mm - across
                 sources.append((sqrt(depth * depth + aside * aside) - expected, is_wall))
-            further_mm, vague_mm = _likely_source(sorted(sources))
+            further_mm, echo.vague_mm = _likely_source(sorted(sources))
         by_heading = self._sonar_mm * sin(off) / squareness + expected * slope
-        slopes = -right / squareness, -down / squareness, by_heading, -expected * abs(slope)
-        surprise = range_mm - expected - further_mm
-        ahead = rank - own_rank
-        return Echo(side, ahead, cell, off, not others, vague_mm, surprise, slopes)
+        echo.slopes = -right / squareness, -down / squareness, by_heading, -expected * abs(slope)
+        echo.alone, echo.surprise = not others, range_mm - expected - further_mm
+        return echo
 
     def _others(self, cell: "Cell", side: int, first: int, last: int) -> "list[tuple[int, bool]]":
         """The other lanes of this rank that may hold a wall in view, and whether they do."""
@@ -162,13 +190,8 @@ class Ranging:
                 chart.mark((echo.cell[0] - back * down, echo.cell[1] - back * right), FREE)
         # A wall in the very next cell may be a hand, and one where the way was free may be a
         # corner beside it. Those take a deliberate look.
-        if (
-            square
-            and self.streak > 2
-            and echo.alone
-            and echo.ahead > 1
-            and not chart.get(echo.cell)
-        ):
+        new = echo.alone and echo.ahead > 1 and chart.get(echo.cell) is None
+        if square and self.streak > 2 and new:
             chart.mark(echo.cell, WALL)
 
 

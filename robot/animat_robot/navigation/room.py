@@ -5,11 +5,11 @@ A way is 1 for right and -1 for left. A cell not known to be free is taken for a
 """
 
 from animat_robot.navigation.chart import FREE, WALL
-from animat_robot.navigation.drive import Spot
 from animat_robot.navigation.geometry import SWING_MM, beside
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from animat_robot.navigation.drive import Spot
     from animat_robot.navigation.geometry import Cell
     from animat_robot.navigation.locator import Locator
 
@@ -61,13 +61,13 @@ class Room:
         wary = not self.is_open(facing - way) and self._locator.pose.sd_across(facing) > _WARY_SD_MM
         return _ARC_MM if wary else 0.0
 
-    def spot(self, cell: "Cell", side: int, over_tag: bool = False) -> Spot:
+    def spot(self, cell: "Cell", side: int, over_tag: bool = False) -> "Spot":
         """Where in a cell there is most room for the turn that may follow."""
         left, right = self.is_open(side - 1, cell), self.is_open(side + 1, cell)
         lean_mm = (right - left) * _LEAN_MM if left or right else _LEAN_IN_CORRIDOR_MM
-        return Spot(cell, side, lean_mm / 2 if over_tag else lean_mm)
+        return cell, side, lean_mm / 2 if over_tag else lean_mm
 
-    def drift(self, spot: Spot, over_tag: bool) -> float:
+    def drift(self, spot: "Spot", over_tag: bool) -> float:
         """The sideways error to expect at a spot, as a share of what is safe there."""
         locator, (cell, side, _) = self._locator, spot
         walls = 2 - self.is_open(side - 1, cell) - self.is_open(side + 1, cell)

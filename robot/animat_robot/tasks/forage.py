@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from animat_robot.navigation.drive import Move
     from animat_robot.settings import Settings
 
-_THOUGHT_A_TICK = 20
+_THOUGHT_A_TICK = 5  # Twice over at most: once in any tick, and once while it waits to choose.
 _FORESEEN_A_TICK = 2
 _LET_GO_S = 1.5  # For the hand that put the robot down.
 _CALL_EVERY_S = 15.0
