@@ -1,6 +1,6 @@
 """The robot's own log: all that is needed to run its controller again, with no desktop there.
 
-One JSON value a line: a header, the starting memory, then each Reading (a list), and after it
+One JSON value a line: a header, the memory file's records, then each Reading, and after it
 any decisions that it led to, so that a replay can tell if it has gone another way.
 """
 
@@ -14,7 +14,8 @@ from animat_robot.loop import Observer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, TextIO
+    from collections.abc import Iterable
+    from typing import Any, BinaryIO
 
     from animat_robot.body import Reading
     from animat_robot.controller import Controller
@@ -40,7 +41,7 @@ def _number(name: str) -> int:
 
 
 class Journal(Observer):
-    """Make it before the first tick, with the `records` that the controller was made from.
+    """Make it before the first tick, with the memory file's `lines` that the mind was made from.
 
     A replay needs every Reading from the first, so a log that cannot go on ends; `ended` says why.
     """
@@ -51,10 +52,12 @@ class Journal(Observer):
         controller: "Controller",
         records: "dict[str, Any] | None" = None,
         max_bytes: int = MAX_LOG_BYTES,
+        lines: "Iterable[bytes]" = (),
     ) -> None:
         self.path = None  # type: str | None
         self.ended = None  # type: str | None
         self._folder, self._room = folder, max_bytes
+        self._lines = list(lines) or [encode([k, v]).encode() for k, v in (records or {}).items()]
         self._header = encode(
             {
                 "format": FORMAT,
@@ -63,9 +66,9 @@ class Journal(Observer):
                 "seed": controller.seed,
                 "paused": controller.paused,
                 "settings": controller.settings.public(),
+                "records": len(self._lines),
             }
         )
-        self._records = dict(records or {})
         self._waiting = deque()  # type: deque[Any]
         self._wake = threading.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
@@ -94,7 +97,7 @@ class Journal(Observer):
         self._wake.wait()  # Start-up has better things to do.
         try:
             self.path = self._make_room()
-            with open(self.path, "x", encoding="ascii", newline="\n") as file:
+            with open(self.path, "xb") as file:
                 self._write(file)
         except OSError as error:
             self.ended = "The log cannot be written: {}.".format(error.strerror)
@@ -111,12 +114,10 @@ class Journal(Observer):
                 os.remove(path)
         return os.path.join(self._folder, "run-{:06d}{}".format(number, SUFFIX))
 
-    def _write(self, file: "TextIO") -> None:
+    def _write(self, file: "BinaryIO") -> None:
         """Each line is encoded alone, so the control loop never waits long for the interpreter."""
-        self._room -= file.write(self._header + "\n")
-        while self._records:
-            key, record = self._records.popitem()
-            self._room -= file.write(encode({"key": key, "record": record}) + "\n")
+        self._room -= file.write(b"\n".join([self._header.encode(), *self._lines, b""]))
+        self._lines = []
         while True:
             self._wake.clear()
             last = self.ended
@@ -125,7 +126,7 @@ class Journal(Observer):
                 if len(line) > self._room:
                     self.ended = "The log is full."
                     return
-                self._room -= file.write(line)
+                self._room -= file.write(line.encode())
             file.flush()
             if last:
                 return

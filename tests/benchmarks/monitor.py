@@ -27,8 +27,9 @@ from animat_desktop.monitor.fleet import Fleet
 from animat_desktop.monitor.recording.opening import open_recording
 from animat_desktop.monitor.recording.recorder import FLUSH_EVERY_S, Recorder
 from animat_robot.link import Address
+from animat_robot.link.link import INTERVAL_S
 from support.brokers import Broker, Client
-from support.browser import dashboard
+from support.browser import dashboard, heap_bytes
 from support.monitor import START_NS, LinkedRobot, Page
 from support.programs import ANIMAT, animat, free_port
 
@@ -159,7 +160,9 @@ def delay(args, folder, seconds=20):
         with monitor(kind, folder) as (address, process, url), ExitStack() as stack:
             clients = [stack.enter_context(Client(address)) for _ in range(CLASS)]
             page = stack.enter_context(dashboard(url))
-            plan = [(t + n / 100, n, *rest) for t, *rest in script for n in range(CLASS)]
+            plan = [
+                (t + n * INTERVAL_S / CLASS, n, *rest) for t, *rest in script for n in range(CLASS)
+            ]
             plan.sort(key=lambda step: step[0])
             began = time.monotonic()
 
@@ -194,15 +197,13 @@ def soak(args, folder):
         Client(address) as client,
         dashboard(url) as page,
     ):
-        devtools, sizes = page.context.new_cdp_session(page), []
+        sizes = []
         for n, (t, kind, message) in enumerate(laps(args.hours * 3600)):
             client.publish(f"animat/rover/{kind}", messages.encode(message))
             if n % 100 == 0:
                 client.sync()
             if t >= (len(sizes) + 1) * args.hours * 3600 / 8 - 1:
-                devtools.send("HeapProfiler.collectGarbage")
-                heap = devtools.send("Runtime.getHeapUsage")["usedSize"] / 2**20
-                sizes.append((megabytes(process), heap))
+                sizes.append((megabytes(process), heap_bytes(page) / 2**20))
         for n, what in enumerate(("monitor's memory", "page's heap")):
             figures = " ".join(f"{size[n]:.0f}" for size in sizes)
             report(f"{what} at each eighth of {args.hours:g} h", f"{figures} MB")

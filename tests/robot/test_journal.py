@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from animat.errors import AnimatError
+from animat.memory_file import encode_record
 from animat_desktop.monitor.recording.opening import open_recording
 from animat_desktop.monitor.recording.robot_log import RobotLog
 from animat_robot import journal
@@ -18,7 +19,8 @@ from support.monitor import LinkedRobot
 
 def logged(folder, task="forage", records=None, **options):
     robot = LinkedRobot(task=task, records=records, password="hunter2")
-    robot.journal = Journal(str(folder), robot.controller, robot.records(), **options)
+    lines = [encode_record(*record) for record in robot.records().items()]
+    robot.journal = Journal(str(folder), robot.controller, lines=lines, **options)
     robot.loop.observers.append(robot.journal)
     return robot
 

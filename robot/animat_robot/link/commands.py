@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 #: A command must echo the `t` of one of this many latest telemetry messages: about 5 s.
-FRESH_MESSAGES = 16
+FRESH_MESSAGES = 13
 _REMEMBERED_IDS = 64
 
 

@@ -8,7 +8,7 @@ from animat.messages import MAX_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence  # noqa: F401
+    from collections.abc import Callable, Sequence
     from typing import Any
 
     from animat_robot.settings import Settings
@@ -78,22 +78,33 @@ class Connection:
         if self._thread and self.connected:
             self._thread.join(_CLOSE_S)
 
-    # From here on, all runs in the background. An exception would end paho's thread for good.
+    # From here on, all runs in the background.
 
     def _run(self, will: "tuple[str, str] | None") -> None:
         try:
             self._client = client = self._make_client()
             if will:
                 client.will_set(*will, retain=True)
-            self.address.host.encode("idna")
-            client.connect_async(self.address.host, self.address.port, KEEPALIVE_S)
-            client.loop_start()
         except (ImportError, OSError, ValueError) as error:
             self._failed(error)
             return
+        serve = client.loop_forever
+        client.loop_forever = lambda **_: self._keep_serving(serve)
+        client.loop_start()
         self._closing.wait()
         client.disconnect()
         client.loop_stop()
+
+    def _keep_serving(self, serve: "Callable[..., object]") -> None:
+        """paho retries after an OSError, but any other, such as a wrong certificate's, ends it."""
+        while not self._closing.is_set():
+            try:
+                self._client.connect_async(self.address.host, self.address.port, KEEPALIVE_S)
+                serve(retry_first_connection=True)
+            except Exception as error:
+                self.connected = False
+                self._failed(error)
+            self._closing.wait(_MAX_RETRY_S)
 
     def _make_client(self) -> "Any":
         from paho.mqtt import client as paho

@@ -8,6 +8,8 @@ if TYPE_CHECKING:
 
 RECORDS_A_TICK = 4
 _FULL_BYTES = 2000
+# A snapshot takes what telemetry leaves of 2 KB/s, after a first burst that a small mind fits in.
+_SNAPSHOT_BYTES_A_S, _BURST_S = 650, 8.0
 
 
 class Deltas:
@@ -22,6 +24,7 @@ class Deltas:
         self._changed = set()  # type: set[str]
         self._encoded = {}  # type: dict[str, str]
         self._bytes = 0
+        self._paid_until = float("-inf")
         self._list_keys()
 
     def _list_keys(self) -> None:
@@ -47,13 +50,18 @@ class Deltas:
         return bool(self._encoded or self._reset)
 
     @property
+    def in_snapshot(self) -> bool:
+        return bool(self._unsent)
+
+    @property
     def full(self) -> bool:
         return self._bytes >= _FULL_BYTES
 
-    def encode_some(self) -> None:
+    def encode_some(self, t: float) -> None:
         """Changes go first, but always leave room for a snapshot to get on."""
         for turn in range(RECORDS_A_TICK):
-            if self._unsent and not (turn and self._changed):
+            old = self._unsent and self._paid_until <= t and not (turn and self._changed)
+            if old:
                 key = self._unsent.pop()
             elif self._changed:
                 key = self._changed.pop()
@@ -64,6 +72,9 @@ class Deltas:
                 self._keys.discard(key)
             self._encoded[key] = text = encode(key) + ":" + encode(record)
             self._bytes += len(text)
+            if old:
+                since = max(self._paid_until, t - _BURST_S)
+                self._paid_until = since + len(text) / _SNAPSHOT_BYTES_A_S
 
     def take(self, boot: str, t: float) -> str:
         """The next delta's payload."""

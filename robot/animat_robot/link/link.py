@@ -8,7 +8,6 @@ from animat.errors import AnimatError
 from animat.messages import encode
 from animat_robot.body import TICK_S
 from animat_robot.link.commands import Commands
-from animat_robot.link.connection import Address, Connection
 from animat_robot.link.deltas import Deltas
 from animat_robot.loop import Observer
 
@@ -19,23 +18,18 @@ if TYPE_CHECKING:
 
     from animat_robot.body import Reading
     from animat_robot.controller import Controller
+    from animat_robot.link.connection import Connection
 
-INTERVAL_S = 0.3
+INTERVAL_S = 0.4
 _MAX_EVENTS = 200
 _EVENTS_A_MESSAGE = 8
 _CHANGE_STATUS = ("task", "setting", "forgot", "state", "prompt", "trial")
 
 
-def open_link(controller: "Controller") -> "Link | None":
-    """The link that the robot's settings ask for, if any."""
-    settings = controller.settings
-    return Link(controller, Connection(Address.of(settings))) if settings.broker else None
-
-
 class Link(Observer):
     """Sends at most one message a tick, and encodes nothing while the broker is slow or away."""
 
-    def __init__(self, controller: "Controller", connection: Connection) -> None:
+    def __init__(self, controller: "Controller", connection: "Connection") -> None:
         self.connection = connection
         self.boot = os.urandom(4).hex()
         self.interval_s = INTERVAL_S  # Between telemetry messages, on the robot's clock.
@@ -153,9 +147,9 @@ class Link(Observer):
             self.dropped += 1
         self._events.append(event)
 
-    def _is_due(self, kind: str, t: float) -> bool:
+    def _is_due(self, kind: str, t: float, intervals: int = 1) -> bool:
         # Telemetry must leave ticks free for the other messages.
-        return t - self._sent_at[kind] >= max(self.interval_s, 2 * TICK_S) - TICK_S / 2
+        return t - self._sent_at[kind] >= max(intervals * self.interval_s, 2 * TICK_S) - TICK_S / 2
 
     def _send(self, kind: str, payload: str, t: float, retain: bool = False) -> None:
         self._sent_at[kind] = t
@@ -194,8 +188,9 @@ class Link(Observer):
             self._send_events(t)
             return
         deltas = self._deltas
-        deltas.encode_some()
-        if deltas.waiting and (deltas.full or self._is_due(messages.DELTA, t)):
+        deltas.encode_some(t)
+        due = self._is_due(messages.DELTA, t, intervals=3 if deltas.in_snapshot else 1)
+        if deltas.waiting and (deltas.full or due):
             self._send(messages.DELTA, deltas.take(self.boot, t), t)
 
     def _send_events(self, t: float) -> None:

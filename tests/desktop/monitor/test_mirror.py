@@ -24,7 +24,7 @@ def test_lost_repeated_and_late_deltas_are_made_good(seed, loss, repeats):
         if not calm:
             notes.put(str(rng.randrange(30)), rng.choice([None, tick]))
         deltas.note(notes.take_changes())
-        deltas.encode_some()
+        deltas.encode_some(tick)
         if deltas.waiting:
             sent.append(deltas.take("b", tick))
             if calm or rng.random() >= loss:

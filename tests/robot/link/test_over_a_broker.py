@@ -9,6 +9,7 @@ import tracemalloc
 from pathlib import Path
 
 import pytest
+from paho.mqtt import client as paho
 
 from animat.errors import AnimatError
 from animat_desktop.deploy.bundle import PAHO
@@ -35,8 +36,8 @@ def desk(broker):
 
 
 def command(robot, **fields):
-    robot.run_for(0.4)
-    return json.dumps({"id": "c1", "boot": robot.link.boot, "t": robot.mind.t - 0.35} | fields)
+    robot.run_for(0.5)
+    return json.dumps({"id": "c1", "boot": robot.link.boot, "t": robot.mind.t - 0.45} | fields)
 
 
 def acks(desk):
@@ -140,9 +141,9 @@ def test_a_frozen_network_costs_no_memory_and_the_drops_are_counted(broker, desk
         gc.collect()
         held, _ = tracemalloc.get_traced_memory()
         tracemalloc.stop()
-        assert held < 100_000  # Its 660 telemetry messages alone are over 200 KB.
+        assert held < 100_000  # Its 500 telemetry messages alone are over 150 KB.
         relay.flowing.set()
-        robot.until(lambda: any(json.loads(m[1])["dropped"] > 600 for m in desk.heard("try")[-1:]))
+        robot.until(lambda: any(json.loads(m[1])["dropped"] > 450 for m in desk.heard("try")[-1:]))
 
 
 def test_a_broker_that_never_answers_holds_up_neither_the_ticks_nor_the_end():
@@ -162,11 +163,25 @@ def test_an_error_in_a_callback_does_not_end_the_network_thread(broker, desk):
         eventually(lambda: len(client.heard()) == 2)
 
 
+def test_an_error_inside_paho_does_not_end_the_link(broker, monkeypatch):
+    reconnect, errors = paho.Client.reconnect, [ValueError("as a wrong name in a certificate")]
+
+    def fail_once(client):
+        if errors:
+            raise errors.pop()
+        return reconnect(client)
+
+    monkeypatch.setattr(paho.Client, "reconnect", fail_once)
+    monkeypatch.setattr("animat_robot.link.connection._MAX_RETRY_S", 0.1)
+    with Client(broker.address) as client:
+        assert client.connected and not errors
+
+
 ON_THE_BRICK = """
 import sys, time
 from animat_robot.body import Reading
 from animat_robot.controller import Controller
-from animat_robot.link import open_link
+from animat_robot.link import Address, Connection, Link
 from animat_robot.loop import Loop
 from animat_robot.settings import Settings
 
@@ -181,7 +196,7 @@ class Still:
 settings = Settings(name="rover", broker="127.0.0.1", port=sys.argv[1], user="animat")
 settings.set("password", "secret")
 loop = Loop(Still(), Controller(settings))
-link = open_link(loop.controller)
+link = Link(loop.controller, Connection(Address.of(settings)))
 loop.observers.append(link)
 assert not {"paho", "ssl", "socket"} & set(sys.modules)
 while not loop.controller.paused:

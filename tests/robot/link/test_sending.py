@@ -9,7 +9,7 @@ from support.monitor import LinkedRobot
 
 def test_telemetry_is_flat_numbered_and_has_the_promised_fields():
     robot = LinkedRobot()
-    robot.run(30)
+    robot.run(40)
     rows = robot.sent("telemetry")
     assert [row["seq"] for row in rows] == list(range(1, 101))
     for row in rows:
@@ -28,6 +28,13 @@ def test_a_foraging_robot_sends_under_two_kilobytes_a_second_and_one_message_a_t
         robot.tick()
         assert len(published) - before <= 1
     assert sum(len(topic) + len(payload) + 5 for topic, payload in published) < 2000 * 300
+
+
+def test_a_large_minds_snapshot_also_keeps_under_two_kilobytes_a_second():
+    robot = LinkedRobot(records={f"n:note {n}": ["r1c1", 1, 1.0, 0.5] * 3 for n in range(1400)})
+    assert robot.run(300, until=lambda: b'"whole"' in robot.link.connection.published[-1][1])
+    published = robot.link.connection.published
+    assert sum(len(topic) + len(payload) + 5 for topic, payload in published) < 2000 * robot.mind.t
 
 
 def test_every_event_is_sent_once_and_in_order():
@@ -59,7 +66,7 @@ def test_a_sped_up_simulation_sends_less_often_and_its_world_only_when_it_change
 
 def test_the_worst_tick_since_the_last_message_is_reported():
     robot = LinkedRobot()
-    for seconds in (0.01, 0.02, 0.09, 0.03, 0.01, 0.01, 0.01):
+    for seconds in (0.01, 0.02, 0.09, 0.03, *[0.01] * 5):
         robot.link.tick_took(seconds)
         robot.tick()
     assert [row["tick_ms"] for row in robot.sent("telemetry")] == [10, 90, 10]
@@ -72,7 +79,7 @@ def test_a_snapshot_goes_a_few_records_a_tick_and_ends_however_busy_the_mind():
         for n in range(10):
             notes.put(f"busy{n}", len(sent))
         deltas.note(notes.take_changes())
-        deltas.encode_some()
+        deltas.encode_some(len(sent) / 10)
         sent.append(json.loads(deltas.take("boot", 0.0)))
         assert len(sent[-1]["records"]) <= RECORDS_A_TICK and len(sent) <= 100
     assert [delta["n"] for delta in sent if delta.get("reset")] == [1]

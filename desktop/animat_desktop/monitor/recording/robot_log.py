@@ -38,22 +38,15 @@ class RobotLog(Body, Observer):
             if path.stat().st_size > MAX_BYTES:
                 raise AnimatError(f"{path} is over {MAX_BYTES >> 20} MB, more than any robot logs.")
             self._lines = file.readlines()
-        self._next = 0
-        records = {line["key"]: line["record"] for line in self._take("key")}
+        self._next: int = header["records"]
+        records = dict(map(json.loads, self._lines[: self._next]))
         settings = Settings(**header["settings"])
         self.loop = Loop(self, Controller(settings, header["seed"], records, header["paused"]))
         self.loop.observers.append(self)
 
     def _peek(self) -> Any:
+        """The next line's value: a Reading's list, a decision's dict, or None at the end."""
         return _parsed(self._lines[self._next]) if self._next < len(self._lines) else None
-
-    def _take(self, field: str) -> Iterator[Json]:
-        while self._next < len(self._lines) and self._lines[self._next].startswith(b"{"):
-            line = self._peek()
-            if not line or field not in line:
-                return
-            self._next += 1
-            yield line
 
     def ticks(self) -> Iterator[Reading]:
         """Run to the end of the log, or to a cut in it."""
@@ -74,9 +67,12 @@ class RobotLog(Body, Observer):
         pass
 
     def after_tick(self, reading: Reading, events: list[Json], changed: list[str]) -> None:
-        logged = [line["decided"] for line in self._take("decided")]
+        logged = []
+        while isinstance(line := self._peek(), dict):
+            logged.append(line["decided"])
+            self._next += 1
         made = [event.get("action") for event in events if event["kind"] == "decision"]
-        if made != logged and self.diverged_at is None and self._peek() is not None:
+        if made != logged and self.diverged_at is None and line is not None:
             self.diverged_at = reading.t
 
 
