@@ -48,8 +48,6 @@ def is_running(home: str) -> bool:
 
 @contextmanager
 def claim(home: str) -> "Iterator[None]":
-    if not os.path.isdir("/sys/class/lego-port"):
-        raise AnimatError("This is not an EV3 with ev3dev. On a desktop, try 'animat sim --brick'.")
     lock = _lock(home)
     if lock is None:
         raise AnimatError(_BUSY)

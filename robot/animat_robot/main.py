@@ -41,6 +41,7 @@ def main(home: str, argv: "list[str]") -> int:
 
 
 def _dispatch(home: str, options: "dict[str, str]", screen: Screen) -> int:
+    from animat.errors import AnimatError
     from animat_robot import lifetime
 
     if "--stop" in options:
@@ -48,6 +49,8 @@ def _dispatch(home: str, options: "dict[str, str]", screen: Screen) -> int:
     if "--detach" in options:
         words = [word for option in sorted(options.items()) for word in option]
         return lifetime.detach(home, [word for word in words if word not in ("", "--detach")])
+    if not os.path.isdir("/sys/class/lego-port"):
+        raise AnimatError("This is not an EV3 with ev3dev. On a desktop, try 'animat sim --brick'.")
     with lifetime.claim(home):
         if "--self-test" in options:
             from animat_robot.console.self_test import self_test

@@ -60,7 +60,7 @@ class Robot:
         self.console = Console(brick, controller)
         self.loop = Loop(self.console, controller)
         self.link = None
-        journal = Journal(os.path.join(home, LOGS_FOLDER), controller, memory.records)
+        journal = Journal(os.path.join(home, LOGS_FOLDER), controller, lines=memory.lines.values())
         observers = [journal, KeptSettings(home, controller.mind), memory.follow(controller.mind)]
         if settings.broker:
             from animat_robot.link import Address, Connection, Link

@@ -31,7 +31,7 @@ class Memory(Observer):
     def __init__(self, path: str) -> None:
         self._store = MemoryStore(path)
         self.records = self._store.load()
-        self._lines = self._store.lines
+        self.lines = self._store.lines  # Each record as last encoded.
         self._queue = deque()  # type: deque[str]
         self._queued = set()  # type: set[str]
         self._rate = RECORDS_A_TICK
@@ -89,28 +89,28 @@ class Memory(Observer):
             self._queued.remove(key)
             value = self._mind.record(key)
             line = None if value is None else memory_file.encode_record(key, value)
-            if line != self._lines.get(key):
+            if line != self.lines.get(key):
                 self._unsaved = True
                 if line is None:
-                    del self._lines[key]
+                    del self.lines[key]
                 else:
-                    self._lines[key] = line
+                    self.lines[key] = line
         if not self._queue:
             self._rate = RECORDS_A_TICK
 
     def _forget(self) -> "list[str]":
         """Drop all that the mind dropped at once, so that no save holds half of it."""
         keys = self._mind.record_keys()
-        kept = {key: self._lines[key] for key in keys if key in self._lines}
-        if len(kept) < len(self._lines):
-            self._backups.append(list(self._lines.values()))
-        self._lines, self._unsaved, self._save_due = kept, True, 0.0
+        kept = {key: self.lines[key] for key in keys if key in self.lines}
+        if len(kept) < len(self.lines):
+            self._backups.append(list(self.lines.values()))
+        self.lines, self._unsaved, self._save_due = kept, True, 0.0
         self._queue.clear()
         self._queued.clear()
         return keys
 
     def _save(self) -> None:
-        lines, backups = list(self._lines.values()), len(self._backups)
+        lines, backups = list(self.lines.values()), len(self._backups)
         self._unsaved = False
 
         def write() -> None:
