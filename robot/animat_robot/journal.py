@@ -50,14 +50,13 @@ class Journal(Observer):
         self,
         folder: str,
         controller: "Controller",
-        records: "dict[str, Any] | None" = None,
-        max_bytes: int = MAX_LOG_BYTES,
         lines: "Iterable[bytes]" = (),
+        max_bytes: int = MAX_LOG_BYTES,
     ) -> None:
         self.path = None  # type: str | None
         self.ended = None  # type: str | None
         self._folder, self._room = folder, max_bytes
-        self._lines = list(lines) or [encode([k, v]).encode() for k, v in (records or {}).items()]
+        self._lines = list(lines)
         self._header = encode(
             {
                 "format": FORMAT,

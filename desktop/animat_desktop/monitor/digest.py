@@ -1,14 +1,15 @@
 """A mirror's records in the page's terms, worked out by the same code that the robot runs."""
 
 from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
+from animat import conditioning, expectancy
 from animat.mind import Mind
 from animat_desktop.monitor.mirror import Json, Mirror
 
-# Records and settings come off the network, where anything may stand in for anything.
-_NONSENSE = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+# What comes of using data from the network or a file, where anything may stand in for anything.
+NONSENSE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
 
 def _rebuild(mirror: Mirror, prefixes: tuple[str, ...]) -> Mind:
@@ -16,9 +17,14 @@ def _rebuild(mirror: Mirror, prefixes: tuple[str, ...]) -> Mind:
     return Mind(
         settings.get("preset", "default"),
         records={key: value for key, value in mirror.records.items() if key.startswith(prefixes)},
-        expectancy=settings.get("expectancy"),
-        conditioning=settings.get("conditioning"),
+        expectancy=_known(settings.get("expectancy", {}), expectancy.PARAMETERS),
+        conditioning=_known(settings.get("conditioning", {}), conditioning.PARAMETERS),
     )
+
+
+def _known(keywords: Json, names: Container[str]) -> Json:
+    """A robot or a recording of another release may have parameters that this one has not."""
+    return {name: value for name, value in keywords.items() if name in names}
 
 
 def _part(mirror: Mirror, prefix: str) -> Json:
@@ -65,7 +71,7 @@ def _work_out(mirror: Mirror) -> Json:
                 "conditioning": mind.conditioner.parameters,
             },
         }
-    except _NONSENSE:
+    except NONSENSE:
         return view | {"whole": False, "links": [], "policy": {}, "weights": [], "parameters": {}}
 
 
@@ -78,7 +84,7 @@ def state_of(mirror: Mirror) -> Json:
 def weights_of(mirror: Mirror) -> list[Json]:
     try:
         return _weights(_rebuild(mirror, ("c:",))) if _part(mirror, "c:") else []
-    except _NONSENSE:
+    except NONSENSE:
         return []
 
 

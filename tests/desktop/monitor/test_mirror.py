@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from animat import messages
 from animat.records import Notes
+from animat_desktop.monitor.digest import mind_of
 from animat_desktop.monitor.mirror import Mirror
 from animat_robot.link.deltas import Deltas
 from support.brokers import Broker, Relay, eventually
@@ -44,6 +45,14 @@ def test_a_heartbeat_overrides_a_late_will_which_keeps_the_settings():
     assert mirror.status == {"online": False, "settings": {"task": "forage"}}
     mirror.apply("telemetry", {"t": 1, "seq": 1})
     assert mirror.status["online"]
+
+
+def test_a_parameter_of_another_release_does_not_hide_the_mind():
+    robot = LinkedRobot()
+    robot.run(20)
+    status = {"settings": {"expectancy": {"newfangled": 1, "rest_steps": 7}}}
+    mind = mind_of(Mirror("rover", "b", status=status, records=robot.records()))
+    assert mind["links"] and mind["parameters"]["expectancy"]["rest_steps"] == 7
 
 
 def test_missed_messages_are_counted_and_repeats_are_not():

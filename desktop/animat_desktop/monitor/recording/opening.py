@@ -16,14 +16,13 @@ from mcap.stream_reader import StreamReader
 
 from animat import messages
 from animat.errors import AnimatError
+from animat_desktop.monitor.digest import NONSENSE
 from animat_desktop.monitor.mirror import Mirror
 from animat_desktop.monitor.recording import container
 from animat_desktop.monitor.recording.container import CLOSING, OPENING
 from animat_desktop.monitor.recording.recorder import Recorder
 from animat_desktop.monitor.recording.recording import Recording
 from animat_desktop.monitor.recording.track import Track
-
-_DAMAGE = (McapError, struct.error, LookupError, OverflowError, TypeError, ValueError)
 
 
 @contextmanager
@@ -54,7 +53,7 @@ def _scan(path: Path) -> Recording:
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
         size = len(data)
         for opcode, start, end in container.walk(data, len(container.MAGIC), wanted):
-            with suppress(*_DAMAGE):
+            with suppress(McapError, struct.error, *NONSENSE):
                 if opcode in (OPENING, CLOSING):
                     head, offset = container.private_head(data, start, end), start - container.HEAD
                     name, boot = map(str, head["run"])

@@ -9,6 +9,7 @@ from typing import Any
 from tqdm import tqdm
 
 from animat.errors import AnimatError
+from animat_desktop.monitor.digest import NONSENSE
 from animat_desktop.monitor.mirror import Json
 from animat_robot import journal
 from animat_robot.body import Body, Command, Reading
@@ -19,7 +20,6 @@ from animat_robot.settings import Settings
 
 MAX_BYTES = 4 * journal.MAX_LOG_BYTES
 _MAX_HEADER_BYTES = 64 * 1024
-_NONSENSE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
 
 class RobotLog(Body, Observer):
@@ -128,5 +128,5 @@ def messages_of_log(path: Path) -> Iterator[tuple[str, bytes, int]]:
         yield from ((*message, time_ns) for message in tap.published)
     except AnimatError:
         raise
-    except _NONSENSE:
+    except NONSENSE:
         raise AnimatError(f"{path} is a damaged log.") from None
