@@ -14,6 +14,9 @@ QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    # The browser's own toolbar would take nearly half of the CPU.
+    "--disable-features=InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
+    "SpareRendererForSitePerProcess",
 ]
 
 expect.set_options(timeout=PATIENCE_MS)

@@ -71,10 +71,10 @@ def test_memory_stays_flat_as_a_run_goes_on(monitor, visit):
             publish(client, "events", n=minute, events=notes)
             publish(client, "telemetry", t=60 * minute, seq=minute, task="condition")
             expect(page.locator(".time b")).to_have_text(f"{minute}:00")
-            if minute % 2 == 0:
+            if minute in (*range(8, 17, 2), *range(32, 41, 2)):
                 heaps.append(heap_bytes(page))
-    # Keeping all of the second half's 30,000 events would take over 3 MB.
-    assert min(heaps[-5:]) - min(heaps[3:8]) < 1_500_000
+    # Keeping the 36,000 events between the two would take over 3 MB.
+    assert min(heaps[5:]) - min(heaps[:5]) < 1_500_000
 
 
 def test_the_page_says_when_the_monitor_is_gone_and_finds_the_next_one(visit):

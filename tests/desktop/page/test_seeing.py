@@ -33,19 +33,20 @@ def test_an_empty_page_says_what_to_do_and_opens_on_the_first_robot(monitor, vis
     expect(page.locator(".rover")).to_be_visible()
 
 
-@pytest.mark.parametrize("size", [(1366, 768), (1920, 1080)])
-def test_two_stories_fit_the_first_screen(monitor, visit, simulated, size):
+def test_two_stories_fit_the_first_screen(monitor, visit, simulated):
     caption = "A long caption, which takes up as much room as any of those in the demo does. " * 2
     simulated(Maze.load("sutton"), name="b", task="forage").caption = caption
     simulated(open_floor(), name="a", task="condition").caption = caption
-    page = visit(monitor.url, width=size[0], height=size[1])
-    for name, plot in (("b", "cost"), ("a", "cues")):
-        story = page.locator(f".story[data-robot={name}]")
-        expect(story.locator(".caption")).to_have_text(caption)
-        for part in (".caption", ".map > svg", ".mode", f"[data-plot={plot}] canvas"):
-            expect(story.locator(part)).to_be_in_viewport(ratio=0.99)
-        assert story.locator(".caption").evaluate("it => it.scrollHeight <= it.clientHeight + 2")
-        assert story.locator("canvas").bounding_box()["height"] > size[1] / 5
+    page = visit(monitor.url)
+    for width, height in ((1366, 768), (1920, 1080)):
+        page.set_viewport_size({"width": width, "height": height})
+        for name, plot in (("b", "cost"), ("a", "cues")):
+            story = page.locator(f".story[data-robot={name}]")
+            expect(story.locator(".caption")).to_have_text(caption)
+            for part in (".caption", ".map > svg", ".mode", f"[data-plot={plot}] canvas"):
+                expect(story.locator(part)).to_be_in_viewport(ratio=0.99)
+            assert story.locator(".caption").evaluate("p => p.scrollHeight <= p.clientHeight + 2")
+            assert story.locator(".plot-area").bounding_box()["height"] > height / 5
 
 
 def test_the_map_why_and_table_follow_the_robots_own_records(monitor, visit, forager):

@@ -93,7 +93,8 @@ export function paintTips(plot, type, lines) {
       .filter((line) => line.tip)
       .map((line) => ({ ...line, last: line.xs.findLastIndex((t) => t <= plot.scales.x.max) }))
       .filter(({ ys, last }) => last >= 0 && ys[last] !== null)
-      .sort((a, b) => b.ys[b.last] - a.ys[a.last]);
+      .sort((a, b) => b.ys[b.last] - a.ys[a.last])
+      .slice(0, height / (1.15 * size));
     let free = top + size / 2;
     tips.forEach(({ tip, xs, ys, last, ink: colour }, i) => {
       const lowest = top + height - 1.15 * size * (tips.length - i - 0.4);
