@@ -35,10 +35,9 @@ class PackPaho(BuildHookInterface):
                 f"The build needs paho-mqtt {PAHO_VERSION}, not {paho.version}. "
                 "Build without --no-build-isolation."
             )
-        files = {file.as_posix(): file.locate() for file in paho.files if file.suffix == ".py"}
-        # paho's notice points to the Eclipse Distribution License, which its wheel leaves out.
-        files["paho/LICENSE.txt"] = next(f.locate() for f in paho.files if f.name == "LICENSE.txt")
-        files["paho/edl-v10"] = Path(self.root, "licenses", "paho-edl-v10.txt")
+        site = Path(paho.locate_file(""))  # An older pip leaves no true list of its files.
+        files = {file.relative_to(site).as_posix(): file for file in site.glob("paho/**/*.py")}
+        files["paho/edl-v10"] = Path(self.root, "licenses", "paho-edl-v10.txt")  # Its licence.
         with zipfile.ZipFile(path, "w") as archive:
             for name in sorted(files):
                 archive.writestr(zipfile.ZipInfo(name), files[name].read_bytes())

@@ -32,13 +32,12 @@ def source(tmp_path_factory):
 
 
 def install_paho(folder):
-    """paho 1.6.1 as pip's build environment has it, made from the copy that we already hold."""
+    """paho 1.6.1 as an older pip installs it, made from the copy that we already hold."""
     with zipfile.ZipFile(PAHO) as paho:
         paho.extractall(folder)
-        info = folder / "paho_mqtt-1.6.1.dist-info"
-        info.mkdir()
-        (info / "METADATA").write_text("Name: paho-mqtt\nVersion: 1.6.1\n")
-        (info / "RECORD").write_text("\n".join(paho.namelist()))
+    info = folder / "paho_mqtt-1.6.1.egg-info"
+    info.mkdir()
+    (info / "PKG-INFO").write_text("Name: paho-mqtt\nVersion: 1.6.1\n")
 
 
 def test_the_wheel_has_every_file_of_the_packages_and_makes_a_bundle(source, tmp_path):
