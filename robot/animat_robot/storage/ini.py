@@ -199,4 +199,4 @@ def _typed(value: "Any") -> str:
         for quote in "\"'":
             if quote not in value:
                 return quote + value + quote
-    raise AnimatError("A setting cannot hold a line break, or both kinds of quote.")
+    raise AnimatError("A setting cannot hold a control character, or both kinds of quote.")
