@@ -55,6 +55,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    changes = args.set or args.name or args.broker or args.broker_port or args.tunnel is not None
+    if changes and (args.list or args.forget or args.stop):
+        raise AnimatError("--list, --forget and --stop change no settings. Deploy separately.")
     if args.list:
         _list()
     elif args.forget:

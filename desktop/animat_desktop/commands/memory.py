@@ -28,6 +28,8 @@ from animat_desktop.deploy.summary import rebuild, summary, summary_text
 from animat_desktop.monitor.running import run_until_interrupted
 
 _TAGS = "t:"
+#: What else `pull` can fetch: the robot's folder, and the names that the files there must have.
+_EXTRAS = {"logs": ("logs", r"run-\d+\.jsonl"), "backups": (".", r"[\w-]+\.backup-\d+\.animat")}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -43,7 +45,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     pull.add_argument(
         "-o", "--out", type=Path, default=Path(), help=f"a {SUFFIX} file, or a folder (default: .)"
     )
-    pull.add_argument("--logs", action="store_true", help="fetch the robot's logs too")
+    for extra in _EXTRAS:
+        pull.add_argument(f"--{extra}", action="store_true", help=f"fetch the robot's {extra} too")
     push = action("push", "give robots a memory from a file", "trained.animat --all")
     push.add_argument("file", type=Path, metavar="FILE", help="the memory to send")
     reset = action("reset", "make robots forget what they have learned", "--all")
@@ -64,9 +67,12 @@ async def _run(args: argparse.Namespace) -> None:
     elif args.action == "pull":
         if args.out.suffix == SUFFIX and (args.all or len(args.where) > 1):
             raise AnimatError("For several robots, --out must be a folder.")
-        job = partial(_pull, args.out, args.logs)
+        job = partial(_pull, args.out, [extra for extra in _EXTRAS if getattr(args, extra)])
     elif args.action == "push":
-        records = await _read(LocalMemory(args.file, must_exist=True))
+        source = LocalMemory(args.file, must_exist=True)
+        if not source.path.exists():
+            raise AnimatError(f"There is no memory in the folder {args.file}.")
+        records = await _read(source)
         rebuild(str(args.file), records)
         job = partial(_replace, records, True, f"now has the memory in {args.file}")
     else:
@@ -101,16 +107,18 @@ async def _show(as_json: bool, holder: Holder) -> None:
         print(f"{holder.name}\n{summary_text(learned)}\n")
 
 
-async def _pull(out: Path, with_logs: bool, holder: Holder) -> None:
+async def _pull(out: Path, extras: list[str], holder: Holder) -> None:
     if out.suffix != SUFFIX:
         out = out / (re.sub(r"[^\w-]", lambda odd: f"%{ord(odd[0]):02X}", holder.name) + SUFFIX)
     out.parent.mkdir(parents=True, exist_ok=True)
-    if with_logs:
-        folder, names = out.with_name(out.stem + "-logs"), await holder.logs()
-        for name in tqdm(names, holder.name, unit="log", leave=False, disable=None):
+    for extra in extras:
+        source, pattern = _EXTRAS[extra]
+        names = [name for name in await holder.files(source) if re.fullmatch(pattern, name)]
+        folder = out.with_name(f"{out.stem}-{extra}")
+        for name in tqdm(names, holder.name, unit="file", leave=False, disable=None):
             folder.mkdir(exist_ok=True)
-            (folder / name).write_bytes(await holder.log(name))
-        say(holder.name, f"logs saved in {folder}" if names else "has no logs")
+            (folder / name).write_bytes(await holder.fetch(f"{source}/{name}"))
+        say(holder.name, f"{extra} saved in {folder}" if names else f"has no {extra}")
     backup = await LocalMemory(out).replace(await _read(holder))
     say(holder.name, f"memory saved in {out}" + _kept(backup))
 

@@ -110,7 +110,10 @@ async def visit(
     connection, login = await connect(address, login, expected)
     try:
         brick = Brick(connection, address, login)
-        *_, brick.desktop_address, brick.serial = _printable(await brick.do("identify")).split()
+        words = _printable(await brick.do("identify")).split()
+        if len(words) < 2:
+            raise AnimatError(f"What answers at {address} is not a brick.")
+        brick.desktop_address, brick.serial = words[-2:]
         brick.known = roster.with_serial(brick.serial)
         if brick.known and brick.known.host_key != brick.host_key and not login.trust_new_key:
             raise changed_key(address)

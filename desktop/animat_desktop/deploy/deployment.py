@@ -48,7 +48,8 @@ class Deployment:
         link = self._route.settings(brick, old)
         if await brick.stop():
             say(name, "stopped the running program")
-        await self._install(brick, {**link, **self._settings, "name": name})
+        settings = link | self._settings
+        await self._install(brick, settings if name == old.name else settings | {"name": name})
         brick.remember(name, tunnel)
         if self._reception:
             self._progress.set_postfix_str("self-test")

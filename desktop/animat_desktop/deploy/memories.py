@@ -1,7 +1,6 @@
 """A memory where it lies: in a file here, or on a brick."""
 
 import gzip
-import re
 import tempfile
 from pathlib import Path
 from typing import Any, Protocol
@@ -16,7 +15,6 @@ from animat_robot.storage.memory_store import MemoryStore
 Records = dict[str, Any]
 
 SUFFIX = Path(MEMORY_FILE).suffix
-_LOG_NAME = re.compile(r"run-\d+\.jsonl")
 
 
 class Holder(Protocol):
@@ -31,10 +29,11 @@ class Holder(Protocol):
     async def replace(self, records: Records) -> str | None:
         """Store other records. Gives the name of the backup of the old ones."""
 
-    async def logs(self) -> list[str]:
-        """The names of the robot's logs."""
+    async def files(self, folder: str) -> list[str]:
+        """The names in one of the robot's folders."""
 
-    async def log(self, name: str) -> bytes: ...
+    async def fetch(self, path: str) -> bytes:
+        """One of the robot's files."""
 
 
 class LocalMemory:
@@ -61,11 +60,11 @@ class LocalMemory:
             raise AnimatError(f"{self.path} is not a memory file.")
         return self._store.replace(records)
 
-    async def logs(self) -> list[str]:
-        return sorted(path.name for path in self.path.parent.glob("logs/run-*.jsonl"))
+    async def files(self, folder: str) -> list[str]:
+        return sorted(path.name for path in (self.path.parent / folder).glob("*"))
 
-    async def log(self, name: str) -> bytes:
-        return (self.path.parent / "logs" / name).read_bytes()
+    async def fetch(self, path: str) -> bytes:
+        return (self.path.parent / path).read_bytes()
 
 
 class BrickMemory:
@@ -89,9 +88,8 @@ class BrickMemory:
         backup = await self._brick.do("run_python", script, send=memory_file.encode(records))
         return backup.decode().strip() or None
 
-    async def logs(self) -> list[str]:
-        names = (await self._brick.do("list_logs")).decode("utf-8", "replace").splitlines()
-        return [name for name in names if _LOG_NAME.fullmatch(name)]
+    async def files(self, folder: str) -> list[str]:
+        return (await self._brick.do("list_files", folder)).decode("utf-8", "replace").splitlines()
 
-    async def log(self, name: str) -> bytes:
-        return gzip.decompress(await self._brick.do("read_log", name))
+    async def fetch(self, path: str) -> bytes:
+        return gzip.decompress(await self._brick.do("read_zipped", path))

@@ -10,7 +10,8 @@ from collections.abc import Callable
 from animat.errors import AnimatError
 from animat_desktop.deploy import roster
 
-RETRY_S = 3.0
+RETRY_S = 2.0
+_LONGEST_WAIT_S = 30.0  # A login costs the brick seconds, which its robot needs.
 
 
 async def keep_tunnels(host: str, port: int, report: Callable[[str], None]) -> None:
@@ -37,7 +38,7 @@ async def _keep(serial: str, host: str, port: int, report: Callable[[str], None]
     from animat_desktop.deploy.brick import visit
     from animat_desktop.deploy.login import Login
 
-    last = ""
+    last, wait_s = "", RETRY_S
     while known := roster.with_serial(serial):
         try:
             async with visit(known.ssh, Login(), known) as brick:
@@ -48,9 +49,11 @@ async def _keep(serial: str, host: str, port: int, report: Callable[[str], None]
                 if not await brick.open_tunnel(host, port):
                     raise AnimatError("Another command or desktop holds it.")
                 report(last := f"{known.name}: the tunnel is open.")
+                wait_s = RETRY_S
                 await brick.connection.wait_closed()
                 raise ConnectionResetError
         except AnimatError as error:
             if (text := f"{known.name}: no tunnel. {error}") != last:
                 report(last := text)
-        await asyncio.sleep(RETRY_S)
+        await asyncio.sleep(wait_s)
+        wait_s = min(2 * wait_s, _LONGEST_WAIT_S)

@@ -68,7 +68,9 @@ def test_push_pull_and_reset_keep_backups_and_the_names_of_tags(place, trained, 
     assert held(path) == {key: value for key, value in pushed.items() if key.startswith("t:")}
     command("memory", "reset", *words, "--tags")
     assert held(path) == {} == held(path.with_name("memory.previous.animat"))
-    assert [held(path.with_name(f"memory.backup-{n}.animat")) for n in (1, 2)] == [OWN, pushed]
+    command("memory", "pull", *words, "--backups", "--out", tmp_path / "copy.animat")
+    backups = sorted((tmp_path / "copy-backups").iterdir())
+    assert [held(backup) for backup in backups[:2]] == [OWN, pushed]
 
 
 def test_looking_at_a_damaged_memory_uses_the_last_good_one_and_changes_nothing(place, command):

@@ -62,12 +62,12 @@ run_python() {
     python3 -B -c "$1"
 }
 
-list_logs() {
-    [ ! -d "$folder/logs" ] || ls "$folder/logs"
+list_files() {
+    [ ! -d "$folder/$1" ] || ls "$folder/$1"
 }
 
-read_log() {
-    gzip -1 <"$folder/logs/$1"
+read_zipped() {
+    gzip -1 <"$folder/$1"
 }
 
 # When a link dies unannounced, its sshd would hold the tunnel's port for hours. So the desktop
