@@ -13,7 +13,7 @@ from animat.conditioning import PARAMETERS, ROVER_RATES, Conditioner
 from animat_desktop.lab.conditioning.battery import battery, shows
 from animat_desktop.lab.conditioning.models import Ours
 from animat_desktop.lab.conditioning.peers import PEERS
-from support.further_effects import further_effects, varied
+from support.further_effects import FITTED, LATER, further_effects, varied
 from support.stream import stream_score
 
 SWITCHES = [name for name, parameter in PARAMETERS.items() if parameter.default is True]
@@ -28,7 +28,7 @@ def row(*cells):
 def models():
     entrants = {"paper": Ours("paper"), **PEERS, "default": Ours()}
     row("effect", *entrants)
-    for effects in (battery(), further_effects()):
+    for effects in (battery(), further_effects(FITTED), further_effects(LATER)):
         shown = [
             [shows(model, effect) for model in entrants.values()] for effect in effects.values()
         ]
@@ -46,7 +46,7 @@ def models():
 
 
 def departures():
-    effects = {**battery(), **further_effects()}
+    effects = {**battery(), **further_effects(FITTED | LATER)}
     shown = [name for name, effect in effects.items() if shows(Ours(), effect, FEW_SHUFFLES)]
     row("switched off", "stream", "effects lost")
     for switch in SWITCHES:

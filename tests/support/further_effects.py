@@ -5,7 +5,8 @@ from copy import deepcopy
 from random import Random
 
 # name: (groups, criteria). A measure is "group:cues", read after the group's last phase.
-_DESIGNS = {
+# The default's constants were fitted with these in view.
+FITTED = {
     "positive_patterning": (
         {"x": "rand/50A-/50B-/50AB+"},
         [("x:AB", "x:A", 0.3), ("x:AB", "x:B", 0.3)],
@@ -100,10 +101,98 @@ _DESIGNS = {
 }
 
 
-def further_effects():
+# These were written after that fit, as a check on it.
+LATER = {
+    "blocking_grows_with_training": (
+        {"x": "25A+ | 12AB+@1", "c": "2A+ | 12AB+@1"},
+        [("c:B", "x:B", 0.1)],
+    ),
+    "blocking_by_a_compound": (
+        {"x": "25AB+ | 12ABC+", "c": "25DE+ | 12ABC+"},
+        [("c:C", "x:C", 0.1)],
+    ),
+    "extinction_lifts_blocking": (
+        {"x": "20A+ | 30A- | 12AB+", "c": "20A+ | 30C- | 12AB+"},
+        [("x:B", "c:B", 0.1)],
+    ),
+    "more_companions_overshadow_more": ({"x": "25ABCD+", "c": "25AB+"}, [("c:A", "x:A", 0.1)]),
+    "the_nearer_cue_overshadows": (
+        {"x": "20A>B>C+@1"},
+        [("x:C", "x:N", 0.3), ("x:ABC", "x:C", 0.1)],
+    ),
+    "one_trial_overshadowing": ({"x": "AB+", "c": "B+"}, [("c:B", "x:B", 0.02)]),
+    "the_common_cue_wins": ({"x": "rand/20AX+/20BX+/20CX+"}, [("x:X", "x:A", 0.2)]),
+    "a_redundant_cue_loses": (
+        {"x": "rand/25A+/25AB+", "c": "rand/25A-/25AB+"},
+        [("c:B", "x:B", 0.4)],
+    ),
+    "latent_inhibition_grows": ({"x": "30A- | 3A+", "c": "2A- | 3A+"}, [("c:A", "x:A", 0.05)]),
+    "latent_inhibition_fades": (
+        {"x": "30A- | rest 86400 | 3A+", "c": "30A- | 3A+"},
+        [("x:A", "c:A", 0.05)],
+    ),
+    "surprise_restores_attention": (
+        {"x": "40A+ | 3A- | 2A+ | 4A-", "c": "45A+ | 4A-"},
+        [("c:A", "x:A", 0.03)],
+    ),
+    "inhibition_from_partial_reward": (
+        {"x": "20B+ | rand/30A+/30A-/40AX-", "c": "20B+ | rand/30A+/30A-/40X-"},
+        [("c:BX", "x:BX", 0.15)],
+    ),
+    "two_inhibitors_summate": (
+        {"x": "20A+/20B+ | rand/8A+/4AX-/4AY-"},
+        [("x:BX", "x:BXY", 0.05)],
+    ),
+    "reward_undoes_inhibition": (
+        {"x": "25A+/25AX-/25B+ | 20AX+", "c": "25A+/25AX-/25B+ | 20A+"},
+        [("x:BX", "c:BX", 0.3)],
+    ),
+    "inhibition_by_overexpectation": (
+        {"x": "25A+/25B+/25C+ | 25ABX+", "c": "25A+/25B+/25C+ | 25AB+"},
+        [("c:CX", "x:CX", 0.05)],
+    ),
+    "three_cue_patterning": (
+        {"x": "rand/50A+/50BC+/50ABC-"},
+        [("x:A", "x:ABC", 0.4), ("x:BC", "x:ABC", 0.4)],
+    ),
+    "ambiguous_feature": (
+        {"x": "rand/50A-/50AX+/50B+/50BX-"},
+        [("x:AX", "x:A", 0.3), ("x:B", "x:BX", 0.3)],
+    ),
+    "serial_patterning": ({"x": "rand/40A-/40B-/40A>B+@2"}, [("x:AB", "x:B", 0.3)]),
+    "renewal_in_a_new_context": ({"x": "20AK+/20K- | 25AL-/25L-"}, [("x:AM", "x:AL", 0.05)]),
+    "reinstatement": (
+        {"x": "20AK+/20K- | 25AK-/25K- | 4K+", "c": "20AK+/20K- | 25AK-/25K- | 4L+"},
+        [("x:AK", "c:AK", 0.1)],
+    ),
+    "second_order_outlasts_extinction": (
+        {"x": "25A+ | 5B>A- | 20A-", "c": "25C+ | 5B>A- | 20A-"},
+        [("x:B", "c:B", 0.1)],
+    ),
+    "second_order_extinguishes": (
+        {"x": "25A+ | 5B>A- | 15B-", "c": "25A+ | 5B>A- | 15C-"},
+        [("c:B", "x:B", 0.1)],
+    ),
+    "forward_beats_backward_preconditioning": (
+        {"x": "8B>A- | 15A+", "c": "8A>B- | 15A+"},
+        [("x:B", "c:B", 0.2)],
+    ),
+    "forward_beats_backward_blocking": (
+        {"x": "15A+ | 15AB+", "c": "15AB+ | 15A+"},
+        [("c:B", "x:B", 0.05)],
+    ),
+    "backward_inhibition": (
+        {"x": "20B+ | 20AX- | 20A+", "c": "20B+ | 20AX- | 20C+"},
+        [("c:BX", "x:BX", 0.05)],
+    ),
+    "spaced_trials_teach_more": ({"x": "4A+/4rest 600", "c": "4A+"}, [("x:A", "c:A", 0.02)]),
+}
+
+
+def further_effects(designs):
     """In the battery's format."""
     effects = {}
-    for name, (groups, criteria) in _DESIGNS.items():
+    for name, (groups, criteria) in designs.items():
         groups = {group: text.split("|") for group, text in groups.items()}
         measures = {}
         for key in sorted({key for left, right, _ in criteria for key in (left, right)}):

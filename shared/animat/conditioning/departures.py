@@ -39,6 +39,7 @@ def surprise(error: float, own: float, others: float, h1: float) -> "tuple[float
 
 _LEAST_ATTENTION = 0.5
 _ATTENTION_STEP = 0.2
+_HALF_NEW_AGAIN_S = 6 * 3600.0
 
 
 def attend(link: "Link", error: float) -> None:
@@ -47,9 +48,20 @@ def attend(link: "Link", error: float) -> None:
     link.attention += _ATTENTION_STEP * (due - link.attention)
 
 
+def refresh(link: "Link", at: float) -> None:
+    """A cue not met for hours is heeded again, as a new one is."""
+    link.attention += (1 - link.attention) * _rested(link, at, _HALF_NEW_AGAIN_S)
+
+
+def _rested(link: "Link", at: float, half_s: float) -> float:
+    """Rises from 0 to 1 with the time since the link last learned, and is 0.5 after `half_s`."""
+    rest = max(0.0, at - link.at)
+    return rest / (rest + half_s)
+
+
 # credit
 
-_BENEFIT_OF_DOUBT = 0.05
+_BENEFIT_OF_DOUBT = 0.2
 _MOST_CREDIT = 2.0
 
 
@@ -72,8 +84,8 @@ _RELEARNING = 0.45
 
 def recovery(link: "Link", at: float) -> float:
     """How much of what P(H1|cue) had lost has come back, since the cue was last judged."""
-    lost, rest = _RECOVERS_TO * link.saved - link.h1, at - link.at
-    return lost * rest / (rest + _HALF_RECOVERED_S) if lost > 0 and rest > 0 else 0.0
+    lost = _RECOVERS_TO * link.saved - link.h1
+    return lost * _rested(link, at, _HALF_RECOVERED_S) if lost > 0 else 0.0
 
 
 def recover(link: "Link", at: float) -> None:

@@ -58,6 +58,8 @@ class Network:
         for link in links:
             if on["savings"]:
                 departures.recover(link, at)
+            if on["attention"]:
+                departures.refresh(link, at)
             link.at = at
 
         # Cues that learn together all start from the old weights.

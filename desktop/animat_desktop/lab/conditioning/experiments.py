@@ -239,7 +239,8 @@ EXPERIMENTS = [
         "The rover is never reset either. Cues are tags shown by hand, and the outcome is an "
         "obstacle that its sonar meets. Section 4 adapts the rates so that three pairings teach, "
         f"but does not give them: here {_RATES.format(**ROVER_RATES)}. A cue is trained for 6 "
-        "trials, and extinction, blocking and pre-exposure take 4.",
+        "trials, and extinction, blocking and pre-exposure take 4. At these rates whole trials "
+        "are a coarse measure: after 6 of extinction, relearning takes as long as learning.",
         partial(in_one_life, Rover("paper"), 6, 4),
         partial(_claims, "salotti-rover"),
         seeds=5,

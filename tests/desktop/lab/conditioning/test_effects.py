@@ -3,11 +3,11 @@ import pytest
 from animat_desktop.lab.conditioning.battery import battery, shows
 from animat_desktop.lab.conditioning.experiments import EXPERIMENTS, FEW_SHUFFLES, MODELS
 from animat_desktop.lab.conditioning.models import Ours
-from support.further_effects import further_effects, varied
+from support.further_effects import FITTED, LATER, further_effects, varied
 from support.stream import stream, stream_score
 
 BATTERY = battery()
-FURTHER = further_effects()
+FURTHER = further_effects(FITTED | LATER)
 LATE = "second_order sensory_preconditioning"
 INDIRECT = "backward_blocking recovery_from_overshadowing"
 ALWAYS = "spontaneous_recovery negative_patterning"
@@ -38,10 +38,14 @@ def test_the_default_shows_each_effect_and_with_other_numbers_too(name):
 
 def test_the_default_shows_most_effects_beyond_the_battery():
     assert missed(Ours(), FURTHER) <= {
+        "backward_inhibition",
         "external_inhibition",
+        "inhibition_by_overexpectation",
         "learned_irrelevance",
+        "one_trial_overshadowing",
         "partial_reward_slows_extinction",
         "redundancy",
+        "spaced_trials_teach_more",
     }
 
 
