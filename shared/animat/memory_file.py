@@ -22,6 +22,7 @@ MAX_BYTES = 32000000
 
 _FORMAT = "animat memory"
 _HEADER = b'{"format":"%s","version":%d}' % (_FORMAT.encode(), VERSION)
+_NO_RECORD = "is damaged: a line is not a record"
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 _encode = json.JSONEncoder(separators=(",", ":"), sort_keys=True, check_circular=False).encode
 
@@ -57,14 +58,15 @@ def decode(data: bytes) -> "tuple[dict[str, Any], dict[str, bytes]]":
     if _json(lines.pop()) != {"crc32": crc32(b"\n".join([*lines, b""]))}:
         raise DamagedMemory("is damaged: its checksum is wrong")
     del lines[:1]
-    pairs = _json(b"[" + b",".join(lines) + b"]")
-    if pairs is None or len(pairs) != len(lines) or not all(map(_is_record, pairs)):
-        raise DamagedMemory("is damaged: a line is not a record")
-    return dict(pairs), {pair[0]: line for pair, line in zip(pairs, lines)}
-
-
-def _is_record(pair: "Any") -> bool:
-    return isinstance(pair, list) and len(pair) == 2 and isinstance(pair[0], str)
+    try:  # All in built-ins: a loop in Python would slow the brick's start.
+        pairs = _json(b"[" + b",".join(lines) + b"]")
+        records = dict(pairs)
+        keys = next(zip(*pairs), ())
+    except (TypeError, ValueError):
+        raise DamagedMemory(_NO_RECORD) from None
+    if len(pairs) != len(lines) or set(map(type, pairs)) - {list} or set(map(type, keys)) - {str}:
+        raise DamagedMemory(_NO_RECORD)
+    return records, dict(zip(keys, lines))
 
 
 def _json(data: bytes) -> "Any":

@@ -23,7 +23,8 @@ from support.sshd import Sshd
 INSTRUCTION_S = 35e-9
 LINK = [7, 0, 1234, [["r12c13", 1, 0.9375, 6.0, 1.0, 0, 0, 1]]]
 PRELUDE = """
-import main
+import gc, main
+gc.disable()  # As the robot does while it starts.
 from animat.memory_file import assemble, encode_record
 from animat_robot.storage.memory_store import MemoryStore
 from animat_robot.storage.settings_file import read_settings

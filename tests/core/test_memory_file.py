@@ -68,7 +68,9 @@ def test_an_oversized_file_is_refused_unread():
         decode(bytes(memory_file.MAX_BYTES + 1))
 
 
-@pytest.mark.parametrize("line", [b"3", b'["a"]', b"[1,2]", b'["a",1],["b",2]', b"[" * 100_000])
+@pytest.mark.parametrize(
+    "line", [b"3", b'"ab"', b'["a"]', b"[1,2]", b'["a",1],["b",2]', b"[" * 100_000]
+)
 def test_a_right_checksum_does_not_excuse_a_line_that_is_no_record(line):
     with pytest.raises(DamagedMemory):
         decode(assemble([line]))
