@@ -15,12 +15,20 @@ def main():
     parser.add_argument("--all-peers", action="store_true", help="Dyna-Q and sweeping too")
     parser.add_argument("--only", nargs="+", choices=TARGETS, default=list(TARGETS))
     args = options.parse(parser)
-    learners = {} if args.no_peers else (peers.OTHERS if args.all_peers else {}) | peers.BEST
-    learners["animat"] = partial(Animat, **args.keywords)
-    tasks = [{seed: sutton(name, seed) for seed in args.seeds} for name in args.only]
-    rows = [["optimum", *(f"{mean(t.optimum() for t in each.values()):.1f}" for each in tasks)]]
-    for name, learner in learners.items():
-        goals = [[goals_reached(each[seed], learner, seed) for seed in each] for each in tasks]
+    learners = {
+        name: dict.fromkeys(TARGETS, peer) for name, peer in peers.OTHERS.items() if args.all_peers
+    }
+    if not args.no_peers:
+        learners["Dyna-Q+, tuned to each"] = peers.DYNA_Q_PLUS_BY_TASK
+        learners["replanner"] = dict.fromkeys(TARGETS, peers.TUNED_REPLANNER)
+    learners["animat"] = dict.fromkeys(TARGETS, partial(Animat, **args.keywords))
+    optima = [mean(sutton(task, seed).optimum() for seed in args.seeds) for task in args.only]
+    rows = [["optimum", *(f"{optimum:.1f}" for optimum in optima)]]
+    for name, by_task in learners.items():
+        goals = [
+            [goals_reached(sutton(task, seed), by_task[task], seed) for seed in args.seeds]
+            for task in args.only
+        ]
         rows.append([name, *map(options.mean_and_error, goals)])
     rows.append(["target", *(str(TARGETS[name]) for name in args.only)])
     caption = f"Goals reached: mean of {len(args.seeds)} seeds (standard error)"

@@ -142,7 +142,11 @@ class Replanner:
 
 TUNED_DYNA_Q_PLUS = partial(DynaQ, backups=150, gamma=0.9, epsilon=0, kappa=1e-3)
 TUNED_REPLANNER = partial(Replanner, forget=2000, patience=4)
-BEST = {"Dyna-Q+": TUNED_DYNA_Q_PLUS, "replanner": TUNED_REPLANNER}
+DYNA_Q_PLUS_BY_TASK = {
+    "blocking": partial(TUNED_DYNA_Q_PLUS, kappa=1e-4),
+    "slippery": partial(TUNED_DYNA_Q_PLUS, backups=50, alpha=0.5, kappa=1e-4),
+    "jittered": TUNED_DYNA_Q_PLUS,
+}
 OTHERS = {
     "Dyna-Q": partial(DynaQ, backups=150, epsilon=0, initial=1.0),
     "prioritized sweeping": partial(Sweeping, backups=50, epsilon=0, initial=1.0),
