@@ -155,6 +155,12 @@ def test_a_failed_self_test_names_the_fault_and_nothing_is_started(new_brick, co
     assert not is_running(str(brick.robot))
 
 
+def test_a_self_test_that_cannot_even_start_shows_why(brick, command, next_version):
+    next_version["animat_robot/main.py"] = b"def main(home, argv):\n    return 'No motors here.'\n"
+    ran = command("deploy", *brick.login, "--broker", "mqtt://127.0.0.1", status=1)
+    assert "No motors here." in ran.out
+
+
 def test_deploy_sh_passes_its_arguments_to_the_command(tmp_path):
     script = tmp_path / "a checkout" / "deploy.sh"
     program = script.parent / ".venv" / "bin" / "animat"

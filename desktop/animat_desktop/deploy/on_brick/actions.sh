@@ -39,7 +39,7 @@ receive() {
 
 self_test() {
     enter
-    ./main.py --self-test && return
+    ./main.py --self-test 2>&1 && return
     echo "The program is in place, but its self-test found a fault. Cure it, or add --no-self-test." >&2
     exit 1
 }
