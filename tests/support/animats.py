@@ -36,9 +36,9 @@ class Animat:
             decisions.append(self.step())
         return decisions
 
-    def efficiency(self, trials, start=None):
+    def efficiency(self, trials, start=None, limit=3000):
         """Steps taken over the fewest possible."""
-        runs = [(len(self.run(start=start)), self.shortest) for _ in range(trials)]
+        runs = [(len(self.run(start=start, limit=limit)), self.shortest) for _ in range(trials)]
         return sum(steps for steps, _ in runs) / sum(fewest for _, fewest in runs)
 
 

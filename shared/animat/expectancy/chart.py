@@ -5,6 +5,7 @@ sign gives each a point on a lattice. The chart then tells where an untried move
 what lies behind a wall. It is learned from links alone, and is ignored where loops do not close.
 """
 
+from animat.expectancy.corroboration import bumps_to_believe
 from animat.expectancy.network import DEAD_END, SOUND
 
 TYPE_CHECKING = False
@@ -75,7 +76,8 @@ class Chart:
 
     def retract(self, link: "Link", stayed: bool) -> bool:
         """Remove a presumed link that has failed, unless it is a way back that may only be shut."""
-        if stayed and not link.guessed:
+        doubted = link.guessed and link.failures + 1 >= bumps_to_believe(self._store.slip_rate)
+        if stayed and not doubted:
             return False
         back = self.undoing[link.option.action]
         if back is not None and not link.guessed:

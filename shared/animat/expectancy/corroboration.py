@@ -10,19 +10,29 @@ if TYPE_CHECKING:
 LEAST_PATIENCE = 2  # Failures in a row that are put down to chance even where nothing slips.
 MOST_PATIENCE = 100
 TOO_UNLIKELY = 0.0005  # A run of failures less likely than this means that the world has changed.
+SLIP_DOUBT = 0.03  # The same, for a move that has never worked.
 LINK_MEMORY = 60  # Trials. Older ones fade.
 SLIP_MEMORY = 1000
 SLIP_PRIOR = 5  # Moves taken to have worked before the first.
 GRAIN = 20  # Shares are rounded to twentieths, so that not every trial disturbs the policy map.
 
 
-def patience(miss_rate: float) -> int:
-    """The longest run of failures that chance explains."""
+def _longest_run(miss_rate: float, unlikely: float) -> int:
     run, chance = 0, miss_rate
-    while chance >= TOO_UNLIKELY and run < MOST_PATIENCE:
+    while chance >= unlikely and run < MOST_PATIENCE:
         run += 1
         chance *= miss_rate
-    return max(run, LEAST_PATIENCE)
+    return run
+
+
+def patience(miss_rate: float) -> int:
+    """The longest run of failures that chance explains, for a link that has held."""
+    return max(_longest_run(miss_rate, TOO_UNLIKELY), LEAST_PATIENCE)
+
+
+def bumps_to_believe(slip_rate: float) -> int:
+    """The tries that show a wall to be one, and not a run of slips."""
+    return _longest_run(slip_rate, SLIP_DOUBT) + 1
 
 
 class Corroboration:

@@ -19,11 +19,14 @@ if TYPE_CHECKING:
     Case = tuple[tuple[str, ...], tuple[str, ...], str, tuple[str, ...]]
 
 CASES_KEPT = 40
-ELEMENT_ODDS = 2000.0  # Many elements are tested many times, so each needs strong evidence.
+FEW_CASES = 16  # With more, they are weighed only at every fourth trial.
+ELEMENT_ODDS = 50.0  # For a lone element. The more there are to test, the more each needs.
 HISTORY_ODDS = 30.0
 MOST_DISAGREEMENT = 0.15  # With more, outcomes vary by chance, and a split needs these odds:
 ODDS_AMID_CHANCE = 1e5
-UNDO_MARGIN = 8  # This many times more, and the splits already made are undone.
+UNDO_MARGIN = 3  # This many times more, and the splits already made are undone.
+RARE_SLIP = 0.02
+VOTING_TRY = 3
 VAGUENESS = 0.2  # The prior count of each outcome: low, as most contexts have just one.
 LASTING = 0.8  # An element that is still there after this share of moves is part of the scene.
 
@@ -87,7 +90,13 @@ class Differentiation:
         )
         if not (by_history or len(present) > len(sign.elements) or option in self.cases):
             return False
-        cases = self.cases.setdefault(option, [])
+        if option not in self.cases:
+            # No other element was ever present before, or there would be cases.
+            self.cases[option], way = [], option.way()
+            if way is not None and not by_history:
+                earlier = min(int(way.hits) - (not option.stays), FEW_CASES // 2)
+                self.cases[option] += [(sign.elements, (), "", way.outcome.elements)] * earlier
+        cases = self.cases[option]
         cases.append((present, history, moved, perception.present))
         del cases[:-CASES_KEPT]
         if by_history and self._history_tells(sign, cases):
@@ -101,14 +110,20 @@ class Differentiation:
         return element is not None
 
     def _chancy(self, margin: int) -> bool:
-        return self.disagreements > margin * (MOST_DISAGREEMENT * self.agreements + 1)
+        """Whether the same past has led to different outcomes too often.
+
+        That also happens where places look alike for longer than the past that is kept, so where
+        no move ever slips it takes much more of it.
+        """
+        allowed = MOST_DISAGREEMENT if self._store.slip_rate > RARE_SLIP else 1.0
+        return self.disagreements > margin * (allowed * self.agreements + margin)
 
     def _past_is_no_help(self, option: "Option") -> bool:
         """Whether outcomes vary so often, even after the longest past, that it must be chance."""
         sign = option.context
         if sign.depth < self._settings.history_depth or sign.key.endswith(CARRIED):
             return False
-        if option.tries > 1 and not option.stays:
+        if option.tries == VOTING_TRY and not option.stays:
             varies = option.varies()
             self.agreements += not varies
             self.disagreements += varies
@@ -134,7 +149,7 @@ class Differentiation:
         outcomes = [case[2] for case in moves]  # type: list[Hashable]
         _, past, outcome, _ = moves[-1]
         alike = [case[2] for case in moves[:-1] if case[1] == past and CARRIED not in past]
-        if alike:
+        if len(alike) == 1 and len(cases) < CASES_KEPT:  # Each past has one vote.
             self.agreements += alike[-1] == outcome
             self.disagreements += alike[-1] != outcome
         needed = ODDS_AMID_CHANCE if self._chancy(1) else HISTORY_ODDS / (1 + self.splits) ** 3
@@ -145,15 +160,18 @@ class Differentiation:
 
     def _telling_element(self, option: "Option", cases: "list[Case]") -> "str | None":
         """The element whose presence best tells when the option's doubtful links hold."""
+        doubtful = [
+            link
+            for link in option.links
+            if link.delay == 1 and (link.moves or link.proven) and (link.misses or link.failures)
+        ]
+        if not doubtful or (len(cases) > FEW_CASES and option.tries % 4):
+            return None
         candidates = {element for case in cases for element in case[0]}
         candidates.difference_update(option.context.elements, option.context.qualifiers)
-        if not candidates or len(cases) < 8 or option.tries % 4:
-            return None
-        best, highest = None, ELEMENT_ODDS
-        for link in option.links:
+        best, highest = None, ELEMENT_ODDS * len(candidates) ** 2
+        for link in doubtful if candidates else ():
             needs = set(link.outcome.elements)
-            if not (link.moves or (link.proven and link.delay == 1)):
-                continue
             held = [needs.issubset(case[3]) for case in cases]  # type: list[Hashable]
             # That an element foretells itself only shows that it lasts.
             for element in sorted(candidates - needs) if len(set(held)) > 1 else ():

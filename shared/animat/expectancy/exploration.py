@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from animat.expectancy.corroboration import bumps_to_believe
 from animat.expectancy.network import DEAD_END, INFINITY, Option
 from animat.expectancy.probing import survey
 from animat.expectancy.prospects import Prospects
@@ -24,7 +25,6 @@ RETRY = 3.0  # A move worth trying again comes after the untried ones nearby.
 TRIES_IF_ALIKE = 4  # One try does not settle a move where places look alike,
 TRIES_IF_CHANCY = 8  # nor where outcomes vary by chance.
 LIKELY_WALL = 20.0  # The further steps worth walking to avoid a move that is probably blocked.
-SLIP_DOUBT = 0.02  # A wall is believed once slips would explain it less often than this.
 SETTLING_RUNS = 2  # A new route is run this often before its walls are probed.
 SURVEYS_KEPT = 8
 NEIGHBOURHOOD = 60  # Signs among which the agent roams when nothing is new.
@@ -35,6 +35,7 @@ class Intent:
 
     def __init__(self) -> None:
         self.route = []  # type: Route  # The options still to take; the last is the point of it.
+        self.repeats = 0  # More tries that the last is to have, if it changes nothing.
         self.reason = ""
         self.version = -1  # Of the store, when `route` and `barren` were worked out.
         self.alert = True  # Something has happened that calls for a fresh look.
@@ -66,7 +67,10 @@ class Intent:
         return None
 
     def took(self, option: "Option") -> None:
-        self.route = [] if option is self.route[-1] else self.route[self.route.index(option) :]
+        self.route = self.route[self.route.index(option) :]
+        if len(self.route) == 1:
+            self.route = self.route if self.repeats > 0 else []
+            self.repeats -= 1
         self.alert = True
 
 
@@ -78,6 +82,7 @@ class Explorer:
     def _fresh(self, old: Intent) -> Intent:
         intent = old.copy()
         intent.route = []
+        intent.repeats = 0
         intent.alert = False
         if intent.version != self._store.version:
             intent.version = self._store.version
@@ -93,10 +98,8 @@ class Explorer:
             chancy = option.tries < TRIES_IF_CHANCY and any(map(Option.varies, sign.options))
             return RETRY if chancy else INFINITY
         if option.tries:
-            doubt = 1.0
-            for _ in range(min(option.tries, 20)):
-                doubt *= self._store.slip_rate
-            return LIKELY_WALL if doubt > SLIP_DOUBT else INFINITY
+            believed = option.tries >= bumps_to_believe(self._store.slip_rate)
+            return INFINITY if believed else LIKELY_WALL
         if option.links:
             return INFINITY
         if option.context.depth:  # A wall is one however it was come to.
@@ -177,6 +180,7 @@ class Explorer:
             return way + self._store.step_cost * (1 + lowest), best
 
         intent.route, intent.reason = (yield from find(self._store, here, appraise)), "detour"
+        intent.repeats = bumps_to_believe(self._store.slip_rate) - 1
         return intent
 
     def improve(

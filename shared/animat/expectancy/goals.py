@@ -47,7 +47,9 @@ class Goal:
         if self.resting:
             over = now - self.rest_began >= self.rest_steps
             if thorough:
-                over = (over and self.searched) or cost < self.cost_at_break / 2
+                if cost < self.cost_at_break / 2:  # A way round: extinction starts afresh.
+                    return Goal(self.elements, self.priority).after(cost, False, store)
+                over = over and self.searched
             if not over:
                 return self
         elif self.vbp is not None:

@@ -60,6 +60,8 @@ class Perception:
         for base in bases:
             if base.ambiguous or base.qualifiers or not base.visited:
                 self.contexts = self._specific(bases)
+                if not self._settings.one_situation:  # Each element is still an outcome.
+                    asides = [sign for sign in bases if sign not in self.contexts]
                 break
         if len(present) > 1:
             asides += [sign for sign in self.conjunctions if set(sign.elements).issubset(present)]
@@ -158,6 +160,7 @@ class Perception:
             if not heir.links:
                 heir.tries, heir.stays = option.tries, option.stays
                 heir.last_tried = option.last_tried
+                store.changed.add(heir)
                 for link in option.links:
                     store.copy_link(link, heir, link.outcome)
         for link in list(old.incoming):

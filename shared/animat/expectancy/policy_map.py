@@ -91,17 +91,18 @@ class PolicyMap:
                 best, lowest = link, cost
         return best, lowest
 
-    def safest(self, best: "Link", value: float) -> "Link":
+    def safest(self, best: "Link") -> "Link":
         """Choose again, by all that an action may lead to: eqn. 3 takes a failure to cost nothing.
 
         Only actions that can bring the goal nearer compete, so caution never goes round in circles.
         """
         if best.cm == 1.0 or not best.moves:
             return best
-        lowest = INFINITY
+        lowest, value = INFINITY, self.best((best.context,))[1]
         for option in best.context.options:
             link, cost = self.through(option)
-            if link is None or self.values[link.outcome] >= value:
+            nearer = [k for k in option.links if self.values.get(k.outcome, INFINITY) < value]
+            if link is None or not nearer:
                 continue
             if link.moves:
                 chance = onward = 0.0

@@ -121,7 +121,7 @@ class Selection:
     def choose(self, here: "list[Sign]") -> "Choice":
         """Carry out the plan."""
         assert self.planned is not None
-        cancelled, goal, policy, link, cost, intent = plan = self.planned
+        cancelled, goal, policy, link, _, intent = plan = self.planned
         if cancelled:
             del self.goals[:cancelled]
         if goal is not None:
@@ -136,7 +136,7 @@ class Selection:
         intent.route = []
         if goal is not None and policy is not None and link is not None and not goal.resting:
             if link.cm < 1 and self._settings.weigh_outcomes:
-                link = policy.safest(link, cost)
+                link = policy.safest(link)
             self.following = link
             return link.option.action, "route", link, here, plan
         return int(self._random.random() * len(self._store.actions)), "random", None, here, plan

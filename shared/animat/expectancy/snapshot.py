@@ -24,7 +24,11 @@ def _plain_state(agent: "ExpectancyAgent") -> "list[tuple[str, object, tuple[str
         ("differentiation", agent.differentiation, ("splits", "agreements", "disagreements")),
         ("chart", agent.chart, ("undoing", "trust", "frames", "fits", "misfits")),
         ("selection", agent.selection, ("failed",)),
-        ("intent", agent.selection.intent, ("reason", "version", "alert", "setting_out")),
+        (
+            "intent",
+            agent.selection.intent,
+            ("repeats", "reason", "version", "alert", "setting_out"),
+        ),
     ]
 
 

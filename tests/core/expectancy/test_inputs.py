@@ -1,0 +1,77 @@
+import pytest
+
+from animat import ExpectancyAgent
+from animat.errors import AnimatError
+
+
+@pytest.mark.parametrize(
+    ("actions", "keywords", "message"),
+    [
+        ([], {}, "from 1 to 64 actions"),
+        (["a", "a"], {}, "each named once"),
+        ([str(n) for n in range(65)], {}, "from 1 to 64 actions"),
+        ("NESW", {}, "list of names"),
+        (4, {}, "Give actions as names"),
+        ([0, 1], {}, "Each action must be text"),
+        ({"a": 0}, {}, "The cost of a must be a number from 0.001"),
+        (["a"], {"extinction_rate": 1.5}, "extinction_rate must be a number from 0 to 1"),
+        (["a"], {"extintion_rate": 0.5}, "Did you mean 'extinction_rate'"),
+        (["a"], {"preset": "Paper"}, "Did you mean 'paper'"),
+        (["a"], {"seed": "one"}, "seed must be a whole number"),
+    ],
+)
+def test_a_bad_agent_is_refused(actions, keywords, message):
+    with pytest.raises(AnimatError, match=message):
+        ExpectancyAgent(actions, **keywords)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda agent: agent.sense([1]), "Each sign must be text"),
+        (lambda agent: agent.sense(None), "Give signs as names"),
+        (lambda agent: agent.sense(["x" * 201]), "at most 200 characters"),
+        (lambda agent: agent.sense(map(str, range(65))), "At most 64 signs"),
+        (lambda agent: agent.set_goal([]), "at least one sign"),
+        (lambda agent: agent.set_goal("b", -1), "priority must be a number"),
+        (lambda agent: agent.foresee("a", "goo", "b"), "Did you mean 'go'"),
+        (lambda agent: agent.foresee("c", "go", 3), "Give signs as names"),
+        (lambda agent: agent.set_risks({("a", "go"): 2}), "A risk must be a number from 0 to 1"),
+        (lambda agent: agent.rest(-1), "steps must be a whole number"),
+        (lambda agent: agent.tune(curious=False, max_links=1), "max_links must be"),
+    ],
+)
+def test_a_bad_call_is_refused_and_changes_nothing(call, message):
+    agent = ExpectancyAgent(["go"], seed=1)
+    agent.sense(["a"])
+    agent.set_goal("b")
+    agent.act()
+    before = agent.dump()
+    with pytest.raises(AnimatError, match=message):
+        call(agent)
+    assert agent.dump() == before
+
+
+def test_there_is_a_limit_to_goals():
+    agent = ExpectancyAgent(["go"])
+    for name in [*range(64), 0]:
+        agent.set_goal(str(name))
+    with pytest.raises(AnimatError, match="At most 64 goals"):
+        agent.set_goal("one more")
+
+
+def test_a_dump_in_another_format_is_refused():
+    with pytest.raises(AnimatError, match="format 2"):
+        ExpectancyAgent.load(ExpectancyAgent(["go"]).dump() | {"version": 2})
+
+
+def test_names_that_look_like_keys_stay_apart():
+    names = ["a", "b", "a&b", "a%26b", "a<", "a|go", "|heeded", "", "é"]
+    agent = ExpectancyAgent(["go"], "paper")
+    for name in names:
+        agent.sense([name])
+        agent.act()
+    copy = ExpectancyAgent.from_records(agent.records(), ["go"], "paper")
+    assert {name: row[0] for name, row in copy.policy("é").items()} == {
+        name: len(names) - 1 - index for index, name in enumerate(names)
+    }
