@@ -59,29 +59,32 @@ def claim(home: str) -> "Iterator[None]":
         os.close(lock)
 
 
-def _holder(home: str) -> int:
-    """The run's process. A full or read-only card may name an old one, so that is checked."""
+def _holder(home: str) -> "int | None":
+    """The run's process. The file may name one that has ended, so that is checked."""
     path = os.path.realpath(os.path.join(home, LOCK_FILE))
     with suppress(OSError, ValueError), open(path) as file:
         pid = int(file.read())
         folder = "/proc/{}/fd/".format(pid)
-        if any(os.path.realpath(folder + fd) == path for fd in os.listdir(folder)):
+        if pid != os.getpid() and any(
+            os.path.realpath(folder + fd) == path for fd in os.listdir(folder)
+        ):
             return pid
-    raise AnimatError("Cannot tell which process is the robot. Press its Back button.")
+    return None
 
 
 def stop(home: str) -> int:
     for ending in (signal.SIGTERM, signal.SIGKILL):
-        if is_running(home):
+        pid = _holder(home)
+        if pid:
             with suppress(ProcessLookupError):
-                os.kill(_holder(home), ending)
+                os.kill(pid, ending)
         deadline = time.monotonic() + _SAVE_WITHIN_S
         while time.monotonic() < deadline:
             if not is_running(home):
                 print("The robot is stopped.")
                 return 0
             time.sleep(0.1)
-    raise AnimatError("The robot does not stop. Hold its Back button.")
+    raise AnimatError("The robot does not stop. Press its Back button.")
 
 
 def detach(home: str, argv: "list[str]") -> int:
@@ -108,8 +111,10 @@ def detach(home: str, argv: "list[str]") -> int:
         if READY in said:
             print(READY)
             return 0
-        if ended or said.endswith("\n"):
-            raise AnimatError("The robot did not start: " + (said.strip() or "it ended at once."))
+        if ended or ("animat: " in said and said.endswith("\n")):
+            runner.terminate()  # Or it would hold the screen, to show the same message there.
+            why = said.split("animat: ", 1)[-1].strip() or "it ended at once."
+            raise AnimatError("The robot did not start: " + why)
         time.sleep(0.2)
     raise AnimatError("The robot is not ready after {} s.".format(_START_WITHIN_S))
 

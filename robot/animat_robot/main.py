@@ -26,7 +26,7 @@ def main(home: str, argv: "list[str]") -> int:
             return 0
         return _dispatch(home, chosen, screen)
     except (AnimatError, OSError) as error:
-        print(error, file=sys.stderr)
+        print("animat:", error, file=sys.stderr)
         if chosen is None:
             return 2
         _show_trouble(screen, str(error))

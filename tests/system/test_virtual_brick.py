@@ -180,9 +180,12 @@ def test_wrong_usage_is_one_line_with_a_suggestion():
         sim.brick.stop()
         assert login(sim, "--selftest") == (
             2,
-            "Unknown option '--selftest'. Did you mean '--self-test'?\n",
+            "animat: Unknown option '--selftest'. Did you mean '--self-test'?\n",
         )
-        assert login(sim, "--task=forge") == (1, "Unknown task 'forge'. Did you mean 'forage'?\n")
+        assert login(sim, "--task=forge") == (
+            1,
+            "animat: Unknown task 'forge'. Did you mean 'forage'?\n",
+        )
         code, text = login(sim, "--help")
         assert code == 0 and "example: ./main.py" in text
 
@@ -200,7 +203,7 @@ def test_the_screen_marks_a_link_and_a_lost_broker_does_not_stop_the_robot(tmp_p
 def test_a_bundle_started_on_a_desktop_says_so(tmp_path):
     write_bundle(tmp_path)
     ran = subprocess.run([need("python3.5"), tmp_path / "main.py"], capture_output=True, text=True)
-    assert ran.returncode == 1 and ran.stderr.startswith("This is not an EV3")
+    assert ran.returncode == 1 and ran.stderr.startswith("animat: This is not an EV3")
 
 
 def test_without_python_3_5_the_error_says_how_to_get_it(monkeypatch):

@@ -149,10 +149,12 @@ class VirtualBrick:
 
     def wait(self) -> None:
         """In lockstep: serve the program until it sleeps or ends. No time passes but its own."""
-        heard_at = time.monotonic()
-        while self.running and not self._sleepers:
+        heard_at, running = time.monotonic(), self.running
+        while running and not self._sleepers:
             if self._serve(0.01):
                 heard_at = time.monotonic()
+            elif not self.running:
+                return
             elif time.monotonic() > heard_at + _PATIENCE_S:
                 raise AnimatError("The program on the virtual brick has hung.")
 

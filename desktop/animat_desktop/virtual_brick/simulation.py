@@ -3,23 +3,16 @@
 import json
 import signal
 import tempfile
-from collections import deque
-from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from animat.errors import AnimatError
-from animat.mind import Mind
 from animat_desktop.deploy.bundle import write_bundle
-from animat_desktop.maze import Maze, place
-from animat_desktop.sim.keeper import Keeper
-from animat_desktop.sim.simulation import KEPT_EVENTS
-from animat_desktop.sim.world import FOOD_TAG, Kit, World
+from animat_desktop.sim.simulation import Simulation
 from animat_desktop.virtual_brick.brick import VirtualBrick
 from animat_desktop.virtual_brick.hardware import Hardware
-from animat_robot.body import TICK_S
-from animat_robot.settings import LEARNERS, SETTINGS, Settings
+from animat_robot.settings import LEARNERS, SETTINGS
 from animat_robot.storage import MEMORY_FILE
 from animat_robot.storage.memory_store import MemoryStore
 from animat_robot.storage.settings_file import update_settings
@@ -27,36 +20,20 @@ from animat_robot.storage.settings_file import update_settings
 _HELP_HERTZ = 660  # The first note of the call for help.
 
 
-class BrickSimulation:
-    """A context manager, used as a Simulation is. `home` is the bundle, and `brick` runs it."""
+class BrickSimulation(Simulation):
+    """A context manager. `home` is the bundle, and `brick` runs it.
 
-    def __init__(
-        self,
-        maze: Maze,
-        settings: Settings | None = None,
-        seed: int = 0,
-        noise: float = 1.0,
-        kit: Kit | None = None,
-        records: dict[str, Any] | None = None,
-        stray_echoes: float = 0.0,
-        hardware: Hardware | None = None,
-    ) -> None:
-        self.settings = settings = settings or Settings()
-        self.world = World(maze, settings, seed, noise, kit, stray_echoes)
-        self.world.lay_food()
-        settings.set("start", place(self.world.start))
-        self.brick = VirtualBrick(self.world, hardware or Hardware(seed=seed))
+    The controller that a Simulation makes only prepares the memory which the robot starts with.
+    """
+
+    def __init__(self, *arguments: Any, hardware: Hardware | None = None, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        self.settings, self._seed = self.world.settings, self.controller.seed
+        self._records = self.controller.mind.records()
+        del self.controller, self.body, self.loop
+        self.brick = VirtualBrick(self.world, hardware or Hardware(seed=self._seed))
         self.brick.services["report"] = self._take_report
-        self.keeper: Keeper | None = Keeper(self.world)
-        self.people: list[Callable[[], object]] = []
-        self.events: deque[dict[str, Any]] = deque(maxlen=KEPT_EVENTS)
         self.changed: dict[str, Any] = {}  # The records that the last tick changed.
-        self._seed = seed
-        self._records = dict(records or {})
-        if settings.task == "forage" and FOOD_TAG in self.world.floor_tags.values():
-            teacher = Mind()
-            teacher.tags.name(FOOD_TAG, "food", "reward")
-            self._records |= {f"t:{key}": tag for key, tag in teacher.tags.records().items()}
         self._telemetry: dict[str, Any] = {}
         self._orders: list[dict[str, object]] = []
         self._closing = ExitStack()
@@ -107,13 +84,6 @@ class BrickSimulation:
         if self.keeper and not self._telemetry["fault"]:
             calling = tones and tones[-1][0] > began and tones[-1][1] == _HELP_HERTZ
             self.keeper.attend("help" if calling else None)
-
-    def run(self, seconds: float, until: Callable[[], object] | None = None) -> bool:
-        for _ in range(round(seconds / TICK_S)):
-            self.tick()
-            if until and until():
-                return True
-        return False
 
     def _step(self) -> None:
         self.changed = {}

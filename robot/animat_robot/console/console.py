@@ -98,6 +98,9 @@ class Console(Body, Observer):
     def after_tick(
         self, reading: "Reading", events: "list[dict[str, Any]]", changed: "list[str]"
     ) -> None:
+        if reading.orders and self._calibration:  # The dashboard's Stop must stop these wheels too.
+            self._calibration = self._guided = None
+            self.tell("Not calibrated. A command came.", reading.t)
         if reading.t > self._notice_until:
             self._notice = ""
         for event in events:

@@ -59,8 +59,9 @@ class BrickBody(Body):
         self._t = t = int((time.monotonic() - self._began) * 1000) / 1000
         wheels.read(t)
         left_deg, right_deg = wheels.left.degrees, wheels.right.degrees
-        gyro_deg, range_mm = self.gyro.degrees(), self.sonar.range_mm()
-        bumped = self.touch.value() == 1
+        gyro_deg = self.gyro.degrees() if self.gyro.socket else None
+        bumped = self.touch.socket is not None and self.touch.value() == 1
+        range_mm = self.sonar.range_mm()
         tags = self.reader.poll(t)
         if self.colour.socket:
             travel_mm = (left_deg + right_deg) * self._um_per_degree // 2000

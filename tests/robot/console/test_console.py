@@ -7,7 +7,7 @@ import pytest
 from animat_desktop.sim.world import Kit
 from animat_robot.controller import Controller
 from animat_robot.devices.screen import COLUMNS
-from animat_robot.loop import Loop
+from animat_robot.loop import Loop, Observer
 from support.bench import bench
 
 TAG = "tag:04A1B2C3"
@@ -183,7 +183,7 @@ def test_calibration_finds_the_true_sizes(wheel_mm, track_mm):
         assert person.console.measured == pytest.approx(truth, rel=0.01)
 
 
-@pytest.mark.parametrize("trouble", ["obstacle", "unplugged", "cancelled"])
+@pytest.mark.parametrize("trouble", ["obstacle", "unplugged", "cancelled", "stopped"])
 def test_a_calibration_that_goes_wrong_stops_the_wheels_and_measures_nothing(trouble):
     with at_the_brick() as person:
         person.choose("Calibrate")
@@ -193,5 +193,9 @@ def test_a_calibration_that_goes_wrong_stops_the_wheels_and_measures_nothing(tro
             person.world.obstacle(150, 10)
         elif trouble == "unplugged":
             person.rig.kernel.unplug("sonar")
+        elif trouble == "stopped":
+            dashboard = Observer()
+            dashboard.take_orders = lambda: [{"do": "stop"}]
+            person.loop.observers.append(dashboard)
         person.wait_for("Not calibrated")
         assert not person.rig.kernel.powered and not person.console.measured
