@@ -260,8 +260,9 @@ class ExpectancyAgent(Recorded):
         """An agent that knows what the records say, and has no goal."""
         agent = cls(actions, preset, seed, **keywords)
         agent.memory.restore(records)
-        agent.learning.corroboration.recount()
-        agent.chart.relearn()
+        links = agent.store.links()
+        agent.learning.corroboration.recount(links)
+        agent.chart.relearn(links)
         return agent
 
     def dump(self) -> "dict[str, Any]":

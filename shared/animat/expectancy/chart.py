@@ -20,6 +20,10 @@ FITS_PER_MISFIT = 8
 MOST_TRUST = 5
 
 
+def _seen_moves(links: "list[Link]") -> "list[Link]":
+    return [k for k in links if k.moves and k.hits and not (k.context.depth or k.outcome.depth)]
+
+
 class Chart:
     def __init__(self, store: "Store") -> None:
         self._store = store
@@ -68,7 +72,7 @@ class Chart:
             return
         if self._pair(link):
             self.redraw()
-            for other in self._seen_moves():
+            for other in _seen_moves(self._store.links()):
                 self._presume(other)
         else:
             self._place(link)
@@ -86,29 +90,27 @@ class Chart:
         self._store.remove_link(link)
         return True
 
-    def relearn(self) -> None:
-        """Work the chart out from the links in the store."""
+    def relearn(self, links: "list[Link]") -> None:
+        """Work the chart out from the links of a store that has just been filled."""
         if self._settings.learn_undoing:
-            for link in self._seen_moves():
-                self._pair(link)
-            self.redraw()
+            moves = _seen_moves(links)
+            for link in moves:
+                if self.trust[link.option.action] < MOST_TRUST:
+                    self._pair(link)
+            self._draw(moves)
 
     def redraw(self) -> None:
+        self._draw(_seen_moves(self._store.links()))
+
+    def _draw(self, moves: "list[Link]") -> None:
         self.lay_axes()
         for sign in self.at.values():
             sign.point = None
         self.at = {}
         self.frames = self.fits = self.misfits = 0
         self._store.version += 1
-        for link in self._seen_moves():
+        for link in moves:
             self._place(link)
-
-    def _seen_moves(self) -> "list[Link]":
-        return [
-            link
-            for link in self._store.links()
-            if link.moves and link.hits and not (link.context.depth or link.outcome.depth)
-        ]
 
     def _pair(self, link: "Link") -> bool:
         """Note the action that leads back along this link. True if that is news."""
@@ -158,8 +160,9 @@ class Chart:
 
     def _shift(self, first: "Sign", offset: int) -> None:
         """Two frames have met: move all of the younger into the older."""
-        origin = first.point or 0
-        for point in sorted(p for p in self.at if self.distance(p, origin) is not None):
+        frame = BASE ** len(self.steps)
+        low = ((first.point or 0) + frame // 2) // frame * frame - frame // 2
+        for point in sorted([point for point in self.at if low <= point < low + frame]):
             self._put(self.at.pop(point), point + offset)
 
     def _presume(self, link: "Link") -> None:

@@ -58,12 +58,13 @@ class Corroboration:
             self.slips /= 2
         self._store.slip_rate = self.slips / (self.slips + self.moves + SLIP_PRIOR)
 
-    def recount(self) -> None:
-        """Estimate the slip rate from the links in the store."""
-        for link in self._store.links():
+    def recount(self, links: "list[Link]") -> None:
+        """Estimate the slip rate from the links of a store that has just been filled."""
+        for link in links:
             if link.moves:
                 self.moves += link.hits
-                self.slips += link.misses if link.misses < link.hits / 2 else 0.0
+                if link.misses and link.misses < link.hits / 2:
+                    self.slips += link.misses
         self.count_move(0)
 
     def confirm(self, link: "Link") -> None:

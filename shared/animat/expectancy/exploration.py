@@ -1,12 +1,10 @@
 """Exploring on purpose. The paper leaves the strategy open (section 4), and walks at random."""
 
-from itertools import islice
-
 from animat.expectancy.corroboration import bumps_to_believe
-from animat.expectancy.network import DEAD_END, INFINITY, Option
+from animat.expectancy.network import DEAD_END, INFINITY
 from animat.expectancy.probing import survey
 from animat.expectancy.prospects import Prospects
-from animat.expectancy.search import find, spread
+from animat.expectancy.search import find
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +12,7 @@ if TYPE_CHECKING:
 
     from animat.expectancy.chart import Chart
     from animat.expectancy.goals import Goal
-    from animat.expectancy.network import Sign
+    from animat.expectancy.network import Option, Sign
     from animat.expectancy.policy_map import PolicyMap
     from animat.expectancy.probing import Survey  # noqa: F401
     from animat.expectancy.search import Route
@@ -27,7 +25,6 @@ TRIES_IF_CHANCY = 8  # nor where outcomes vary by chance.
 LIKELY_WALL = 20.0  # The further steps worth walking to avoid a move that is probably blocked.
 SETTLING_RUNS = 2  # A new route is run this often before its walls are probed.
 SURVEYS_KEPT = 8
-NEIGHBOURHOOD = 60  # Signs among which the agent roams when nothing is new.
 
 
 class Intent:
@@ -37,6 +34,8 @@ class Intent:
         self.route = []  # type: Route  # The options still to take; the last is the point of it.
         self.repeats = 0  # More tries that the last is to have, if it changes nothing.
         self.reason = ""
+        self.patrols = 0
+        self.patrol_began = -1
         self.version = -1  # Of the store, when `route` and `barren` were worked out.
         self.alert = True  # Something has happened that calls for a fresh look.
         self.setting_out = True  # No step has been taken towards the goal yet.
@@ -91,12 +90,13 @@ class Explorer:
 
     def _novelty(self, option: "Option") -> float:
         """How far down the list an option comes, in steps: infinitely far if it is known."""
-        if option.tries > option.stays or any(link.moves for link in option.links):
+        leads_on = option.tries > option.stays
+        for link in option.links:
+            leads_on = leads_on or link.moves
+        if leads_on:
             sign = option.context
-            if sign.depth:
-                return RETRY if option.tries < TRIES_IF_ALIKE else INFINITY
-            chancy = option.tries < TRIES_IF_CHANCY and any(map(Option.varies, sign.options))
-            return RETRY if chancy else INFINITY
+            enough = TRIES_IF_ALIKE if sign.depth else TRIES_IF_CHANCY if sign.chancy else 0
+            return RETRY if option.tries < enough else INFINITY
         if option.tries:
             believed = option.tries >= bumps_to_believe(self._store.slip_rate)
             return INFINITY if believed else LIKELY_WALL
@@ -114,41 +114,52 @@ class Explorer:
         return UNTRIED
 
     def explore(self, old: Intent, here: "list[Sign]") -> "Generator[None, None, Intent]":
-        """With no route to a goal: go to the nearest untried move, else to a long-untried one."""
+        """With no route to a goal: go to the nearest untried move, else go over the known again."""
         intent = self._fresh(old)
+        intent.reason = "untried"
+        for question, worst in (("new", RETRY), ("doubtful", LIKELY_WALL + 1)):
+            if question not in intent.barren:
+                intent.route = yield from self._try_untried(here, worst)
+                if intent.route:
+                    return intent
+                intent.barren |= {question}
+        intent.reason = "probe"
+        for _ in range(3):
+            intent.route = yield from self._patrol(here, intent.patrols, intent.patrol_began)
+            if intent.route:
+                break
+            intent.patrols, intent.patrol_began = intent.patrols + 1, self._store.now
+        return intent
 
+    def _try_untried(self, here: "list[Sign]", worst: float) -> "Generator[None, None, Route]":
         def appraise(sign: "Sign", way: float) -> "tuple[float, Option | None]":
             if not sign.visited:
                 return way, None
             best, lowest = None, INFINITY
             for action in self._store.order if sign.endings < DEAD_END else ():
                 novelty = self._novelty(sign.options[action])
-                if novelty < lowest:
+                if novelty < lowest and novelty <= worst:
                     best, lowest = sign.options[action], novelty
-            return way + self._store.step_cost * (1 + lowest), best
+            if worst > RETRY and best is not None:
+                return way, best  # All are long shots, so the nearest will do.
+            return way + self._store.step_cost * (lowest + 1), best
 
-        if "" not in intent.barren:
-            intent.route, intent.reason = (yield from find(self._store, here, appraise)), "untried"
-        if not intent.route:
-            intent.barren |= {""}
-            intent.route, intent.reason = (yield from self._roam(here)), "probe"
-        return intent
+        return find(self._store, here, appraise)
 
-    def _roam(self, here: "list[Sign]") -> "Generator[None, None, Route]":
-        """The way to the option nearby that has waited longest for each step it takes to reach."""
-        target, highest = None, -1.0
-        for _, way, sign in islice(spread(self._store, here, {}, None), NEIGHBOURHOOD):
-            for action in self._store.order if sign.endings < DEAD_END or not way else ():
-                option = sign.options[action]
-                appeal = (self._store.now - option.last_tried) / (way + 3 * self._store.step_cost)
-                if appeal > highest:
-                    target, highest = option, appeal
-            yield
+    def _patrol(
+        self, here: "list[Sign]", number: int, began: int
+    ) -> "Generator[None, None, Route]":
+        """The way to the nearest thing left on a patrol: of every sign, or of every move."""
 
         def appraise(sign: "Sign", way: float) -> "tuple[float, Option | None]":
-            return way if target is not None and sign is target.context else INFINITY, target
+            if way and sign.endings >= DEAD_END:
+                return INFINITY, None
+            left = [a for a in self._store.order if sign.options[a].last_tried <= began]
+            if number % 2:
+                return (way, None) if way and len(left) == len(sign.options) else (INFINITY, None)
+            return (way, sign.options[left[0]]) if left else (INFINITY, None)
 
-        return (yield from find(self._store, here, appraise))
+        return find(self._store, here, appraise)
 
     def seek_detour(
         self, old: Intent, here: "list[Sign]", goal: "Goal", policy: "PolicyMap"

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from animat.expectancy.store import Store
 
 HEEDED = "|heeded"
-LARGEST = 1e15
+LARGEST = 10**15
 MALFORMED = (AttributeError, IndexError, KeyError, OverflowError, TypeError, ValueError)
 
 
@@ -78,22 +78,30 @@ class Memory:
         return sorted(keys)
 
     def restore(self, records: "Mapping[str, Any]") -> None:
-        """Fill an empty store. Signs come first, as a link depends on what kind its outcome is."""
-        key = None
+        """Fill an empty store. The brick waits for this at every start, so it makes few calls."""
+        store, key = self._store, None
+        actions = {name: index for index, name in enumerate(store.action_keys)}
         try:
-            for key in sorted(records, key=lambda key: ("|" in key, key)):
+            # Signs come first, as a link depends on what kind of sign its outcome is.
+            for key in sorted([key for key in records if "|" not in key]):
+                self._restore_sign(store.sign(key), records[key])
+            for key, record in records.items():
+                context, bar, action = key.partition("|")
                 if key == HEEDED:
-                    self._perception.heeded = set(texts(records[key]))
-                elif "|" in key:
-                    self._restore_option(key, records[key])
-                else:
-                    self._restore_sign(self._store.sign(key), records[key])
+                    self._perception.heeded = set(texts(record))
+                elif bar:
+                    sign = store.signs.get(context) or store.sign(context)
+                    self._restore_option(sign.options[actions[action]], record)
         except MALFORMED:
             message = "The memory's record {!r:.80} makes no sense. Restore a copy, or reset it."
             raise AnimatError(message.format(key)) from None
-        self.take_changes()
+        store.changed.clear()
+        self._heeded_count = len(self._perception.heeded)
 
     def _restore_sign(self, sign: Sign, flags: "Any") -> None:
+        if flags == {"visited": True}:
+            sign.visited = True
+            return
         sign.visited = bool(flags.get("visited"))
         sign.ambiguous = bool(flags.get("ambiguous"))
         sign.aside = bool(flags.get("aside"))
@@ -104,23 +112,22 @@ class Memory:
         if set(sign.qualifiers).intersection(sign.elements):
             raise ValueError(sign.qualifiers)
 
-    def _restore_option(self, key: str, record: "Any") -> None:
+    def _restore_option(self, option: "Option", record: "Any") -> None:
         store = self._store
-        store.sign(key.partition("|")[0])
-        option = self.option(key)
-        tries, stays, last_tried, links = record
-        option.tries = int(number(tries))
-        option.stays = int(number(stays, 0, option.tries))
-        option.last_tried = int(number(last_tried))
-        store.now = max(store.now, option.last_tried)
+        option.tries, option.stays, option.last_tried, links = record
+        if not (0 <= option.stays <= option.tries < LARGEST and 0 <= option.last_tried < LARGEST):
+            raise ValueError(record)
+        if option.last_tried > store.now:
+            store.now = int(option.last_tried)
         for outcome, delay, cm, hits, misses, failures, guessed, proven in links:
-            if "|" in outcome:
-                raise ValueError(outcome)
-            sign = store.sign(outcome)
-            link = store.add_link(option, sign, int(number(delay, 1, 100)), number(cm, 0, 1))
-            link.hits, link.misses = number(hits), number(misses)
-            link.failures = int(number(failures))
-            link.guessed, link.proven = bool(guessed), bool(proven)
+            counts = 0 <= hits < LARGEST and 0 <= misses < LARGEST and 0 <= failures < LARGEST
+            if "|" in outcome or not (counts and 1 <= delay <= 100 and 0 <= cm <= 1):
+                raise ValueError(record)
+            link = store.add_link(
+                option, store.signs.get(outcome) or store.sign(outcome), delay, cm
+            )
+            link.hits, link.misses, link.failures = hits, misses, failures
+            link.guessed, link.proven = guessed == 1, proven == 1
 
 
 def _flags(sign: Sign) -> "dict[str, Any]":

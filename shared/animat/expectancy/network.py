@@ -38,6 +38,7 @@ class Sign:
     __slots__ = (
         "ambiguous",
         "aside",
+        "chancy",
         "depth",
         "elements",
         "endings",
@@ -53,7 +54,8 @@ class Sign:
     def __init__(self, key: str, serial: int, action_count: int) -> None:
         self.key = key
         self.serial = serial  # Settles ties in heaps where the order changes no choice.
-        self.elements = tuple([unescape(part) for part in key.partition("<")[0].split("&")])
+        parts = key.partition("<")[0].split("&")
+        self.elements = tuple(map(unescape, parts) if "%" in key else parts)
         self.depth = key.count("<")
         self.options = [Option(self, action) for action in range(action_count)]
         self.incoming = []  # type: list[Link]
@@ -62,6 +64,7 @@ class Sign:
         self.aside = False  # Only ever an outcome: it comes beside a situation, and is not one.
         self.ambiguous = False  # What led here matters.
         self.qualifiers = ()  # type: tuple[str, ...]  # Elements whose presence here matters.
+        self.chancy = False  # Some move from here has led to more than one place.
         self.point = None  # type: int | None  # Its place on the chart.
 
     @property

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from animat.expectancy.network import Link, Option
 
 VERSION = 1
+_INTENT = ("repeats", "reason", "patrols", "patrol_began", "version", "alert", "setting_out")
 
 
 def _plain_state(agent: "ExpectancyAgent") -> "list[tuple[str, object, tuple[str, ...]]]":
@@ -27,7 +28,7 @@ def _plain_state(agent: "ExpectancyAgent") -> "list[tuple[str, object, tuple[str
         (
             "intent",
             agent.selection.intent,
-            ("repeats", "reason", "version", "alert", "setting_out"),
+            _INTENT,
         ),
     ]
 

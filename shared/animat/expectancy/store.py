@@ -82,8 +82,12 @@ class Store:
         option.links.append(link)
         outcome.incoming.append(link)
         self.link_count += 1
-        self.full = self.full or self.link_count >= self.settings.max_links
-        self.version += link.moves
+        if self.link_count >= self.settings.max_links:
+            self.full = True
+        if link.moves:
+            self.version += 1
+            if len(option.links) > 1 and option.varies():
+                link.context.chancy = True
         self.changed.add(option)
         self.estimate_cost(link)
         return link
@@ -145,6 +149,8 @@ class Store:
         link.outcome.incoming.remove(link)
         self.link_count -= 1
         self.version += link.moves
+        if link.context.chancy:
+            link.context.chancy = any(option.varies() for option in link.context.options)
         self.changed.add(link.option)
         for policy in self._maps:
             policy.stale.add(link.context)

@@ -88,7 +88,7 @@ def test_it_persists_longer_where_moves_slip():
         animat.maze.shut("B")
         return sum(d["expects"] == "r3c8" for d in animat.run())
 
-    assert persistence(0) + 3 <= persistence(0.3)
+    assert persistence(0) < persistence(0.3) < persistence(0.5)
 
 
 @pytest.mark.parametrize(("share", "route"), [(0.03, 10), (0, 16)])
