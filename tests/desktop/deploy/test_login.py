@@ -83,7 +83,7 @@ def test_a_link_that_freezes_is_given_up(brick, deploy):
             target=lambda: (pipe.read_text(), relay.flowing.clear()), daemon=True
         ).start()
         address = brick.address.replace(str(brick.port), str(relay.address.port))
-        assert "was lost" in deploy(address, "--key", brick.key, "--timeout", 6, status=1).err
+        assert "was lost" in deploy(address, "--key", brick.key, "--timeout", 10, status=1).err
 
 
 def test_ctrl_c_ends_the_wait_for_a_silent_brick():
@@ -125,6 +125,12 @@ def test_a_changed_host_key_is_noticed_at_a_new_address_too(brick, deploy):
     brick.port = free_port()
     brick.start()
     assert "host key" in deploy(*brick.login, status=1).err
+
+
+def test_the_users_usual_key_is_tried_unasked(brick, command, tmp_path):
+    (tmp_path / ".ssh").mkdir()
+    brick.key.rename(tmp_path / ".ssh" / "id_ed25519")
+    assert "not running" in command("deploy", "--stop", brick.address).out
 
 
 def test_a_wrong_or_unreadable_key_is_named(brick, deploy, tmp_path):

@@ -1,4 +1,5 @@
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -90,6 +91,11 @@ def test_another_encoding_is_named_as_the_cause(encoding):
 def test_the_new_file_lists_every_setting_at_its_default(tmp_path):
     assert vars(ini.parse(ini.template())) == vars(Settings()) == vars(read_settings(str(tmp_path)))
     assert all(f"\n{name} =".encode() in ini.template() for name in BY_NAME)
+
+
+def test_the_manual_lists_every_setting():
+    manual = (Path(__file__).parents[3] / "docs" / "deploy.md").read_text("utf-8")
+    assert [name for name in BY_NAME if f"| `{name}` |" not in manual] == []
 
 
 def test_an_update_leaves_the_comments_and_the_order(tmp_path):

@@ -21,6 +21,7 @@ MOVES = {"N": (-1, 0), "E": (0, 1), "S": (1, 0), "W": (0, -1)}
 
 
 def live(memory, mind, progress, rng):
+    os.fsync = lambda descriptor: time.sleep(0.001)  # Kills land in writes on any disk.
     lived = mind.notes.record("lived") or 0
     memory.follow(mind)
     row = col = 0
