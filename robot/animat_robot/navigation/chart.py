@@ -10,7 +10,8 @@ WALL, FREE = "wall", "free"
 _KEY = "cell "
 _LONGEST_NAME = 12
 _DOUBTS_TO_BE_LOST = 3
-_CALM_MOVES = 8
+_CALM_MOVES, _WARY_MOVES = 8, 2
+_FALSE_STARTS = 2
 
 
 def place_name(cell: "Cell") -> str:
@@ -47,9 +48,12 @@ class Chart:
         self.news = []  # type: list[tuple[Cell, str | None]]  # Committed cells, as they were.
         self._pencilled = {}  # type: dict[Cell, str | None]  # What each was before.
         self._doubted = {}  # type: dict[Cell, str]
+        self._charted_at = {}  # type: dict[Cell, int]  # In moves since it was last put down.
         self._changeable = set()  # type: set[Cell]
         self._calm = 0  # Moves since the last contradiction.
         self._trusting = True
+        self._wary = 0  # Moves to go in which one contradiction is enough.
+        self._moves = self._false_starts = 0
 
     def may_be_free(self, cell: "Cell") -> bool:
         return self.get(cell) != WALL
@@ -71,11 +75,13 @@ class Chart:
                 self._calm = 0
                 if not self._trusting:
                     self._doubted.setdefault(cell, before)
-        if len(self._doubted) >= _DOUBTS_TO_BE_LOST:
+        if len(self._doubted) >= (1 if self._wary else _DOUBTS_TO_BE_LOST):
             return False
         self._pencilled = {}
         for cell, before in changes:
             self._keep(cell, before)
+            if before is None:
+                self._charted_at[cell] = self._moves
         return True
 
     def _keep(self, cell: "Cell", before: "str | None") -> None:
@@ -93,6 +99,8 @@ class Chart:
 
     def moved(self) -> None:
         self._calm += 1
+        self._moves += 1
+        self._wary = max(self._wary - 1, 0)
         if self._calm == _CALM_MOVES:
             self._changeable.update(self._doubted)
             self._doubted, self._trusting = {}, False
@@ -112,11 +120,24 @@ class Chart:
         self._changeable.update(self._doubted)
         self._doubted = {}
 
+    def lost(self) -> None:
+        """Drop what is newly charted, as that may be of somewhere else. If it is lost again and
+        again within a few moves of the start, it has the chart of another maze: drop all."""
+        self.recant()
+        self._false_starts = self._false_starts + 1 if self._moves < _CALM_MOVES else 0
+        for cell in sorted(self._cells):
+            recent = cell in self._charted_at and self._moves - self._charted_at[cell] < _CALM_MOVES
+            if recent or self._false_starts >= _FALSE_STARTS:
+                self._notes.put(_KEY + place_name(cell), None)
+                del self._cells[cell]
+
     def be_wary(self) -> None:
-        """The pose has been found by guesswork, so contradictions count from now."""
-        self._trusting = False
+        """The pose has been found by guesswork, so for a while nothing may contradict it."""
+        self._changeable.update(self._doubted)
+        self._doubted, self._trusting, self._wary = {}, False, _WARY_MOVES
 
     def vouch(self) -> None:
         """The robot's cell is certain, so from here contradictions are changes to the maze."""
         self.recant()
-        self._calm, self._trusting = 0, True
+        self._calm, self._trusting, self._wary, self._moves = 0, True, 0, 0
+        self._charted_at = {}

@@ -27,7 +27,9 @@ class Foresight:
         moves, self._moves = self._moves[:most], self._moves[most:]
         for cell, side in moves:
             beyond = beside(cell, side)
-            outcome = beyond if chart.kept(beyond) == FREE else cell
+            if not (chart.kept(cell) and chart.kept(beyond)):  # Since taken back.
+                continue
+            outcome = cell if chart.kept(beyond) == WALL else beyond
             self._mind.foresee(place_name(cell), SIDES[side], place_name(outcome))
 
     def _unpack(self, cell: "Cell", before: "str | None") -> None:

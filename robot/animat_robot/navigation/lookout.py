@@ -1,6 +1,6 @@
 """Turning to look, and judging what is heard. A turn may have jammed, unknown to the wheels."""
 
-from math import pi, radians
+from math import radians
 
 from animat_robot.motion import STILL
 from animat_robot.navigation.chart import WALL
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 GOOD_LOOK = 4  # Echoes.
 PATIENCE_S = 2.5  # For something off the grid, such as a hand, to go away.
 CENTRED_MM = 10.0
+FAR_MM = 1000  # Beyond this, an echo off the grid is more likely a corner's than a jam's.
 
 _GLANCE = radians(26)  # A glance stops when the beam's edge is this far from square to the wall.
 _GLANCE_ECHOES = 5
@@ -25,8 +26,15 @@ _WALL_ECHOES = 3
 _HAND_ECHOES = 13  # A hand whose tag is not read at once is there for this long.
 _SILENCES = 4
 _UNWEDGE_MM = 25.0
+_ARC_MM = 20.0  # A turn round this radius shares the room evenly between the nose and the tail.
+_FROZEN_MM, _NEAR_MM = 42, 160
 _STALE_MM = 15.0  # A look that leaves the position worse than this is tried on the other side.
 _TURN_SLACK_MM, _GLANCE_SLACK_MM = -2.0, 5.0  # A glance that only just jams loses little heading.
+
+
+def _frozen(ranges: "list[int]") -> bool:
+    """A distant echo that stays the same while the wheels turn says that the robot does not."""
+    return min(ranges, default=0) > max(_NEAR_MM, max(ranges) - _FROZEN_MM)
 
 
 class Lookout:
@@ -40,12 +48,25 @@ class Lookout:
         self._failed_glances = 0
 
     def turn(self, angle: float) -> "Move":
-        large = abs(angle) > _GLANCE
-        arc = large and abs(angle) < 0.6 * pi
-        yield from self._drive.turn(angle, self._room.radius_mm(1 if angle > 0 else -1) * arc)
-        if large:
-            self._ranging.forget()
-            self.turned = True
+        locator, room = self._locator, self._room
+        facing, target = locator.side, locator.heading + angle
+        if abs(angle) <= _GLANCE:
+            yield from self._drive.turn(angle)
+            return
+        way = 1 if angle > 0 else -1
+        tight = room.is_tight(way) and not self.checked
+        square = abs(wrapped(locator.heading - facing * QUARTER)) < _GLANCE
+        arc = square and abs(angle) < QUARTER + _GLANCE and room.needs_arc(way)
+        if arc and room.is_open(facing + 2):
+            yield from self._drive.straight(-_ARC_MM)
+        ranges = []
+        for speeds in self._drive.turn(target - locator.heading, _ARC_MM * arc):
+            ranges.append(locator.reading.range_mm or 0)
+            yield speeds
+        if abs(angle) > QUARTER - _GLANCE / 2 and tight and _frozen(ranges):
+            raise Unsure
+        self._ranging.forget()
+        self.turned = True
 
     def turn_to(self, heading: float) -> "Move":
         return self.turn(wrapped(heading - self._locator.heading))
@@ -55,10 +76,11 @@ class Lookout:
         locator, ranging = self._locator, self._ranging
         deadline = locator.reading.t + PATIENCE_S
         wall_echoes = _HAND_ECHOES if self._may_be_a_hand(side) else max(echoes, _WALL_ECHOES)
+        clear_echoes = max(echoes, _WALL_ECHOES) if self._room.is_walled(side) else echoes
         while ranging.silences < _SILENCES:
             echo = ranging.echo
             heard = ranging.streak if echo and echo.side == side and not ranging.misfits else 0
-            if echo and heard >= (echoes if echo.ahead > 1 else wall_echoes):
+            if echo and heard >= (clear_echoes if echo.ahead > 1 else wall_echoes):
                 charted = echo.ahead > 1 and self._chart.kept(echo.cell) == WALL
                 if self.turned and not charted and self._swung_wide(side, _TURN_SLACK_MM):
                     raise Unsure
@@ -67,9 +89,10 @@ class Lookout:
             if locator.hand_in_beam:
                 deadline = locator.reading.t + PATIENCE_S
             elif locator.reading.t > deadline:
-                if not self.checked:
+                range_mm = locator.reading.range_mm or 0
+                if self.may_have_jammed(side) or (range_mm < FAR_MM and not self.checked):
                     raise Unsure
-                return bool((locator.reading.range_mm or 0) > locator.cell_mm)
+                return bool(range_mm > locator.cell_mm)
             yield STILL
         return self._judge_silence()
 
@@ -121,7 +144,7 @@ class Lookout:
                 if wedged:
                     raise Unsure
                 self.note_wall(aside)
-            yield from self._drive.level(2 * CENTRED_MM)
+            yield from self._drive.level(CENTRED_MM)
             if self._locator.pose.sd_across(side) < _STALE_MM:
                 return
             yield from self.turn_to(side * QUARTER)

@@ -7,11 +7,10 @@ taken while it is still safe, not when it is overdue.
 from math import pi
 
 from animat_robot.motion import STILL
-from animat_robot.navigation.chart import FREE
 from animat_robot.navigation.drive import Drive
 from animat_robot.navigation.geometry import QUARTER, beside, wrapped
 from animat_robot.navigation.locator import Unsure
-from animat_robot.navigation.lookout import CENTRED_MM, GOOD_LOOK, PATIENCE_S, Lookout
+from animat_robot.navigation.lookout import CENTRED_MM, FAR_MM, GOOD_LOOK, PATIENCE_S, Lookout
 from animat_robot.navigation.room import Room
 
 TYPE_CHECKING = False
@@ -24,7 +23,6 @@ _SETTLE_S = 0.5
 _NUDGE_MM = 25.0
 _STOP_SHORT_MM = 25.0
 _MISFITS = 4
-_FAR_MM = 1000  # Beyond this, an echo off the grid is more likely a corner's than a jam's.
 _FRESH_MM = 7.0  # A sideways position this well known gains less from a look than the turns cost.
 _LOOK_AGAIN = 1.15  # With this much drift to expect, a second look is taken on the way in,
 _DOORWAY = 0.36  # this share of a cell before the centre.
@@ -103,14 +101,14 @@ class Pilot:
 
     def _make_sure(self, side: int) -> "Move":
         """A wall where none was is a door that has shut, unless the turn to face it jammed.
-        Then a way that is known to be free will not look free either."""
-        kept, cell = self.locator.chart.kept, self.locator.cell
-        free = [(side + way) % 4 for way in (1, -1, 2) if kept(beside(cell, side + way)) == FREE]
-        if free:
-            yield from self._face(free[0])
-        if not (free and (yield from self._lookout.look(free[0], GOOD_LOOK))):
-            raise Unsure
-        yield from self._face(side)
+        Then no other way will look free either."""
+        others = [(side + way) % 4 for way in (1, -1, 2)]
+        for other in sorted(others, key=self._room.is_open, reverse=True):
+            yield from self._face(other)
+            if (yield from self._lookout.look(other, GOOD_LOOK)):
+                yield from self._face(side)
+                return
+        raise Unsure
 
     def _cross(self, side: int, over_tag: bool) -> "Question":
         locator, room = self.locator, self._room
@@ -148,10 +146,10 @@ class Pilot:
         return True
 
     def _is_blocked(self, to_go_mm: float) -> bool:
-        range_mm = self.locator.reading.range_mm or _FAR_MM
+        range_mm = self.locator.reading.range_mm or FAR_MM
         near = range_mm < to_go_mm + _STOP_SHORT_MM
         self._near = min(self._near + 1, 3) if near else max(self._near - 1, 0)
-        astray = self.locator.ranging.misfits >= _MISFITS and range_mm < _FAR_MM
+        astray = self.locator.ranging.misfits >= _MISFITS and range_mm < FAR_MM
         if astray and not (self._near or self._lookout.checked):
             raise Unsure
         return self._near > 1

@@ -7,7 +7,7 @@ further than half the cone, it is the distance along the cone's edge, which also
 from math import cos, floor, radians, sin, sqrt, tan
 
 from animat_robot.navigation.chart import FREE, WALL
-from animat_robot.navigation.geometry import GLANCING, QUARTER, STEPS, nearest_side
+from animat_robot.navigation.geometry import GLANCING, QUARTER, STEPS, beside, nearest_side
 from animat_robot.navigation.pose_filter import CONE
 
 TYPE_CHECKING = False
@@ -27,6 +27,7 @@ _NEXT_SOURCE = 0.25  # The odds that an echo is from the next nearest cell that 
 _MARGIN_MM, _MARGIN = 20.0, radians(6)  # Beyond its edge, where the beam may yet reach.
 _SPINNING, _CRUISING_MM = radians(6), 5.0  # In a tick.
 _CRUISE_SKIPS = 2
+_TO_CHANGE_CHART = 3  # Echoes from one wall. Two do to chart the unknown as free.
 
 
 class Echo:
@@ -184,14 +185,15 @@ class Ranging:
         plain = expected and (echo.ahead == 1 or abs(echo.off) < _ASKEW)
         if (square or plain or (echo.alone and echo.ahead == 1)) and unsure > echo.vague_mm**2:
             self._pose.correct(echo.surprise, echo.slopes, noise)
-        if square and self.streak == 2:
-            down, right = STEPS[echo.side]
-            for back in range(1, echo.ahead):
-                chart.mark((echo.cell[0] - back * down, echo.cell[1] - back * right), FREE)
+        if square and self.streak in (2, _TO_CHANGE_CHART):
+            between = [beside(echo.cell, echo.side, -back) for back in range(1, echo.ahead)]
+            if self.streak > 2 or all(map(chart.may_be_free, between)):
+                for cell in between:
+                    chart.mark(cell, FREE)
         # A wall in the very next cell may be a hand, and one where the way was free may be a
         # corner beside it. Those take a deliberate look.
         new = echo.alone and echo.ahead > 1 and chart.get(echo.cell) is None
-        if square and self.streak > 2 and new:
+        if square and self.streak >= _TO_CHANGE_CHART and new:
             chart.mark(echo.cell, WALL)
 
 

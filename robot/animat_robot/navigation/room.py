@@ -19,8 +19,8 @@ _SIGMAS = (1.4, 2.0, 2.4)
 _LEAN_MM, _LEAN_IN_CORRIDOR_MM = 12.0, 8.0
 _TAG_SD_MM = 13.0
 _FINGER_MM = 10.0
-_WARY_SD_MM = 14.0
-_ARC_MM = 20.0  # A turn round this radius shares the room evenly between the nose and the tail.
+_SAFE_SIGMAS, _CONCEIVABLE_SIGMAS = 2.7, 3.3
+_OPENNESS = {WALL: 0, None: 1, FREE: 2}
 
 
 class Room:
@@ -49,22 +49,32 @@ class Room:
             return 1 if left else -1
         return 1 if locator.offset(locator.cell, facing)[1] > 0 else -1
 
+    def _tail_room_mm(self, way: int) -> float:
+        locator, facing = self._locator, self._locator.side
+        if self.is_open(facing - way):
+            return locator.cell_mm
+        return self.tail_mm + way * locator.offset(locator.cell, facing)[1]
+
     def is_cramped(self, way: int) -> bool:
         """Whether, by the estimate, a turn would bring the tail within a finger of a wall."""
-        locator, facing = self._locator, self._locator.side
-        towards_tail_mm = -way * locator.offset(locator.cell, facing)[1]
-        return not self.is_open(facing - way) and towards_tail_mm > self.tail_mm - _FINGER_MM
+        return self._tail_room_mm(way) < _FINGER_MM
 
-    def radius_mm(self, way: int) -> float:
-        """For a turn. Put down by hand, the robot cannot lean, so it spares its tail by an arc."""
+    def is_tight(self, way: int, sigmas: float = _CONCEIVABLE_SIGMAS) -> bool:
+        """Whether a turn could jam, for all that is known."""
+        return self._tail_room_mm(way) < sigmas * self._locator.pose.sd_across(self._locator.side)
+
+    def needs_arc(self, way: int) -> bool:
+        """Whether the tail may lack room, while there is some ahead or behind for an arc."""
         facing = self._locator.side
-        wary = not self.is_open(facing - way) and self._locator.pose.sd_across(facing) > _WARY_SD_MM
-        return _ARC_MM if wary else 0.0
+        spare = self.is_open(facing) or self.is_open(facing + 2)
+        return spare and self.is_tight(way, _SAFE_SIGMAS)
 
     def spot(self, cell: "Cell", side: int, over_tag: bool = False) -> "Spot":
         """Where in a cell there is most room for the turn that may follow."""
-        left, right = self.is_open(side - 1, cell), self.is_open(side + 1, cell)
-        lean_mm = (right - left) * _LEAN_MM if left or right else _LEAN_IN_CORRIDOR_MM
+        left, right = (_OPENNESS[self._get(beside(cell, side + way))] for way in (-1, 1))
+        lean_mm = _LEAN_MM if max(left, right) == _OPENNESS[FREE] else _LEAN_IN_CORRIDOR_MM
+        if left or right:
+            lean_mm *= (right > left) - (right < left)
         return cell, side, lean_mm / 2 if over_tag else lean_mm
 
     def drift(self, spot: "Spot", over_tag: bool) -> float:

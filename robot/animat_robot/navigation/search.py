@@ -24,13 +24,13 @@ if TYPE_CHECKING:
 
     Guess = tuple[float, float, float]
 
-_GUESSES = 240
+_GUESSES = 208
 _WIDENINGS = (1.5, 1.5, 3.0, 5.0)  # Of the anchor's errors, for equal shares of the cloud.
-_STEPS_A_TICK = 40
-_ECHOES_A_TICK = 10
+_STEPS_A_TICK = 30
+_ECHOES_A_TICK = 6
 _PROBE_TURN = radians(28)
 _PROBE_ROLL_MM = 30.0
-_MIN_PROBES, _PATIENT_PROBES, _MAX_PROBES, _MAX_SURPRISES = 3, 6, 18, 4
+_MIN_PROBES, _PATIENT_PROBES, _MAX_PROBES, _MAX_SURPRISES = 3, 5, 15, 3
 _SAME_MM, _NOSE_MM, _MAX_UNCHANGED = 10.0, 85.0, 3
 _SHAKE = 0.15  # Copies of a guess scatter by this share of the cloud's spread, within limits.
 _JITTERS, _MOST_JITTERS = (2.0, 2.0, radians(1)), (7.0, 7.0, radians(3))
@@ -63,7 +63,9 @@ class Search:
                 fitted, surprises = max(fitted - 2, 0), surprises + 1
             if surprises > _MAX_SURPRISES or self._unchanged > _MAX_UNCHANGED:
                 break
+            yield STILL
             mean, sds = self._summary()
+            yield STILL
             locator.put(mean, tuple(map(max, sds, _LEAST_SD)))
             leeway = 1 + max(fitted - _PATIENT_PROBES, 0) / 6  # Some spots tell no more.
             spread = max(sds[0] / _AGREED_MM, sds[1] / _AGREED_MM, sds[2] / _AGREED)
@@ -137,6 +139,7 @@ class Search:
                 yield STILL
         gauss, cloud, chosen = self._rng.gauss, [], 0
         fitting = total / _GUESSES > _FITTING
+        yield STILL
         shakes = [max(least, sd * _SHAKE) for least, sd in zip(_JITTERS, self._summary()[1])]
         yield STILL
         start = self._rng.random()
@@ -192,7 +195,9 @@ class Search:
         else:
             sample = [moved or guess for moved, guess in zip(rolled, sample)]
         yield STILL
-        ahead, back = (self._jams(sample, way) for way in (self._way, -self._way))
+        ahead = self._jams(sample, self._way)
+        yield STILL
+        back = self._jams(sample, -self._way)
         if ahead > len(sample) / 6 and back < ahead:
             self._way = -self._way
         if self._unchanged > 1:  # A wall close ahead holds the nose; otherwise one holds the tail.

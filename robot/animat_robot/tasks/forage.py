@@ -168,7 +168,7 @@ class Forage(Task):
         yield from self._resume()
 
     def _resume(self, checked: bool = False) -> "Move":
-        self._after_pause = self._resume
+        self._after_pause, self.hint = self._resume, ""
         self._locator.ranging.forget()
         self._locator.listening = True
         yield from self._pilot.settle(checked)
@@ -233,7 +233,7 @@ class Forage(Task):
     def _be_lost(self) -> "Move":
         self._placed, self.mode = False, "lost"
         self.mind.interrupt()
-        self._locator.chart.recant()
+        self._locator.chart.lost()
         self._landmarks.distrust()
         yield from self._call()
 
@@ -242,6 +242,7 @@ class Forage(Task):
         yield from self._call()
 
     def _call(self) -> "Move":
+        self._after_pause = self._call
         self.hint = "Put me on the start, then press a button"
         while True:
             self.sound = "help"

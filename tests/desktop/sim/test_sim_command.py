@@ -1,0 +1,84 @@
+import json
+
+import pytest
+
+from animat_desktop.cli import main
+from animat_robot.storage.memory_store import MemoryStore
+from support.programs import need
+
+
+@pytest.fixture
+def sim(capsys):
+    def run(*arguments):
+        assert main(["sim", *map(str, arguments), "--json"]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    return run
+
+
+def test_it_shuttles_in_a_maze_file_and_one_seed_gives_one_report(sim, tmp_path):
+    maze = tmp_path / "my maze.txt"
+    maze.write_bytes("\ufeffs.#g\r\n....\r\n".encode())
+    report = sim(maze, "--task", "forage", "--moves", 40, "--seed", 3)
+    assert report["moves"] == 40 and report["goals"] >= 3
+    assert report["right_cell_share"] == 1 and report["wall_contacts"] == report["carries"] == 0
+    assert report["last_route"] == report["shortest_route"] == 5
+    assert 80 < report["robot_seconds"] < 240
+    assert sim(maze, "--moves", 40, "--seed", 3) == report != sim(maze, "--moves", 40)
+
+
+@pytest.mark.parametrize(
+    "options", ["--kit none", "--kit colour", "--kit reader,gyro,touch --floor-tags", "--noise 0"]
+)
+def test_every_kit_finds_the_goal(sim, options):
+    assert sim("classroom", "--moves", 50, *options.split())["goals"] >= 4
+
+
+def test_a_saved_mind_goes_straight_to_the_goal(sim, tmp_path):
+    memory = tmp_path / "rover.animat"
+    naive = sim("sutton", "--moves", 90, "--memory", memory)
+    taught = sim("sutton", "--moves", 10, "--seed", 2, "--memory", memory)
+    assert taught["last_route"] == 10 and taught["robot_seconds"] < naive["first_goal_seconds"]
+    assert MemoryStore(memory).load()["n:cell r3c3"] == "wall"
+
+
+def test_a_maze_with_no_goal_is_explored_and_a_robot_shut_in_ends_the_run(sim, tmp_path):
+    (tmp_path / "room").write_text("S.\n..")
+    (tmp_path / "box").write_text("S#G")
+    assert sim(tmp_path / "room", "--moves", 5)["moves"] == 5
+    report = sim(tmp_path / "box")
+    assert report["moves"] == 0 and "no move" in report["stopped_early"]
+
+
+def test_condition_and_train_report_what_each_cue_predicts(sim):
+    rise_and_fall = sim("--task", "condition", "--seconds", 200)["predictions"]["A -> obstacle"]
+    assert rise_and_fall[0] < 0.5 < max(rise_and_fall) > rise_and_fall[-1]
+    assert sim("--task", "train", "--seconds", 300)["predictions"]["B: come -> food"][-1] > 0.5
+
+
+def test_the_bundle_forages_on_the_virtual_brick_and_its_memory_is_kept(sim, tmp_path):
+    need("python3.5")
+    memory = tmp_path / "rover.animat"
+    report = sim("classroom", "--brick", "--moves", 25, "--memory", memory)
+    assert report["right_cell_share"] == 1 and report["goals"] >= 1
+    assert "n:food r0c3" in MemoryStore(memory).load()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("suton", "Did you mean 'sutton'"),
+        ("--moves 0", "--moves must be from 1"),
+        ("--noise nan", "--noise must be from 0"),
+        ("--kit giro", "Did you mean 'gyro'"),
+        ("--kit none --floor-tags", "Add reader"),
+        ("--task train --moves 5", "--seconds"),
+        ("--set speed", "NAME=VALUE"),
+        ("--set expectancy.rest_step=3", "Did you mean 'rest_steps'"),
+        ("--memory no/such/folder.animat", "no folder"),
+    ],
+)
+def test_a_mistake_gets_one_line(capsys, options, message):
+    assert main(["sim", *options.split()]) == 1
+    error = capsys.readouterr().err
+    assert message in error and error.count("\n") == 1

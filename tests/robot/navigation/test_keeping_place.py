@@ -1,0 +1,146 @@
+"""Small samples of tests/benchmarks/floor.py, and each way of losing one's place."""
+
+from math import radians
+from statistics import mean
+
+import pytest
+from pytest import approx
+
+from animat_desktop.maze import Maze, place
+from animat_desktop.sim.chassis import Pose
+from animat_desktop.sim.world import Kit
+from animat_robot.navigation.chart import cell_named
+from support.forager import Forager
+
+BARE = Kit(reader=False)
+CORRIDOR = "#G#\n#.#\n#.#\n#.#\n#S#"
+
+
+def shuttle(seed, moves, kit=BARE, **options):
+    maze = Maze.generate(6, 7, seed)
+    robot = Forager(maze, seed, kit=kit, goal=place(maze.goal), **options)
+    robot.drive(moves)
+    return robot
+
+
+def test_wheels_and_sonar_keep_the_cell_and_chart_the_maze():
+    robots = [shuttle(seed, 150) for seed in range(2000, 2004)]
+    assert mean(robot.judge.report()["right_cell_share"] for robot in robots) >= 0.99
+    assert sum(robot.world.chassis.wall_contacts for robot in robots) <= 3
+    for robot in robots:
+        charted = robot.charted()
+        wrong = [n for n in charted if robot.maze.is_free(cell_named(n)) != (charted[n] == "free")]
+        assert len(charted) > 25 and len(wrong) <= 1
+
+
+def test_with_a_gyro_it_needs_fewer_looks():
+    assert shuttle(2000, 100, Kit(reader=False, gyro=True)).world.t < shuttle(2000, 100).world.t
+
+
+@pytest.mark.parametrize("cone_deg", [10, 22])
+def test_a_sonar_with_another_cone_serves_too(cone_deg):
+    robot = Forager("classroom")
+    robot.world.half_cone = radians(cone_deg)
+    robot.drive(80)
+    assert robot.judge.right_moves >= 79 and robot.world.carries == 0
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        {"wheel_mm": 43.2, "track_mm": 128, "reader_ahead_mm": 60, "speed_mm_s": 60},
+        {"cell_mm": 450, "speed_mm_s": 300, "heading": "s", "reader_ahead_mm": -40},
+    ],
+)
+def test_other_builds_and_floors_work(build):
+    robot = Forager("classroom", **build)
+    robot.fetch(4)
+    assert robot.judge.right_moves == robot.judge.moves and robot.telemetry()["goals"] == 4
+
+
+def test_stray_echoes_are_not_walls():
+    robot = Forager("classroom")
+    robot.world.stray_echoes = 0.1
+    robot.fetch(6)
+    assert robot.judge.goals[-1][1] == 3 and robot.world.carries == 0
+
+
+@pytest.mark.parametrize("grips", [False, True])
+def test_after_a_jam_it_knows_it_is_unsure_learns_nothing_and_finds_itself(grips):
+    found = 0
+    for seed in range(5):
+        robot = Forager("S..#\n##.#\n##G#", seed, heading="e")
+        robot.fetch(2)
+        robot.come_home()
+        robot.until(lambda robot=robot: robot.world.pose.x > 560)
+        robot.world.chassis.grips = grips
+        robot.world.chassis.put(robot.world.pose._replace(y=-38))
+        robot.until_mode("finding itself", 30)
+        learned = robot.mind.records()
+        assert robot.telemetry()["sure"] == 0
+        robot.run(10)
+        assert robot.mind.records() == learned
+        robot.fetch(2)
+        assert robot.judge.right_moves >= robot.judge.moves - 1
+        found += robot.world.carries == 0
+    assert found >= 4
+
+
+def test_a_stall_releases_the_motors_at_once():
+    robot = Forager(CORRIDOR)
+    robot.world.chassis.grips = True
+    robot.drive(1)
+    robot.world.chassis.put(Pose(368, robot.world.pose.y, radians(5)))
+    robot.until(lambda: robot.world.stalled, 10)
+    robot.tick()
+    assert robot.body.command[:2] == (0, 0) and robot.world.chassis.wanted_dps == (0, 0)
+
+
+def test_wheels_that_do_not_turn_are_given_a_time_limit():
+    robot = Forager(CORRIDOR)
+    robot.drive(1)
+    robot.world.set_wheels(0, 0)
+    robot.world.set_wheels = lambda *speeds: None
+    robot.keeper = None
+    robot.until_mode("finding itself", 8)
+    robot.until_mode("lost")
+    assert robot.body.command[:2] == (0, 0)
+
+
+def test_moved_in_secret_it_asks_to_be_put_on_the_start_and_keeps_its_chart():
+    robot = Forager("sutton", shut="A")
+    robot.fetch(3)
+    robot.come_home()
+    charted = robot.charted()
+    robot.world.carry((1, 1), "NESW"[round(robot.world.grid_pose()["heading"] / 90) % 4])
+    robot.until_mode("lost", 400)
+    assert charted.items() <= robot.charted().items()
+    robot.run(1)
+    assert "Put me on the start" in " ".join(robot.body.command.screen)
+    robot.until(lambda: robot.world.carries == 2, 30)
+    robot.fetch(2)
+    assert robot.judge.goals[-1][1] == 10
+
+
+def test_a_floor_tag_tells_it_which_cell_it_has_been_moved_to():
+    robot = Forager("S......G", heading="e")
+    robot.world.lay_places(robot.maze.free_cells())
+    robot.fetch(3)
+    robot.come_home()
+    robot.drive(1)
+    robot.world.chassis.put(robot.world.pose._replace(x=robot.world.pose.x + 600))
+    robot.fetch()
+    assert robot.telemetry()["col"] == approx(7, abs=0.2) and robot.world.carries == 0
+
+
+def test_it_stops_for_something_put_in_its_way_and_goes_on_when_that_has_gone():
+    robot = Forager(CORRIDOR)
+    robot.fetch()
+    robot.come_home()
+    robot.until(lambda: robot.world.pose.y < 1150)
+    at = robot.world.pose.y
+    robot.world.obstacle(150, 2)
+    robot.run(1.9)
+    assert at - robot.world.pose.y < 80
+    robot.fetch()
+    assert robot.charted()["r3c1"] == "free" and not robot.seen("mode", mode="finding itself")
