@@ -96,7 +96,7 @@ class Corroboration:
         ):
             cm = link.cm - self._settings.extinction_rate * link.cm  # Eqn. 2.
             self._store.set_corroboration(link, cm)
-        elif self._erratic(link):
+        elif (link.misses or link.context.chancy) and self._erratic(link):
             self._store.set_corroboration(link, min(link.cm, self.share(link)))
 
     def share(self, link: "Link") -> float:
@@ -107,7 +107,7 @@ class Corroboration:
         return int(share * GRAIN + 0.5) / GRAIN if share * GRAIN > 2 else share
 
     def _erratic(self, link: "Link") -> bool:
-        if link.moves and link.option.varies():
+        if link.context.chancy and link.moves and link.option.varies():
             return True
         expected = self._store.slip_rate * (link.hits + link.misses)
         excess = link.misses - expected

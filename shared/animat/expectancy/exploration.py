@@ -12,9 +12,9 @@ if TYPE_CHECKING:
 
     from animat.expectancy.chart import Chart
     from animat.expectancy.goals import Goal
+    from animat.expectancy.intent import Intent
     from animat.expectancy.network import Option, Sign
     from animat.expectancy.policy_map import PolicyMap
-    from animat.expectancy.probing import Survey  # noqa: F401
     from animat.expectancy.search import Route
     from animat.expectancy.store import Store
 
@@ -22,55 +22,9 @@ UNTRIED = 0.5  # In steps: an untried move may meet a wall, so an unvisited sign
 RETRY = 3.0  # A move worth trying again comes after the untried ones nearby.
 TRIES_IF_ALIKE = 4  # One try does not settle a move where places look alike,
 TRIES_IF_CHANCY = 8  # nor where outcomes vary by chance.
-LIKELY_WALL = 20.0  # The further steps worth walking to avoid a move that is probably blocked.
+LIKELY_WALL = 20.0  # A move that is probably blocked comes after those, however far off.
 SETTLING_RUNS = 2  # A new route is run this often before its walls are probed.
 SURVEYS_KEPT = 8
-
-
-class Intent:
-    """What the agent is out to try, and what it need not ask again. Planning works on copies."""
-
-    def __init__(self) -> None:
-        self.route = []  # type: Route  # The options still to take; the last is the point of it.
-        self.repeats = 0  # More tries that the last is to have, if it changes nothing.
-        self.reason = ""
-        self.patrols = 0
-        self.patrol_began = -1
-        self.version = -1  # Of the store, when `route` and `barren` were worked out.
-        self.alert = True  # Something has happened that calls for a fresh look.
-        self.setting_out = True  # No step has been taken towards the goal yet.
-        self.barren = frozenset()  # type: frozenset[str]  # Searches that found nothing.
-        self.surveys = {}  # type: dict[str, tuple[Survey, float]]  # By goal, with the next due.
-
-    def copy(self) -> "Intent":
-        intent = Intent.__new__(Intent)
-        intent.__dict__ = self.__dict__.copy()
-        return intent
-
-    def interrupt(self) -> None:
-        self.route = []
-        self.alert = self.setting_out = True
-
-    def learned_of(self, option: "Option") -> None:
-        """There is news of an option, so there is no need to go and try it."""
-        self.alert = True
-        if self.route and self.route[-1] is option:
-            self.route = []
-
-    def next_option(self, here: "list[Sign]", version: int) -> "Option | None":
-        """The route's next option, if the route still holds. A move that slipped is made again."""
-        if version == self.version:
-            for option in self.route[:2]:
-                if option.context in here:
-                    return option
-        return None
-
-    def took(self, option: "Option") -> None:
-        self.route = self.route[self.route.index(option) :]
-        if len(self.route) == 1:
-            self.route = self.route if self.repeats > 0 else []
-            self.repeats -= 1
-        self.alert = True
 
 
 class Explorer:
@@ -78,7 +32,7 @@ class Explorer:
         self._store = store
         self._chart = chart
 
-    def _fresh(self, old: Intent) -> Intent:
+    def _fresh(self, old: "Intent") -> "Intent":
         intent = old.copy()
         intent.route = []
         intent.repeats = 0
@@ -113,7 +67,7 @@ class Explorer:
                     return LIKELY_WALL + 1
         return UNTRIED
 
-    def explore(self, old: Intent, here: "list[Sign]") -> "Generator[None, None, Intent]":
+    def explore(self, old: "Intent", here: "list[Sign]") -> "Generator[None, None, Intent]":
         """With no route to a goal: go to the nearest untried move, else go over the known again."""
         intent = self._fresh(old)
         intent.reason = "untried"
@@ -162,7 +116,7 @@ class Explorer:
         return find(self._store, here, appraise)
 
     def seek_detour(
-        self, old: Intent, here: "list[Sign]", goal: "Goal", policy: "PolicyMap"
+        self, old: "Intent", here: "list[Sign]", goal: "Goal", policy: "PolicyMap"
     ) -> "Generator[None, None, Intent]":
         """In a rest: try all that is untried, and each wall that the goal could lie behind.
 
@@ -195,7 +149,7 @@ class Explorer:
         return intent
 
     def improve(
-        self, old: Intent, here: "list[Sign]", goal: "Goal", policy: "PolicyMap", cost: float
+        self, old: "Intent", here: "list[Sign]", goal: "Goal", policy: "PolicyMap", cost: float
     ) -> "Generator[None, None, Intent]":
         """On the way to a goal: try what is untried if it could be shorter, or probe a wall."""
         intent = self._fresh(old)
@@ -235,7 +189,7 @@ class Explorer:
         )
 
     def _probe(
-        self, intent: Intent, here: "list[Sign]", goal: "Goal", policy: "PolicyMap", cost: float
+        self, intent: "Intent", here: "list[Sign]", goal: "Goal", policy: "PolicyMap", cost: float
     ) -> "Generator[None, None, None]":
         store = self._store
         gaps, due = intent.surveys.get(goal.name, (None, 0.0))

@@ -25,8 +25,8 @@ class Goal:
         self.searched = False  # This rest has tried everything that might be a way round.
 
     def but(self, **changes: object) -> "Goal":
-        goal = Goal(self.elements, self.priority)
-        vars(goal).update(vars(self), **changes)
+        goal = Goal.__new__(Goal)
+        goal.__dict__ = dict(self.__dict__, **changes)
         return goal
 
     def after(self, cost: float, failed: bool, store: "Store") -> "Goal":

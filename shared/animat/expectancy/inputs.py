@@ -34,6 +34,10 @@ def _names(kind: str, names: "Iterable[str]") -> "tuple[str, ...]":
 
 def elements(names: "Names") -> "tuple[str, ...]":
     """One sign's name, or several: sorted, and each once."""
+    if type(names) is list and len(names) == 1:  # As on nearly every step.
+        name = names[0]
+        if type(name) is str and len(name) <= MAX_NAME_LENGTH:
+            return (name,)
     found = _names("sign", (names,) if isinstance(names, str) else names)
     if len(found) > MAX_ELEMENTS:
         raise AnimatError("At most {} signs can be active at once.".format(MAX_ELEMENTS))

@@ -122,12 +122,12 @@ class Learning:
 
     def _create(self, option: "Option", outcome: "Sign", delay: int) -> "Link | None":
         store, settings = self._store, self._settings
+        if outcome is option.context and settings.count_trials and option.way() is not None:
+            return None  # So far this is only a slip.
         if option.link_to(outcome, delay, settings.delay_tolerance) is not None:
             return None
         if store.link_count >= settings.max_links:
             return None
-        if settings.count_trials and outcome is option.context and option.way() is not None:
-            return None  # So far this is only a slip.
         chance = settings.learning_probability
         if chance < 1 and self._random.random() >= chance:
             return None

@@ -53,6 +53,7 @@ class Memory:
         return self._store.signs[context].options[self._store.action_keys.index(action)]
 
     def record_keys(self) -> "list[str]":
+        self._store.copied = True
         keys = [HEEDED] if self._perception.heeded else []
         for sign in self._store.sorted_signs():
             keys.append(sign.key)
@@ -72,6 +73,7 @@ class Memory:
     def take_changes(self) -> "list[str]":
         keys = {self.key(part) for part in self._store.changed}
         self._store.changed.clear()
+        self._store.copied = True
         if self._heeded_count != len(self._perception.heeded):
             self._heeded_count = len(self._perception.heeded)
             keys.add(HEEDED)
@@ -96,6 +98,7 @@ class Memory:
             message = "The memory's record {!r:.80} makes no sense. Restore a copy, or reset it."
             raise AnimatError(message.format(key)) from None
         store.changed.clear()
+        store.copied = True
         self._heeded_count = len(self._perception.heeded)
 
     def _restore_sign(self, sign: Sign, flags: "Any") -> None:

@@ -1,6 +1,6 @@
 """Action selection (sections 4, 5.2 and 7)."""
 
-from animat.expectancy.exploration import Intent
+from animat.expectancy.intent import Intent
 from animat.expectancy.network import INFINITY
 
 TYPE_CHECKING = False
@@ -51,7 +51,8 @@ class Selection:
         self.drop_goal(goal.name)
         if goal.priority:
             self.goals.append(goal)
-            self.goals.sort(key=lambda each: -each.priority)
+            if len(self.goals) > 1:
+                self.goals.sort(key=lambda each: -each.priority)
             if self.goals[0] is goal:
                 self.interrupt()
 

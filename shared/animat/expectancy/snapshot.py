@@ -22,14 +22,10 @@ def _plain_state(agent: "ExpectancyAgent") -> "list[tuple[str, object, tuple[str
     return [
         ("store", agent.store, ("now", "version", "full", "slip_rate", "order")),
         ("corroboration", agent.learning.corroboration, ("slips", "moves")),
-        ("differentiation", agent.differentiation, ("splits", "agreements", "disagreements")),
+        ("aliasing", agent.differentiation.aliasing, ("splits", "agreements", "disagreements")),
         ("chart", agent.chart, ("undoing", "trust", "frames", "fits", "misfits")),
         ("selection", agent.selection, ("failed",)),
-        (
-            "intent",
-            agent.selection.intent,
-            _INTENT,
-        ),
+        ("intent", agent.selection.intent, _INTENT),
     ]
 
 
@@ -157,9 +153,8 @@ def _restore(agent: "ExpectancyAgent", data: "Mapping[str, Any]") -> None:
     selection.intent.barren = frozenset(texts(data["barren"]))
     for name, (rows, charted, origin, version, made, due) in data["surveys"].items():
         gaps = [Gap(options(keys), number(gain), number(detour)) for keys, gain, detour in rows]
-        selection.intent.surveys[name] = Survey(gaps, charted, origin, version, int(made)), number(
-            due
-        )
+        survey = Survey(gaps, charted, origin, version, int(made))
+        selection.intent.surveys[name] = survey, number(due)
     for title, part, names in _plain_state(agent):
         for name in names:
             _assign(part, name, data[title][name])

@@ -34,6 +34,7 @@ class Store:
         self.now = 0  # Steps taken.
         self.version = 0  # Rises whenever a way opens or closes.
         self.changed = set()  # type: set[Option | Sign]
+        self.copied = False  # Someone has records, and needs to hear of those that go.
         self.full = False  # The cap has been reached since useless links were last removed.
         self.removals = False  # Signs have left, and others may still refer to them.
         self._maps = []  # type: list[PolicyMap]
@@ -175,6 +176,8 @@ class Store:
                 del self.containing[element]
         del self.signs[sign.key]
         self.changed.add(sign)
+        if not self.copied:  # Or an agent that nobody copies would hold on to it for ever.
+            self.changed.difference_update([sign], sign.options)
         self.removals = True
         self._maps = []
 

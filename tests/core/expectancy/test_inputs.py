@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 from animat import ExpectancyAgent
@@ -75,3 +77,15 @@ def test_names_that_look_like_keys_stay_apart():
     assert {name: row[0] for name, row in copy.policy("é").items()} == {
         name: len(names) - 1 - index for index, name in enumerate(names)
     }
+
+
+@pytest.mark.parametrize("preset", ["paper", "default"])
+def test_endless_new_signs_take_no_more_memory_than_the_cap_allows(preset):
+    agent, sizes = ExpectancyAgent(["go", "stop"], preset, 1, max_links=100), []
+    for step in range(3001):
+        agent.sense([str(step)])
+        agent.act()
+        if step % 1000 == 0:
+            gc.collect()
+            sizes.append(len(gc.get_objects()))
+    assert sizes[3] - sizes[1] < 1500
