@@ -34,6 +34,7 @@ from animat_desktop.sim.world import Kit
 from animat_robot.settings import Settings
 from animat_robot.storage import ini
 from animat_robot.storage.memory_store import MemoryStore
+from animat_robot.tasks.forage import START_NOTE
 
 MOVES, SECONDS = 200, 600
 MAX_MOVES, MAX_SECONDS, MAX_NOISE = 1_000_000, 7 * 24 * 3600, 5
@@ -117,7 +118,9 @@ def _simulation(args: argparse.Namespace, maze: Maze) -> Iterator[Simulation]:
     kit = _kit(args)
     settings = _settings(args, maze, kit)
     store = args.memory and MemoryStore(args.memory)
-    records = store.load() if store else None
+    records = store.load() if store else {}
+    if args.task == "forage" and maze.start:
+        records[f"n:{START_NOTE}"] = place(maze.start)
     for notice in store.notices if store else ():
         print(notice, file=sys.stderr)
     arguments = maze, settings, args.seed, args.noise, kit, records

@@ -63,7 +63,7 @@ class Pilot:
 
     def settle(self, checked: bool) -> "Move":
         """From anywhere in a cell, come to its centre, facing a side."""
-        self._lookout.checked, self.refusing = checked, False
+        self._lookout.checked = checked
         yield from self.drive.wait(_SETTLE_S)
         yield from self.drive.level(CENTRED_MM)
         yield from self._lookout.turn_to(self.locator.side * QUARTER)

@@ -14,6 +14,8 @@ from animat_robot.navigation.landmarks import Landmarks
 from animat_robot.navigation.locator import Locator, Lost, Unsure
 from animat_robot.navigation.pilot import Pilot
 from animat_robot.navigation.search import Search
+from animat_robot.settings import BY_NAME
+from animat_robot.showings import Showings
 from animat_robot.tasks.task import Task
 
 TYPE_CHECKING = False
@@ -26,15 +28,23 @@ if TYPE_CHECKING:
     from animat.tags import Tag
     from animat_robot.body import Reading
     from animat_robot.navigation.drive import Move
+    from animat_robot.navigation.geometry import Cell
     from animat_robot.settings import Settings
 
-_THOUGHT_A_TICK = 5  # Twice over at most: once in any tick, and once while it waits to choose.
+START_NOTE = "start"
+
+_THOUGHT_A_TICK, _THOUGHT_AT_REST = 5, 12  # The second is added while it waits to choose.
 _FORESEEN_A_TICK = 2
 _LET_GO_S = 1.5  # For the hand that put the robot down.
 _CALL_EVERY_S = 15.0
-_TAG_GONE_S = 1.2
 _SEARCHES_A_MOVE = 3
 _REFUSAL_S = 0.3  # The least that a refused move takes.
+
+
+def _start_cell(settings: "Settings", mind: "Mind") -> "Cell":
+    """A mind from the simulator brings its own name for the start, unless one has been set."""
+    brought = mind.notes.record(START_NOTE) if settings.start == BY_NAME["start"].default else None
+    return cell_named(brought) or cell_named(settings.start) or (0, 0)
 
 
 class Forage(Task):
@@ -44,9 +54,7 @@ class Forage(Task):
 
     def __init__(self, settings: "Settings", mind: "Mind", rng: "Random") -> None:
         super().__init__(settings, mind, rng)
-        start = cell_named(settings.start)
-        if start is None:
-            raise AnimatError("start must be a cell such as r0c0, not {!r}.".format(settings.start))
+        start = _start_cell(settings, mind)
         self._start, self._start_side = start, SIDES.index(settings.heading.upper())
         self._locator = locator = Locator(settings, mind.notes)
         self._pilot = Pilot(locator)
@@ -54,7 +62,7 @@ class Forage(Task):
         self._feeding = Feeding(self._pilot, mind.notes)
         self._foresight = Foresight(locator.chart, mind)
         self._itinerary = Itinerary(settings, mind, start)
-        self._tag_seen = ("", 0.0)  # The last floor tag, and when.
+        self._passes = Showings()
         self._fed_here = False
         self._placed = True  # Whether it knows its place.
         self._searches = self._goals_reached = 0
@@ -63,7 +71,7 @@ class Forage(Task):
     def _begin(self, life: "Callable[[], Move]") -> None:
         """The move under way is dropped, and teaches nothing. After a pause `life` begins again."""
         self.mind.carried()
-        self._locator.listening = False
+        self._locator.listening = self._pilot.refusing = False
         self._locator.chart.rub_out()
         self._after_pause, self._life = life, life()
 
@@ -76,8 +84,10 @@ class Forage(Task):
 
     def step(self, reading: "Reading", shown: "list[Tag]", floor: "list[Tag]") -> "tuple[int, int]":
         self._locator.sense(reading)
-        for tag in floor:
-            self._pass_over(tag)
+        if floor:
+            arrived = self._passes.new([tag.id for tag in floor], reading.t)
+            for tag in floor:
+                self._pass_over(tag, tag.id in arrived)
         if shown:
             self._heed(shown)
         if self._foresight.pending:
@@ -116,10 +126,8 @@ class Forage(Task):
         if self.mode == "wants carrying" and order["do"] != "carried":
             self._begin(self._resume)
 
-    def _pass_over(self, tag: "Tag") -> None:
-        locator, landmarks, t = self._locator, self._landmarks, self._locator.reading.t
-        new = tag.id != self._tag_seen[0] or t - self._tag_seen[1] > _TAG_GONE_S
-        self._tag_seen = tag.id, t
+    def _pass_over(self, tag: "Tag", new: bool) -> None:
+        locator, landmarks = self._locator, self._landmarks
         cell, believed = landmarks.cell_of(tag), landmarks.cell_under_reader
         if new and cell == self._start and (believed != cell or self.mode == "lost"):
             self._put_on_start()
@@ -184,7 +192,7 @@ class Forage(Task):
                 yield STILL
             elif plan == WAIT:
                 yield from self._wait()
-            elif self._foresight.pending or not self.mind.think(_THOUGHT_A_TICK):
+            elif self._foresight.pending or not self.mind.think(_THOUGHT_AT_REST):
                 yield STILL
             else:
                 yield from self._make_a_move()

@@ -3,6 +3,8 @@ import json
 import pytest
 
 from animat_desktop.cli import main
+from animat_robot.controller import Controller
+from animat_robot.settings import Settings
 from animat_robot.storage.memory_store import MemoryStore
 from support.programs import need
 
@@ -40,6 +42,14 @@ def test_a_saved_mind_goes_straight_to_the_goal(sim, tmp_path):
     taught = sim("sutton", "--moves", 10, "--seed", 2, "--memory", memory)
     assert taught["last_route"] == 10 and taught["robot_seconds"] < naive["first_goal_seconds"]
     assert MemoryStore(memory).load()["n:cell r3c3"] == "wall"
+
+
+def test_a_saved_mind_brings_its_name_for_the_start_to_a_robot_that_has_none(sim, tmp_path):
+    sim("sutton", "--moves", 5, "--memory", tmp_path / "rover.animat")
+    records = MemoryStore(tmp_path / "rover.animat").load()
+    for settings, place in ({}, "r5c3"), ({"start": "r4c0"}, "r4c0"):
+        robot = Controller(Settings(task="forage", **settings), records=records)
+        assert robot.telemetry()["place"] == place
 
 
 def test_a_maze_with_no_goal_is_explored_and_a_robot_shut_in_ends_the_run(sim, tmp_path):
