@@ -34,7 +34,7 @@ def test_the_conditioning_lesson():
         unlearning = [turns_red(sim, "red", False) for _ in range(5)]
         assert unlearning[0]
         assert not any(unlearning[3:])
-        assert any([turns_red(sim, "red", True) for _ in range(3)])
+        assert any(turns_red(sim, "red", True) for _ in range(3))
 
 
 def test_the_maze_lesson():

@@ -13,8 +13,8 @@ SPEED = 2.2
 
 
 def pavlov(seed: int) -> LiveRobot:
-    settings = Settings(name="pavlov", task="condition")
-    robot = LiveRobot(Simulation(open_floor(7), settings, seed), "Learning a warning")
+    settings = Settings(name="pavlov", task="condition", speed_mm_s=90)
+    robot = LiveRobot(Simulation(open_floor(), settings, seed), "Learning a warning")
     robot.presenter.follow(_story(robot))
     return robot
 

@@ -1,8 +1,8 @@
 """Salotti's rover (section 4): it wanders, reacts to obstacles, and learns what announces them."""
 
 from animat.mind import OBSTACLE, THRESHOLD
-from animat_robot.lookout import Lookout
 from animat_robot.motion import STILL, Wheels
+from animat_robot.obstacles import ObstacleWatch
 from animat_robot.tasks.task import Task, cues_of
 
 TYPE_CHECKING = False
@@ -26,7 +26,7 @@ class Condition(Task):
     def __init__(self, settings: "Settings", mind: "Mind", rng: "Random") -> None:
         super().__init__(settings, mind, rng)
         self._wheels = Wheels(settings)
-        self._lookout = Lookout()
+        self._watch = ObstacleWatch()
         self._turning_away = self._met = False
         self._move = iter(())  # type: Move
 
@@ -35,10 +35,10 @@ class Condition(Task):
         if shown:
             self._heed(shown)
         if not self._turning_away:
-            if self._lookout.sees_obstacle(reading, len(reading.tags) > len(floor)):
-                self._enter("reactive", "red", self._startle(self._lookout.since))
-            self.mind.glimpse(self._lookout.unsure or (self.mode == "reactive" and not self._met))
-            if self._lookout.near and self.mode in ("normal", "conditioning"):
+            if self._watch.sees_obstacle(reading, len(reading.tags) > len(floor)):
+                self._enter("reactive", "red", self._startle(self._watch.since))
+            self.mind.glimpse(self._watch.unsure or (self.mode == "reactive" and not self._met))
+            if self._watch.near and self.mode in ("normal", "conditioning"):
                 return STILL
         speeds = next(self._move, None)
         if speeds is None:
@@ -48,7 +48,7 @@ class Condition(Task):
 
     def hold(self, reading: "Reading") -> None:
         self._wheels.update(reading)
-        self._lookout = Lookout()
+        self._watch = ObstacleWatch()
         self._enter("normal", "green", iter(()))
 
     def telemetry(self) -> "dict[str, Any]":
@@ -110,7 +110,7 @@ class Condition(Task):
 
     def _turn_away(self) -> "Move":
         self._turning_away = True
-        self._lookout = Lookout()
+        self._watch = ObstacleWatch()
         self.mind.glimpse(False)
         yield from self._wheels.turn(180)
 

@@ -103,7 +103,7 @@ class Protocol(Condition):
         speeds = super().step(reading, shown, floor)
         if self._began is not None:
             self._responded = self._responded or self.mode in ("conditioning", "avoiding")
-        settled = self.mode == "normal" and not self._lookout.unsure
+        settled = self.mode == "normal" and not self._watch.unsure
         if self._ends is not None and self.mind.t > self._ends + 0.2 and settled:
             self._record()
         return speeds

@@ -2,8 +2,8 @@
 
 from animat.mind import FOOD, THRESHOLD
 from animat.mind.tricks import Tricks
-from animat_robot.lookout import OBSTACLE_MM
 from animat_robot.motion import STILL, Wheels
+from animat_robot.obstacles import OBSTACLE_MM
 from animat_robot.tasks.task import Task, cues_of
 
 TYPE_CHECKING = False

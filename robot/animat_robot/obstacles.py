@@ -12,7 +12,7 @@ _HAND_LEAVES_S = 1.5  # How long a hand may stay after its tag was last read.
 _NEVER = float("-inf")
 
 
-class Lookout:
+class ObstacleWatch:
     def __init__(self) -> None:
         self.near = False  # Something is close ahead, whatever it is.
         self.unsure = False  # It may yet prove to be an obstacle.
