@@ -24,6 +24,11 @@ format: .venv/with-lint
 	$(BIN)/black -q -t py35 $(BRICK_SIDE)
 	$(BIN)/black -q -t py310 --extend-exclude on_brick desktop tests examples *.py
 
+BENCHMARKS = maze_steps maze_regret maze_signs maze_cpu conditioning floor brick
+
+bench: .venv/with-test
+	set -e; for name in $(BENCHMARKS); do $(BIN)/python tests/benchmarks/$$name.py; done
+
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
