@@ -7,8 +7,9 @@ if TYPE_CHECKING:
     from animat.records import Recorded
 
 RECORDS_A_TICK = 4
+_SNAPSHOT_RECORDS_A_TICK = 2
 _FULL_BYTES = 2000
-# A snapshot takes what telemetry leaves of 2 KB/s, after a first burst that a small mind fits in.
+# A snapshot takes what telemetry leaves of 2 KB/s, and can save up for a few seconds.
 _SNAPSHOT_BYTES_A_S, _BURST_S = 650, 8.0
 
 
@@ -60,7 +61,8 @@ class Deltas:
     def encode_some(self, t: float) -> None:
         """Changes go first, but always leave room for a snapshot to get on."""
         for turn in range(RECORDS_A_TICK):
-            old = self._unsent and self._paid_until <= t and not (turn and self._changed)
+            room = turn < (1 if self._changed else _SNAPSHOT_RECORDS_A_TICK)
+            old = room and self._unsent and self._paid_until <= t
             if old:
                 key = self._unsent.pop()
             elif self._changed:
