@@ -190,6 +190,7 @@ class Rig:
             self.args.ticks.write_text("".join(f"{ms:.0f}\n" for ms in ticks_ms))
         yield "tick, mean, ms", mean(ticks_ms), 35, 1
         yield "tick, mean of the first third, ms", mean(ticks_ms[: len(ticks_ms) // 3]), 35, 1
+        yield "tick, mean of the last third, ms", mean(ticks_ms[len(ticks_ms) * 2 // 3 :]), 35, 1
         yield "tick, worst, ms", max(ticks_ms), 100, 1
 
 

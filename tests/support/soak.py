@@ -89,6 +89,9 @@ class Soak:
 
     def unplug(self):
         name = self.rng.choice(sorted(self.brick.kernel.plugged))
+        if self.sim.settings.task == "condition" and self.rng.random() < 0.7:
+            while not self.obstacle_at or self.now < self.obstacle_at - 1.2:
+                self.live(0.1)  # The worst moment is between a cue and its outcome.
         self.brick.unplug(name)
         self.live(self.rng.uniform(0.2, 20))
         self.brick.plug(name)
