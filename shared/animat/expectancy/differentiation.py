@@ -89,14 +89,16 @@ class Differentiation:
         ]
         if not doubtful or (len(cases) > FEW_CASES and option.tries % 4):
             return None
-        candidates = {element for case in cases for element in case[0]}
-        candidates.difference_update(option.context.elements, option.context.qualifiers)
-        best, highest = None, ELEMENT_ODDS * len(candidates) ** 2
-        for link in doubtful if candidates else ():
-            needs = set(link.outcome.elements)
-            held = [needs.issubset(case[3]) for case in cases]  # type: list[Hashable]
-            # That an element foretells itself only shows that it lasts.
-            for element in sorted(candidates - needs) if len(set(held)) > 1 else ():
+        # One link in turn, against the elements of the last trial, keeps a step's work bounded.
+        needs = set(doubtful[option.tries // 4 % len(doubtful)].outcome.elements)
+        held = [needs.issubset(case[3]) for case in cases]  # type: list[Hashable]
+        if len(set(held)) < 2:
+            return None
+        seen = {element for case in cases for element in case[0]}
+        seen.difference_update(option.context.elements, option.context.qualifiers)
+        best, highest = None, ELEMENT_ODDS * len(seen) ** 2
+        for element in cases[-1][0]:
+            if element in seen and element not in needs:  # To foretell itself is only to last.
                 evidence = odds([element in case[0] for case in cases], held)
                 if evidence > highest:
                     best, highest = element, evidence

@@ -17,15 +17,18 @@ def test_flickering_signs_do_not_spoil_the_routes(seed):
     animat.world.flicker = (8, 0.3)
     animat.wander(3000)
     assert animat.efficiency(30, "random") < 1.1
+    assert any("flicker" in each["outcome"] for each in animat.agent.links())
     assert not any("flicker" in each["context"] for each in animat.agent.links())
 
 
 @pytest.mark.parametrize("flickers", [0, 3])
 def test_a_lamp_tells_which_door_is_open(flickers):
     animat = Animat(Maze.load("sutton"))
-    animat.world.lamp, animat.world.flicker = {"red": "A", "green": "B"}, (flickers, 0.3)
+    animat.world.light({"red": "A", "green": "B"})
+    animat.world.flicker = (flickers, 0.3)
     animat.efficiency(100)
     assert animat.efficiency(30) < 1.15
+    assert {len(animat.run()) for _ in range(20)} >= {10, 16}
 
 
 def test_a_lamp_that_is_only_sometimes_lit_is_heeded_once_it_proves_to_matter():
@@ -72,11 +75,13 @@ def test_a_needlessly_specific_context_is_made_general_and_keeps_its_links():
 
 def test_one_step_without_the_place_does_not_make_places_incidental():
     animat = Animat(Maze.load("sutton"))
-    animat.world.lamp = {"red": "A"}
+    animat.world.light({"red": "A"})
+    animat.agent = ExpectancyAgent(animat.world.actions, seed=1)  # It has never seen the lamp off.
     animat.efficiency(5)
     animat.agent.act()
     animat.agent.sense(["lamp red"])
     assert animat.efficiency(5) < 1.2
+    assert animat.agent.policy("r0c8")["lamp red & r5c3"][0] == 10
 
 
 def test_chance_is_not_mistaken_for_places_that_look_alike():
