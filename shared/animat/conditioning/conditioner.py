@@ -65,7 +65,7 @@ class Conditioner(Recorded):
         checks.name(name)
         self.advance(at)
         on = self._on
-        repeated = any(trace.cue == name for trace in self._traces.live(at))
+        repeated = any(trace.cue == name for trace in self._traces.live(self.now))
         trace = self._traces.open(name, self.now, on["window"], on["whole_trials"])
         self._store.unit((name,), self.now)
         if not repeated:
@@ -99,13 +99,13 @@ class Conditioner(Recorded):
 
     def trial(self, cues: "Iterable[str]", outcomes: "Mapping[str, bool]", at: float) -> None:
         """A whole trial at once. It teaches only the outcomes named, and leaves traces alone."""
-        shown, names = checks.names(cues), checks.names(list(outcomes))
+        shown, verdicts = checks.names(cues), checks.verdicts(outcomes)
         if len(shown) > MAX_TRACES:
             raise AnimatError("A trial can have at most {} cues.".format(MAX_TRACES))
         self.advance(at)
-        for name in names:
+        for name, came in verdicts:
             self._store.outcome(name, self.now, awaited=False)
-            if outcomes[name]:
+            if came:
                 self._reinforce(dict.fromkeys(shown, _TRACE_LEFT * self._on["window"]), name)
             else:
                 self._omit(shown, shown, name, self.now)
@@ -218,7 +218,8 @@ class Conditioner(Recorded):
             "version": VERSION,
             "preset": self.preset,
             "parameters": self.parameters,
-            "records": self.records(),
+            # Unlike records(), this leaves the store no removals to report later.
+            "records": {key: kept.record() for key, kept in self._store.by_key.items()},
             "now": self.now,
             "traces": self._traces.dump(),
             "just_came": list(self._just_came),

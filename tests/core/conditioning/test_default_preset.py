@@ -1,5 +1,8 @@
+import json
+from decimal import Decimal
 from random import Random
 
+import numpy as np
 import pytest
 
 from animat.conditioning import Conditioner
@@ -183,6 +186,27 @@ def test_a_lone_name_is_one_cue():
     assert learner.predict("BELL") == learner.predict(["BELL", "BELL"]) > 0
 
 
+@pytest.mark.parametrize("kind", [np.int64, np.float32, Decimal])
+def test_a_time_may_be_any_kind_of_number(kind):
+    learner = Conditioner()
+    learner.cue("A", at=kind(1))
+    learner.outcome(at=kind(4))
+    learner.advance(to=kind(30))
+    plain = Conditioner()
+    plain.cue("A", at=1.0)
+    plain.outcome(at=4.0)
+    plain.advance(to=30.0)
+    assert json.loads(json.dumps(learner.dump())) == plain.dump()
+
+
+def test_dumping_now_and_then_keeps_nothing_of_forgotten_cues():
+    learner = Conditioner(max_cues=10)
+    for k in range(500):
+        learner.cue(f"tag {k}", at=10 * k)
+        learner.dump()
+    assert set(learner.take_changes()) == set(learner.record_keys())
+
+
 def test_tuning_keeps_what_was_learned():
     learner = taught((0, "A"), (3, "reward"))
     before = learner.predict(["A"])
@@ -201,6 +225,11 @@ def test_tuning_keeps_what_was_learned():
         (lambda learner: learner.cue("", 99), "named by"),
         (lambda learner: learner.trial(["A", 7], {"food": True}, 99), "named by"),
         (lambda learner: learner.tune(alpha1=0.3, windw=3), "Did you mean 'window'"),
+        (lambda learner: learner.advance("99"), "seconds"),
+        (lambda learner: learner.predict(None), "named by"),
+        (lambda learner: learner.trial(["A"], ["food"], 99), "outcomes as"),
+        (lambda learner: learner.trial(["A"], {"food": "no"}, 99), "outcomes as"),
+        (lambda learner: learner.trial(["A"], {"food": float("nan")}, 99), "outcomes as"),
         (lambda learner: learner.tune(alpha1=2), "from 0 to 1"),
     ],
 )
