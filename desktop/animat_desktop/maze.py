@@ -131,7 +131,8 @@ class Maze:
     def text(self) -> str:
         """The maze as a file that `parse` reads back the same."""
         lines = self.grid()
-        lettered = any(row.isalpha() for row in lines)  # Such a row might be taken for a title.
+        # A row of letters might be taken for a title.
+        lettered = any(row.lstrip(WALL).isalpha() for row in lines)
         declared = {"doors": self.doors if lettered else (), "tags": self.tags}
         for kind, letters in {**declared, "shut": self.shut_doors}.items():
             if letters:

@@ -1,17 +1,26 @@
 """Tables as CSV files that a spreadsheet opens safely."""
 
 import csv
+import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 
+def check_writable(path: Path) -> None:
+    if not path.parent.is_dir():
+        raise FileNotFoundError(f"There is no folder {path.parent} to write {path.name} in.")
+    if path.is_dir():
+        raise IsADirectoryError(f"{path} is a folder. Give the CSV file a name of its own.")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise PermissionError(f"You may not write {path}. Choose another place for it.")
+
+
 def write_csv(path: str | Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Stream rows to a file. None is an empty cell. A failure leaves an older file as it was."""
     path = Path(path)
-    if not path.parent.is_dir():
-        raise FileNotFoundError(f"There is no folder {path.parent} to write {path.name} in.")
+    check_writable(path)
     if path.exists() and not path.is_file():  # A pipe or a terminal cannot be replaced.
         _write(path, header, rows)
         return

@@ -11,6 +11,8 @@ from animat.errors import AnimatError
 
 MAX_CHARACTERS = 1_000_000
 COMMENT = "//"
+# In the middle of a word, as in 10A+//10B-, it is a slip that must not hide the rest of the line.
+_COMMENT_START = re.compile(rf'(?<![^\s,;|"]){COMMENT}|{COMMENT}(?!\S)')
 
 
 def read_text(path: Path) -> str:
@@ -36,7 +38,7 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
         raise AnimatError(f"The file is over the limit of {MAX_CHARACTERS:,} characters.")
     # NFKC undoes a word processor's ellipses and no-break spaces.
     for number, line in enumerate(unicodedata.normalize("NFKC", text).splitlines(), 1):
-        said = line.lstrip("\ufeff").partition(COMMENT)[0]
+        said = _COMMENT_START.split(line.lstrip("\ufeff"), maxsplit=1)[0]
         if said.strip(' \t,;|"`') and not re.fullmatch(r'"?sep=.?"?[,;\s]*', said):
             yield number, said
 

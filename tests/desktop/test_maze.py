@@ -69,6 +69,11 @@ def test_a_maze_as_people_type_or_save_it_is_the_clean_one(typed, tmp_path):
     assert Maze.load(tmp_path / "maze.txt").text() == CLEAN
 
 
+@pytest.mark.parametrize("line", ["shut doors A and B", "Close a, b", "closed: A B"])
+def test_doors_may_be_shut_in_other_words(line):
+    assert Maze.parse(CLEAN + line).shut_doors == {"A", "B"}
+
+
 def test_a_word_processors_ellipsis_is_three_floor_cells():
     assert Maze.parse("S…G").shortest() == 4
 
@@ -85,6 +90,11 @@ def test_a_word_processors_ellipsis_is_three_floor_cells():
         ("S..\n\n.SG", "line 3: This is a second S"),
         ("S..\n# the wall\n..G", "line 2: .* Start a comment with //"),
         ("Maze\nS..G", "line 1: 'MAZE' could be a title or a row of doors"),
+        ("#maze\nS...G", "line 1: '#MAZE' could be a title"),
+        ("SAB\n....\n...G", "line 1: 'SAB' could be a title"),
+        ("SA.G\nshutt A", "line 2: .* Did you mean 'shut'"),
+        ("SA.G\nshut A at first", "line 2: Give only letters"),
+        ("SABG\n....\ntags AB", "line 3: Give only letters"),
         ("S.G\ntags: X", "line 2: Unknown door or tag letter 'X'"),
         ("SF.G\ntgas: F", "line 2: .* Did you mean 'tags'"),
         ("SF.G\ntags: F\nshut: F", "line 3: F cannot be both"),

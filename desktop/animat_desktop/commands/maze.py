@@ -18,7 +18,7 @@ examples:
 
 import argparse
 import json
-import sys
+import textwrap
 from collections import deque
 from collections.abc import Container, Iterator
 from contextlib import closing
@@ -28,12 +28,15 @@ from itertools import product
 from pathlib import Path
 
 from animat.errors import AnimatError, unknown
+from animat.expectancy import PARAMETERS
+from animat_desktop.lab import amounts
 from animat_desktop.lab.grid import export, summary, words
 from animat_desktop.lab.grid import schedule as schedules
 from animat_desktop.lab.grid.log import Run
-from animat_desktop.lab.grid.schedule import CHOICES, EXAMPLES, MAX_SEEDS, Schedule
+from animat_desktop.lab.grid.schedule import CHOICES, EXAMPLES, Schedule
 from animat_desktop.lab.grid.steps import MAX_STEPS
 from animat_desktop.lab.grid.study import FIRST_SEED, Condition, Study
+from animat_desktop.lab.outputs import Outputs
 from animat_desktop.lab.parallel import run_all
 from animat_desktop.lab.report.results import Chapter
 from animat_desktop.lab.report.text import table_text
@@ -48,10 +51,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     built_in = f"{', '.join(BUILT_IN)}, random-ROWSxCOLS-SEED"
     add("file", metavar="FILE", help=f"a maze or a schedule; built-in mazes: {built_in}")
     add("schedule", metavar="SCHEDULE", nargs="?", help=f"built in: {', '.join(EXAMPLES)}")
-    add("--preset", choices=CHOICES["preset"], help="the paper to the letter, or our default")
+    add("--preset", type=str.lower, choices=CHOICES["preset"], help="the paper's model, or ours")
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="set a parameter")
     add("--sweep", metavar="NAME=A,B,...", help="run once for each value of a parameter")
-    add("--seeds", metavar="N", help=f"how many animats, up to {MAX_SEEDS} (default 20)")
+    add("--seeds", metavar="N", help=f"how many animats, up to {amounts.MAX_SEEDS} (default 20)")
     add("--seed", type=int, default=FIRST_SEED, metavar="S", help="the first seed (default 1)")
     add("--moves", choices=CHOICES["moves"], help="8 allows diagonal moves")
     add("--sense", choices=CHOICES["sense"], help="its place, or only the eight cells around it")
@@ -59,13 +62,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--csv", type=Path, metavar="FILE", help="write a row for each trial")
     add("--decisions", type=Path, metavar="FILE", help="write a CSV row for each decision")
     add("--json", action="store_true", help="print the summary and every trial as JSON")
-    parser.epilog = f"The built-in schedules are files to copy, in\n{schedules.EXAMPLE_FOLDER}"
+    parameters = textwrap.fill(f"parameters: {', '.join(PARAMETERS)}", 90, subsequent_indent="    ")
+    examples = f"The built-in schedules are files to copy, in\n{schedules.EXAMPLE_FOLDER}"
+    parser.epilog = f"{parameters}\n\n{examples}"
 
 
 def run(args: argparse.Namespace) -> None:
     study = _study(args)
     study.check()
-    _check_outputs(args, study)
+    schedule = study.schedule
+    if args.decisions and study.least_steps() > MAX_DECISION_ROWS:
+        raise AnimatError(f"That is over the limit of {MAX_DECISION_ROWS:,} rows. Use fewer seeds.")
+    inputs = [Path(args.file), schedule.path, schedule.path.parent / str(schedule.maze)]
+    outputs = Outputs(inputs, [args.csv, args.decisions], args.out)
     runs: dict[Condition, list[Run]] = {condition: [] for condition in study.conditions()}
     finished = _run_all(study, args, runs)
     if args.decisions:
@@ -74,8 +83,7 @@ def run(args: argparse.Namespace) -> None:
         deque(finished, maxlen=0)
     if args.csv:
         export.write_trials(args.csv, study, runs)
-    schedule = study.schedule
-    about = f"Maze {schedule.maze}, {schedule.preset} preset"
+    about = f"Maze {schedule.maze} ({_as_read(Maze.parse(study.maze))}), {schedule.preset} preset"
     about += "".join(f", {name}={value}" for name, value in study.keywords.items())
     if args.json:
         print(json.dumps(export.as_json(study, runs)))
@@ -83,13 +91,18 @@ def run(args: argparse.Namespace) -> None:
         print(f"{schedule.title}\n{about}, {schedule.seeds} seed{'s' * (schedule.seeds > 1)}\n")
         print(table_text(summary.summary_table(runs)))
     if args.out:
-        from animat_desktop.lab.report.page import write_report  # matplotlib is slow to import.
-
         chapter = Chapter("results", "Results", f"{about}.", schedule.seeds, summary.result(runs))
-        page = write_report(args.out, schedule.title, [("", [chapter])])
-        print(f"Report: {page}", file=sys.stderr)
+        outputs.write_report(schedule.title, chapter)
     elif not args.json:
         print("\nFor figures, add --out DIR.")
+
+
+def _as_read(maze: Maze) -> str:
+    """Enough to notice, say, that a wall drawn with X was taken for a door."""
+    letters = {"doors": maze.doors, "tags": maze.tags}
+    parts = [f"{kind} {' '.join(each)}" for kind, each in letters.items() if each]
+    starts = [] if maze.start else ["random starts"]
+    return ", ".join([f"{maze.rows} x {maze.cols}", *parts, *starts])
 
 
 def _study(args: argparse.Namespace) -> Study:
@@ -118,7 +131,7 @@ def _with_options(
 ) -> Schedule:
     options = {name: getattr(args, name) for name in CHOICES if getattr(args, name)}
     if args.seeds is not None:
-        options["seeds"] = words.whole(args.seeds, "The number of seeds", 1, MAX_SEEDS)
+        options["seeds"] = amounts.seeds(args.seeds)
     if args.sweep is not None:
         options["sweep"] = words.sweep(words.split(args.sweep))
         if options["sweep"][0] in keywords:
@@ -136,22 +149,6 @@ def _check_solvable(maze: Maze, moves: dict[str, Cell], name: str) -> None:
         if start not in reach:
             hint = " If moves may be diagonal, add --moves 8." * (moves is FOUR_MOVES)
             raise AnimatError(f"{name}: No path leads to G from the start {place(start)}.{hint}")
-
-
-def _check_outputs(args: argparse.Namespace, study: Study) -> None:
-    """Find out before the work, not after it, that a result would be lost or destroy an input."""
-    inputs = [args.file, study.schedule.path, study.schedule.path.parent / str(study.schedule.maze)]
-    taken = {Path(name).resolve() for name in inputs}
-    if args.decisions and study.least_steps() > MAX_DECISION_ROWS:
-        raise AnimatError(f"That is over the limit of {MAX_DECISION_ROWS:,} rows. Use fewer seeds.")
-    if args.out:
-        args.out.mkdir(parents=True, exist_ok=True)
-    for path in filter(None, [args.csv, args.decisions]):
-        if path.resolve() in taken or path.is_dir():
-            raise AnimatError(f"{path} is in use already. Give the CSV file a name of its own.")
-        if not path.parent.is_dir():
-            raise AnimatError(f"There is no folder {path.parent} to write {path.name} in.")
-        taken.add(path.resolve())
 
 
 def _run_all(

@@ -24,16 +24,18 @@ import json
 import os.path
 import sys
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from itertools import islice
-from math import inf
 from pathlib import Path
 from typing import Any
 
 from animat.conditioning import PARAMETERS
 from animat.errors import AnimatError
-from animat.parameters import PRESETS, checked
+from animat.parameters import PRESETS, checked, resolve
+from animat_desktop.lab import amounts
 from animat_desktop.lab.conditioning import display
+from animat_desktop.lab.conditioning.cautions import cautions
 from animat_desktop.lab.conditioning.curves import Curves, averaged, run_group
 from animat_desktop.lab.conditioning.design import INTERVAL_S, Group, Protocol, shown_in
 from animat_desktop.lab.conditioning.layout import looks_like_phase
@@ -41,8 +43,7 @@ from animat_desktop.lab.conditioning.models import Model, Ours
 from animat_desktop.lab.conditioning.notation import DIALECTS, MAX_REST_S
 from animat_desktop.lab.conditioning.peers import PEERS
 from animat_desktop.lab.conditioning.protocol_file import parse_phases, read_protocol
-from animat_desktop.lab.grid import words
-from animat_desktop.lab.grid.schedule import MAX_SEEDS
+from animat_desktop.lab.outputs import Outputs
 from animat_desktop.lab.parallel import run_all
 from animat_desktop.lab.report.results import Chapter
 from animat_desktop.lab.report.text import table_text
@@ -61,7 +62,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("source", metavar="FILE", nargs="+", help="a protocol file, or the phases of one group")
     add("--dialect", type=str.lower, choices=DIALECTS, help="the notation, where that is in doubt")
-    add("--preset", choices=PRESETS, default="default", help="the paper to the letter, or ours")
+    add("--preset", type=str.lower, choices=PRESETS, default="default", help="the paper's, or ours")
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="set a parameter")
     add("--compare", action="store_true", help=f"also the other preset, {', '.join(PEERS)}")
     where = parser.add_mutually_exclusive_group().add_argument
@@ -77,13 +78,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     protocol, keywords = _protocol(args), _keywords(args.set)
-    if args.csv and args.csv.resolve() == Path(args.source[0][:255]).resolve():
-        raise AnimatError(f"{args.csv} is the protocol. Give the CSV file a name of its own.")
-    if args.csv and not (args.csv.parent.is_dir() or args.csv.parent == args.out):
-        raise AnimatError(f"There is no folder {args.csv.parent} to write {args.csv.name} in.")
-    if args.out:
-        args.out.mkdir(parents=True, exist_ok=True)
-    results = _run_all(protocol, _models(args, keywords), args)
+    window = resolve(PARAMETERS, args.preset, keywords)["window"]
+    protocol = replace(protocol, notes=[*protocol.notes, *cautions(protocol, window)])
+    outputs = Outputs([Path(args.source[0][:255])], [args.csv], args.out)
+    interval_s = INTERVAL_S
+    if args.interval is not None:
+        interval_s = amounts.number(args.interval, "The interval in seconds", 0, MAX_REST_S)
+    results = _run_all(protocol, _models(args, keywords, interval_s), args)
     if args.csv:
         write_csv(args.csv, display.TIDY_COLUMNS, display.tidy_rows(results))
     seeds = max(each.seeds for each in results)
@@ -91,17 +92,16 @@ def run(args: argparse.Namespace) -> None:
     about += " on the simulated rover" * args.rover + f", {protocol.dialect} notation"
     about += f", means of {seeds} seeds" * (seeds > 1)
     if args.json:
-        print(json.dumps(display.as_json(protocol, results)))
+        method = {"preset": args.preset, "set": keywords, "first_seed": args.seed}
+        method["interval_s"] = None if args.rover and not args.compare else interval_s
+        print(json.dumps(display.as_json(protocol, results) | method))
     else:
         print(about, *map(table_text, display.tables(protocol, results)), sep="\n\n")
         for note in protocol.notes:
             print(f"Note: {note}", file=sys.stderr)
     if args.out:
-        from animat_desktop.lab.report.page import write_report  # matplotlib is slow to import.
-
         chapter = Chapter("results", "Results", about, seeds, display.result(protocol, results))
-        page = write_report(args.out, " | ".join(args.source), [("", [chapter])])
-        print(f"Report: {page}", file=sys.stderr)
+        outputs.write_report(" | ".join(args.source), chapter)
     elif not args.json:
         print("\nFor learning curves, add --out DIR or --csv FILE.")
 
@@ -124,16 +124,13 @@ def _keywords(settings: list[str]) -> dict[str, Any]:
         name, _, value = (part.strip() for part in setting.partition("="))
         if not value:
             raise AnimatError("Give a parameter and its value, such as --set window=8.")
-        switch = words.SWITCHES.get(value.lower())
-        number = words.number(value, name, -inf, inf) if switch is None else switch
-        keywords[name.lower().replace("-", "_")] = number
+        keywords[name.lower().replace("-", "_")] = amounts.value(value)
     return checked(PARAMETERS, keywords)
 
 
-def _models(args: argparse.Namespace, keywords: dict[str, Any]) -> dict[str, Model]:
-    interval_s = INTERVAL_S
-    if args.interval:
-        interval_s = words.number(args.interval, "The interval in seconds", 0, MAX_REST_S)
+def _models(
+    args: argparse.Namespace, keywords: dict[str, Any], interval_s: float
+) -> dict[str, Model]:
     models: dict[str, Model] = {}
     if args.rover:
         from animat_desktop.lab.conditioning.rover import Rover
@@ -150,7 +147,7 @@ def _models(args: argparse.Namespace, keywords: dict[str, Any]) -> dict[str, Mod
 def _run_all(
     protocol: Protocol, models: dict[str, Model], args: argparse.Namespace
 ) -> list[Curves]:
-    asked = args.seeds and words.whole(args.seeds, "The number of seeds", 1, MAX_SEEDS)
+    asked = args.seeds and amounts.seeds(args.seeds)
     plan, kept, work = [], 0, 0.0
     for name, group in protocol.groups.items():
         readings = sum(map(len, group)) * len(shown_in(group))

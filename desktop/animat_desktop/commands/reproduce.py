@@ -19,8 +19,7 @@ from itertools import islice
 from pathlib import Path
 
 from animat.errors import unknown
-from animat_desktop.lab.grid import words
-from animat_desktop.lab.grid.schedule import MAX_SEEDS
+from animat_desktop.lab import amounts
 from animat_desktop.lab.parallel import run_all
 from animat_desktop.lab.registry import SECTIONS
 from animat_desktop.lab.report.results import Chapter, Experiment
@@ -53,7 +52,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     chosen = _choose([name.lower() for name in args.names])
     if args.seeds is not None:
-        seeds = words.whole(args.seeds, "The number of seeds", 2, MAX_SEEDS)
+        seeds = amounts.seeds(args.seeds, fewest=2)
         chosen = [(head, replace(e, seeds=seeds) if e.seeds > 1 else e) for head, e in chosen]
     folder = args.out or (None if args.json else DEFAULT_FOLDER)
     if folder:
@@ -65,6 +64,8 @@ def run(args: argparse.Namespace) -> None:
     else:
         for chapter in chapters:
             print(f"{chapter.title}\n{findings_text(chapter.result.findings)}")
+            for note in filter(None, chapter.result.notes):
+                print(textwrap.indent(textwrap.fill(note, 90, break_on_hyphens=False), "  "))
     if folder:
         from animat_desktop.lab.report.page import write_report  # matplotlib is slow to import.
 

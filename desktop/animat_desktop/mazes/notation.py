@@ -1,5 +1,6 @@
 """The text of a maze: a grid, and lines such as `tags: F` or `shut: A` about its letters."""
 
+import difflib
 import re
 from dataclasses import dataclass
 from string import ascii_uppercase
@@ -13,6 +14,8 @@ MAX_SIDE = 200
 MAX_LINES = 5 * MAX_SIDE  # With titles, notes and declarations.
 TOO_LARGE = f"The maze is over the limit of {MAX_SIDE} x {MAX_SIDE} cells."
 DECLARATIONS = {"tags": "tags", "tag": "tags", "doors": "doors", "door": "doors", "shut": "shut"}
+DECLARATIONS |= {"close": "shut", "closed": "shut"}
+FILLERS = ("AND", "DOOR", "DOORS")
 LEGEND = "Use # for a wall, . for floor, S, G, and other letters for doors and tags."
 
 Line = tuple[int, list[str]]
@@ -48,11 +51,16 @@ def _declaration(line: str) -> tuple[str, list[str]] | None:
     match = re.fullmatch(r"([A-Z]{3,})\b(\s*[:=])?(.*)", line.upper())
     if not match:
         return None
-    word, colon, letters = match[1].lower(), match[2], re.findall(r"[^\s,;]+", match[3])
+    word, colon = match[1].lower(), match[2]
+    letters = [each for each in re.findall(r"[^\s,;]+", match[3]) if each not in FILLERS]
     all_letters = bool(letters) and all(len(each) == 1 and each.isalpha() for each in letters)
     if word in DECLARATIONS and (colon or all_letters):
         return DECLARATIONS[word], letters
-    if colon and all_letters and word not in ("maze", "title", "name"):
+    # What was meant as a declaration must not be passed over as a note.
+    if word in DECLARATIONS and any(len(each) <= 2 and each.isalpha() for each in letters[:1]):
+        raise AnimatError(f"Give only letters, set apart, as in '{DECLARATIONS[word]}: A B'.")
+    misspelt = all_letters and difflib.get_close_matches(word, DECLARATIONS, 1, 0.75)
+    if misspelt or (colon and all_letters and word not in ("maze", "title", "name")):
         raise unknown("declaration", word, set(DECLARATIONS.values()))
     return None
 
@@ -77,13 +85,18 @@ def _without_notes(lines: list[Line], known_letters: set[str]) -> list[Line]:
     if not plain:
         return lines
     width = len(_symbols(lines[plain[0]][1]))
+    grid = "".join(_symbols(row) for _, row in lines[plain[0] : plain[-1] + 1])
+    lacking = {START, GOAL} - set(grid)
     kept = []
     for index, (number, row) in enumerate(lines):
         symbols = _symbols(row)
         if not plain[0] <= index <= plain[-1] and not set(symbols) <= known_letters | {WALL, FLOOR}:
-            if not SYMBOLS.issuperset(symbols) or (symbols.isalpha() and len(symbols) != width):
+            word = symbols.lstrip(WALL).isalpha()
+            # One that is a cell too short or long may be the mistyped row of S or G.
+            fits = abs(len(symbols) - width) <= bool(lacking.intersection(symbols))
+            if not SYMBOLS.issuperset(symbols) or (word and not fits):
                 continue
-            if symbols.isalpha():
+            if word:
                 raise AnimatError(
                     f"line {number}: {symbols[:40]!r} could be a title or a row of doors. Start "
                     f"a title with {COMMENT}, or name the doors on a line such as 'doors: A B'."

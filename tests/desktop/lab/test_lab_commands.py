@@ -22,6 +22,7 @@ def test_with_no_schedule_the_animat_explores_and_then_seeks_g(tmp_path):
     (tmp_path / "maze.txt").write_text("Maze 1\nS.#G\n....\n")
     done = animat("maze", "maze.txt", "--seeds", 2, cwd=tmp_path)
     assert done.returncode == 0, done.stderr
+    assert "Maze maze.txt (2 x 4)" in done.stdout
     seeking = next(line for line in done.stdout.splitlines() if line.startswith("seeking"))
     assert seeking.split()[:5] == ["seeking", "G", "5", "100", "5"]
 
@@ -76,11 +77,12 @@ def test_a_seed_gives_the_same_json_alone_or_among_many_on_all_cores():
         (["maze", "sutton", "plan.txt"], "plan.txt: line 2: Unknown door 'Z'"),
         (["maze", "cut.txt", "--moves", "8", "--csv", "cut.txt"], "cut.txt is in use already"),
         (["maze", "sutton", "--csv", "nowhere/t.csv"], "There is no folder nowhere"),
+        (["maze", "steps.csv", "--seeds", "1", "--out", "."], "steps.csv is in use already"),
         (["reproduce", "blockingtask"], "Did you mean 'blocking-task'"),
     ],
 )
 def test_a_mistake_gets_one_line_and_changes_no_file(arguments, cause, tmp_path):
-    files = {"cut.txt": "S#\n#G", "plan.txt": "explore 10\nshut Z"}
+    files = {"cut.txt": "S#\n#G", "plan.txt": "explore 10\nshut Z", "steps.csv": "S,.,G"}
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     done = animat(*arguments, cwd=tmp_path)
@@ -95,6 +97,11 @@ def test_reproduce_prints_its_findings_and_writes_the_report(tmp_path):
     assert [finding["ours"] for finding in experiment["findings"]][::2] == [10, 16]
     assert [row["verdict"] for row in table(tmp_path / "findings.csv")] == ["shown"] * 3
     assert (tmp_path / "report.html").read_text(encoding="utf-8").count("<figure") == 3
+
+
+def test_reproduce_says_in_the_terminal_what_qualifies_a_finding(tmp_path):
+    done = animat("reproduce", "salotti-figure-2", "--out", tmp_path)
+    assert "prints no numbers" in " ".join(done.stdout.split())
 
 
 def until(condition):

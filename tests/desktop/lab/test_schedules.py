@@ -34,6 +34,8 @@ def meaning(text):
         "command,value,\npreset,paper,\nset,beta,0.25\n,,\nexplore,1000,\nshut,A,B\ntrials,3,G",
         '"preset";"paper";\nset;beta;0,25\nexplore;1000;\nshut;A;B\ntrials;3;G',
         CLEAN.replace(" ", "\t"),
+        "Experiment 1\nAnn, 3 May 2024\n" + CLEAN,
+        "Maze experiment;;\nA title;;\nGroup;Command;Value\n" + CLEAN.replace(" ", ";"),
     ],
 )
 def test_a_schedule_as_people_type_or_save_it_is_the_clean_one(typed):
@@ -50,7 +52,14 @@ def test_a_sweeps_values_may_be_set_apart_in_any_usual_way(values):
     [
         ("explroe 100", "line 1: .* Did you mean 'explore'"),
         ("wander 100\nseek", "line 1: Unknown command"),
-        ("A title\nwander all about\nseek", "line 2: Unknown command"),
+        ("seek\nwander all about", "line 2: Unknown command"),
+        ("wander for 100 steps\nseek", "line 1: Unknown command"),
+        ("A title\nrun 10 trials\nseek", "line 2: Unknown command"),
+        ("10 trials\nseek", "line 1: Unknown command"),
+        ("curious off\nseek", "line 1: Unknown command"),
+        ("use paper preset\nseek", "line 1: Unknown command"),
+        ("block the door B\nseek", "line 1: Unknown command"),
+        ("groups a b\na b: seek", "line 2: Unknown command 'b'. Choose from"),
         ("seek\nexplore", "line 2: Too few words"),
         ("explore many", "line 1: 'many' is not a number"),
         ("explore 1.000", "line 1: 1.000 is ambiguous"),
@@ -115,6 +124,25 @@ def test_competing_goals_are_served_by_priority():
 def test_a_goal_set_where_the_animat_stands_is_reached_at_once():
     (trial,) = run("goal S\nseek").trials
     assert (trial.outcome, trial.steps) == ("reached", 0)
+
+
+@pytest.mark.parametrize("test", ["trials 1", "carry\nseek", "rest 5\nseek"])
+def test_a_trial_that_work_cuts_short_is_no_part_of_the_next(test):
+    done = run(f"explore 200\ncarry\nphase work\nwork 7\nphase test\n{test}")
+    assert [(trial.phase, trial.outcome, trial.steps) for trial in done.trials[2:]] == [
+        ("work", "unfinished", 1),
+        ("test", "reached", 3),
+    ]
+
+
+def test_the_goal_of_work_does_not_compete_with_the_next():
+    last = run("explore 200\ncarry\nwork 1\nseek S").trials
+    assert [(trial.goal, trial.steps) for trial in last] == [("G", 1), ("S", 1)]
+
+
+def test_a_lamp_that_is_put_out_leaves_its_doors_open():
+    each = study("lamp red A green B\nlamp off\ntrials 1")
+    assert {each.run(Condition(), seed).trials[0].shortest for seed in range(6)} == {3}
 
 
 def test_a_seek_ends_at_its_limit():

@@ -1,6 +1,7 @@
 """A protocol's results as tables, figures, tidy rows and JSON."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from math import isnan
 from typing import Any
@@ -47,18 +48,19 @@ def result(protocol: Protocol, results: Sequence[Curves]) -> Result:
     figures = []
     for number, each in enumerate(results, 1):
         title = each.group if alone else f"{each.group}, {each.model}"
-        figures.append(figure(f"curves-{number}", f"{title}: the prediction.", each))
+        figures.append(_figure(f"curves-{number}", f"{title}: the prediction.", each))
         if alone:
-            figures.append(figure(f"nodes-{number}", f"{title}: its two parts.", each, nodes=True))
+            figures.append(_figure(f"nodes-{number}", f"{title}: its two parts.", each, nodes=True))
     notes = list(protocol.notes)
-    if len(figures) > MAX_FIGURES or any(len(each.cues) > MAX_CURVES for each in results):
+    if len(figures) > MAX_FIGURES or any(len(each.series) > MAX_CURVES for each in figures):
         notes.append(
             f"At most {MAX_FIGURES} figures of {MAX_CURVES} curves are drawn. `--csv` has them all."
         )
-    return Result([], figures[:MAX_FIGURES], tables(protocol, results), notes)
+    drawn = [replace(each, series=each.series[:MAX_CURVES]) for each in figures[:MAX_FIGURES]]
+    return Result([], drawn, tables(protocol, results), notes)
 
 
-def figure(name: str, caption: str, curves: Curves, nodes: bool = False) -> Figure:
+def _figure(name: str, caption: str, curves: Curves, nodes: bool = False) -> Figure:
     """P for each cue and compound; or with `nodes`, P(H1) and P(H2) for each cue."""
     stride = 1 + len(curves.points) // MAX_DRAWN_POINTS
     trials = [point.trial for point in curves.points[::stride]]
@@ -76,7 +78,7 @@ def figure(name: str, caption: str, curves: Curves, nodes: bool = False) -> Figu
         caption,
         "trial",
         "probability" if nodes else "P(outcome)",
-        series[:MAX_CURVES],
+        series,
         y_range=(0, 1),
         marks=list(changes.items()) if 1 < len(changes) <= MAX_CURVES else (),
         levels=() if nodes else [(THRESHOLD, "")],

@@ -37,8 +37,18 @@ def _figure_2(runs: list[Curves]) -> Result:
         curve = p[k * _LENGTH : (k + 1) * _LENGTH + 1]
         crossing = rises_on([1 - q for q in curve] if stage == "extinction" else curve, THRESHOLD)
         findings += [
-            Finding(f"Trials until {stage} crosses 0.5", f"{trial}", crossing, crossing == trial),
-            Finding(f"P after {stage}", f"{final}", curve[-1], round(curve[-1], 3) == final),
+            Finding(
+                f"Trials until {stage} crosses 0.5",
+                f"{trial}, by its rules",
+                crossing,
+                crossing == trial,
+            ),
+            Finding(
+                f"P after {stage}",
+                f"{final}, by its rules",
+                curve[-1],
+                round(curve[-1], 3) == final,
+            ),
         ]
     trials = range(len(p))
     series = [Series("P(reward)", trials, p)]

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from animat.errors import AnimatError
+from animat_desktop.lab.conditioning.notation import SECONDS
 from animat_desktop.typed import blaming, cells, numbered_lines
 
 MAX_GROUPS = 200
@@ -15,11 +16,14 @@ _PHASE = re.compile(
     r"^((?i:rand\s*/|rest\s*\d)|!\d|#\s*[^\d\s]|\d+[#(]|\d+[A-Z][^\sa-z]*$|\d+[a-z]$)"
     r"|\S\((?i:US)\)|[\w)']\s*[+\-\u2013\u2212]\s*($|[/@+])"
 )
+_UNSIGNED = re.compile(r"\d+ ?(?!st|nd|rd|th)([A-Z]+|[a-z]{1,3})")
 _BLANK = re.compile(r"[-:\u2013\u2014]*|NA|n/a", re.IGNORECASE)
 _GROUP_HEADING = re.compile(r"(group|condition|label|name)s?([ _.](name|label|id))?", re.IGNORECASE)
 _PHASE_HEADING = re.compile(r"(?:p|phase|stage) ?([0-9]{1,4})", re.IGNORECASE)
 _QUOTED_CELL = re.compile(r'(?<![^\n\t,;|])"[^"]*"')
-_REMARK_HEADING = re.compile(r"(notes?|comments?|remarks?)$", re.IGNORECASE)
+_REMARK_HEADING = re.compile(r"(note|comment|remark|description)s?$", re.IGNORECASE)
+
+_SIDEWAYS = "This table has a row for each phase. Give each group a row instead."
 
 Row = tuple[int, list[str]]
 
@@ -58,6 +62,8 @@ def read_layout(text: str, palms: bool) -> Layout:
             if not name and len(row) == 1 and len(rows) > 1:
                 raise AnimatError("A row is a whole group: its name, then its phases side by side.")
             name = name or f"group {len(layout.groups) + 1}"
+            if _is_a_phases_name(name, row[first:]):
+                raise AnimatError(_SIDEWAYS)
             if name in layout.groups:
                 raise AnimatError(f"There is a group {name!r} already. Give each one row.")
             layout.groups[name] = _phases(number, row, heading, first)
@@ -66,13 +72,25 @@ def read_layout(text: str, palms: bool) -> Layout:
     return layout
 
 
+def _is_a_phases_name(name: str, texts: list[str]) -> bool:
+    if name.lower() == "test":
+        return len(texts) > 1 and all(text.startswith("#") for text in texts)
+    return bool(re.fullmatch(r"(phase|stage) ?[0-9]+", name.lower()))
+
+
+def _is_heading(row: list[str]) -> bool:
+    named = any(map(_GROUP_HEADING.fullmatch, row))
+    return named and len(row) > 1 and not any(map(looks_like_phase, row))
+
+
 def _heading(rows: list[Row], palms: bool) -> tuple[list[str], list[Row]]:
     """The columns' titles, if they have any, and the rows of the groups."""
     heading: list[str] = []
     for k, (number, row) in enumerate(rows):
         titled = any(map(_GROUP_HEADING.fullmatch, heading))
         begun = titled or (palms and not _GROUP_HEADING.fullmatch(row[0]))
-        if any(map(looks_like_phase, row)) or (begun and len(row) > 1):
+        unsigned = any(map(_UNSIGNED.fullmatch, row[1:])) and not _is_heading(row)
+        if any(map(looks_like_phase, row)) or unsigned or (begun and len(row) > 1):
             return heading, [each for each in rows[k:] if each[1] != heading]
         if len(row) > 1:
             heading = row
@@ -85,7 +103,8 @@ def _heading(rows: list[Row], palms: bool) -> tuple[list[str], list[Row]]:
 
 
 def _rows(text: str, layout: Layout) -> list[Row]:
-    rows = []
+    rows: list[Row] = []
+    parted = False  # A line with several cells has come.
     text = _QUOTED_CELL.sub(lambda cell: " ".join(cell[0].splitlines()), text)
     for number, line in numbered_lines(text):
         with blaming(f"row {number}"):
@@ -97,6 +116,10 @@ def _rows(text: str, layout: Layout) -> list[Row]:
             elif not re.match(r'"?#+ +\w\w', line):  # A comment; a probe has no space.
                 layout.barred = layout.barred or ("|" in line and not line.startswith("|"))
                 row = _cells(line)
+                if not parted and sum(map(bool, cells(line))) > 1:
+                    parted = True
+                    if _is_heading(row):
+                        rows.clear()  # Titles, though they may read as "Discrimination A+/B-".
                 if any(row):
                     rows.append((number, row))
     margin = min((next(k for k, cell in enumerate(row) if cell) for _, row in rows), default=0)
@@ -125,7 +148,8 @@ def _cells(line: str) -> list[str]:
 def _words(line: str) -> list[str]:
     """The phases of a line that has only spaces between them."""
     line = re.sub(r" ?([/>@]) ?", r"\1", " ".join(line.split()))
-    return re.findall(r"(?i)\brest\s+\S+(?:\s+(?:s|min|h)\b)?|(?:\([^()]*\)|\S)+", line)
+    units = "|".join(filter(None, SECONDS))
+    return re.findall(rf"(?i)\brest\s+\S+(?:\s+(?:{units})(?!\S))?|(?:\([^()]*\)|\S)+", line)
 
 
 def _name(row: list[str], heading: list[str], palms: bool) -> tuple[str, int]:
@@ -133,7 +157,7 @@ def _name(row: list[str], heading: list[str], palms: bool) -> tuple[str, int]:
     column = next((k for k, title in enumerate(heading) if _GROUP_HEADING.fullmatch(title)), None)
     if column is None:
         if heading and re.fullmatch(r"(phase|stage)s?", heading[0].lower()):
-            raise AnimatError("This table has a row for each phase. Give each group a row instead.")
+            raise AnimatError(_SIDEWAYS)
         if looks_like_phase(row[0]) and not (palms and len(row) > 1):
             if len(row) > 1 and re.fullmatch(r"[A-Za-z]+[+-]", row[0]):
                 raise AnimatError(f"Is {row[0]!r} a name or a phase? Head the names with Group.")

@@ -14,10 +14,17 @@ MAX_CUES = 100
 MAX_CUES_AT_ONCE = 26
 MAX_DELAY_S = 600
 MAX_REST_S = 366 * 86400
+_UNITS = {
+    1: ("", "s", "sec", "second", "seconds"),
+    60: ("min", "mins", "minute", "minutes"),
+    3600: ("h", "hour", "hours"),
+    86400: ("day", "days"),
+}
+SECONDS = {unit: seconds for seconds, units in _UNITS.items() for unit in units}
 
 _NUMBER = r"(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+)"
 _STIMULUS = r"\(([^()]*)\)|([^\W\d_])"
-_SECONDS = {"": 1, "s": 1, "min": 60, "h": 3600}
+_TIMES = re.compile(r"\d\s*x\s*[A-Z(]|\d\s+[xX]\s+[\w(]")
 _DASHES = str.maketrans("\u2010\u2011\u2012\u2013\u2014\u2212\u2019", "------'")
 
 
@@ -32,6 +39,8 @@ class Notation:
     def phase(self, text: str, shuffled: bool = False) -> Phase:
         if len(text) > MAX_PHASE_CHARACTERS:
             raise AnimatError(f"A phase can have at most {MAX_PHASE_CHARACTERS:,} characters.")
+        if self.dialect != "calmr" and _TIMES.search(re.sub(r"\([^()]*\)", "()", text)):
+            raise AnimatError("Is x a cue, or 'times'? Write 10XA+ for the cue, or else 10A+.")
         # Spaces mean nothing, except in a name and between two numbers.
         text = re.sub(r"(\([^()]*\)|(?<=\d)\s+(?=\d))|\s", r"\1", text.translate(_DASHES))
         if self.dialect == "calmr":
@@ -44,8 +53,8 @@ class Notation:
         return Phase(_counted(parts, self._animat), "interleaved", shuffled)
 
     def _animat(self, text: str) -> Step:
-        if rest := re.fullmatch(rf"rest({_NUMBER})(s|min|h|)", text.lower()):
-            seconds = _seconds(rest[1], _SECONDS[rest[2]], MAX_REST_S)
+        if rest := re.fullmatch(rf"rest({_NUMBER})({'|'.join(SECONDS)})", text.lower()):
+            seconds = _seconds(rest[1], SECONDS[rest[2]], MAX_REST_S)
             return Step("rest", rest_s=seconds, text=f"rest {seconds:g}")
         if text.lower().startswith("rest"):
             raise AnimatError("A rest needs its length, such as rest 600, rest 10 min or rest 1 h.")

@@ -29,7 +29,7 @@ class Decision(NamedTuple):
 
 @dataclass(slots=True)
 class Trial:
-    """From the setting of a goal to its end. It belongs to the phase in which it ends."""
+    """From the setting of a goal to its end. It belongs to the phase of its last step."""
 
     trial: int = 0
     phase: str = ""

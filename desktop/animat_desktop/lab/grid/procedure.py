@@ -23,6 +23,7 @@ class Procedure:
         self._group = group
         self._rehearsal = rehearsal
         self._goals_set = False  # By `goal`, for the next `seek`.
+        self._working_for: str | None = None  # The sign of the goal that `work` left standing.
         maze = subject.world.maze
         self._limit = max(LEAST_LIMIT, LIMIT_PER_CELL * maze.rows * maze.cols)
 
@@ -42,7 +43,14 @@ class Procedure:
 
     def _drop_goals(self) -> None:
         self._subject.drop_goals()
-        self._goals_set = False
+        self._goals_set, self._working_for = False, None
+
+    def _stop_working(self, unless: str | None = None) -> None:
+        """The trial that `work` left open goes on only toward the same goal, from where it is."""
+        sign, self._working_for = self._working_for, None
+        if sign != unless and sign in self._subject.wanted:
+            self._subject.drop_goal(sign)
+            self._goals_set = bool(self._subject.wanted)
 
     def explore(self, steps: int) -> None:
         self._drop_goals()
@@ -52,6 +60,7 @@ class Procedure:
     def goal(self, name: str, priority: float = 1.0) -> None:
         if name == FOOD and not self._world.lever:
             raise AnimatError("Only a lever gives food. Put one in first, as in 'lever S'.")
+        self._stop_working(unless=self._world.sign_of(name))
         self._subject.want(name, priority)
         self._goals_set = True
 
@@ -67,7 +76,7 @@ class Procedure:
 
     def trials(self, count: int, name: str = GOAL) -> None:
         for _ in self._range(count):
-            self._subject.carry()
+            self.carry()
             self.seek(name)
 
     def work(self, steps: int, name: str = GOAL) -> None:
@@ -81,13 +90,14 @@ class Procedure:
                 self.goal(name)
                 trial = subject.wanted.get(sign)
             subject.step()
-        self._goals_set = bool(subject.wanted)
+        self._goals_set, self._working_for = bool(subject.wanted), sign
 
     def rest(self, steps: int) -> None:
         self._drop_goals()
         self._subject.rest(len(self._range(steps)))
 
     def carry(self, where: str | None = None) -> None:
+        self._stop_working()
         self._subject.carry(where)
 
     def shut(self, *doors: str) -> None:

@@ -1,6 +1,5 @@
 """A schedule: the text file that describes a maze experiment, one command a line."""
 
-import difflib
 import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -8,7 +7,8 @@ from typing import Any
 
 from animat.errors import AnimatError, unknown
 from animat.parameters import PRESETS
-from animat_desktop.lab.grid import steps, words
+from animat_desktop.lab import amounts
+from animat_desktop.lab.grid import steps, titles, words
 from animat_desktop.lab.grid.steps import Step
 from animat_desktop.lab.grid.world import PRESS
 from animat_desktop.maze import EIGHT_MOVES, Maze
@@ -16,7 +16,6 @@ from animat_desktop.typed import blaming, numbered_lines, read_text
 
 EXAMPLE_FOLDER = Path(__file__).with_name("examples")
 EXAMPLES = {path.stem: path for path in sorted(EXAMPLE_FOLDER.glob("*.txt"))}
-MAX_SEEDS = 1000
 MAX_GROUPS = 20
 MAX_LINES = 5000
 MAX_NESTING = 5
@@ -24,7 +23,6 @@ CHOICES = {"preset": PRESETS, "moves": ("4", "8"), "sense": ("place", "neighbour
 SETTINGS = ("maze", "seeds", "sweep", "groups", "cost", *CHOICES)
 COMMANDS = (*SETTINGS, *steps.COMMANDS)
 SYNONYMS = {"close": "shut", "group": "groups", "trial": "trials", "neighbors": "neighbours"}
-HEADINGS = ("command", "commands")  # How a spreadsheet's header row begins.
 RUNNING = ("explore", "seek", "trials", "work")
 
 
@@ -56,7 +54,7 @@ def is_schedule(path: Path) -> bool:
     balance = 0
     with blaming(path):
         for _, line in numbered_lines(read_text(path)):
-            first = re.match(r"[\s\",;]*([a-z]*)", line.lower())
+            first = re.match(r"[\s\",;|]*([a-z]*)", line.lower())
             if first and first[1] in COMMANDS and first[1] != "shut":
                 balance += 1
             elif line.strip('#,;|" \t') and not re.search(r"[a-zA-Z]{3}|[-=*\d]", line):
@@ -98,7 +96,11 @@ class _Reader:
 
     def read(self, number: int, line: str) -> None:
         given = words.split(line)
-        if not given:
+        lowered = [word.lower() for word in given]
+        if not given or (lowered[0] not in self.schedule.groups and titles.is_heading(lowered)):
+            return
+        if not self.first_lines and titles.is_title(lowered, [*COMMANDS, *SYNONYMS]):
+            self.schedule.title = " / ".join(filter(None, [self.schedule.title, line]))[:120]
             return
         group = given.pop(0).lower() if given[0].lower() in self.schedule.groups else None
         if not given:
@@ -106,8 +108,10 @@ class _Reader:
         command, *given = given
         command = SYNONYMS.get(command.lower(), command.lower())
         if command not in COMMANDS:
-            self._title(line, command, given)
-        elif command in steps.COMMANDS:
+            known = COMMANDS if group else [*COMMANDS, *self.schedule.groups]
+            error = unknown("command" if group else "command or group", command, known)
+            raise AnimatError(f"{error} A title or comment starts with #.")
+        if command in steps.COMMANDS:
             self._step(Step(number, command, steps.arguments(command, given), group))
         elif group or len(self.blocks) > 1:
             raise AnimatError(f"{command!r} holds for the whole experiment; it stands by itself.")
@@ -117,20 +121,7 @@ class _Reader:
             )
         else:
             self._setting(command, given, line)
-        if command in COMMANDS:
-            self.first_lines.setdefault(command, number)
-
-    def _title(self, line: str, first: str, rest: list[str]) -> None:
-        """A line above the first command is a title, unless it could be a command gone wrong."""
-        if first in HEADINGS and not self.first_lines:
-            return
-        last = rest[-1].lower() if 0 < len(rest) < 3 else ""
-        like_arguments = re.match(r"\d|.$|r\d+c\d+$", last) or last in PRESETS
-        misspelt = difflib.get_close_matches(first, COMMANDS, 1, 0.75)
-        if self.first_lines or self.schedule.title or like_arguments or misspelt:
-            error = unknown("command or group", first, [*COMMANDS, *self.schedule.groups])
-            raise AnimatError(f"{error} A comment starts with #.")
-        self.schedule.title = line[:120]
+        self.first_lines.setdefault(command, number)
 
     def _step(self, step: Step) -> None:
         if step.command == "end":
@@ -161,13 +152,13 @@ class _Reader:
             action = PRESS if given[0].lower() == PRESS else given[0].upper()
             if action not in (*EIGHT_MOVES, PRESS):
                 raise unknown("action", action, (*EIGHT_MOVES, PRESS))
-            schedule.costs[action] = words.number(given[1], "A cost", 0.001, 1000)
+            schedule.costs[action] = amounts.number(given[1], "A cost", 0.001, 1000)
         elif command == "maze" and given:
             schedule.maze = line[line.lower().index("maze") + len("maze") :].strip(' \t:=,;"')
         elif len(given) != 1:
             raise AnimatError(f"Give one word after {command!r}.")
         elif command == "seeds":
-            schedule.seeds = words.whole(given[0], "The number of seeds", 1, MAX_SEEDS)
+            schedule.seeds = amounts.seeds(given[0])
         else:
             choice = SYNONYMS.get(given[0].lower(), given[0].lower())
             if choice not in CHOICES[command]:

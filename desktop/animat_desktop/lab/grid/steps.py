@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from animat.errors import AnimatError, unknown
+from animat_desktop.lab import amounts
 from animat_desktop.lab.grid import words
 from animat_desktop.lab.grid.world import ANYWHERE, FOOD
 
@@ -26,23 +27,23 @@ class Step:
 
 
 def _steps(word: str) -> int:
-    return words.whole(word, "The number of steps", 0, MAX_STEPS)
+    return amounts.whole(word, "The number of steps", 0, MAX_STEPS)
 
 
 def _times(word: str) -> int:
-    return words.whole(word, "The number of times", 1, MAX_REPEATS)
+    return amounts.whole(word, "The number of times", 1, MAX_REPEATS)
 
 
 def _chance(word: str) -> float:
-    return words.number(word, "A chance", 0, 1)
+    return amounts.number(word, "A chance", 0, 1)
 
 
 def _priority(word: str) -> float:
-    return words.number(word, "A priority", 0.001, 1000)
+    return amounts.number(word, "A priority", 0.001, 1000)
 
 
 def _signs(word: str) -> int:
-    return words.whole(word, "The number of flickering signs", 0, MAX_FLICKER)
+    return amounts.whole(word, "The number of flickering signs", 0, MAX_FLICKER)
 
 
 def _name(word: str) -> str:
@@ -69,7 +70,7 @@ LEVER_OPTIONS: dict[str, Reader] = {
     "ratio": _times,
     "interval": _steps,
     "chance": _chance,
-    "delay": lambda word: words.whole(word, "A delay", 1, 1000),
+    "delay": lambda word: amounts.whole(word, "A delay", 1, 1000),
 }
 
 

@@ -39,10 +39,13 @@ class Subject:
     def is_at(self, goal: str) -> bool:
         return goal != FOOD and self.world.position in self.world.cells_of(goal)
 
+    def drop_goal(self, sign: str) -> None:
+        self.agent.cancel_goal(sign)
+        self._end_trial(sign, UNFINISHED)
+
     def drop_goals(self) -> None:
         for sign in list(self.wanted):
-            self.agent.cancel_goal(sign)
-            self._end_trial(sign, UNFINISHED)
+            self.drop_goal(sign)
 
     def carry(self, where: str | None = None) -> None:
         self.world.carry(where)
@@ -84,6 +87,7 @@ class Subject:
 
     def _note_move(self, trial: Trial) -> None:
         world, maze = self.world, self.world.maze
+        trial.phase = self._phase.name
         trial.steps += 1
         trial.presses += world.pressed
         if world.bumped:
@@ -109,7 +113,7 @@ class Subject:
 
     def _end_trial(self, sign: str, outcome: str) -> None:
         trial = self.wanted.pop(sign)
-        trial.trial, trial.phase = len(self.run.trials) + 1, self._phase.name
+        trial.trial, trial.phase = len(self.run.trials) + 1, trial.phase or self._phase.name
         trial.outcome, trial.end_step = outcome, self.world.time
         self.run.trials.append(trial)
 

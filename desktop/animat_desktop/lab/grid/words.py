@@ -1,4 +1,4 @@
-"""The words of a schedule's line, and the numbers and parameters that they stand for."""
+"""The words of a schedule's line, and the parameters that they stand for."""
 
 import re
 from typing import Any
@@ -6,11 +6,10 @@ from typing import Any
 from animat.errors import AnimatError, unknown
 from animat.expectancy import PARAMETERS
 from animat.parameters import checked
+from animat_desktop.lab import amounts
 from animat_desktop.typed import cells
 
 MAX_SWEEP = 50
-THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
-SWITCHES = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
 SYMBOLS = {
     "alpha": "reinforcement_rate",
     "beta": "extinction_rate",
@@ -34,35 +33,6 @@ def split(line: str) -> list[str]:
     return re.sub(r'[=:;|"]|(?<!\d),|,(?!\d)', " ", line).split()
 
 
-def number(word: str, what: str, low: float, high: float) -> float:
-    value = _value(word)
-    if isinstance(value, bool) or not low <= value <= high:
-        raise AnimatError(f"{what} must be from {low:,.10g} to {high:,.10g}, not {word[:40]}.")
-    return value
-
-
-def whole(word: str, what: str, low: int, high: int) -> int:
-    if THOUSANDS.fullmatch(word):
-        word = word.replace(",", "")
-    elif THOUSANDS.fullmatch(word.replace(".", ",")):
-        raise AnimatError(f"{word[:40]} is ambiguous. Write {what.lower()} with digits alone.")
-    value = number(word, what, low, high)
-    if value != int(value):
-        raise AnimatError(f"{what} must be a whole number, not {word[:40]}.")
-    return int(value)
-
-
-def _value(word: str) -> float:
-    if word.lower() in SWITCHES:
-        return SWITCHES[word.lower()]
-    if THOUSANDS.fullmatch(word):
-        raise AnimatError(f"{word[:40]} is ambiguous. Write a number without a comma.")
-    try:
-        return float(word.removesuffix("%").replace(",", ".")) / (100 if word[-1] == "%" else 1)
-    except ValueError:
-        raise AnimatError(f"{word[:40]!r} is not a number.") from None
-
-
 def parameter(word: str) -> str:
     """A keyword of the agent's, given by its name or as the paper calls it."""
     name = word.lower().replace("-", "_")
@@ -75,12 +45,14 @@ def setting(words: list[str]) -> tuple[str, Any]:
     if len(words) != 2:
         raise AnimatError("Give a parameter and one value, such as extinction_rate=0.4.")
     name = parameter(words[0])
-    return name, checked(PARAMETERS, {name: _value(words[1])})[name]
+    return name, checked(PARAMETERS, {name: amounts.value(words[1])})[name]
 
 
 def sweep(words: list[str]) -> tuple[str, tuple[Any, ...]]:
     listed = words[1].split(",") if len(words) == 2 else words[1:]
-    if len(words) == 2 and (THOUSANDS.fullmatch(words[1]) and "0" in (w[0] for w in listed)):
+    if len(words) == 2 and (
+        amounts.THOUSANDS.fullmatch(words[1]) and "0" in (w[0] for w in listed)
+    ):
         listed = []
     if not 2 <= len(listed) <= MAX_SWEEP or "" in listed:
         raise AnimatError(f"Give a parameter and 2 to {MAX_SWEEP} values, such as beta=0.1,0.2.")

@@ -141,6 +141,8 @@ class GridWorld:
 
     def light(self, lamp: dict[str, str]) -> None:
         """Draw one of a lamp's colours; of the doors that they stand for, only its own is open."""
+        for door in self._lamp.values():
+            self.maze.open(door)
         self._lamp = lamp
         self._colour = self._rng.choice(sorted(lamp)) if lamp else None
         for door in lamp.values():

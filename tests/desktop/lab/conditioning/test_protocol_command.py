@@ -81,6 +81,28 @@ def test_the_rover_learns_through_tags_and_sonar(protocol):
     assert result["model"] == "rover" and a > 0.5 > 0.1 > b
 
 
+@pytest.mark.parametrize(
+    ("args", "notes"),
+    [
+        (["5A>B+@5"], ["An outcome comes 6 s after a cue, whose trace lasts 5 s"]),
+        (["5A>B+@5", "--set", "window=6"], []),
+        (["5(tone)+", "#(tnoe)"], ["Probed, but in no trial: (tnoe)."]),
+        (["5A+/#A"], ["A probe is read amid the trials"]),
+        (["5A+/5#A", "#A"], []),
+    ],
+)
+def test_a_design_that_may_be_a_slip_gets_a_note(args, notes, capsys):
+    assert main(["protocol", *args]) == 0
+    for line, note in zip(capsys.readouterr().err.splitlines(), notes, strict=True):
+        assert note in line
+
+
+def test_the_json_says_how_it_was_made(capsys):
+    main(["protocol", "A+", "--json", "--preset", "Paper", "--set", "window=8", "--seed", "4"])
+    method = {"preset": "paper", "set": {"window": 8}, "first_seed": 4, "interval_s": 30}
+    assert method.items() <= json.loads(capsys.readouterr().out).items()
+
+
 def test_a_protocol_with_nothing_to_learn_still_runs(protocol):
     assert "default preset" in protocol("rest 5", "2()+", "--compare")
 
@@ -94,7 +116,9 @@ def test_a_protocol_with_nothing_to_learn_still_runs(protocol):
         (["5A+", "5B"], "phase 2: '5B'"),
         (["5A+", "--set", "windw=3"], "Did you mean 'window'"),
         (["5A+", "--set", "window"], "such as --set window=8"),
-        (["blocking.csv", "--csv", "blocking.csv"], "is the protocol"),
+        (["blocking.csv", "--csv", "blocking.csv"], "blocking.csv is in use already"),
+        (["5A+", "--csv", "."], "is a folder"),
+        (["5A+", "--out", "r", "--csv", "r/curves-1.csv"], "Give --out a folder of its own"),
         (["5A+", "--csv", "nowhere/a.csv"], "no folder"),
         (["rand/50000A+/50000B-", "--seeds", "1000"], "most work"),
         (["100000ABCDEFGHIJKLMNOPQRSTUVWXYZ+"], "limit is 2,000,000"),

@@ -1,0 +1,31 @@
+"""Tells a schedule's title and its row of headings from a command that has gone wrong."""
+
+import difflib
+import re
+from collections.abc import Collection
+
+from animat.parameters import PRESETS
+from animat_desktop.lab.amounts import SWITCHES
+from animat_desktop.lab.grid.steps import FILLERS
+
+HEADINGS = ("command", "commands", "action")
+TITLE_WORDS = {"day", "exp", "experiment", "pilot", "schedule", "session", "study", "title", "week"}
+LONGEST_COMMAND = 3  # In words, not counting fillers. A longer line is taken for prose.
+ARGUMENT = re.compile(r"\d+([.,]\d+)?%?|\w|r\d+c\d+")
+
+
+def is_heading(words: list[str]) -> bool:
+    """A spreadsheet's row such as `command, value` or `group, command, value`."""
+    return any(words[:1] == [each] or words[:2] == ["group", each] for each in HEADINGS)
+
+
+def is_title(words: list[str], commands: Collection[str]) -> bool:
+    """Whether a line above the first command can be passed over."""
+    first, named = words[0], not TITLE_WORDS.isdisjoint(words)
+    if first == "maze":  # "Maze experiment", but not "maze week 3.txt".
+        return named and "." not in words[-1]
+    if difflib.get_close_matches(first, commands, 1, 0.75):
+        return False
+    said = [word for word in words[first == "a" :] if word not in (*FILLERS, "the")]
+    arguments = (ARGUMENT.fullmatch(word) or word in (*PRESETS, *SWITCHES) for word in said)
+    return named or len(said) > LONGEST_COMMAND or not any(arguments)
