@@ -19,16 +19,19 @@ class Parameter:
         self.low = low
         self.high = high
 
-    def check(self, name: str, value: object) -> float:
+    def check(self, name: str, value: "Any") -> float:
         """The value as this parameter's type, or an error that says what is allowed."""
         kind = type(self.default)
+        try:
+            number = value.__float__()  # numpy's numbers too, but not text.
+        except (AttributeError, OverflowError, TypeError, ValueError):
+            number = float("nan")
         if (
-            isinstance(value, (int, float))
+            self.low <= number <= self.high
             and (kind is bool or not isinstance(value, bool))
-            and self.low <= value <= self.high
-            and (kind is float or value == int(value))
+            and (kind is float or number == int(number))
         ):
-            return kind(value)
+            return kind(number)
         if kind is bool:
             allowed = "true or false"
         else:

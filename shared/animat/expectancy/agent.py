@@ -48,11 +48,9 @@ class ExpectancyAgent(Recorded):
         seed: "int | None" = None,
         **keywords: float
     ) -> None:
-        if seed is not None and not isinstance(seed, int):
-            raise AnimatError("seed must be a whole number, not {!r:.60}.".format(seed))
         self.preset = preset
         self.settings = SimpleNamespace(**resolve(PARAMETERS, preset, keywords))
-        self.random = Random(seed)  # Only its random() is the same in every Python.
+        self.random = Random(inputs.seed(seed))  # Only its random() is the same in every Python.
         self.store = store = Store(inputs.action_costs(actions), self.settings)
         self.chart = Chart(store)
         self.perception = Perception(store)
@@ -100,10 +98,12 @@ class ExpectancyAgent(Recorded):
 
     def think(self, budget: int) -> bool:
         """Do up to `budget` units of the planning for the next `act`. True once none is left."""
+        if type(budget) is not int or budget < 0:
+            budget = int(inputs.COUNT.check("budget", budget))
         if self._planning is None:
             self.selection.planned = None
             self._planning = self.selection.plan(self.perception.contexts)
-        for _ in islice(self._planning, max(budget, 0)):
+        for _ in islice(self._planning, budget):
             pass
         return self.selection.planned is not None
 
@@ -130,7 +130,7 @@ class ExpectancyAgent(Recorded):
 
     def rest(self, steps: int) -> None:
         """Let steps pass with nothing done or sensed. Fatigue recovers, and traces are dropped."""
-        steps = int(inputs.REST.check("steps", steps))
+        steps = int(inputs.COUNT.check("steps", steps))
         self._drop_traces()
         self.store.now += steps
         self.store.set_fatigue(self.store.rested(steps))
@@ -163,9 +163,8 @@ class ExpectancyAgent(Recorded):
     def set_risks(self, risks: "Mapping[tuple[str, str], float]") -> None:
         """Give the chance that each of these (context, action) fails now; all others' is nil."""
         wanted = {}
-        for (context, action), chance in risks.items():
-            sign = self.store.signs.get(key_of(inputs.conjunction(context)))
-            index, risk = self._index(action), inputs.RISK.check("A risk", chance)
+        for context, action, risk in inputs.risks(risks):
+            sign, index = self.store.signs.get(key_of(context)), self._index(action)
             if sign is not None and risk:
                 wanted[sign.options[index]] = risk
         if wanted != self.store.risks:

@@ -6,6 +6,7 @@ from animat.parameters import Parameter
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
+    from typing import Any
 
     Actions = Iterable[str] | Mapping[str, float]
     Names = str | Iterable[str]
@@ -16,7 +17,7 @@ MAX_GOALS = 64
 MAX_NAME_LENGTH = 200
 ACTION_COST = Parameter(1.0, 1.0, 0.001, 1000)
 PRIORITY = Parameter(1.0, 1.0, 0, 1e9)
-REST = Parameter(0, 0, 0, 1e9)
+COUNT = Parameter(0, 0, 0, 1e9)
 RISK = Parameter(0.0, 0.0)
 
 
@@ -51,6 +52,20 @@ def conjunction(names: "Names") -> "tuple[str, ...]":
     return found
 
 
+def seed(value: "Any") -> "int | None":
+    try:
+        return None if value is None else int(value.__index__())
+    except (AttributeError, TypeError):
+        raise AnimatError("seed must be a whole number, not {!r:.60}.".format(value)) from None
+
+
+def risks(chances: "Any") -> "list[tuple[tuple[str, ...], str, float]]":
+    """Each risk as its context's elements, its action and its chance."""
+    if not hasattr(chances, "keys") or not all(type(k) is tuple and len(k) == 2 for k in chances):
+        raise AnimatError("Give risks as a dict from (context, action) to a chance.")
+    return [(conjunction(k[0]), k[1], RISK.check("A risk", chances[k])) for k in chances]
+
+
 def action_costs(actions: "Actions") -> "list[tuple[str, float]]":
     """The actions with their costs. A dict's or a set's come in the order of their names."""
     if isinstance(actions, str):
@@ -59,7 +74,8 @@ def action_costs(actions: "Actions") -> "list[tuple[str, float]]":
     if not 0 < len(set(names)) == len(names) <= MAX_ACTIONS:
         message = "An agent needs from 1 to {} actions, each named once."
         raise AnimatError(message.format(MAX_ACTIONS))
-    if isinstance(actions, (dict, set, frozenset)):
+    priced = hasattr(actions, "keys")
+    if priced or isinstance(actions, (set, frozenset)):
         names.sort()
-    costs = actions if isinstance(actions, dict) else dict.fromkeys(names, 1.0)
+    costs = actions if priced else dict.fromkeys(names, 1.0)  # type: Any
     return [(name, ACTION_COST.check("The cost of " + name, costs[name])) for name in names]

@@ -40,6 +40,8 @@ def _tuples(value: "Any") -> "Any":
 def dump(agent: "ExpectancyAgent") -> "dict[str, Any]":
     store, perception, selection = agent.store, agent.perception, agent.selection
     key = agent.memory.key
+    copied, records = store.copied, agent.records()
+    store.copied = copied  # Nobody keeps a dump up to date.
 
     def keys(options: "Iterable[Option]") -> "list[str]":
         return [key(option) for option in options]
@@ -54,7 +56,7 @@ def dump(agent: "ExpectancyAgent") -> "dict[str, Any]":
         "actions": _lists(list(zip(store.actions, store.costs))),
         "preset": agent.preset,
         "parameters": agent.parameters,
-        "records": agent.records(),
+        "records": records,
         "random": list(agent.random.getstate()[1]),
         "fatigue": list(store.fatigue),
         "risks": {key(option): risk for option, risk in store.risks.items()},
@@ -98,6 +100,7 @@ def load(cls: "type[ExpectancyAgent]", data: "Mapping[str, Any]") -> "Expectancy
         agent.store.costs = [number(cost, 0.001) for _, cost in data["actions"]]
         agent.store.step_cost = min(agent.store.costs)
         agent.memory.restore(data["records"])
+        agent.store.copied = False
         _restore(agent, data)
     except AnimatError:
         raise

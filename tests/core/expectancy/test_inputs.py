@@ -1,5 +1,8 @@
 import gc
+import json
+from types import MappingProxyType
 
+import numpy as np
 import pytest
 
 from animat import ExpectancyAgent
@@ -39,6 +42,8 @@ def test_a_bad_agent_is_refused(actions, keywords, message):
         (lambda agent: agent.foresee("a", "goo", "b"), "Did you mean 'go'"),
         (lambda agent: agent.foresee("c", "go", 3), "Give signs as names"),
         (lambda agent: agent.set_risks({("a", "go"): 2}), "A risk must be a number from 0 to 1"),
+        (lambda agent: agent.set_risks({"a": 1}), "Give risks as a dict"),
+        (lambda agent: agent.think(1.5), "budget must be a whole number"),
         (lambda agent: agent.rest(-1), "steps must be a whole number"),
         (lambda agent: agent.tune(curious=False, max_links=1), "max_links must be"),
     ],
@@ -52,6 +57,13 @@ def test_a_bad_call_is_refused_and_changes_nothing(call, message):
     with pytest.raises(AnimatError, match=message):
         call(agent)
     assert agent.dump() == before
+
+
+def test_any_mapping_and_numpy_numbers_will_do():
+    costs = MappingProxyType({"b": np.int64(3), "a": np.float32(0.5)})
+    agent = ExpectancyAgent(costs, seed=np.int64(3), max_links=np.int64(50))
+    plain = ExpectancyAgent({"a": 0.5, "b": 3}, seed=3, max_links=50)
+    assert json.dumps(agent.dump()) == json.dumps(plain.dump())
 
 
 def test_there_is_a_limit_to_goals():
@@ -86,6 +98,7 @@ def test_endless_new_signs_take_no_more_memory_than_the_cap_allows(preset):
         agent.sense([str(step)])
         agent.act()
         if step % 1000 == 0:
+            agent.dump()
             gc.collect()
             sizes.append(len(gc.get_objects()))
     assert sizes[3] - sizes[1] < 1500
