@@ -107,10 +107,13 @@ def places(seeds, moves, only):
     )
 
 
-def drives_the_shortest_route(simulation, judge):
-    shortest = simulation.world.maze.shortest()
-    done = simulation.run(1800, lambda: judge.goals and judge.goals[-1][1] == shortest)
-    return simulation.world.t if done else inf
+def learn_the_way(simulation, judge):
+    """When it first finds the food, and when it has next driven there by the shortest route."""
+    world, shortest = simulation.world, simulation.world.maze.shortest()
+    found = simulation.run(1800, lambda: simulation.telemetry()["goals"])
+    found_s, goals = world.t, len(judge.goals)
+    learned = simulation.run(1800, lambda: judge.goals[goals:] and judge.goals[-1][1] == shortest)
+    return found_s if found else inf, world.t if found and learned else inf
 
 
 def sutton(seed):
@@ -118,8 +121,7 @@ def sutton(seed):
     maze = Maze.load("sutton")
     maze.shut("A")
     simulation, judge = watched(maze, seed)
-    learned_s = drives_the_shortest_route(simulation, judge)
-    found_s = judge.goals[0][0] if judge.goals else inf
+    found_s, learned_s = learn_the_way(simulation, judge)
     simulation.run(600, lambda: simulation.world.cell == maze.start)
     maze.shut("B")
     maze.open("A")
@@ -133,7 +135,7 @@ def shut_door(seed):
     maze = Maze.load("classroom")
     maze.shut("A")
     simulation, judge = watched(maze, seed)
-    drives_the_shortest_route(simulation, judge)
+    learn_the_way(simulation, judge)
     simulation.run(600, lambda: simulation.world.cell == maze.start)
     maze.shut("B")
     shut_at, events = simulation.world.t, simulation.events
@@ -148,8 +150,8 @@ def shut_door(seed):
 def learning(seeds):
     found, learned, back = zip(*run_all([partial(sutton, s) for s in seeds], "sutton"), strict=True)
     rows = {
-        "Sutton's maze: first at the goal": found,
-        "... and has driven the shortest route to it": learned,
+        "Sutton's maze: has found the food": found,
+        "... and has then driven the shortest route to it": learned,
         "... back at the goal after B shuts and A opens": back,
         "Classroom maze: gives up at a shut door": run_all(
             [partial(shut_door, seed) for seed in seeds], "shut door"
