@@ -11,6 +11,7 @@ from animat.errors import AnimatError
 
 MAX_CHARACTERS = 1_000_000
 COMMENT = "//"
+REMARK_HEADING = re.compile(r"(note|comment|remark|description)s?$", re.IGNORECASE)
 # In the middle of a word, as in 10A+//10B-, it is a slip that must not hide the rest of the line.
 _COMMENT_START = re.compile(rf'(?<![^\s,;|"]){COMMENT}|{COMMENT}(?!\S)')
 

@@ -34,6 +34,8 @@ def meaning(text):
         "command,value,\npreset,paper,\nset,beta,0.25\n,,\nexplore,1000,\nshut,A,B\ntrials,3,G",
         '"preset";"paper";\nset;beta;0,25\nexplore;1000;\nshut;A;B\ntrials;3;G',
         CLEAN.replace(" ", "\t"),
+        "Command;Value;;Notes\npreset;paper;;as printed\nset;beta;0,25\nexplore;1000;;long, slow\n"
+        ";;;just a note\nshut;A;B;both\ntrials;3;G",
         "Experiment 1\nAnn, 3 May 2024\n" + CLEAN,
         "Maze experiment;;\nA title;;\nGroup;Command;Value\n" + CLEAN.replace(" ", ";"),
     ],
@@ -55,6 +57,7 @@ def test_a_sweeps_values_may_be_set_apart_in_any_usual_way(values):
         ("seek\nwander all about", "line 2: Unknown command"),
         ("wander for 100 steps\nseek", "line 1: Unknown command"),
         ("A title\nrun 10 trials\nseek", "line 2: Unknown command"),
+        ("command,value\nwander,about\nseek", "line 2: Unknown command"),
         ("10 trials\nseek", "line 1: Unknown command"),
         ("curious off\nseek", "line 1: Unknown command"),
         ("use paper preset\nseek", "line 1: Unknown command"),

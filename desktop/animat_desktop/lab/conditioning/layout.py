@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 
 from animat.errors import AnimatError
 from animat_desktop.lab.conditioning.notation import SECONDS
-from animat_desktop.typed import blaming, cells, numbered_lines
+from animat_desktop.typed import REMARK_HEADING, blaming, cells, numbered_lines
 
 MAX_GROUPS = 200
 MAX_PHASES = 1000
+MAX_ROWS = 10 * MAX_GROUPS  # With titles, headings and comments.
 MAX_LINE = 20_000
 
 # What no heading looks like: a probe, a rest, a signed trial, or a count before its cues.
@@ -21,7 +22,6 @@ _BLANK = re.compile(r"[-:\u2013\u2014]*|NA|n/a", re.IGNORECASE)
 _GROUP_HEADING = re.compile(r"(group|condition|label|name)s?([ _.](name|label|id))?", re.IGNORECASE)
 _PHASE_HEADING = re.compile(r"(?:p|phase|stage) ?([0-9]{1,4})", re.IGNORECASE)
 _QUOTED_CELL = re.compile(r'(?<![^\n\t,;|])"[^"]*"')
-_REMARK_HEADING = re.compile(r"(note|comment|remark|description)s?$", re.IGNORECASE)
 
 _SIDEWAYS = "This table has a row for each phase. Give each group a row instead."
 
@@ -106,8 +106,10 @@ def _rows(text: str, layout: Layout) -> list[Row]:
     rows: list[Row] = []
     parted = False  # A line with several cells has come.
     text = _QUOTED_CELL.sub(lambda cell: " ".join(cell[0].splitlines()), text)
-    for number, line in numbered_lines(text):
+    for count, (number, line) in enumerate(numbered_lines(text)):
         with blaming(f"row {number}"):
+            if count == MAX_ROWS:
+                raise AnimatError(f"A protocol can have at most {MAX_ROWS:,} rows.")
             if len(line) > MAX_LINE:
                 raise AnimatError(f"A row can have at most {MAX_LINE:,} characters.")
             line = line.strip(" ")
@@ -177,6 +179,6 @@ def _phases(number: int, row: list[str], heading: list[str], first: int) -> list
         title = heading[column] if column < len(heading) else ""
         if text.upper() in ("TRUE", "FALSE") and phases:  # Older calmr tables shuffle by a column.
             phases[-1].shuffled = text.upper() == "TRUE"
-        elif not _REMARK_HEADING.match(title) and (text or not re.fullmatch(r"R\d+", title)):
+        elif not REMARK_HEADING.match(title) and (text or not re.fullmatch(r"R\d+", title)):
             phases.append(Cell(f"row {number}, cell {column + 1}", text))
     return phases

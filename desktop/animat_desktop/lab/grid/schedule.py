@@ -12,7 +12,7 @@ from animat_desktop.lab.grid import steps, titles, words
 from animat_desktop.lab.grid.steps import Step
 from animat_desktop.lab.grid.world import PRESS
 from animat_desktop.maze import EIGHT_MOVES, Maze
-from animat_desktop.typed import blaming, numbered_lines, read_text
+from animat_desktop.typed import REMARK_HEADING, blaming, cells, numbered_lines, read_text
 
 EXAMPLE_FOLDER = Path(__file__).with_name("examples")
 EXAMPLES = {path.stem: path for path in sorted(EXAMPLE_FOLDER.glob("*.txt"))}
@@ -84,7 +84,7 @@ def parse(text: str) -> Schedule:
         with blaming(f"line {number}"):
             if count == MAX_LINES:
                 raise AnimatError(f"The schedule is over the limit of {MAX_LINES:,} lines.")
-            reader.read(number, words.plain_line(line))
+            reader.read(number, line)
     return reader.finish()
 
 
@@ -93,15 +93,26 @@ class _Reader:
         self.schedule = Schedule()
         self.blocks: list[list[Step]] = [[]]  # The schedule's steps, then each open repeat's.
         self.first_lines: dict[str, int] = {}
+        self.headed = False
+        self.remarks: list[int] = []  # The columns headed Notes, or the like.
 
-    def read(self, number: int, line: str) -> None:
+    def read(self, number: int, row: str) -> None:
+        line = words.plain_line(row, self.remarks)
         given = words.split(line)
         lowered = [word.lower() for word in given]
-        if not given or (lowered[0] not in self.schedule.groups and titles.is_heading(lowered)):
+        if not given:
             return
-        if not self.first_lines and titles.is_title(lowered, [*COMMANDS, *SYNONYMS]):
+        if lowered[0] not in self.schedule.groups and titles.is_heading(lowered):
+            self.headed = True
+            self.remarks = [k for k, cell in enumerate(cells(row)) if REMARK_HEADING.match(cell)]
+        elif (
+            self.headed or self.first_lines or not titles.is_title(lowered, [*COMMANDS, *SYNONYMS])
+        ):
+            self._command(number, given, line)
+        else:
             self.schedule.title = " / ".join(filter(None, [self.schedule.title, line]))[:120]
-            return
+
+    def _command(self, number: int, given: list[str], line: str) -> None:
         group = given.pop(0).lower() if given[0].lower() in self.schedule.groups else None
         if not given:
             raise AnimatError(f"Put a command after the group, as in '{group}: explore 100'.")

@@ -1,6 +1,7 @@
 """The words of a schedule's line, and the parameters that they stand for."""
 
 import re
+from collections.abc import Collection
 from typing import Any
 
 from animat.errors import AnimatError, unknown
@@ -21,10 +22,10 @@ SYMBOLS = {
 }
 
 
-def plain_line(line: str) -> str:
-    """A line as if typed: a spreadsheet row's cells set apart by spaces, and no # comment."""
-    if re.match(r'\s*"|[^\s,;|]*[\t,;|]|\s*[^\s,;|]+[,;|]', line):
-        line = " ".join(cells(line))
+def plain_line(line: str, remarks: Collection[int]) -> str:
+    """A line as if typed: cells set apart by spaces, and no # comment or columns of `remarks`."""
+    if remarks or re.match(r'\s*"|[^\s,;|]*[\t,;|]|\s*[^\s,;|]+[,;|]', line):
+        line = " ".join(cell for column, cell in enumerate(cells(line)) if column not in remarks)
     return re.sub(r"(^|\s)#.*", "", line).strip()
 
 
