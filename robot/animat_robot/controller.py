@@ -138,7 +138,7 @@ class Controller:
 
     def give(self, role: str, name: str = FOOD) -> None:
         """The operator stands in for a tag."""
-        self.given.append(Tag("", name, role, tuple(name.split("+"))))
+        self.given.append(Tag("", name, role, tuple(self.mind.tags.cues_in(name))))
 
     def _screen_lines(self) -> "tuple[str, ...]":
         mind = self.mind

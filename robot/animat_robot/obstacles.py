@@ -9,6 +9,7 @@ OBSTACLE_MM = 200  # Salotti, section 4.
 _CONFIRM_S = 0.8  # A stray echo is shorter, and a hand has had its tag read by then.
 _GAP_S = 0.25  # A near thing is still there after a wild reading or two.
 _HAND_LEAVES_S = 1.5  # How long a hand may stay after its tag was last read.
+_HAND_ARRIVES_S = 1.0  # What appears when a tag has been in view for this long is not its hand.
 _NEVER = float("-inf")
 
 
@@ -17,24 +18,29 @@ class ObstacleWatch:
         self.near = False  # Something is close ahead, whatever it is.
         self.unsure = False  # It may yet prove to be an obstacle.
         self.since = _NEVER  # When it appeared.
-        self._last_near = self._last_tag = _NEVER
+        self._last_near = self._first_tag = self._last_tag = _NEVER
         self._hand = self._reported = False
 
-    def sees_obstacle(self, reading: "Reading", tag_in_hand: bool) -> bool:
+    def sees_obstacle(self, reading: "Reading", tag_in_hand: bool, newly_shown: bool) -> bool:
         """True once for each obstacle, on the tick that it is certain."""
         t = reading.t
         touched = reading.bumped or reading.stalled
-        if tag_in_hand:
+        newly_shown = newly_shown or (tag_in_hand and self._last_tag == _NEVER)
+        if newly_shown:
+            self._first_tag = t
+        if tag_in_hand or newly_shown:
             self._last_tag = t
         if touched or (reading.range_mm is not None and reading.range_mm < OBSTACLE_MM):
             if not self.near:
                 self.since, self._reported = t, False
-                self._hand = t - self._last_tag <= 2 * _GAP_S
+                just_shown = t - self._first_tag <= _HAND_ARRIVES_S
+                held_on = self._hand and t - self._last_near <= _HAND_ARRIVES_S
+                self._hand = (just_shown or held_on) and t - self._last_tag <= 2 * _GAP_S
             self._last_near = t
         self.near = t - self._last_near <= _GAP_S
-        if tag_in_hand:
+        if newly_shown:
             self._hand, self._reported = True, False
-        if self._hand and t - self._last_tag < _HAND_LEAVES_S:
+        if self.near and self._hand and t - self._last_tag < _HAND_LEAVES_S:
             self.since = t - _CONFIRM_S / 2  # What outstays the hand is soon confirmed.
             self.unsure = False
             return False

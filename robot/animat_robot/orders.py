@@ -33,12 +33,19 @@ def _stop(controller: "Controller", order: "dict[str, Any]") -> None:
 def _task(controller: "Controller", order: "dict[str, Any]") -> None:
     if order.get("name") not in TASKS:
         raise unknown("task", order.get("name"), TASKS)
-    controller.begin_task(order["name"])
+    _begin(controller, order["name"])
 
 
 def _forget(controller: "Controller", order: "dict[str, Any]") -> None:
     controller.mind.forget()
-    controller.begin_task(controller.task_name)
+    _begin(controller, controller.task_name)
+
+
+def _begin(controller: "Controller", task: str) -> None:
+    controller.begin_task(task)
+    if task == "forage" and not controller.paused:  # It takes wherever it stands for the start.
+        controller.paused = True
+        controller.mind.emit("notice", text="Put the robot on the start, then start it.")
 
 
 def _give(controller: "Controller", order: "dict[str, Any]") -> None:

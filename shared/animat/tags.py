@@ -36,15 +36,16 @@ class TagBook(Notes):
         return Tag(tag_id, name, role, (name,))
 
     def name(self, tag_id: str, name: str, role: str) -> Tag:
-        """Name a tag. "A+B" stands for both cues; so does "AB", once A and B are tags' names."""
         name = checked_name(name)
         if role not in ROLES:
             raise unknown("role", role, ROLES)
-        named = self.records()
-        if tag_id not in named and len(named) >= MAX_TAGS:
+        if self.record(tag_id) is None and len(self.record_keys()) >= MAX_TAGS:
             raise AnimatError("No more than {} tags can be named.".format(MAX_TAGS))
-        others = [named[key]["name"] for key in named if key != tag_id]
-        parts = list(name) if all(letter in others for letter in name) else name.split("+")
-        cues = sorted({part.strip() for part in parts} - {""}) or [name]
-        self.put(tag_id, {"name": name, "role": role, "cues": cues})
+        self.put(tag_id, {"name": name, "role": role, "cues": self.cues_in(name, tag_id)})
         return self.find(tag_id)
+
+    def cues_in(self, name: str, tag_id: str = "") -> "list[str]":
+        """The cues of a name: both for "A+B", and for "AB" once other tags are named A and B."""
+        others = [self.record(key)["name"] for key in self.record_keys() if key != tag_id]
+        parts = list(name) if all(letter in others for letter in name) else name.split("+")
+        return sorted({part.strip() for part in parts} - {""}) or [name]

@@ -48,6 +48,22 @@ def test_a_tag_is_named_by_showing_it_and_that_showing_is_no_cue():
     assert [event["outcome"] for event in events(simulation, "outcome")] == ["food"]
 
 
+@pytest.mark.parametrize(("typed", "cues"), [("A + B", "AB"), ("A+", "A"), ("+", "+")])
+def test_a_cue_is_read_as_a_tags_name_is(typed, cues):
+    simulation, _ = rover()
+    assert answer(simulation, "cue", name=typed)["ok"]
+    assert [event["cue"] for event in events(simulation, "cue")] == list(cues)
+
+
+@pytest.mark.parametrize("order", [{"do": "task", "name": "forage"}, {"do": "forget"}])
+def test_forage_begun_anew_waits_to_be_put_on_the_start(order):
+    simulation, _ = rover(task="forage")
+    assert simulation.run(60, until=lambda: simulation.world.cell != simulation.world.start)
+    assert answer(simulation, **order)["ok"]
+    assert "on the start" in events(simulation, "notice")[-1]["text"]
+    assert not simulation.run(10, until=lambda: not is_still(simulation))
+
+
 def test_a_learners_parameter_can_be_changed_while_it_runs():
     simulation, _ = rover()
     assert answer(simulation, "set", name="conditioning.window", value=8, keep=True)["ok"]
@@ -77,6 +93,7 @@ VALUES = st.recursive(
     max_leaves=3,
 )
 WORDS = [*TASKS, *BY_NAME, "expectancy.max_links", "conditioning.window", "expectancy.self", "r1c1"]
+WORDS += ["A+", "+ +"]
 VERBS = [
     "start",
     "task",

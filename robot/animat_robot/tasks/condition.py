@@ -35,7 +35,9 @@ class Condition(Task):
         if shown:
             self._heed(shown)
         if not self._turning_away:
-            if self._watch.sees_obstacle(reading, len(reading.tags) > len(floor)):
+            in_hand = len(reading.tags) > len(floor)
+            newly_shown = any(tag.role == "cue" or tag.id in reading.tags for tag in shown)
+            if self._watch.sees_obstacle(reading, in_hand, newly_shown):
                 self._enter("reactive", "red", self._startle(self._watch.since))
             self.mind.glimpse(self._watch.unsure or (self.mode == "reactive" and not self._met))
             if self._watch.near and self.mode in ("normal", "conditioning"):

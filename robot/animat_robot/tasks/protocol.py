@@ -100,6 +100,8 @@ class Protocol(Condition):
             self._chance = self.mind.expect(cues, OBSTACLE)
             self._seen += [(cue, self.mind.t) for cue in cues]
             self._ends = max(self._ends or 0.0, self.mind.t + self.mind.window_s)
+        if any(tag.role == "outcome" and tag.name == OBSTACLE for tag in shown):
+            self._note_obstacle(self.mind.t)
         speeds = super().step(reading, shown, floor)
         if self._began is not None:
             self._responded = self._responded or self.mode in ("conditioning", "avoiding")
@@ -118,12 +120,15 @@ class Protocol(Condition):
         return dict(super().telemetry(), trial=number, trials=len(self._plan))
 
     def _meet_obstacle(self, appeared_at: float) -> None:
+        self._note_obstacle(appeared_at)
+        super()._meet_obstacle(appeared_at)
+
+    def _note_obstacle(self, appeared_at: float) -> None:
         if self._index < len(self._plan):
             self._obstacles.append(appeared_at)
             trial = self._plan[self._index]
             if trial["outcome_at"] is not None and not trial["cues"]:
                 self._begin(appeared_at)
-        super()._meet_obstacle(appeared_at)
 
     def _begin(self, t: float) -> None:
         if self._began is None:

@@ -29,6 +29,7 @@ class Train(Task):
         self._wheels = Wheels(settings)
         self._tricks = Tricks(mind, TRICKS, rng)
         self._blocked = False
+        self._judged_at = -HOPE_S
         self._rest()
 
     def step(self, reading: "Reading", shown: "list[Tag]", floor: "list[Tag]") -> "tuple[int, int]":
@@ -59,14 +60,18 @@ class Train(Task):
     def _heed(self, cues: "list[str]") -> None:
         """A cue is a command, unless it announces food or comes where a reward would."""
         command = "+".join(cues)
+        answering = self._tried is not None and self._tried[0] == command
+        if answering and self.mode != "hoping":
+            return  # The card was read again as the robot moved under it.
         self.sound = "cue"
         if self.mind.conditioner.predict(cues, FOOD) > THRESHOLD:
-            if self._tried:  # A clicker stands in for the reward, and is not worn out by it.
+            # A clicker stands in for the reward. Nor does a late or a second click wear it out.
+            if self._tried or self.mind.t - self._judged_at < HOPE_S:
                 self.mind.emit("cue", cue=command)
                 self._reward()
             else:
                 self.mind.perceive(cues)
-        elif self._tried and not self._tricks.is_command(command):
+        elif self._tried and not answering and not self._tricks.is_command(command):
             self.mind.perceive(cues)  # A click that food follows becomes a clicker.
         else:
             self._judge()
@@ -81,16 +86,25 @@ class Train(Task):
         self._reward()
 
     def _reward(self) -> None:
-        self._rewarded, self.sound = self._tried is not None, "reward"
+        self.sound = "reward"
+        if self._tried and not self._rewarded:
+            self._rewarded = True
+            self._tricks.learn(*self._tried, rewarded=True)
 
     def _judge(self) -> None:
-        if self._tried:
-            self._tricks.learn(*self._tried, rewarded=self._rewarded)
+        """Only a trick that was finished can have been in vain."""
+        if self.mode == "hoping" and self._tried:
+            self._judged_at = self.mind.t
+            if not self._rewarded:
+                self._tricks.learn(*self._tried, rewarded=False)
         self._rest()
 
     def _answer(self, command: str) -> "Move":
         self.mode, self.light, self.hint = "listening", "amber", ""
         yield from self._wheels.wait(LISTEN_S)
+        if self.mind.conditioner.predict(self._heard, FOOD) > 0:
+            # Or a few rewards that came too early would add up, and make the command a clicker.
+            self.mind.trial(self._heard, {FOOD: False})
         trick = self._tricks.choose(command)
         chances = {each: round(self._tricks.chance(command, each), 3) for each in TRICKS}
         self.mind.p_reward = chance = chances[trick]

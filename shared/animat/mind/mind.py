@@ -70,6 +70,7 @@ class Mind(Recorded):
         self._move = None  # type: tuple[str, str, str | None] | None
         self._recent = []  # type: list[tuple[float, str]]
         self._glimpsed = None  # type: float | None
+        self._concern = FOOD  # The outcome last looked for or met.
         self._errand, self._omens = Errand(self), Omens(self)
 
     def forget(self) -> None:
@@ -105,6 +106,7 @@ class Mind(Recorded):
         """P(outcome) from these cues and those whose traces still last. Learns nothing."""
         since = self.age - self.window_s
         active = sorted({cue for at, cue in self._recent if at > since}.union(cues))
+        self._concern = outcome
         self.p_reward = chance = self.conditioner.predict(active, outcome)
         return chance
 
@@ -141,7 +143,7 @@ class Mind(Recorded):
     def outcome(self, name: str) -> None:
         """The outcome came: now, or when it was first glimpsed."""
         self.conditioner.outcome(self.age if self._glimpsed is None else self._glimpsed, name)
-        self._recent, self._glimpsed = [], None
+        self._recent, self._glimpsed, self._concern = [], None, name
         self.emit("outcome", outcome=name)
         Doubt(self.notes, name, LOOK_EVERY).confirm()
         if name == FOOD:
@@ -150,30 +152,34 @@ class Mind(Recorded):
 
     def trial(self, cues: "Sequence[str]", outcomes: "dict[str, bool]") -> None:
         """Learn from cues that were kept in mind for longer than their traces last."""
-        self._glimpsed = None
+        self._glimpsed, self._concern = None, min(outcomes)
         self.conditioner.trial(cues, outcomes, self.age)
         self._report_trials()
 
     def take_back(self, dumped: "dict[str, Any]") -> None:
-        """Return conditioning to an earlier `conditioner.dump()`."""
+        """Return conditioning to an earlier `conditioner.dump()`. Its keywords stay as they are."""
         self._replaced += ["c:" + key for key in self.conditioner.record_keys()]
-        self.conditioner = Conditioner.load(dumped)
+        self.conditioner = Conditioner.load(dict(dumped, parameters=self.conditioner.parameters))
         self._replaced += ["c:" + key for key in self.conditioner.record_keys()]
         self.interrupt()
 
     def _report_trials(self) -> None:
         for cues, outcome, came in self.conditioner.take_settled():
             self.notes.put(_AGE, round(self.age, 1))
-            self.report(cues, outcome)
-            chance = round(self.p_reward or 0.0, 4)
-            self.emit("settled", cues=list(cues), outcome=outcome, came=came, p=chance)
+            chance = self.conditioner.predict(cues, outcome)
+            if outcome == self._concern or chance > 0:  # Nobody misses what was never announced.
+                self.report(cues, outcome)
+                self.emit(
+                    "settled", cues=list(cues), outcome=outcome, came=came, p=round(chance, 4)
+                )
 
     def report(self, cues: "Sequence[str]", outcome: str) -> None:
         """Tell onlookers what each of these cues now predicts."""
         for cue in cues:
             p, h1, h2 = (round(value, 4) for value in self.conditioner.explain([cue], outcome))
             self.emit("prediction", cue=cue, outcome=outcome, p=p, h1=h1, h2=h2)
-        self.p_reward = self.conditioner.predict(cues, outcome)
+        if outcome == self._concern:
+            self.p_reward = self.conditioner.predict(cues, outcome)
 
     # Expectancy
 

@@ -17,7 +17,7 @@ _COMMANDS = "commands"
 
 
 def _cue(command: str, trick: str) -> str:
-    return "{}: {}".format(command, trick)
+    return "{:.180}: {}".format(command, trick)  # Many cues at once must still fit a name.
 
 
 class Tricks:

@@ -105,6 +105,7 @@ def test_the_mirror_is_whole_again_after_a_lost_link_and_a_restart_of_the_broker
         assert_mirrored(monitor, robot)
         broker.close()
         robot.order("forget")
+        robot.order("start")
         learn(robot)
         broker.start()
         assert_mirrored(monitor, robot)

@@ -99,3 +99,36 @@ def test_a_resting_tag_is_one_cue():
     simulation.world.show("tag:0A", seconds=20)
     simulation.run(25)
     assert [event["cue"] for event in events(simulation, "cue")] == ["0A"]
+
+
+def test_an_obstacle_that_comes_while_the_card_is_still_held_is_paired_with_it():
+    simulation, person = rover(stay=True)
+    simulation.run(simulation.world.show("tag:0A", seconds=8, in_beam=False) + 3)
+    person.hold_obstacle()
+    simulation.run(10)
+    assert chance(simulation, "0A") > 0.2
+
+
+def test_a_hand_that_holds_a_card_in_the_beam_for_long_is_no_obstacle():
+    simulation, _ = rover(stay=True)
+    for _ in range(10):
+        simulation.world.show("tag:0A", seconds=8, in_beam=True)
+        simulation.run(15)
+    assert events(simulation, "outcome") == []
+
+
+def test_a_button_pressed_during_a_startle_does_not_leave_it_facing_the_wall_for_ever():
+    simulation, _ = rover(side=1)
+    assert simulation.run(60, until=lambda: simulation.telemetry()["mode"] == "reactive")
+    simulation.world.press("left")
+    simulation.tick()
+    assert simulation.run(10, until=lambda: simulation.body.command.left_dps)
+
+
+def test_the_screen_keeps_to_the_obstacle_after_a_stray_reward():
+    simulation, person = rover(stay=True)
+    simulation.world.press("enter")
+    person.act(person.pairing("A", True))
+    simulation.run(5)
+    assert "P 0.24" in simulation.body.command.screen
+    assert {event["outcome"] for event in events(simulation, "settled")} == {"obstacle"}

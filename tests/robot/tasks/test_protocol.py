@@ -62,3 +62,21 @@ def test_a_trial_that_a_pause_cuts_short_is_asked_for_again(prompted):
     simulation.run(10)
     assert events(simulation, "trial") == []
     assert simulation.telemetry()["trial"] == 1
+
+
+def test_taking_a_trial_back_leaves_a_changed_parameter_as_it_is(prompted):
+    simulation, _ = prompted
+    answer(simulation, "next")
+    answer(simulation, "set", name="conditioning.window", value=8)
+    assert answer(simulation, "undo")["ok"]
+    assert simulation.controller.mind.window_s == 8
+
+
+def test_an_obstacle_given_from_the_dashboard_is_recorded(prompted):
+    simulation, _ = prompted
+    answer(simulation, "cue", name="A")
+    simulation.run(2.9)
+    answer(simulation, "outcome", name="obstacle")
+    simulation.run(5)
+    (trial,) = events(simulation, "trial")
+    assert (trial["outcome_at"], trial["missed"]) == (3.0, [])
