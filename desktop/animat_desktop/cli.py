@@ -2,6 +2,8 @@
 
 import argparse
 import importlib
+import io
+import os
 import sys
 
 from animat.errors import AnimatError
@@ -45,14 +47,29 @@ def build_parser(chosen: str | None) -> argparse.ArgumentParser:
     return parser
 
 
+def _cause(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    return str(error)
+
+
 def main(argv: list[str] | None = None) -> int:
     """Exit 0 on success, 1 on a failure, 2 on wrong usage and 130 on Ctrl-C."""
     argv = sys.argv[1:] if argv is None else argv
+    if isinstance(
+        sys.stdout, io.TextIOWrapper
+    ):  # Users' names may not fit the console's code page.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         args = build_parser(argv[0] if argv else None).parse_args(argv)
-        return int(args.run(args) or 0)
+        code = int(args.run(args) or 0)
+        sys.stdout.flush()
+        return code
+    except BrokenPipeError:  # The reader has had enough, as `head` does.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return FAILED
     except (AnimatError, OSError) as error:
-        print(f"animat: {error}", file=sys.stderr)
+        print(f"animat: {_cause(error)}", file=sys.stderr)
         return FAILED
     except KeyboardInterrupt:
         return INTERRUPTED
