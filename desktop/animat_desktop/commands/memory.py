@@ -119,7 +119,9 @@ async def _pull(out: Path, extras: list[str], holder: Holder) -> None:
             folder.mkdir(exist_ok=True)
             (folder / name).write_bytes(await holder.fetch(f"{source}/{name}"))
         say(holder.name, f"{extra} saved in {folder}" if names else f"has no {extra}")
-    backup = await LocalMemory(out).replace(await _read(holder))
+    records, copy = await _read(holder), LocalMemory(out)
+    unchanged = out.exists() and await copy.read() == (records, [])
+    backup = None if unchanged else await copy.replace(records)
     say(holder.name, f"memory saved in {out}" + _kept(backup))
 
 

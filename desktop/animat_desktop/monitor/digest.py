@@ -32,12 +32,14 @@ def _part(mirror: Mirror, prefix: str) -> Json:
 
 
 def _weights(mind: Mind) -> list[Json]:
+    """Leaves out an outcome that nothing announces, such as a stray reward, if another is."""
     rows, single = [], set(mind.conditioner.cues)
     for cue, outcome, _, _ in mind.conditioner.weights():
         cues = [cue] if cue in single else cue.split(" & ")
         p, h1, h2 = (round(value, 4) for value in mind.conditioner.explain(cues, outcome))
         rows.append({"cue": cue, "outcome": outcome, "p": p, "h1": h1, "h2": h2})
-    return rows
+    announced = {row["outcome"] for row in rows if row["h1"] or row["h2"]}
+    return [row for row in rows if row["outcome"] in announced or not announced]
 
 
 _lately: deque[tuple[tuple[Any, ...], Json]] = deque(maxlen=16)

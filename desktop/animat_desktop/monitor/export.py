@@ -78,22 +78,27 @@ def _utc(time_ns: int) -> str | None:
 
 
 def _trials(events: Iterable[Json]) -> Iterator[Json]:
-    """A protocol's trials, less those taken back; in other tasks, each that the learner judged."""
+    """A protocol's trials, less those taken back; otherwise, each that the learner judged."""
     trials: list[Json] = []
     protocol: dict[tuple[str, str], list[Json]] = {}  # What is done of each run's present one.
+    prompted: dict[tuple[str, str], bool] = {}  # Unknown, if the recording began in mid-task.
     undone: set[int] = set()
     for event in events:
         run, kind = (event["robot"], event["boot"]), event.pop("kind")
         if kind == "task":
             protocol.pop(run, None)
+            prompted[run] = False
         elif kind == "prompt":
-            protocol.setdefault(run, [])
+            prompted[run] = event.get("number") is not None
         elif kind == "trial":
+            if run not in prompted:  # What was judged so far was this same trial.
+                undone.update(id(row) for row in trials if (row["robot"], row["boot"]) == run)
+                prompted[run] = True
             if event.get("number") == 1:
                 protocol[run] = []
             protocol.setdefault(run, []).append(event)
             trials.append(event)
-        elif kind == "settled" and run not in protocol:
+        elif kind == "settled" and not prompted.get(run):
             trials.append(event)
         elif kind == "undone":
             done = protocol.get(run, [])

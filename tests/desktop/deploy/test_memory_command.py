@@ -63,6 +63,8 @@ def test_push_pull_and_reset_keep_backups_and_the_names_of_tags(place, trained, 
     assert held(path) == pushed
     command("memory", "pull", *words, "--out", tmp_path / "copy.animat")
     assert held(tmp_path / "copy.animat") == pushed
+    command("memory", "pull", *words, "--out", tmp_path / "copy.animat")
+    assert [copy.name for copy in tmp_path.glob("copy*")] == ["copy.animat"]
     command("memory", "reset", *words)
     assert "Nothing learned" in command("memory", "show", *words).out
     assert held(path) == {key: value for key, value in pushed.items() if key.startswith("t:")}

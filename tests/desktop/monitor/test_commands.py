@@ -113,7 +113,7 @@ def test_a_file_that_is_no_recording_gives_one_line(content, tmp_path, capsys):
 
 @pytest.fixture(scope="module")
 def lesson(tmp_path_factory):
-    forager, learner = LinkedRobot(), LinkedRobot(name="pavlov", task="condition")
+    forager, learner = LinkedRobot(), LinkedRobot(name="pavlov", task="condition", stay=True)
     forager.run(60)
     learner.pair("=bell", times=3)
     for robot in (forager, learner):
@@ -159,6 +159,22 @@ def test_a_protocols_trial_that_was_taken_back_is_not_exported(tmp_path):
     record(tmp_path / "protocol.mcap", robot)
     rows = table(tmp_path / "protocol.mcap", tmp_path, "--rows", "trials")
     assert [(row["number"], int(float(row["t"]))) for row in rows] == [("1", 1), ("2", 4)]
+
+
+def test_a_recording_begun_in_mid_protocol_has_each_trial_once_and_those_after_it(tmp_path):
+    robot = LinkedRobot(task="protocol", stay=True)
+    robot.order("protocol", trials=[{"cues": [["A", 0]], "outcome_at": None}])
+    robot.run(1)
+    published = robot.link.connection.published
+    published[:] = [message for message in published if not message[0].endswith("/events")]
+    for cue in "AB":
+        robot.order("cue", name=cue)
+        robot.run(1)
+        robot.order("outcome", name="obstacle")
+        robot.run(8)
+    record(tmp_path / "late.mcap", robot)
+    rows = table(tmp_path / "late.mcap", tmp_path, "--rows", "trials")
+    assert [json.loads(row["cues"]) for row in rows] == [[["A", 0.0]], ["B"]]
 
 
 def test_export_suggests_a_misspelt_robot_and_never_replaces_the_recording(lesson, capsys):

@@ -16,6 +16,8 @@ from websockets.exceptions import InvalidStatus
 
 from animat import messages
 from animat_desktop.monitor import fleet
+from animat_desktop.monitor.digest import weights_of
+from animat_desktop.monitor.mirror import Mirror
 from animat_desktop.monitor.running import LOOPBACK, listen
 from animat_desktop.monitor.web.access import Access
 from animat_desktop.monitor.web.server import serving
@@ -67,6 +69,17 @@ def test_a_late_page_gets_the_past_and_then_the_rest_with_no_gap_or_repeat(monit
     assert numbers == sorted(set(numbers)) and numbers[-1] - numbers[0] < len(numbers) + missed
     assert watching["state"]["telemetry"] == watching["history"]["telemetry"][-1]
     assert watching["history"]["from"] < 10
+
+
+def test_a_stray_reward_adds_no_empty_curves():
+    robot = LinkedRobot(task="condition", stay=True)
+    for do, name in [("outcome", "food"), ("cue", "A"), ("outcome", "obstacle")]:
+        robot.order(do, name=name)
+        robot.run(3)
+    robot.run(6)
+    mirror = Mirror("rover", "")
+    mirror.records = robot.records()
+    assert [(row["cue"], row["outcome"]) for row in weights_of(mirror)] == [("A", "obstacle")]
 
 
 def test_the_page_is_given_the_robots_own_links_policy_and_beliefs(monitor, page):
