@@ -4,6 +4,8 @@ import gc
 import os
 import sys
 
+from animat.errors import AnimatError
+from animat_robot import options
 from animat_robot.devices.screen import Screen
 
 _NEED_NO_SCREEN = {"-h", "--help", "--self-test", "--detach", "--stop"}
@@ -15,9 +17,6 @@ def main(home: str, argv: "list[str]") -> int:
     gc.disable()  # Importing makes little garbage. The run turns collection on again.
     screen = Screen(wanted=_NEED_NO_SCREEN.isdisjoint(argv))
     screen.show(("animat", "Waking up..."))
-    from animat.errors import AnimatError
-    from animat_robot import options
-
     chosen = None
     try:
         chosen = options.parse(argv)
@@ -40,25 +39,24 @@ def main(home: str, argv: "list[str]") -> int:
         screen.close()
 
 
-def _dispatch(home: str, options: "dict[str, str]", screen: Screen) -> int:
-    from animat.errors import AnimatError
+def _dispatch(home: str, chosen: "dict[str, str]", screen: Screen) -> int:
     from animat_robot import lifetime
 
-    if "--stop" in options:
+    if "--stop" in chosen:
         return lifetime.stop(home)
-    if "--detach" in options:
-        words = [word for option in sorted(options.items()) for word in option]
+    if "--detach" in chosen:
+        words = [word for option in sorted(chosen.items()) for word in option]
         return lifetime.detach(home, [word for word in words if word not in ("", "--detach")])
     if not os.path.isdir("/sys/class/lego-port"):
         raise AnimatError("This is not an EV3 with ev3dev. On a desktop, try 'animat sim --brick'.")
     with lifetime.claim(home):
-        if "--self-test" in options:
+        if "--self-test" in chosen:
             from animat_robot.console.self_test import self_test
 
-            return self_test(home, screen, move="--move" in options)
+            return self_test(home, screen, move="--move" in chosen)
         from animat_robot.run import run
 
-        run(home, options, screen)
+        run(home, chosen, screen)
     return 0
 
 

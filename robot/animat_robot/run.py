@@ -77,9 +77,7 @@ class Robot:
     def live(self) -> None:
         ending, console = lifetime.Ending(), self.console
         lifetime.announce_ready()
-        gc.collect(
-            1
-        )  # Or all that was loaded would be walked again, in a tick with wheels turning.
+        gc.collect(1)  # Or all that was loaded would be walked later, with the wheels turning.
         gc.enable()
         sys.setswitchinterval(_THREAD_SLICE_S)
         due = time.monotonic()

@@ -51,7 +51,8 @@ def main():
 
     def resident(outcome):
         samples = outcome.resident_kb
-        return f"{samples[0] / 1000:.1f} to {samples[-1] / 1000:.1f}" if len(samples) > 1 else ""
+        fifths = [samples[(len(samples) - 1) * n // 5] for n in range(6)] if samples else []
+        return " ".join(f"{kb / 1000:.1f}" for kb in fifths)
 
     rows = [row(f"faults: {name}", "", lambda o, name=name: o.faults[name]) for name in args.faults]
     rows += [
@@ -62,7 +63,7 @@ def main():
         row("ticks that taught while halted", 0, lambda o: o.taught_by_faults),
         row("false facts learned", 0, lambda o: o.false_facts),
         row("faults not recovered from", 0, lambda o: o.unrecovered),
-        row("resident MB since the last kill", "flat", resident),
+        row("resident MB, at fifths of the last life", "flat", resident),
     ]
     print(table_text(Table("Soak", ["", *args.tasks, "target"], rows)))
 

@@ -169,7 +169,8 @@ def test_life_shows_before_the_learners_load_and_paho_loads_after_it_is_ready():
         assert brick.run(600, until=lambda: "import 'paho.mqtt.client'" in log.read_text())
         before_ready = log.read_text().partition("The robot is ready")[0]
         assert (
-            "import 'animat_robot.devices.screen'" in before_ready.partition("import 'animat'")[0]
+            "import 'animat_robot.devices.screen'"
+            in before_ready.partition("import 'animat.conditioning")[0]
         )
         for heavy in ("paho", "typing", "argparse", "socket", "subprocess", "numpy"):
             assert f"import '{heavy}'" not in before_ready

@@ -31,7 +31,7 @@ class Console(Body, Observer):
         self._guided = None  # type: Command | None
         self._click = False
         self._notice, self._notice_until = "", 0.0
-        self._title, self._title_of = "", (0.0, False)
+        self._shown = None  # type: object  # All that the screen was last drawn from.
 
     def calibrate(self) -> None:
         from animat_robot.console.calibration import Calibration
@@ -80,20 +80,30 @@ class Console(Body, Observer):
             self.tell(calibration.verdict, reading.t)
 
     def apply(self, command: Command) -> None:
-        controller = self._controller
         left_dps, right_dps, light, sound, lines = self._guided or command
         if self._click:
             sound, self._click = sound or "beep", False
-        if self._guided is None:
-            if controller.state == "paused" and self._menu:
-                lines = (
-                    (lines[-1], "Any button cancels.") if controller.naming else self._menu.lines
-                )
-            elif controller.state == "running":
-                lines = (*lines, "UP: menu")
-            if self._notice:
-                lines = (self._notice, *lines)
-        self._brick.apply(Command(left_dps, right_dps, light, sound, (self._heading(), *lines)))
+        self._brick.act(left_dps, right_dps, light, sound)
+        shown = (
+            lines,
+            self._menu and self._menu.lines,
+            self._notice,
+            self._brick.battery.volts,
+            self.linked,
+        )
+        if shown != self._shown:  # The controller's lines change with its state and its naming.
+            self._shown = shown
+            self._brick.screen.show(
+                (self._title(), *(lines if self._guided else self._page(lines)))
+            )
+
+    def _page(self, lines: "tuple[str, ...]") -> "tuple[str, ...]":
+        controller = self._controller
+        if controller.state == "paused" and self._menu:
+            lines = (lines[-1], "Any button cancels.") if controller.naming else self._menu.lines
+        elif controller.state == "running":
+            lines = (*lines, "UP: menu")
+        return (self._notice, *lines) if self._notice else lines
 
     def after_tick(
         self, reading: "Reading", events: "list[dict[str, Any]]", changed: "list[str]"
@@ -101,7 +111,7 @@ class Console(Body, Observer):
         if reading.orders and self._calibration:  # The dashboard's Stop must stop these wheels too.
             self._calibration = self._guided = None
             self.tell("Not calibrated. A command came.", reading.t)
-        if reading.t > self._notice_until:
+        if self._notice and reading.t > self._notice_until:
             self._notice = ""
         for event in events:
             if event["kind"] == "notice":
@@ -115,12 +125,9 @@ class Console(Body, Observer):
     def tell(self, text: str, t: float = 0.0) -> None:
         self._notice, self._notice_until = text, t + _NOTICE_S + len(text) / 10
 
-    def _heading(self) -> str:
+    def _title(self) -> str:
         battery = self._brick.battery
-        if (battery.volts, self.linked) != self._title_of:
-            charge = "LOW BAT" if battery.low else "{:.1f}V".format(battery.volts)
-            charge = "*" + charge if self.linked else charge
-            room = COLUMNS - len(charge) - 1
-            self._title = "{} {}".format(self._controller.settings.name[:room].ljust(room), charge)
-            self._title_of = battery.volts, self.linked
-        return self._title
+        charge = "LOW BAT" if battery.low else "{:.1f}V".format(battery.volts)
+        charge = "*" + charge if self.linked else charge
+        room = COLUMNS - len(charge) - 1
+        return "{} {}".format(self._controller.settings.name[:room].ljust(room), charge)

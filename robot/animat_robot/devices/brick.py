@@ -66,9 +66,10 @@ class BrickBody(Body):
         if self.colour.socket:
             travel_mm = (left_deg + right_deg) * self._um_per_degree // 2000
             tags += self.cards.see(self.colour.value(), travel_mm, self.colour_faces_floor)
-        faults = [plug.fault() for plug in self.plugs if plug.device is None and plug.required]
-        if self.reader.fault:
-            faults.append(self.reader.fault)
+        faults = (self.reader.fault,) if self.reader.fault else ()  # type: tuple[str | None, ...]
+        for plug in self.plugs:
+            if plug.required and plug.device is None:
+                faults += (plug.fault(),)
         return Reading(
             t,
             left_deg,
@@ -80,15 +81,19 @@ class BrickBody(Body):
             tags,
             self.buttons.pressed(),
             (),
-            tuple(faults),
+            faults,
             self.battery.read(t),
         )
 
     def apply(self, command: Command) -> None:
-        self.wheels.drive(command.left_dps, command.right_dps, self._t)
-        self.lights.show(command.light)
-        self.beeper.play(command.sound)
+        self.act(*command[:4])
         self.screen.show(command.screen)
+
+    def act(self, left_dps: int, right_dps: int, light: str, sound: "str | None") -> None:
+        """All of a Command but its screen."""
+        self.wheels.drive(left_dps, right_dps, self._t)
+        self.lights.show(light)
+        self.beeper.play(sound)
 
     def close(self) -> None:
         self.wheels.drive(0, 0, self._t)

@@ -29,7 +29,7 @@ class Cards:
 
     def see(self, code: "int | None", travel_mm: int, faces_floor: bool) -> "tuple[str, ...]":
         """The card in view, if any. `travel_mm` is the forward distance driven so far."""
-        if code is None:
+        if code is None or (code == self._last == self._steady == self._underfoot in self._floors):
             return ()
         last, self._last = self._last, code
         faces_air = NOTHING in self._floors or (self._underfoot == NOTHING and not faces_floor)

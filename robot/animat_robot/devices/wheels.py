@@ -106,11 +106,12 @@ class Wheels:
     def read(self, t: float) -> None:
         self.left.read()
         self.right.read()
-        if not (self.left.stalled or self.right.stalled):
+        stalled = self.left.stalled or self.right.stalled
+        if not stalled:
             self._free_at = t
         elif t - self._free_at >= STALL_LIMIT_S:
             self._released_until, self._jammed = t + RELEASE_S, _directions(*self._asked)
-        self.stalled = self._free_at < t or t < self._released_until
+        self.stalled = stalled or t < self._released_until
 
     def drive(self, left_dps: int, right_dps: int, t: float) -> None:
         """Run until the next tick, unless that would push on at a jam or with one wheel."""
