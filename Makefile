@@ -16,7 +16,7 @@ lint: .venv/with-lint
 	$(BIN)/black -q --check --diff -t py35 $(BRICK_SIDE)
 	$(BIN)/black -q --check --diff -t py310 --extend-exclude on_brick desktop tests examples *.py
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	shellcheck deploy.sh .ci/run desktop/animat_desktop/deploy/on_brick/actions.sh
 	npx --yes @biomejs/biome@2.6.12 ci
 

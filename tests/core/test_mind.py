@@ -96,3 +96,21 @@ def test_a_copy_made_from_the_changes_alone_equals_the_mind(history):
         copy.update({key: json.loads(json.dumps(mind.record(key))) for key in mind.take_changes()})
     kept = {key: value for key, value in copy.items() if value is not None}
     assert kept == json.loads(json.dumps(mind.records()))
+
+
+def delays_of_food(**expectancy):
+    """On a one-way ring of six places, with food in the last that is missed the first time."""
+    mind = Mind(seed=1, expectancy=expectancy)
+    place = laps = 0
+    mind.arrive("0")
+    for _ in range(150):
+        mind.want(FOOD)
+        if mind.choose() == "E":
+            place = (place + 1) % 6
+            laps += place == 0
+        mind.arrive(str(place), food=place == 5 and laps > 0)
+    return {link["delay"] for link in mind.agent.links() if link["outcome"] == FOOD}
+
+
+def test_food_that_was_missed_once_is_not_credited_to_earlier_moves():
+    assert delays_of_food() == {1}

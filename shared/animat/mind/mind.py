@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from typing import Any
 
 LOOK_EVERY = 10  # Every tenth announcement of an avoided outcome is put to the test.
+# A move's outcome is the next cell and what lies there. Longer delays would only make superstitions
+# of a food tag that was missed once.
+_ON_THE_FLOOR = {"max_delay": 1}
 _AGE = "age"
 
 
@@ -40,7 +43,7 @@ class Mind(Recorded):
         self.age = float(parts["n"].get(_AGE, 0.0))
         self.tags = TagBook(parts["t"])
         rates = dict(ROVER_RATES if preset == "paper" else {}, **(conditioning or {}))
-        self._begin(parts, expectancy or {}, rates)
+        self._begin(parts, dict(_ON_THE_FLOOR, **(expectancy or {})), rates)
 
     def _begin(
         self,

@@ -7,7 +7,7 @@ from animat_desktop.lab.rover.setups import classroom_robot, curve, share
 from animat_desktop.maze import place
 from animat_desktop.sim.person import Person, Script
 
-PAIRINGS, FED, UNFED, LAST = 4, 4, 8, 3
+PAIRINGS, FED, UNFED, LAST = 6, 4, 8, 3
 
 Run = dict[str, list[bool]]
 
