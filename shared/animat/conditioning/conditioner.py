@@ -3,6 +3,7 @@
 from collections import deque, namedtuple
 
 from animat.conditioning import checks, departures
+from animat.conditioning.instant import Checkpoint
 from animat.conditioning.network import Network
 from animat.conditioning.parameters import PARAMETERS
 from animat.conditioning.store import MAX_OUTCOMES, UNMET
@@ -48,6 +49,8 @@ class Conditioner(Recorded):
         self._store = self._network.store
         self._traces = Traces()
         self._just_came = []  # type: list[str]  # The outcomes of this very instant.
+        self._checkpoint = None  # type: Checkpoint | None  # From before they were learned from.
+        self._untaken = 0  # How many of the latest settled trials are theirs.
         self._settled = deque(maxlen=MAX_SETTLED)  # type: deque[Settled]
 
     @property
@@ -65,21 +68,22 @@ class Conditioner(Recorded):
         checks.name(name)
         self.advance(at)
         on = self._on
-        repeated = any(trace.cue == name for trace in self._traces.live(self.now))
-        trace = self._traces.open(name, self.now, on["window"], on["whole_trials"])
+        if self._checkpoint is not None:
+            self._traces = self._checkpoint.undo(self._network)
+            for _ in range(min(self._untaken, len(self._settled))):
+                self._settled.pop()
+            self._keep_lessons()
+        self._traces.open(name, self.now, on["window"], on["whole_trials"])
         self._store.unit((name,), self.now)
-        if not repeated:
-            for outcome in self._just_came:  # Their order within one instant means nothing.
-                self._store.outcome(outcome, self.now, awaited=True)
-                self._pair([trace], outcome)
+        for outcome in self._just_came:
+            self._pair(outcome)
         self._store.trim(on["max_cues"])
 
     def outcome(self, at: float, name: str = "reward") -> None:
         """An outcome came. It pairs once with each cue whose trace lasts."""
         checks.name(name)
         self.advance(at)
-        self._store.outcome(name, self.now, awaited=True)
-        self._pair(self._traces.live(self.now), name)
+        self._pair(name)
         self._store.trim(self._on["max_cues"])
         self._just_came = sorted({name, *self._just_came}.intersection(self._store.outcomes))
 
@@ -90,12 +94,14 @@ class Conditioner(Recorded):
             raise AnimatError("Time cannot go back, from {} s to {} s.".format(self.now, to))
         if to > self.now:
             self.now, self._just_came = to, []
+            self._keep_lessons()
         while self._traces.next_due + SLACK_S < to:
             self._expire()
 
     def interrupt(self) -> None:
         """Drop the open traces, so that they teach nothing more."""
         self._traces, self._just_came = Traces(), []
+        self._keep_lessons()
 
     def trial(self, cues: "Iterable[str]", outcomes: "Mapping[str, bool]", at: float) -> None:
         """A whole trial at once. It teaches only the outcomes named, and leaves traces alone."""
@@ -103,6 +109,7 @@ class Conditioner(Recorded):
         if len(shown) > MAX_TRACES:
             raise AnimatError("A trial can have at most {} cues.".format(MAX_TRACES))
         self.advance(at)
+        self._keep_lessons()
         for name, came in verdicts:
             self._store.outcome(name, self.now, awaited=False)
             if came:
@@ -111,8 +118,18 @@ class Conditioner(Recorded):
                 self._omit(shown, shown, name, self.now)
         self._store.trim(self._on["max_cues"])
 
-    def _pair(self, traces: "list[Trace]", outcome: str) -> None:
-        waiting = [trace for trace in traces if outcome not in trace.met]
+    def _keep_lessons(self) -> None:
+        """What has been learned so far will not be taken back."""
+        self._checkpoint = self._store.journal = None
+        self._untaken = 0
+
+    def _pair(self, outcome: str) -> None:
+        if self._checkpoint is None:
+            self._checkpoint = Checkpoint(self._traces, self._network.patterns)
+        self._store.journal = self._checkpoint.links
+        self._store.outcome(outcome, self.now, awaited=True)
+        waiting = [trace for trace in self._traces.live(self.now) if outcome not in trace.met]
+        self._untaken += bool(waiting)
         for trace in waiting:
             trace.met = [*trace.met[-MAX_OUTCOMES:], outcome]
         self._reinforce({trace.cue: trace.end - self.now for trace in waiting}, outcome)
@@ -184,9 +201,13 @@ class Conditioner(Recorded):
         )
 
     def take_settled(self) -> "list[Settled]":
-        """The trials learned from since the last call; only the latest, if there were many."""
+        """The trials learned from since the last call; only the latest, if there were many.
+
+        A trial that a cue joins later in the same instant is given again, whole.
+        """
         settled = list(self._settled)
         self._settled.clear()
+        self._untaken = 0
         return settled
 
     # Keeping and copying
@@ -223,6 +244,7 @@ class Conditioner(Recorded):
             "now": self.now,
             "traces": self._traces.dump(),
             "just_came": list(self._just_came),
+            "checkpoint": self._checkpoint and self._checkpoint.dump(),
             "errors": self._network.patterns.dump(),
         }
 
@@ -237,6 +259,8 @@ class Conditioner(Recorded):
             learner._traces.restore(data["traces"])
             learner._just_came = [checks.name(name) for name in data["just_came"]]
             learner._network.patterns.restore(data["errors"])
+            if data.get("checkpoint"):
+                learner._checkpoint = Checkpoint.load(data["checkpoint"])
         except _NONSENSE as error:
             raise _damaged(error) from None
         return learner

@@ -123,8 +123,8 @@ def revalue(store: "Store", link: "Link", cues: "list[str]", came: bool, error: 
             rival = None if cue in cues else store.find(cue, link.outcome)
             if rival and rival.outcome == link.outcome:
                 room = _RIVAL_LOSES * rival.h1 if came else _RIVAL_GAINS * (1 - rival.h1)
+                store.will_change(rival)
                 rival.h1 -= rate * error * room
-                store.changed.add(rival.key)
     link.rivals.count({cue: 1.0 for cue in cues if cue != link.cues[0]} if came else {})
 
 

@@ -24,6 +24,7 @@ class Store:
         self.by_key = {}  # type: dict[str, Link | Unit | Outcome]
         self.changed = set()  # type: set[str]
         self._copied = set()  # type: set[str]  # The keys that a copy of the records may hold.
+        self.journal = None  # type: dict[str, Any] | None  # If set, gets what `revert` needs.
 
     def find(self, cue: str, outcome: str) -> "Link | None":
         """The link to read, if anything is known."""
@@ -63,7 +64,9 @@ class Store:
             inherited = self._inherited(unit, outcome)
             if inherited:
                 link.restore(inherited.record())
-        self.changed.add(link.key)
+            if self.journal is not None:
+                self.journal.setdefault(link.key, None)
+        self.will_change(link)
         return link
 
     def outcome(self, name: str, at: float, awaited: bool) -> Outcome:
@@ -76,7 +79,27 @@ class Store:
         self.changed.add(outcome.key)
         return outcome
 
+    def will_change(self, link: Link) -> None:
+        self.changed.add(link.key)
+        if self.journal is not None and link.key not in self.journal:
+            self.journal[link.key] = link.record()
+
     # Forgetting
+
+    def revert(self, journal: "dict[str, Any]") -> None:
+        """Put links back as the journal has them, and remove those that were new."""
+        for key, record in journal.items():
+            link = self.by_key.get(key)
+            if not isinstance(link, Link):
+                continue  # It has been forgotten since.
+            if record is not None:
+                link.restore(record)
+                self.changed.add(key)
+                continue
+            unit = (self.cues if len(link.cues) == 1 else self.patterns)[link.cues]
+            self._drop(unit.links.pop(link.outcome).key)
+            if len(unit.cues) > 1 and not unit.links:
+                self._drop(self.patterns.pop(unit.cues).key)
 
     def trim(self, max_cues: int) -> None:
         """Forget whatever is over the bounds."""

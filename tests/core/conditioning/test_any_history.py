@@ -178,3 +178,31 @@ def life(python, hash_seed):
 @pytest.mark.parametrize(("python", "hash_seed"), [("3.5", 1), ("3.5", 2), ("3.13", 3)])
 def test_every_python_and_hash_seed_learns_the_same_to_the_last_bit(python, hash_seed):
     assert life(need(f"python{python}"), hash_seed) == life(sys.executable, 0)
+
+
+@given(st.integers(), st.sampled_from(["default", "paper"]))
+def test_the_order_of_events_within_an_instant_changes_nothing(seed, preset):
+    rng, at = Random(seed), 0
+    ordered, shuffled = Conditioner(preset), Conditioner(preset)
+    for _ in range(25):
+        at += rng.choice([1, 3, 30])
+        events = rng.sample(CUES[:3], rng.randrange(4)) + rng.sample(OUTCOMES, rng.randrange(3))
+        for learner in (ordered, shuffled):
+            for name in events:
+                learner.cue(name, at) if name in CUES else learner.outcome(at, name)
+            rng.shuffle(events)
+        assert shuffled.records() == ordered.records()
+        assert sorted(shuffled.take_settled()) == sorted(ordered.take_settled())
+
+
+def test_a_learner_loaded_within_an_instant_still_learns_the_compound_as_one():
+    ordered, loaded = Conditioner(), Conditioner()
+    for at in range(0, 300, 30):
+        ordered.cue("A", at)
+        ordered.cue("B", at)
+        ordered.outcome(at)
+        loaded.outcome(at)
+        loaded.cue("A", at)
+        loaded = Conditioner.load(json.loads(json.dumps(loaded.dump())))
+        loaded.cue("B", at)
+    assert loaded.weights() == ordered.weights()
