@@ -117,7 +117,10 @@ class Memory(Observer):
             for _ in range(backups):
                 self._store.back_up(memory_file.assemble(self._backups[0]))
                 self._backups.popleft()
-            self._store.save(memory_file.assemble(lines))
+            data = memory_file.assemble(lines)
+            self._store.save(data)
+            if backups:  # Damage must not bring the forgotten mind back from the save before.
+                self._store.save(data)
 
         self._writer.start(write)
 

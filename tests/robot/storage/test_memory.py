@@ -196,6 +196,13 @@ def test_forgetting_keeps_a_backup_that_forgetting_again_does_not_spoil(taught, 
     assert [saved(file) for file in path.parent.glob("*.backup-*")] == [learned]
 
 
+def test_damage_does_not_bring_a_forgotten_mind_back(taught, path):
+    taught.simulation.order("forget")
+    taught.run(0.1)
+    path.write_bytes(b"damaged")
+    assert Robot(path).mind.conditioner.cues == []
+
+
 def test_nothing_is_forgotten_on_the_card_until_the_backup_is_there(taught, path, monkeypatch):
     learned = saved(path)
     with monkeypatch.context() as card:
