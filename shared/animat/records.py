@@ -54,6 +54,8 @@ class Notes(Recorded):
         return self._values.get(key)
 
     def take_changes(self) -> "list[str]":
+        if not self._changed:  # As on nearly every tick.
+            return []
         changed = sorted(self._changed)
         self._changed.clear()
         return changed

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 START_NOTE = "start"
 
-_THOUGHT_A_TICK, _THOUGHT_AT_REST = 5, 12  # The second is added while it waits to choose.
+_THOUGHT_A_TICK, _THOUGHT_AT_REST = 5, 7  # The second is added while it waits to choose.
 _FORESEEN_A_TICK = 2
 _LET_GO_S = 1.5  # For the hand that put the robot down.
 _CALL_EVERY_S = 15.0
@@ -157,6 +157,9 @@ class Forage(Task):
     def _be_rewarded(self, rewards: "list[Tag]") -> None:
         """A reward belongs to the cell that the robot is in, whether or not it has said so yet."""
         cell = self._locator.cell
+        if cell == self._start:  # Were the start a feeder, the robot would never leave it.
+            self.attend(rewards)
+            return
         self._feeding.find(cell, BY_HAND)
         if self.mind.place == place_name(cell):
             self.attend(rewards)

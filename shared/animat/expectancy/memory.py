@@ -71,13 +71,15 @@ class Memory:
             return None
 
     def take_changes(self) -> "list[str]":
-        keys = {self.key(part) for part in self._store.changed}
-        self._store.changed.clear()
-        self._store.copied = True
+        store, keys = self._store, []
+        store.copied = True
+        if store.changed:
+            keys = sorted({self.key(part) for part in store.changed})
+            store.changed.clear()
         if self._heeded_count != len(self._perception.heeded):
             self._heeded_count = len(self._perception.heeded)
-            keys.add(HEEDED)
-        return sorted(keys)
+            keys = sorted([*keys, HEEDED])
+        return keys
 
     def restore(self, records: "Mapping[str, Any]") -> None:
         """Fill an empty store. The brick waits for this at every start, so it makes few calls."""

@@ -260,7 +260,8 @@ class Mind(Recorded):
         return [prefix + key for prefix, part in self._parts() for key in part.record_keys()]
 
     def record(self, key: str) -> "Any":
-        return dict(self._parts())[key[:2]].record(key[2:])
+        part = self.agent if key[0] == "e" else dict(self._parts())[key[:2]]
+        return part.record(key[2:])
 
     def take_changes(self) -> "list[str]":
         changed, self._replaced = self._replaced, []
