@@ -91,6 +91,14 @@ def test_with_no_reader_a_button_pressed_in_the_goal_cell_is_food(late_s):
     assert robot.judge.goals[-1][1] == 6 and decisions(robot, goal="food", reason="route")
 
 
+def test_a_reward_given_on_the_start_does_not_keep_it_there():
+    robot = Forager("classroom")
+    robot.run(3)
+    robot.world.press("enter")
+    robot.fetch(goals=3)
+    assert robot.judge.goals[-1][1] == 3
+
+
 def test_with_no_goal_it_waits_at_home_until_it_is_given_one():
     robot = Forager(ROOM, goal="none")
     robot.run(20)
