@@ -34,6 +34,8 @@ def click_cell(page, row, col):
 def test_stop_start_and_the_task(monitor, visit, running):
     rover = running(task="condition")
     page = visit(monitor.url)
+    rover.order("cue", name="A")
+    expect(page.locator(".why .sentence")).to_contain_text("after A")
     press(page, "Stop rover")
     acknowledged(page, "Stop")
     assert rover.controller.state == "paused"
@@ -43,6 +45,7 @@ def test_stop_start_and_the_task(monitor, visit, running):
 
     page.get_by_label("Task", exact=True).select_option("train")
     acknowledged(page, "Task train")
+    expect(page.locator(".why .sentence")).to_contain_text("no decision yet")
     press(page, "Start rover")
     acknowledged(page, "Start")
     assert (rover.controller.state, rover.controller.task_name) == ("running", "train")

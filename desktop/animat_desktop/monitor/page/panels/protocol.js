@@ -18,7 +18,7 @@ export function protocolSection(session, watch) {
       <input name="text" required placeholder="3A+/3B-" aria-label="Protocol">
       <button>Load</button>
     </form>
-    <p class="hint"><code>3A+/3B-</code> mixes three trials of A, then the obstacle, with three of B alone. <code>|</code> starts a new phase.</p>`;
+    <p class="hint"><code>3A+/3B-</code> mixes three trials of A, then the obstacle, with three of B alone. <code>|</code> starts a new phase, and <code>3(red)+</code> names a card.</p>`;
 }
 
 function progress(session, { id, latest, history }) {

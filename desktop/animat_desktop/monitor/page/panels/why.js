@@ -4,10 +4,10 @@ import { isNumber } from "../data/values.js";
 import { html, nothing } from "../draw.js";
 import { amount, capital, chance, clock, NONE } from "../words/format.js";
 import { direction } from "../words/terms.js";
-import { optionsOf, why } from "../words/why.js";
+import { optionsOf, standingDecision, why } from "../words/why.js";
 
 export function whyPanel({ state }) {
-  const decision = state.last?.decision;
+  const decision = standingDecision(state.last);
   return html`
     <section class="card why" aria-label="Why">
       <h2>Why ${decision ? html`<span class="hint">decided at ${clock(decision.t)}</span>` : nothing}</h2>

@@ -7,7 +7,7 @@ import { map } from "../map/map.js";
 import { plotsFor } from "../plots/charts.js";
 import { plot } from "../plots/plot.js";
 import { TASKS } from "../words/terms.js";
-import { why } from "../words/why.js";
+import { standingDecision, why } from "../words/why.js";
 import { robotHash } from "./links.js";
 import { modeChip, staleness, trouble } from "./status.js";
 import { timeline } from "./timeline.js";
@@ -32,7 +32,8 @@ function storyRange({ playhead, history }) {
 function story(session, watch) {
   const robot = session.robots.get(watch.id);
   const { telemetry, world, last } = watch.state;
-  const reason = last?.decision && why(last.decision);
+  const decision = standingDecision(last);
+  const reason = decision && why(decision);
   return html`
     <article class="story card ${staleness(session, robot)}" data-robot=${watch.id}>
       <div class="story-map">${map(watch)} ${mapKey(watch.state)}</div>

@@ -6,6 +6,11 @@ import { direction } from "./terms.js";
 
 const seeking = ({ period }) => period === "goal-directed";
 
+/** The latest decision, unless the task has begun afresh since. */
+export function standingDecision(last) {
+  return last?.task?.t > last?.decision?.t ? undefined : last?.decision;
+}
+
 /** What a move is for, which may lie some way off. */
 function errand({ toward, expects }, purpose) {
   return toward && toward !== expects ? `heading for ${toward}, to ${purpose}` : `to ${purpose}`;
