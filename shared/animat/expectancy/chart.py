@@ -99,6 +99,17 @@ class Chart:
                     self._pair(link)
             self._draw(moves)
 
+    def start_over(self) -> None:
+        """Drop all that was presumed, and conclude afresh from the moves that have been seen."""
+        store = self._store
+        for link in store.links():
+            if not link.hits:
+                store.remove_link(link)
+        self.undoing, self.trust = [None] * len(self.undoing), [0] * len(self.trust)
+        self.relearn(store.links())
+        for link in _seen_moves(store.links()) if self._settings.learn_undoing else ():
+            self._presume(link)
+
     def redraw(self) -> None:
         self._draw(_seen_moves(self._store.links()))
 

@@ -5,6 +5,7 @@ or the moves that led there, would have foretold those outcomes much better, the
 """
 
 from animat.expectancy.aliasing import Aliasing
+from animat.expectancy.alternatives import Alternatives
 from animat.expectancy.evidence import odds
 from animat.expectancy.network import key_of
 
@@ -33,6 +34,7 @@ class Differentiation:
         self._perception = perception
         self._chart = chart
         self.aliasing = Aliasing(store)
+        self.alternatives = Alternatives(store)
         self.cases = {}  # type: dict[Option, list[Case]]
 
     def drop_removed(self) -> None:
@@ -49,7 +51,28 @@ class Differentiation:
             doubtful = len(option.links) > 1 or len(present) > 1 or option in self.cases
             if doubtful and self._settings.differentiate and self._split(option, present, history):
                 return True
-        return False
+        return len(present) > 1 and self._generalise(taken)
+
+    def _generalise(self, taken: "list[Option]") -> bool:
+        """Leave a family of elements out of every context, if it makes no difference."""
+        settings, perception = self._settings, self._perception
+        if not (settings.one_situation and settings.differentiate and taken and perception.bases):
+            return False
+        before = tuple([e for e in taken[0].context.elements if not self._is_aside(e)])
+        if len(before) < 2:
+            return False
+        step = before, taken[0].action, perception.bases[0].elements
+        family = self.alternatives.incidental(step, perception.heeded)
+        if family:
+            perception.drop_family(family)
+            self.aliasing.undo_splits()
+            self.aliasing.agreements = self.aliasing.disagreements = 0  # The family misled them.
+            self._chart.start_over()
+        return bool(family)
+
+    def _is_aside(self, element: str) -> bool:
+        sign = self._store.signs.get(key_of([element]))
+        return sign is not None and sign.aside
 
     def _split(
         self, option: "Option", present: "tuple[str, ...]", history: "tuple[str, ...]"
@@ -77,7 +100,7 @@ class Differentiation:
             return True
         element = None if sign.depth else self._telling_element(option, cases)
         if element is not None:
-            self._qualify(sign, element, cases)
+            self._qualify(sign, element)
         return element is not None
 
     def _telling_element(self, option: "Option", cases: "list[Case]") -> "str | None":
@@ -96,22 +119,26 @@ class Differentiation:
             return None
         seen = {element for case in cases for element in case[0]}
         seen.difference_update(option.context.elements, option.context.qualifiers)
-        best, highest = None, ELEMENT_ODDS * len(seen) ** 2
-        for element in cases[-1][0]:
+        suspects, settled = set(cases[-1][0]), seen
+        if self._settings.one_situation:
+            # What the link lacks now may be what it had when it last held, as a door its key.
+            suspects.update([case[0] for case, hit in zip(cases, held) if hit][-1])
+            settled = seen - {e for case in cases for e in case[3] if e not in case[0]}
+        best, highest = None, 1.0
+        for element in sorted(suspects):
             if element in seen and element not in needs:  # To foretell itself is only to last.
-                evidence = odds([element in case[0] for case in cases], held)
+                needed = ELEMENT_ODDS * len(settled if element in settled else seen) ** 2
+                evidence = odds([element in case[0] for case in cases], held) / needed
                 if evidence > highest:
                     best, highest = element, evidence
         return best
 
-    def _qualify(self, sign: "Sign", element: str, cases: "list[Case]") -> None:
+    def _qualify(self, sign: "Sign", element: str) -> None:
         """Split the sign by an element; or every sign, if it lasts and so can be planned with."""
         store = self._store
-        stayed = [element in case[3] for case in cases if element in case[0]]
-        aside = store.signs.get(key_of([element]))
-        if aside is not None and aside.aside and stayed.count(True) >= LASTING * len(stayed):
-            self._perception.heeded.add(element)
-            store.remove_sign(aside)
+        lasting = self._lasting()
+        if element in lasting:
+            self._heed({element} | {e for e, company in lasting.items() if element not in company})
         else:
             sign.qualifiers += (element,)
             store.changed.add(sign)
@@ -119,3 +146,34 @@ class Differentiation:
             self.cases.pop(option, None)
             if len(option.links) > 1:
                 store.forget(option)
+
+    def _lasting(self) -> "dict[str, set[str]]":
+        """The incidental elements that last, each with all that it has been seen with.
+
+        They are judged by all moves, as the one that needs an element may also use it up.
+        """
+        stayed = {}  # type: dict[str, list[bool]]
+        company = {}  # type: dict[str, set[str]]
+        for cases in self.cases.values():
+            for before, _, _, after in cases:
+                for element in filter(self._is_aside, before):
+                    stayed.setdefault(element, []).append(element in after)
+                    company.setdefault(element, set()).update(before)
+        return {e: company[e] for e, kept in stayed.items() if sum(kept) >= LASTING * len(kept)}
+
+    def _heed(self, elements: "set[str]") -> None:
+        """Make an element and its alternatives part of every situation.
+
+        A move is learned anew if it brought one on, or was blocked or failed beside one.
+        """
+        store = self._store
+        self._perception.heeded.update(elements)
+        for option, cases in self.cases.items():
+            way = option.way()
+            brings = any(elements.intersection(case[3]).difference(case[0]) for case in cases)
+            doubtful = way is None or way.misses or way.failures
+            if brings or (doubtful and any(elements.intersection(case[0]) for case in cases)):
+                store.forget(option)
+        self.cases = {}
+        for element in sorted(elements):
+            store.remove_sign(store.signs[key_of([element])])

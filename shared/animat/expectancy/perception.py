@@ -86,6 +86,22 @@ class Perception:
             self.perceive(self.present, None)
         return signs
 
+    def drop_family(self, family: "list[str]") -> None:
+        """Leave out elements that stand in for one another, and the misses that they caused."""
+        store = self._store
+        signs = [sign for element in family for sign in store.containing.get(element, [])]
+        keys = {key_of(set(sign.elements).difference(family)) for sign in signs}
+        for element in family:
+            self._generalise(element)
+        for key in sorted(keys.intersection(store.signs)):
+            for option in store.signs[key].options:
+                moves = [link for link in option.links if link.moves and link.hits]
+                if len(moves) == 1:
+                    moves[0].misses, moves[0].failures = 0.0, 0
+                    store.set_corroboration(moves[0], self._settings.initial_corroboration)
+                elif not moves and option.stays < option.tries:  # A change of colour was no move.
+                    store.forget(option)
+
     def _recognise(self, present: "tuple[str, ...]") -> "tuple[list[Sign], list[Sign]]":
         """The contexts, and the signs that are only outcomes."""
         store = self._store

@@ -39,7 +39,7 @@ def _tuples(value: "Any") -> "Any":
 
 def dump(agent: "ExpectancyAgent") -> "dict[str, Any]":
     store, perception, selection = agent.store, agent.perception, agent.selection
-    key = agent.memory.key
+    key, alternatives = agent.memory.key, agent.differentiation.alternatives
     copied, records = store.copied, agent.records()
     store.copied = copied  # Nobody keeps a dump up to date.
 
@@ -68,6 +68,7 @@ def dump(agent: "ExpectancyAgent") -> "dict[str, Any]":
         "trace": [keys(options) for options in agent.learning.trace],
         "predictions": [[name(k), wait] for k, wait in agent.learning.predictions if name(k)],
         "cases": {key(o): _lists(cases) for o, cases in agent.differentiation.cases.items()},
+        "alternatives": [_lists(alternatives.steps), alternatives.wait],
         # As text, because a point has more digits than other readers of JSON keep.
         "points": {sign.key: str(point) for point, sign in agent.chart.at.items()},
         "goals": [{k: _lists(v) for k, v in vars(goal).items()} for goal in selection.goals],
@@ -143,6 +144,10 @@ def _restore(agent: "ExpectancyAgent", data: "Mapping[str, Any]") -> None:
     agent.learning.trace = [options(keys) for keys in data["trace"]]
     agent.learning.predictions = [(link(name), int(wait)) for name, wait in data["predictions"]]
     agent.differentiation.cases = {option(k): list(_tuples(v)) for k, v in data["cases"].items()}
+    alternatives = agent.differentiation.alternatives
+    steps, wait = data.get("alternatives", ([], alternatives.wait))
+    alternatives.steps = [(texts(one), int(action), texts(other)) for one, action, other in steps]
+    alternatives.wait = int(wait)
     for key, point in data["points"].items():
         store.signs[key].point = int(point)
         agent.chart.at[int(point)] = store.signs[key]

@@ -42,6 +42,7 @@ def life(seed, agents, steps=250):
     names = {cell: f"p<{index % looks}|&%3C" for index, cell in enumerate(cells)}
     slip, flicker, busy = rng.choice([0, 0, 0.2]), rng.choice([0, 0, 0.3]), rng.choice([0.01, 0.05])
     colours = rng.choice([[[]], [[]], [["red"], ["green"]], [[], ["red"]]])
+    hues = "uvw" if seed % 4 == 3 else ""
     walls, here, lamp = set(rng.sample(cells[1:], 2)), cells[0], colours[0]
 
     def call(method, *args):
@@ -56,6 +57,7 @@ def life(seed, agents, steps=250):
 
     for _ in range(steps):
         signs = [names[here], *lamp, *(f for f in "xy" if rng.random() < flicker)]
+        signs += [rng.choice(hues)] if hues else []
         signs += ["food"] if here == cells[-1] else []
         call("sense", signs[1:] if rng.random() < busy / 3 else signs)
         yield

@@ -101,3 +101,97 @@ def test_a_step_with_no_active_sign_is_handled(preset):
         agent.sense(signs)
         assert agent.act() == "go"
     assert (agent.top_goal, agent.cost_to_goal, agent.vbp, agent.links()) == ("b", None, None, [])
+
+
+def trial_steps(agent, state, move, signs, limit=200):
+    """The steps to "out", in a world given by its first state, its moves and its signs."""
+    agent.carried()
+    agent.sense(signs(state))
+    agent.set_goal("out")
+    for steps in range(1, limit):
+        state = move(state, agent.act())
+        if agent.sense(signs(state)):
+            return steps
+    return limit
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_the_key_is_fetched_for_a_door_that_uses_it_up(seed):
+    def move(state, action):
+        cell = max(0, min(5 if state[1] else 4, state[0] + (1 if action == "right" else -1)))
+        return cell, state[1] or cell == 0
+
+    def signs(state):
+        return ["out"] if state[0] == 5 else [str(state[0]), *["key"] * state[1]]
+
+    agent = ExpectancyAgent(["left", "right"], seed=seed)
+    steps = [trial_steps(agent, (2, False), move, signs) for _ in range(30)]
+    assert sum(steps[10:]) < 1.1 * 7 * 20
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3, 4])
+def test_one_lucky_passage_with_the_key_is_enough_to_suspect_it(seed):
+    animat = Animat("...#.. .S.A.G ...#..", seed=seed)
+    signs, held = animat.world.signs, []
+
+    def with_key():
+        if "r0c0" in signs():
+            held[:] = ["key"]
+        (animat.maze.open if held else animat.maze.shut)("A")
+        return signs() + held
+
+    animat.world.signs, lengths = with_key, []
+    for _ in range(25):
+        held.clear()
+        animat.maze.open("A")
+        lengths.append(len(animat.run(limit=300)))
+    assert sorted(lengths[5:])[15] == 8
+
+
+def runs_with_a_colour(each, seed):
+    """Steps and the fewest possible, in 40 trials after the first 10."""
+    animat, rng = Animat(Maze.generate(7, 8, seed), seed=seed), random.Random(seed)
+    signs, colours, runs = animat.world.signs, ["red", "green", "blue", "white", "black"], []
+    animat.world.signs = lambda: [*signs(), rng.choice(colours) if each == "step" else colours[0]]
+    animat.agent = ExpectancyAgent(animat.world.actions, seed=seed)  # It has never seen no colour.
+    for trial in range(50):
+        if trial == 10:
+            assert not any("&" in link["context"] for link in animat.agent.links())
+        rng.shuffle(colours)
+        runs.append((len(animat.run(start="random")), animat.shortest))
+    return runs[10:]
+
+
+@pytest.mark.parametrize("each", ["step", "trial"])
+def test_an_irrelevant_colour_gets_no_map_of_its_own(each):
+    runs = [run for seed in range(1, 6) for run in runs_with_a_colour(each, seed)]
+    steps, fewest = map(sum, zip(*runs, strict=True))
+    assert steps < 1.1 * fewest
+
+
+def grid_move(state, action):
+    x, y, *others = state
+    x, y = x + (action == "E") - (action == "W"), y + (action == "S") - (action == "N")
+    return min(max(x, 0), 4), min(max(y, 0), 4), *others
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_a_colour_that_tells_where_the_goal_is_keeps_its_maps(seed):
+    corners = {"red": (0, 0), "green": (0, 4), "blue": (4, 0), "white": (4, 4)}
+
+    def signs(state):
+        return [str(state[:2]), state[2], *["out"] * (state[:2] == corners[state[2]])]
+
+    agent = ExpectancyAgent(list("NESW"), seed=seed)
+    steps = [trial_steps(agent, (2, 2, colour), grid_move, signs) for colour in [*corners] * 7]
+    assert sum(steps[8:]) < 1.25 * 4 * 20
+
+
+def test_coordinates_given_as_two_signs_are_both_kept():
+    def signs(state):
+        return [f"x{state[0]}", f"y{state[1]}", *["out"] * (state == (3, 1))]
+
+    agent, rng = ExpectancyAgent(list("NESW"), seed=1), random.Random(1)
+    for _ in range(150):
+        trial_steps(agent, (rng.choice([0, 1, 4]), rng.randrange(5)), grid_move, signs)
+    assert all("&" in link["context"] for link in agent.links())
