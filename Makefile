@@ -9,7 +9,7 @@ demo: .venv/with-product
 	$(BIN)/animat demo $(ARGS)
 
 test: .venv/with-test
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 lint: .venv/with-lint
 	$(BIN)/ruff check .
@@ -26,6 +26,7 @@ format: .venv/with-lint
 
 BENCHMARKS = maze_steps maze_regret maze_signs maze_cpu conditioning floor brick
 
+bench: export PATH := $(CURDIR)/.tools/bin:$(PATH):/usr/sbin
 bench: .venv/with-test
 	set -e; for name in $(BENCHMARKS); do $(BIN)/python tests/benchmarks/$$name.py; done
 
