@@ -21,9 +21,8 @@ class Learning:
         self._chart = chart
         self._random = random
         self.corroboration = Corroboration(store)
-        self.trace = (
-            []
-        )  # type: list[list[Option]]  # What was done at each recent step, last first.
+        # What was done at each recent step, last first.
+        self.trace = []  # type: list[list[Option]]
         self.predictions = []  # type: list[tuple[Link, int]]  # Each with its steps to wait.
 
     def drop_traces(self) -> None:
