@@ -2,7 +2,7 @@
 
 from animat.errors import AnimatError, unknown
 from animat.mind import FOOD
-from animat.tags import ROLES, checked_name
+from animat.tags import checked_name, checked_role
 from animat_robot.settings import BY_NAME, LEARNERS, TASKS
 
 TYPE_CHECKING = False
@@ -59,9 +59,7 @@ def _give(controller: "Controller", order: "dict[str, Any]") -> None:
 
 
 def _name_tag(controller: "Controller", order: "dict[str, Any]") -> None:
-    name, role = checked_name(order.get("name")), order.get("role", "cue")
-    if role not in ROLES:
-        raise unknown("role", role, ROLES)
+    name, role = checked_name(order.get("name")), checked_role(order.get("role", "cue"))
     if order.get("tag") is None:
         controller.naming = (name, role)
     else:

@@ -23,6 +23,12 @@ def checked_name(name: object) -> str:
     return name.strip()
 
 
+def checked_role(role: object) -> str:
+    if role not in ROLES:
+        raise unknown("role", role, ROLES)
+    return str(role)
+
+
 class TagBook(Notes):
     """Holds only what a person has named, so passing tags cost no memory."""
 
@@ -36,9 +42,7 @@ class TagBook(Notes):
         return Tag(tag_id, name, role, (name,))
 
     def name(self, tag_id: str, name: str, role: str) -> Tag:
-        name = checked_name(name)
-        if role not in ROLES:
-            raise unknown("role", role, ROLES)
+        name, role = checked_name(name), checked_role(role)
         if self.record(tag_id) is None and len(self.record_keys()) >= MAX_TAGS:
             raise AnimatError("No more than {} tags can be named.".format(MAX_TAGS))
         self.put(tag_id, {"name": name, "role": role, "cues": self.cues_in(name, tag_id)})

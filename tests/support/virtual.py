@@ -33,7 +33,3 @@ def login(sim, *argv):
     process = sim.brick.start(sim.home, *argv, output=output)
     assert sim.brick.run(120, until=lambda: not sim.brick.running)
     return process.returncode, output.read_text()
-
-
-def events(sim, kind):
-    return [event for event in sim.events if event["kind"] == kind]

@@ -6,7 +6,8 @@ The kit has no tag reader and no desktop: only the colour sensor and the brick's
 from animat_desktop.maze import BUILT_IN
 from animat_desktop.sim.person import open_floor
 from animat_desktop.sim.world import Kit
-from support.virtual import events, on_brick
+from support.rover import events
+from support.virtual import on_brick
 
 STOCK_KIT = Kit(reader=False, colour=True)
 MINUTE = 60

@@ -18,7 +18,8 @@ from animat_robot.storage.memory_store import MemoryStore
 from animat_robot.storage.settings_file import read_settings
 from support.brokers import Broker
 from support.programs import free_port, need
-from support.virtual import ROOM, events, login, on_brick, pair
+from support.rover import events
+from support.virtual import ROOM, login, on_brick, pair
 
 
 def chance(records, cue="04A1B2C3"):

@@ -31,7 +31,7 @@ class Itinerary:
     def __init__(self, settings: "Settings", mind: "Mind", start: "Cell") -> None:
         self._settings, self._mind = settings, mind
         self._home = place_name(start)
-        self._standing = None if settings.goal.lower() == "none" else goal_named(settings.goal)
+        self._standing = None if settings.goal == "none" else goal_named(settings.goal)
         self._pursued = self._ordered = None  # type: str | None
         self._due = self._homing = False
         self._given_up = False
