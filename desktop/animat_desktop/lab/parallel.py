@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor, wait
@@ -20,18 +21,27 @@ T = TypeVar("T")
 
 MAX_WORKERS = 32
 QUEUED_PER_WORKER = 16
+BRIEF_S = 0.5
 WAKE_S = 0.2  # On Windows an endless wait is deaf to Ctrl-C.
 
 
 def run_all(
     jobs: Sequence[Callable[[], T]], label: str, brief: bool = False
 ) -> Generator[T, None, None]:
-    """Each job's result. `brief` jobs stay in this process, as starting others takes longer."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    workers = 1 if brief else min(cores or 1, len(jobs), MAX_WORKERS)
-    results = _in_workers(jobs, workers) if workers > 1 else (job() for job in jobs)
-    with closing(results):
+    """Each job's result. Jobs that may be `brief` begin in this process, as others start slowly."""
+    with closing(_results(deque(jobs), BRIEF_S if brief else 0)) as results:
         yield from tqdm(results, label, len(jobs), leave=False, unit="run", delay=0.5, disable=None)
+
+
+def _results(jobs: deque[Callable[[], T]], alone_s: float) -> Generator[T, None, None]:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    until = time.monotonic() + alone_s
+    while jobs:
+        workers = min(cores or 1, len(jobs), MAX_WORKERS)
+        if workers > 1 and time.monotonic() >= until:
+            yield from _in_workers(jobs, workers)
+            return
+        yield jobs.popleft()()
 
 
 def _in_workers(jobs: Iterable[Callable[[], T]], workers: int) -> Generator[T, None, None]:

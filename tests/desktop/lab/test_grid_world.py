@@ -53,6 +53,18 @@ def test_with_no_s_a_trial_starts_on_any_free_cell_but_the_goal():
     assert starts == {0, 2, 4}
 
 
+def test_starts_and_distances_follow_the_doors():
+    world = world_of(".AG")
+    for change, free, distance in [(world.maze.shut, {0}, None), (world.maze.open, {0, 1}, 2)] * 2:
+        change("A")
+        starts = set()
+        for _ in range(20):
+            world.carry()
+            starts.add(world.position[1])
+        world.carry("r0c0")
+        assert (starts, world.shortest("G")) == (free, distance)
+
+
 def test_moves_slip_and_signs_flicker_as_often_as_asked():
     world = world_of("S.")
     world.slip, world.flicker = 0.1, (8, 0.3)

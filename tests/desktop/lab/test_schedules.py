@@ -4,9 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from animat import ExpectancyAgent
 from animat.errors import AnimatError
 from animat_desktop.lab.grid import schedule
+from animat_desktop.lab.grid.procedure import Procedure
 from animat_desktop.lab.grid.study import Condition, Study
+from animat_desktop.lab.grid.subject import Subject
+from animat_desktop.lab.grid.world import GridWorld
 from animat_desktop.maze import Maze
 
 CLEAN = "preset paper\nset extinction_rate 0.25\nexplore 1000\nshut A B\ntrials 3 G\n"
@@ -191,3 +195,29 @@ def test_noting_decisions_changes_none(preset):
     traced = run(text, traced=1000)
     assert len(traced.decisions) == 400
     assert traced.trials == run(text).trials
+
+
+def test_a_phase_is_kept_if_it_has_a_step_or_a_trial():
+    done = run("phase empty\nphase trial\nseek S\nphase step\nexplore 1\nphase last")
+    assert list(done.phases) == ["trial", "step"]
+
+
+@pytest.mark.parametrize("preset", ["paper", "default"])
+def test_a_phase_counts_the_links_that_the_agent_lists(preset):
+    world = GridWorld(Maze.load("classroom"), seed=1)
+    world.flicker = (2, 0.3)
+    agent = ExpectancyAgent(world.actions, preset=preset, seed=1, max_links=60)
+    subject = Subject(agent, world, seed=1, traced=0)
+    Procedure(subject, None).follow(schedule.parse("explore 300\ntrials 3").steps)
+    (phase,) = subject.finish().phases.values()
+    outcomes = [link["outcome"] for link in agent.links()]
+    assert (phase.links, phase.links_to_goal) == (len(outcomes), outcomes.count("r0c3"))
+    assert phase.links_to_goal > 0
+
+
+def test_only_a_small_maze_has_its_policy_map_drawn():
+    def mapped(cols):
+        each = Study("S.G" + "#" * (cols - 3), schedule.parse("trials 2"))
+        return bool(each.run(Condition(), 1, traced=1).phases["start"].policy)
+
+    assert mapped(16) and not mapped(17)

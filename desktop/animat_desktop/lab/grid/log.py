@@ -60,7 +60,7 @@ class Phase:
 
 @dataclass
 class Run:
-    """Decisions, mazes and policy maps are noted only in a traced run."""
+    """Decisions, and the policy maps of a small maze, are noted only in a traced run."""
 
     seed: int
     parameters: list[tuple[int, dict[str, Any]]]  # As they were set after so many steps.

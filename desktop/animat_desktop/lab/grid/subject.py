@@ -8,6 +8,7 @@ from animat_desktop.lab.grid.world import FOOD, GridWorld
 from animat_desktop.maze import place
 
 FIRST_PHASE = "start"
+MAX_MAPPED_SIDE = 16  # A larger policy map could not be read.
 
 
 class Subject:
@@ -113,8 +114,11 @@ class Subject:
 
     def _end_trial(self, sign: str, outcome: str) -> None:
         trial = self.wanted.pop(sign)
-        trial.trial, trial.phase = len(self.run.trials) + 1, trial.phase or self._phase.name
-        trial.outcome, trial.end_step = outcome, self.world.time
+        if not trial.steps:
+            trial.phase = self._phase.name
+            self.run.phases[trial.phase] = self._phase
+        trial.trial, trial.outcome = len(self.run.trials) + 1, outcome
+        trial.end_step = self.world.time
         self.run.trials.append(trial)
 
     def begin_phase(self, name: str) -> None:
@@ -129,13 +133,13 @@ class Subject:
 
     def _end_phase(self) -> None:
         phase, maze = self._phase, self.world.maze
-        if not phase.steps and not self.run.trials_in(phase.name):
+        if not phase.steps and phase.name not in self.run.phases:
             return
         self.run.phases[phase.name] = phase
-        links = self.agent.links()
-        phase.links = len(links)
-        phase.links_to_goal = sum(link["outcome"] == self._last_goal for link in links)
-        if self._traced and self._last_goal:
+        store = self.agent.store  # To list `agent.links()` would take longer than many a phase.
+        goal = store.signs.get(self._last_goal or "")
+        phase.links, phase.links_to_goal = store.link_count, len(goal.incoming) if goal else 0
+        if self._traced and self._last_goal and max(maze.rows, maze.cols) <= MAX_MAPPED_SIDE:
             policy = self.agent.policy(self._last_goal)
             known = ((cell, policy.get(place(cell))) for cell in maze.free_cells())
             phase.policy = [(*cell, entry[0], entry[1] or "") for cell, entry in known if entry]

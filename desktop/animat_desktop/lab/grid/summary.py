@@ -14,7 +14,6 @@ Runs = Mapping[Condition, Sequence[Run]]
 MAX_POINTS = 400
 MAX_MARKS = 8
 MAX_POLICY_MAPS = 4
-MAX_DRAWN_SIDE = 16
 MAX_TRACED = 4  # Conditions whose first run is drawn step by step.
 MAX_DRAWN_DECISIONS = 50_000
 COLUMNS = {
@@ -94,11 +93,7 @@ def result(runs: Runs) -> Result:
         if any(decision.pressed for decision in run.decisions):
             caption = f"{who}: the cumulative record of presses."
             figures.append(press_record(f"presses-{index}", caption, run))
-        drawn = [
-            phase
-            for phase in run.phases.values()
-            if phase.policy and max(max(row, col) for row, col, *_ in phase.policy) < MAX_DRAWN_SIDE
-        ]
+        drawn = [phase for phase in run.phases.values() if phase.policy]
         for number, phase in enumerate(drawn[-MAX_POLICY_MAPS:], 1):
             caption = f"{who}: the policy map at the end of {phase.name!r}."
             figures.append(

@@ -3,6 +3,7 @@
 import random
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from animat.errors import AnimatError
 from animat_desktop.maze import EIGHT_MOVES, FOUR_MOVES, Cell, Maze, place
@@ -11,6 +12,7 @@ from animat_desktop.mazes.notation import FLOOR, GOAL, START, WALL
 PRESS = "press"
 FOOD = "food"
 ANYWHERE = "random"
+LAYOUTS_KEPT = 32
 
 
 @dataclass(frozen=True)
@@ -53,8 +55,10 @@ class GridWorld:
         self._presses = 0
         self._last_paid = 0
         self._food_due: set[int] = set()
-        self._distances: dict[tuple[object, ...], dict[Cell, int]] = {}
-        self._starts = [cell for cell in maze.free_cells() if maze.symbol(cell) != GOAL]
+        self._floor = [cell for cell in maze.free_cells() if maze.symbol(cell) != GOAL]
+        # Each takes a pass over the maze, and holds for as long as the same doors are shut.
+        self._starts = lru_cache(LAYOUTS_KEPT)(self._find_starts)
+        self._distances = lru_cache(LAYOUTS_KEPT)(self._find_distances)
         self.carry()
 
     def cells_of(self, name: str) -> list[Cell]:
@@ -158,7 +162,7 @@ class GridWorld:
         elif where is None and self.maze.start:
             self.position = self.maze.start
         else:
-            free = [cell for cell in self._starts if self.maze.is_free(cell)]
+            free = self._starts(frozenset(self.maze.shut_doors))
             if not free:
                 raise AnimatError("The maze has no floor to start from.")
             self.position = self._rng.choice(free)
@@ -168,8 +172,10 @@ class GridWorld:
         """The fewest moves from here to a goal, as the doors stand."""
         if goal == FOOD:
             return None
-        key = (goal, *sorted(self.maze.shut_doors))
-        if key not in self._distances:
-            cells = filter(self.maze.is_free, self.cells_of(goal))
-            self._distances[key] = self.maze.distances(cells, self.moves)
-        return self._distances[key].get(self.position)
+        return self._distances(goal, frozenset(self.maze.shut_doors)).get(self.position)
+
+    def _find_starts(self, shut: frozenset[str]) -> list[Cell]:
+        return [cell for cell in self._floor if self.maze.symbol(cell) not in shut]
+
+    def _find_distances(self, goal: str, _shut: frozenset[str]) -> dict[Cell, int]:
+        return self.maze.distances(filter(self.maze.is_free, self.cells_of(goal)), self.moves)
