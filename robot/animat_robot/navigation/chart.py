@@ -2,6 +2,8 @@
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable  # noqa: F401
+
     from animat.records import Notes
     from animat_robot.navigation.geometry import Cell
 
@@ -29,6 +31,18 @@ def cell_named(name: object) -> "Cell | None":
     return cell if len(text) <= _LONGEST_NAME and place_name(cell) == text else None
 
 
+class _Cells(dict):  # type: ignore[type-arg]
+    """Each cell's state, or None. A note is read when first needed, so a start takes no time."""
+
+    def __init__(self, notes: "Notes") -> None:
+        self._notes = notes
+
+    def __missing__(self, cell: "Cell") -> "str | None":
+        noted = self._notes.record(_KEY + place_name(cell))
+        self[cell] = state = WALL if noted == WALL else FREE if noted == FREE else None
+        return state
+
+
 class Chart:
     """Sightings are pencilled in, and count once `commit` vouches for the pose they came from.
 
@@ -39,12 +53,8 @@ class Chart:
 
     def __init__(self, notes: "Notes") -> None:
         self._notes = notes
-        self._cells = {}  # type: dict[Cell, str]
-        for key in notes.record_keys():
-            cell = cell_named(key[len(_KEY) :]) if key.startswith(_KEY) else None
-            if cell and notes.record(key) in (WALL, FREE):
-                self._cells[cell] = notes.record(key)
-        self.get = self._cells.get
+        self._cells = _Cells(notes)  # type: dict[Cell, str | None]
+        self.get = self._cells.__getitem__  # type: Callable[[Cell], str | None]
         self.news = []  # type: list[tuple[Cell, str | None]]  # Committed cells, as they were.
         self._pencilled = {}  # type: dict[Cell, str | None]  # What each was before.
         self._doubted = {}  # type: dict[Cell, str]
@@ -69,6 +79,8 @@ class Chart:
 
     def commit(self) -> bool:
         """Keep what was pencilled in, unless it shows that the robot is elsewhere."""
+        if not (self._pencilled or self._doubted):
+            return True
         changes = [pair for pair in sorted(self._pencilled.items()) if self.get(pair[0]) != pair[1]]
         for cell, before in changes:
             if before and cell not in self._changeable:
@@ -90,11 +102,7 @@ class Chart:
 
     def rub_out(self) -> None:
         """Drop what was pencilled in."""
-        for cell, before in self._pencilled.items():
-            if before:
-                self._cells[cell] = before
-            else:
-                del self._cells[cell]
+        self._cells.update(self._pencilled)
         self._pencilled = {}
 
     def moved(self) -> None:
@@ -108,7 +116,7 @@ class Chart:
     @property
     def doubt(self) -> float:
         """From 0, when the walls are as charted, to 1, when the robot must be elsewhere."""
-        return min(1.0, len(self._doubted) / _DOUBTS_TO_BE_LOST) ** 2
+        return min(1.0, len(self._doubted) / _DOUBTS_TO_BE_LOST) ** 2 if self._doubted else 0.0
 
     def recant(self) -> None:
         """The robot was not where it thought: take back the recent contradictions too."""
@@ -125,11 +133,13 @@ class Chart:
         again within a few moves of the start, it has the chart of another maze: drop all."""
         self.recant()
         self._false_starts = self._false_starts + 1 if self._moves < _CALM_MOVES else 0
-        for cell in sorted(self._cells):
-            recent = cell in self._charted_at and self._moves - self._charted_at[cell] < _CALM_MOVES
-            if recent or self._false_starts >= _FALSE_STARTS:
-                self._notes.put(_KEY + place_name(cell), None)
-                del self._cells[cell]
+        charted_at, since = self._charted_at, self._moves - _CALM_MOVES
+        keys = [_KEY + place_name(cell) for cell in charted_at if charted_at[cell] > since]
+        if self._false_starts >= _FALSE_STARTS:
+            keys = [key for key in self._notes.record_keys() if key.startswith(_KEY)]
+        for key in keys:
+            self._notes.put(key, None)
+        self._cells.clear()
 
     def be_wary(self) -> None:
         """The pose has been found by guesswork, so for a while nothing may contradict it."""

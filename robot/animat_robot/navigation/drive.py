@@ -3,7 +3,7 @@
 Each is a generator of wheel speeds. One that stalls, bumps or runs out of time raises Unsure.
 """
 
-from math import atan2, cos, radians, sin
+from math import atan2, cos, floor, radians, sin
 
 from animat_robot.motion import STILL
 from animat_robot.navigation.geometry import QUARTER, wrapped
@@ -49,12 +49,13 @@ class Drive:
         target = locator.heading + angle
         top = min(self._settings.speed_mm_s, _TOP_TURN_MM_S)
         deadline = self._deadline(abs(angle) * arm_mm / top)
+        sign, round_share = 1.0 if angle > 0 else -1.0, radius_mm / arm_mm
         while True:
-            remaining = target - locator.heading - locator.turn * _COASTING_TICKS
-            if remaining * (1 if angle > 0 else -1) < _CLOSE_TURN:
+            remaining = (target - locator.heading - locator.turn * _COASTING_TICKS) * sign
+            if remaining < _CLOSE_TURN:
                 return
-            lead = _within(remaining * arm_mm * _BRAKING, top)
-            yield self._speeds(abs(lead) * radius_mm / arm_mm, lead, deadline)
+            speed = _within(remaining * arm_mm * _BRAKING, top)
+            yield self._speeds(speed * round_share, speed * sign, deadline)
 
     def straight(self, distance_mm: float) -> "Move":
         """A short way forward or back, without steering."""
@@ -72,24 +73,28 @@ class Drive:
         """The turn that would point at a spot."""
         cell, side, right_mm = spot
         beyond, across = self._locator.offset(cell, side)
-        slant = _within(atan2(right_mm - across, max(-beyond, _AIM_AHEAD_MM)), _MAX_STEER)
-        return wrapped(side * QUARTER + slant - self._locator.heading)
+        return self._aim(side, -beyond, right_mm - across)
+
+    def _aim(self, side: int, ahead_mm: float, right_mm: float) -> float:
+        slant = atan2(right_mm, ahead_mm if ahead_mm > _AIM_AHEAD_MM else _AIM_AHEAD_MM)
+        return wrapped(side * QUARTER + _within(slant, _MAX_STEER) - self._locator.heading)
 
     def to(
         self, spot: "Spot", blocked: "Callable[[float], bool]", short_mm: float = 0.0
     ) -> "Question":
         """Drive to a spot, or to `short_mm` before it. False if `blocked(mm to go)` stops it."""
         locator, arm_mm = self._locator, self._settings.track_mm / 2
-        cell, side, _ = spot
+        cell, side, right_mm = spot
         deadline = self._deadline(locator.cell_mm / self._settings.speed_mm_s)
         while True:
-            to_go = -locator.offset(cell, side)[0]
+            beyond, across = locator.offset(cell, side)
+            to_go = -beyond
             remaining = to_go - short_mm - locator.forward_mm * _COASTING_TICKS
             if remaining < _CLOSE_MM:
                 return True
             if blocked(to_go):
                 return False
-            steer = self.bearing(spot) if to_go > _AIM_AHEAD_MM / 2 else 0.0
+            steer = self._aim(side, to_go, right_mm - across) if to_go > _AIM_AHEAD_MM / 2 else 0.0
             yield self._speeds(self._pace(remaining), steer * _STEERING * arm_mm, deadline)
 
     def level(self, slack_mm: float) -> "Move":
@@ -111,8 +116,8 @@ class Drive:
         if reading.stalled or reading.t > deadline or (reading.bumped and forward_mm_s > 0):
             raise Unsure
         left, right = forward_mm_s + lead_mm_s, forward_mm_s - lead_mm_s
-        return round(left / mm_per_deg), round(right / mm_per_deg)
+        return floor(left / mm_per_deg + 0.5), floor(right / mm_per_deg + 0.5)
 
 
 def _within(value: float, limit: float) -> float:
-    return max(-limit, min(limit, value))
+    return limit if value > limit else -limit if value < -limit else value

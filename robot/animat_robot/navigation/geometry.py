@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     Cell = tuple[int, int]
     IsFree = Callable[[Cell], bool]
 
-QUARTER = pi / 2
+QUARTER, _CIRCLE = pi / 2, 2 * pi
 SIDES = "NESW"
 STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))  # The change of (row, col) towards each side.
 
@@ -39,7 +39,7 @@ def nearest_side(heading: float) -> int:
 
 def wrapped(angle: float) -> float:
     """The same direction, from -pi to pi."""
-    return (angle + pi) % (2 * pi) - pi
+    return (angle + pi) % _CIRCLE - pi
 
 
 def cell_at(x: float, y: float, cell_mm: float) -> "Cell":
@@ -50,15 +50,21 @@ def touches_wall(is_free: "IsFree", cell_mm: float, x: float, y: float, heading:
     """Whether the body overlaps a wall cell, by the separating-axis test."""
     s, c = sin(heading), cos(heading)
     x, y = x - AXLE_AHEAD_MM * s, y + AXLE_AHEAD_MM * c
-    wide = abs(s) * HALF_LENGTH_MM + abs(c) * HALF_WIDTH_MM
-    deep = abs(c) * HALF_LENGTH_MM + abs(s) * HALF_WIDTH_MM
-    top, left = cell_at(x - wide, y - deep, cell_mm)
-    bottom, right = cell_at(x + wide, y + deep, cell_mm)
-    wall_half = (abs(s) + abs(c)) * cell_mm / 2
-    for row in range(top, bottom + 1):
-        for col in range(left, right + 1):
-            if not is_free((row, col)):
-                dx, dy = col * cell_mm - x, row * cell_mm - y
+    s_size, c_size, half = s if s > 0.0 else -s, c if c > 0.0 else -c, cell_mm * 0.5
+    row, col = floor(y / cell_mm + 0.5), floor(x / cell_mm + 0.5)
+    if not is_free((row, col)):
+        return True
+    east, south = x - col * cell_mm, y - row * cell_mm
+    wide = half - s_size * HALF_LENGTH_MM - c_size * HALF_WIDTH_MM  # The play within its own cell.
+    deep = half - c_size * HALF_LENGTH_MM - s_size * HALF_WIDTH_MM
+    right = 1 if east > wide else -1 if east < -wide else 0
+    down = 1 if south > deep else -1 if south < -deep else 0
+    if right or down:
+        wall_half = (s_size + c_size) * half
+        overhung = [(down, 0), (0, right), (down, right)] if right and down else [(down, right)]
+        for rows, cols in overhung:
+            if not is_free((row + rows, col + cols)):
+                dx, dy = cols * cell_mm - east, rows * cell_mm - south
                 if (
                     abs(dx * s - dy * c) < HALF_LENGTH_MM + wall_half
                     and abs(dx * c + dy * s) < HALF_WIDTH_MM + wall_half

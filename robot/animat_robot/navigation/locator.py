@@ -5,7 +5,7 @@ from math import erf, pi, radians, sqrt
 from animat_robot.body import Reading
 from animat_robot.navigation.chart import FREE, Chart
 from animat_robot.navigation.geometry import QUARTER, STEPS, cell_at, nearest_side
-from animat_robot.navigation.pose_filter import HEADING, TURN_BIAS, PoseFilter, X, Y
+from animat_robot.navigation.pose_filter import HEADING, PoseFilter, X, Y
 from animat_robot.navigation.ranging import Ranging
 
 TYPE_CHECKING = False
@@ -46,36 +46,46 @@ class Locator:
         self.reading = Reading(0.0, None, None, None, None, False, False, (), (), (), (), None)
         self.listening = False  # Whether ranges correct the pose and the chart.
         self.forward_mm = self.turn = 0.0  # In the last tick.
+        self._turn_per_deg = self.mm_per_deg / settings.track_mm  # type: float
+        self._counts = None  # type: tuple[float, int, int, int | None] | None
         self._hand_until = 0.0
         self.drop_anchor()
 
     def sense(self, reading: Reading) -> None:
-        before, self.reading = self.reading, reading
-        if before.left_deg is None:
+        before, self.reading = self._counts, reading
+        self._counts = t, left, right, gyro_deg = (
+            reading.t,
+            reading.left_deg,
+            reading.right_deg,
+            reading.gyro_deg,
+        )
+        if before is None:
             return
-        left, right = reading.left_deg - before.left_deg, reading.right_deg - before.right_deg
-        self.forward_mm = veer_mm = forward_mm = (left + right) / 2 * self.mm_per_deg
-        if reading.gyro_deg is None or before.gyro_deg is None:
-            turn = (left - right) * self.mm_per_deg / self.settings.track_mm
+        t_before, left_before, right_before, gyro_before = before
+        left, right = left - left_before, right - right_before
+        self.forward_mm = veer_mm = forward_mm = (left + right) * 0.5 * self.mm_per_deg
+        if gyro_deg is None or gyro_before is None:
+            turn = (left - right) * self._turn_per_deg
             variance = abs(turn) * _WHEEL_TURN_VARIANCE + abs(forward_mm) * _WANDER_VARIANCE
         else:
-            turned_deg = reading.gyro_deg - before.gyro_deg
+            turned_deg = gyro_deg - gyro_before
             moving = left or right or abs(turned_deg) > 1  # At rest, a creeping count is drift.
             turn = radians(turned_deg) if moving else 0.0
-            veer_mm = (reading.t - before.t) * _GYRO_VEER_MM_PER_S if moving else 0.0
+            veer_mm = (t - t_before) * _GYRO_VEER_MM_PER_S if moving else 0.0
             variance = abs(turn) * _GYRO_TURN_VARIANCE + veer_mm * _WANDER_VARIANCE
         self.turn = turn
         if forward_mm or turn or veer_mm:
-            self.pose.predict(forward_mm, turn, veer_mm, variance)
-            self._extend_trail(forward_mm, turn * (1 + self.pose.mean[TURN_BIAS]))
-        if self.listening and not self.hand_in_beam:
+            self._extend_trail(forward_mm, self.pose.predict(forward_mm, turn, veer_mm, variance))
+        if self.listening and not (t < self._hand_until and self.hand_in_beam):
             self.ranging.hear(reading.range_mm, forward_mm, turn)
 
     def _extend_trail(self, forward_mm: float, turn: float) -> None:
         trail = self.trail
-        if trail and abs(trail[-1][0]) < _TRAIL_STEP_MM and abs(trail[-1][1]) < _TRAIL_STEP:
-            earlier_mm, earlier = trail.pop()
-            forward_mm, turn = forward_mm + earlier_mm, turn + earlier
+        if trail:
+            earlier_mm, earlier = trail[-1]
+            if abs(earlier_mm) < _TRAIL_STEP_MM and abs(earlier) < _TRAIL_STEP:
+                trail[-1] = earlier_mm + forward_mm, earlier + turn
+                return
         trail.append((forward_mm, turn))
 
     def expect_hand(self) -> None:
@@ -109,7 +119,7 @@ class Locator:
     def vouch(self) -> None:
         """All has fitted so far, so what was seen is kept."""
         self.chart.mark(self.cell, FREE)
-        if not self.chart.commit() or self.sd_mm > self.cell_mm / 4:
+        if not self.chart.commit() or max(map(self.pose.sd, (X, Y))) > self.cell_mm / 4:
             raise Lost
         if len(self.trail) > _LONG_TRAIL:
             self.drop_anchor()
@@ -132,17 +142,13 @@ class Locator:
         return nearest_side(self.heading) % 4
 
     @property
-    def sd_mm(self) -> float:
-        return max(self.pose.sd(X), self.pose.sd(Y))
-
-    @property
     def sure(self) -> float:
         """The chance of being in the middle half of the cell, less any doubt from the chart."""
-        return erf(self.cell_mm / 4 / sqrt(2) / self.sd_mm) * (1 - self.chart.doubt)
+        return erf(self.cell_mm / 4 / sqrt(2) / self.pose.latest_sd_mm) * (1 - self.chart.doubt)
 
     def offset(self, cell: "Cell", side: int) -> "tuple[float, float]":
         """How far the axle is beyond a cell's centre, and to its right, looking towards a side."""
         down, right = STEPS[side % 4]
-        east = self.pose.mean[X] - cell[1] * self.cell_mm
-        south = self.pose.mean[Y] - cell[0] * self.cell_mm
+        mean, cell_mm = self.pose.mean, self.cell_mm
+        east, south = mean[X] - cell[1] * cell_mm, mean[Y] - cell[0] * cell_mm
         return east * right + south * down, south * right - east * down

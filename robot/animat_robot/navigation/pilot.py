@@ -147,8 +147,10 @@ class Pilot:
 
     def _is_blocked(self, to_go_mm: float) -> bool:
         range_mm = self.locator.reading.range_mm or FAR_MM
-        near = range_mm < to_go_mm + _STOP_SHORT_MM
-        self._near = min(self._near + 1, 3) if near else max(self._near - 1, 0)
+        if range_mm < to_go_mm + _STOP_SHORT_MM:
+            self._near = min(self._near + 1, 3)
+        elif self._near:
+            self._near -= 1
         astray = self.locator.ranging.misfits >= _MISFITS and range_mm < FAR_MM
         if astray and not (self._near or self._lookout.checked):
             raise Unsure

@@ -2,6 +2,7 @@
 
 from math import cos, radians, sin, sqrt
 
+from animat_robot.navigation.covariance import DIAGONAL, POSE_ENTRIES, measured, moved, variance
 from animat_robot.navigation.geometry import HALF_CONE, QUARTER, STEPS
 
 # TURN_BIAS is the share by which turns overshoot. VEER is the radians turned unawares in each
@@ -12,108 +13,97 @@ _BUILD_SD = (0.02, 4e-5, radians(3))
 _SLIP_MM2_PER_MM = 4.0**2 / 300
 _SKID_MM2_PER_RAD = 1.5**2 / QUARTER
 _BATCH_TURN = radians(5)
-_CONE_LIMITS = radians(7), radians(25)
+_NARROWEST, _WIDEST = radians(7), radians(25)
+_NO_MOTION = (0.0,) * 6
 
 
 class PoseFilter:
     def __init__(self) -> None:
         self.mean = [0.0, 0.0, 0.0, 0.0, 0.0, HALF_CONE]
-        self._cov = [[0.0] * 6 for _ in range(6)]
-        self._owed = None  # type: tuple[float, ...] | None
-        self._turned = 0.0
-        for index, sd in enumerate(_BUILD_SD, TURN_BIAS):
-            self._cov[index][index] = sd * sd
+        self._cov = _diagonal((0.0, 0.0, 0.0, *_BUILD_SD))
+        self._owed = _NO_MOTION  # type: tuple[float, ...]
 
     def put(self, pose: "tuple[float, ...]", sds: "tuple[float, ...]") -> None:
         """Begin from a new pose, keeping what is known of the build."""
-        self._catch_up()
-        for index in (X, Y, HEADING):
-            self.mean[index] = pose[index]
-            for other in range(6):
-                self._cov[index][other] = self._cov[other][index] = 0.0
-            self._cov[index][index] = sds[index] ** 2
+        self.mean[:3] = pose
+        self._cov = _diagonal(sds)[:POSE_ENTRIES] + self._cov[POSE_ENTRIES:]
+        self._owed = _NO_MOTION
 
     def sd(self, index: int) -> float:
         self._catch_up()
-        return sqrt(self._cov[index][index])
+        return sqrt(self._cov[DIAGONAL[index]])
+
+    @property
+    def latest_sd_mm(self) -> float:
+        """The worse of x and y when last worked out. Onlookers ask this, as it changes nothing."""
+        return sqrt(max(self._cov[DIAGONAL[X]], self._cov[DIAGONAL[Y]]))
 
     def sd_across(self, side: int, after_mm: float = 0.0) -> float:
         """How unsure the sideways position will be after driving this far towards a side."""
         down, right = STEPS[side % 4]
         return sqrt(self.variance((-down, right, after_mm, 0.0)))
 
-    def predict(self, forward_mm: float, turn: float, veer_mm: float, turn_variance: float) -> None:
-        """Move the mean. The covariance catches up only when it is needed, to spare the brick."""
-        mean = self.mean
-        if forward_mm and self._turned > _BATCH_TURN:
+    def predict(
+        self, forward_mm: float, turn: float, veer_mm: float, turn_variance: float
+    ) -> float:
+        """Move the mean, and give the turn as it is believed to have been. The covariance catches
+        up only when it is needed, to spare the brick."""
+        if forward_mm and self._owed[-1] > _BATCH_TURN:
             self._catch_up()
-        turned = turn * (1 + mean[TURN_BIAS]) + veer_mm * mean[VEER]
-        midway = mean[HEADING] + turned / 2
-        east_mm, south_mm = forward_mm * sin(midway), -forward_mm * cos(midway)
-        mean[X] += east_mm
-        mean[Y] += south_mm
-        mean[HEADING] += turned
-        east, south, net_turn, veer, variance = self._owed or (0.0,) * 5
+        east, south, net_turn, veer, owed_variance, whole_turn = self._owed
+        x, y, heading, bias, veer_rate, cone = self.mean
+        turned = turn + turn * bias + veer_mm * veer_rate
+        if forward_mm:
+            midway = heading + turned * 0.5
+            east_mm, south_mm = forward_mm * sin(midway), -forward_mm * cos(midway)
+            x, y = x + east_mm, y + south_mm
+            east, south = east + east_mm, south + south_mm
+        self.mean = [x, y, heading + turned, bias, veer_rate, cone]
         self._owed = (
-            east + east_mm,
-            south + south_mm,
+            east,
+            south,
             net_turn + turn,
             veer + veer_mm,
-            variance + turn_variance,
+            owed_variance + turn_variance,
+            whole_turn + abs(turn),
         )
-        self._turned += abs(turn)
+        return turned
 
     def _catch_up(self) -> None:
-        """Carry the covariance through the motion owed, taken as a run and then a turn."""
-        if self._owed is None:
-            return
-        cov, (east_mm, south_mm, turn, veer_mm, turn_variance) = self._cov, self._owed
-        for index, source, gain in (
-            (X, HEADING, -south_mm),
-            (Y, HEADING, east_mm),
-            (HEADING, VEER, veer_mm),
-            (HEADING, TURN_BIAS, turn),
-        ):
-            if gain:
-                self._couple(index, source, gain)
-        skid = self._turned * _SKID_MM2_PER_RAD
-        cov[X][X] += abs(east_mm) * _SLIP_MM2_PER_MM + skid
-        cov[Y][Y] += abs(south_mm) * _SLIP_MM2_PER_MM + skid
-        cov[HEADING][HEADING] += turn_variance
-        self._owed, self._turned = None, 0.0
-
-    def _couple(self, index: int, source: int, gain: float) -> None:
-        """F P F' for the step `state[index] += gain * state[source]`."""
-        cov = self._cov
-        cov[index] = [own + gain * other for own, other in zip(cov[index], cov[source])]
-        for row in cov:
-            row[index] += gain * row[source]
-
-    def _spread(self, slopes: "tuple[float, ...]") -> "list[float]":
-        self._catch_up()
-        by_x, by_y, by_heading, by_cone = slopes
-        return [
-            row[X] * by_x + row[Y] * by_y + row[HEADING] * by_heading + row[CONE] * by_cone
-            for row in self._cov
-        ]
+        if self._owed is not _NO_MOTION:
+            east_mm, south_mm, turn, veer_mm, turn_variance, whole_turn = self._owed
+            skid = whole_turn * _SKID_MM2_PER_RAD
+            noise = (
+                abs(east_mm) * _SLIP_MM2_PER_MM + skid,
+                abs(south_mm) * _SLIP_MM2_PER_MM + skid,
+                turn_variance,
+            )
+            self._cov = moved(self._cov, (east_mm, south_mm, turn, veer_mm), noise)
+            self._owed = _NO_MOTION
 
     def variance(self, slopes: "tuple[float, ...]") -> float:
-        """H P H' of a measure with these slopes by x, y, heading and cone."""
-        return _along(slopes, self._spread(slopes))
+        """Of a measure with these slopes by x, y, heading and cone."""
+        self._catch_up()
+        return variance(self._cov, slopes)
 
     def correct(self, surprise: float, slopes: "tuple[float, ...]", noise: float) -> None:
         """Take in a measurement that was `surprise` more than expected, of variance `noise`."""
-        spread = self._spread(slopes)
-        total = _along(slopes, spread) + noise
-        for index, row in enumerate(self._cov):
-            gain = spread[index] / total
-            self.mean[index] += gain * surprise
-            row[:] = [value - gain * other for value, other in zip(row, spread)]
-        self.mean[CONE] = min(max(self.mean[CONE], _CONE_LIMITS[0]), _CONE_LIMITS[1])
+        self._catch_up()
+        gains, self._cov = measured(self._cov, slopes, noise)
+        x, y, heading, bias, veer_rate, cone = self.mean
+        cone += gains[CONE] * surprise
+        self.mean = [
+            x + gains[X] * surprise,
+            y + gains[Y] * surprise,
+            heading + gains[HEADING] * surprise,
+            bias + gains[TURN_BIAS] * surprise,
+            veer_rate + gains[VEER] * surprise,
+            _NARROWEST if cone < _NARROWEST else _WIDEST if cone > _WIDEST else cone,
+        ]
 
 
-def _along(slopes: "tuple[float, ...]", spread: "list[float]") -> float:
-    by_x, by_y, by_heading, by_cone = slopes
-    return (
-        spread[X] * by_x + spread[Y] * by_y + spread[HEADING] * by_heading + spread[CONE] * by_cone
-    )
+def _diagonal(sds: "tuple[float, ...]") -> "tuple[float, ...]":
+    cov = [0.0] * (DIAGONAL[-1] + 1)
+    for entry, sd in zip(DIAGONAL, sds):
+        cov[entry] = sd * sd
+    return tuple(cov)

@@ -7,7 +7,7 @@ further than half the cone, it is the distance along the cone's edge, which also
 from math import cos, floor, radians, sin, sqrt, tan
 
 from animat_robot.navigation.chart import FREE, WALL
-from animat_robot.navigation.geometry import GLANCING, QUARTER, STEPS, beside, nearest_side
+from animat_robot.navigation.geometry import GLANCING, QUARTER, STEPS, nearest_side
 from animat_robot.navigation.pose_filter import CONE
 
 TYPE_CHECKING = False
@@ -33,16 +33,19 @@ _TO_CHANGE_CHART = 3  # Echoes from one wall. Two do to chart the unknown as fre
 class Echo:
     """An echo, taken to come from the face of `cell`, which is `ahead` ranks away towards `side`.
 
-    The robot is turned `off` from that side. The echo is `alone` if no other cell could have made
-    it, and `vague_mm` is the error that others bring. `surprise` and `slopes` are the filter's.
+    The robot is turned `off` from that side, and the chart has `charted` for that cell. Where that
+    is no wall, the echo is `alone` if no other cell could have made it, and `vague_mm` is the error
+    that others bring. `surprise` and `slopes` are the filter's.
     """
 
-    __slots__ = ("ahead", "alone", "cell", "off", "side", "slopes", "surprise", "vague_mm")
+    alone, vague_mm, surprise = True, 0.0, 0.0
+    slopes = ()  # type: tuple[float, ...]
 
-    def __init__(self, side: int, off: float, ahead: int, cell: "Cell") -> None:
-        self.side, self.off, self.ahead, self.cell = side, off, ahead, cell
-        self.alone, self.vague_mm, self.surprise = True, 0.0, 0.0
-        self.slopes = ()  # type: tuple[float, ...]
+    def __init__(
+        self, side: int, off: float, ahead: int, cell: "Cell", charted: "str | None"
+    ) -> None:
+        self.side, self.off, self.ahead = side, off, ahead
+        self.cell, self.charted = cell, charted
 
 
 class Ranging:
@@ -78,22 +81,24 @@ class Ranging:
         self._skipped = 0
         if before and not (forward_mm or turn):
             self._measure_noise(abs(range_mm - before))
-        x, y, heading = self._pose.mean[:3]
+        x, y, heading, _, _, _ = self._pose.mean
         heading -= turn * _AGE_TICKS
-        x -= forward_mm * _AGE_TICKS * sin(heading)
-        y += forward_mm * _AGE_TICKS * cos(heading)
+        if forward_mm:
+            since_mm = forward_mm * _AGE_TICKS
+            x, y = x - since_mm * sin(heading), y + since_mm * cos(heading)
         fits = []
         for echo in self.explain(range_mm, x, y, heading):
-            if abs(echo.off) > _ASKEW and echo.alone and self._chart.get(echo.cell) == FREE:
+            if echo.charted == FREE and echo.alone and abs(echo.off) > _ASKEW:
                 continue
             hurry = (echo.slopes[2] * turn - forward_mm) * _AGE_SD_TICKS
-            noise = self._noise + hurry * hurry + echo.vague_mm**2 / 2
-            unsure = self._pose.variance(echo.slopes)
-            if echo.surprise**2 < _GATE * (unsure + noise):
-                fits.append((echo, noise, unsure))
-        self.misfits += not fits
-        if len(fits) > 1:  # Facing a corner, where only the chart can tell the two walls apart.
-            fits = [fit for fit in fits if self._chart.get(fit[0].cell) != FREE]
+            noise = self._noise + hurry * hurry + echo.vague_mm * echo.vague_mm * 0.5
+            misfit = echo.surprise * echo.surprise / _GATE - noise
+            if misfit < 0.0 or misfit < self._pose.variance(echo.slopes):
+                fits.append((echo, noise))
+        if not fits:
+            self.misfits += 1
+        elif len(fits) > 1:  # Facing a corner, where only the chart can tell the two walls apart.
+            fits = [fit for fit in fits if fit[0].charted != FREE]
         if len(fits) == 1:
             self._accept(*fits[0])
 
@@ -110,58 +115,62 @@ class Ranging:
     def _measure_noise(self, change_mm: float) -> None:
         """Sonars differ, so successive ranges at rest say how far to trust this one."""
         if change_mm < _WILD_MM:
-            self._noise += (change_mm**2 / 2 - self._noise) / _NOISE_MEMORY
-            self._noise = max(self._noise, _SONAR_SD_MM**2)
+            noise = self._noise + (change_mm * change_mm / 2 - self._noise) / _NOISE_MEMORY
+            self._noise = max(noise, _SONAR_SD_MM * _SONAR_SD_MM)
 
     def explain(self, range_mm: float, x: float, y: float, heading: float) -> "list[Echo]":
         """For each side that the beam faces enough, the grid line nearest to this range."""
-        cone = self._pose.mean[CONE]
-        echoes = []
-        for side in range(nearest_side(heading - cone), nearest_side(heading + cone) + 1):
-            off = heading - side * QUARTER
-            low, high = max(off - cone, -_SLANT_LIMIT), min(off + cone, _SLANT_LIMIT)
-            if low < high:
-                echoes.append(self._snap(range_mm, x, y, side % 4, off, (low, high)))
+        cone, side = self._pose.mean[CONE], nearest_side(heading)
+        off = heading - side * QUARTER
+        echoes = [self._snap(range_mm, x, y, side % 4, off, cone)]
+        if abs(off) + cone > QUARTER * 0.5:
+            way = 1 if off > 0 else -1
+            echoes.append(self._snap(range_mm, x, y, (side + way) % 4, off - way * QUARTER, cone))
         return echoes
 
     def _snap(
-        self,
-        range_mm: float,
-        x: float,
-        y: float,
-        side: int,
-        off: float,
-        beam: "tuple[float, float]",
+        self, range_mm: float, x: float, y: float, side: int, off: float, cone: float
     ) -> Echo:
-        cell_mm, (down, right), (low, high) = self._cell_mm, STEPS[side], beam
-        edge = low if low > 0 else high if high < 0 else 0.0  # The ray nearest to square.
-        squareness, slope = cos(edge), tan(edge)
-        along = x * right + y * down
+        cell_mm, (down, right) = self._cell_mm, STEPS[side]
+        edge = (
+            off - cone if off > cone else off + cone if off < -cone else 0.0
+        )  # Nearest to square.
+        squareness, slope = (cos(edge), tan(edge)) if edge else (1.0, 0.0)
+        along, across = (x * right, y * right) if right else (y * down, -x * down)
         own_rank = floor(along / cell_mm + 0.5)
-        along += self._sonar_mm * cos(off)
-        across = y * right - x * down + self._sonar_mm * sin(off)
-        rank = max(floor((along + range_mm * squareness) / cell_mm) + 1, own_rank + 1)
+        sonar_aside = self._sonar_mm * sin(off)
+        along, across = along + self._sonar_mm * cos(off), across + sonar_aside
+        rank = floor((along + range_mm * squareness) / cell_mm) + 1
+        if rank <= own_rank:
+            rank = own_rank + 1
         depth = (rank - 0.5) * cell_mm - along
         expected = depth / squareness
-
         lane = floor((across + depth * slope) / cell_mm + 0.5)
-        cell = rank * down + lane * right, rank * right - lane * down
+        cell = (lane * right, rank * right) if right else (rank * down, -lane * down)
+        echo = Echo(side, off, rank - own_rank, cell, self._chart.get(cell))
+        echo.surprise, sweep = range_mm - expected, expected * slope
+        by_heading = sonar_aside / squareness + sweep
+        echo.slopes = -right / squareness, -down / squareness, by_heading, -abs(sweep)
+        if echo.charted != WALL:
+            self._allow_for_others(echo, depth, across - lane * cell_mm, expected)
+        return echo
+
+    def _allow_for_others(self, echo: Echo, depth: float, across: float, expected: float) -> None:
+        """The echo may come from a cell beside its own. The sonar is `depth` short of their rank,
+        and `across` to the right of the middle of that cell."""
+        cell_mm, cone = self._cell_mm, self._pose.mean[CONE]
+        low, high = max(echo.off - cone, -_SLANT_LIMIT), min(echo.off + cone, _SLANT_LIMIT)
         margin_mm = _MARGIN_MM + depth * _MARGIN
         first = floor((across + depth * tan(low) - margin_mm) / cell_mm + 0.5)
         last = floor((across + depth * tan(high) + margin_mm) / cell_mm + 0.5)
-        echo = Echo(side, off, rank - own_rank, cell)
-        further_mm = 0.0
-        others = self._others(cell, side, first - lane, last - lane) if first != last else []
-        if others and self._chart.get(cell) != WALL:
-            sources = [] if self._chart.get(cell) == FREE else [(0.0, False)]
-            for step, is_wall in others:
-                aside = (lane + step - (0.5 if step > 0 else -0.5)) * cell_mm - across
+        others = self._others(echo.cell, echo.side, first, last)
+        if others:
+            sources = [] if echo.charted == FREE else [(0.0, False)]
+            for lane, is_wall in others:
+                aside = (lane - (0.5 if lane > 0 else -0.5)) * cell_mm - across
                 sources.append((sqrt(depth * depth + aside * aside) - expected, is_wall))
             further_mm, echo.vague_mm = _likely_source(sorted(sources))
-        by_heading = self._sonar_mm * sin(off) / squareness + expected * slope
-        echo.slopes = -right / squareness, -down / squareness, by_heading, -expected * abs(slope)
-        echo.alone, echo.surprise = not others, range_mm - expected - further_mm
-        return echo
+            echo.alone, echo.surprise = False, echo.surprise - further_mm
 
     def _others(self, cell: "Cell", side: int, first: int, last: int) -> "list[tuple[int, bool]]":
         """The other lanes of this rank that may hold a wall in view, and whether they do."""
@@ -173,27 +182,33 @@ class Ranging:
                 lanes.append((lane, get((row, col)) == WALL))
         return lanes
 
-    def _accept(self, echo: Echo, noise: float, unsure: float) -> None:
-        same = self.echo is not None and (self.echo.side, self.echo.cell) == (echo.side, echo.cell)
-        self.streak = self.streak + 1 if same else 1
+    def _accept(self, echo: Echo, noise: float) -> None:
+        before = self.echo
+        same = before and before.cell == echo.cell and before.side == echo.side
+        self.streak = streak = self.streak + 1 if same else 1
         self.echo, self.misfits, self.silences = echo, 0, 0
-        chart, square = self._chart, abs(echo.off) < _SQUARE
-        expected = echo.ahead <= 2 and chart.get(echo.cell) == WALL
-        if not (expected or self.streak > 1):  # It may be a wild one that fits by chance.
+        ahead, off = echo.ahead, abs(echo.off)
+        expected = ahead <= 2 and echo.charted == WALL
+        if not (expected or same):  # It may be a wild one that fits by chance.
             return
+        plain = off < _SQUARE or (ahead == 1 and echo.alone) or (expected and off < _ASKEW)
         # A vague echo errs the same way each time, so repeats of it must not breed confidence.
-        plain = expected and (echo.ahead == 1 or abs(echo.off) < _ASKEW)
-        if (square or plain or (echo.alone and echo.ahead == 1)) and unsure > echo.vague_mm**2:
+        if plain and (not echo.vague_mm or self._pose.variance(echo.slopes) > echo.vague_mm**2):
             self._pose.correct(echo.surprise, echo.slopes, noise)
-        if square and self.streak in (2, _TO_CHANGE_CHART):
-            between = [beside(echo.cell, echo.side, -back) for back in range(1, echo.ahead)]
-            if self.streak > 2 or all(map(chart.may_be_free, between)):
+        if ahead > 1 and off < _SQUARE and streak > 1:
+            self._chart_the_way(echo)
+
+    def _chart_the_way(self, echo: Echo) -> None:
+        chart, streak = self._chart, self.streak
+        if streak <= _TO_CHANGE_CHART:
+            (row, col), (down, right) = echo.cell, STEPS[echo.side]
+            between = [(row - back * down, col - back * right) for back in range(1, echo.ahead)]
+            if streak == _TO_CHANGE_CHART or all(map(chart.may_be_free, between)):
                 for cell in between:
                     chart.mark(cell, FREE)
         # A wall in the very next cell may be a hand, and one where the way was free may be a
         # corner beside it. Those take a deliberate look.
-        new = echo.alone and echo.ahead > 1 and chart.get(echo.cell) is None
-        if square and self.streak >= _TO_CHANGE_CHART and new:
+        if streak >= _TO_CHANGE_CHART and echo.alone and echo.charted is None:
             chart.mark(echo.cell, WALL)
 
 

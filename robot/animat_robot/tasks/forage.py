@@ -1,6 +1,6 @@
 """The expectancy model on a floor grid: cells are its signs, and moves of one cell its actions."""
 
-from math import degrees
+import math
 
 from animat.errors import AnimatError
 from animat.mind import FOOD
@@ -45,6 +45,11 @@ def _start_cell(settings: "Settings", mind: "Mind") -> "Cell":
     """A mind from the simulator brings its own name for the start, unless one has been set."""
     brought = mind.notes.record(START_NOTE) if settings.start == BY_NAME["start"].default else None
     return cell_named(brought) or cell_named(settings.start) or (0, 0)
+
+
+def _hundredths(value: float) -> float:
+    """`round(value, 2)` goes by way of text, which costs the brick several times as much."""
+    return math.floor(value * 100 + 0.5) / 100
 
 
 class Forage(Task):
@@ -267,8 +272,8 @@ class Forage(Task):
             "goal": agent.top_goal,
             "goals": self._goals_reached,
             "place": place_name(locator.cell) if self._placed else None,
-            "row": round(y / locator.cell_mm, 2),
-            "col": round(x / locator.cell_mm, 2),
-            "heading": round(degrees(heading)) % 360,
-            "sure": round(locator.sure, 2) if self._placed else 0.0,
+            "row": _hundredths(y / locator.cell_mm),
+            "col": _hundredths(x / locator.cell_mm),
+            "heading": round(math.degrees(heading)) % 360,
+            "sure": _hundredths(locator.sure) if self._placed else 0.0,
         }

@@ -33,6 +33,14 @@ def test_wheels_and_sonar_keep_the_cell_and_chart_the_maze():
         assert len(charted) > 25 and len(wrong) <= 1
 
 
+def test_asking_for_telemetry_does_not_change_the_run():
+    watched, alone = Forager("classroom"), Forager("classroom")
+    watched.people[:], alone.people[:] = [watched.telemetry], []
+    watched.run(60)
+    alone.run(60)
+    assert watched.world.pose == alone.world.pose
+
+
 def test_with_a_gyro_it_needs_fewer_looks():
     assert shuttle(2000, 100, Kit(reader=False, gyro=True)).world.t < shuttle(2000, 100).world.t
 
