@@ -23,10 +23,7 @@ import argparse
 import json
 import os.path
 import sys
-from contextlib import closing
 from dataclasses import replace
-from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -36,26 +33,17 @@ from animat.parameters import PRESETS, checked, resolve
 from animat_desktop.lab import amounts
 from animat_desktop.lab.conditioning import display
 from animat_desktop.lab.conditioning.cautions import cautions
-from animat_desktop.lab.conditioning.curves import Curves, averaged, run_group
-from animat_desktop.lab.conditioning.design import INTERVAL_S, Group, Protocol, shown_in
+from animat_desktop.lab.conditioning.design import INTERVAL_S
 from animat_desktop.lab.conditioning.layout import looks_like_phase
 from animat_desktop.lab.conditioning.models import Model, Ours
 from animat_desktop.lab.conditioning.notation import DIALECTS, MAX_REST_S
 from animat_desktop.lab.conditioning.peers import PEERS
 from animat_desktop.lab.conditioning.protocol_file import parse_phases, read_protocol
+from animat_desktop.lab.conditioning.study import ROVER, ROVER_SEEDS, SEEDS, run_study
 from animat_desktop.lab.outputs import Outputs
-from animat_desktop.lab.parallel import run_all
 from animat_desktop.lab.report.results import Chapter
 from animat_desktop.lab.report.text import table_text
 from animat_desktop.tables import write_csv
-
-SEEDS, ROVER_SEEDS = 30, 5
-ROVER = "rover"
-MAX_KEPT_READINGS = 2_000_000
-
-# Work is counted in readings of a prediction.
-TRIAL_WORK, ROVER_WORK_PER_S = 10, 100
-BRIEF_WORK, MAX_WORK = 400_000, 200_000_000
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -77,14 +65,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    protocol, keywords = _protocol(args), _keywords(args.set)
+    file = _file(args.source)
+    protocol = (
+        read_protocol(file, args.dialect) if file else parse_phases(args.source, args.dialect)
+    )
+    keywords = _keywords(args.set)
     window = resolve(PARAMETERS, args.preset, keywords)["window"]
     protocol = replace(protocol, notes=[*protocol.notes, *cautions(protocol, window)])
-    outputs = Outputs([Path(args.source[0][:255])], [args.csv], args.out)
+    outputs = Outputs([file] if file else [], [args.csv], args.out)
     interval_s = INTERVAL_S
     if args.interval is not None:
         interval_s = amounts.number(args.interval, "The interval in seconds", 0, MAX_REST_S)
-    results = _run_all(protocol, _models(args, keywords, interval_s), args)
+    asked = None if args.seeds is None else amounts.seeds(args.seeds)
+    results = run_study(protocol, _models(args, keywords, interval_s), asked, args.seed)
     if args.csv:
         write_csv(args.csv, display.TIDY_COLUMNS, display.tidy_rows(results))
     seeds = max(each.seeds for each in results)
@@ -106,16 +99,17 @@ def run(args: argparse.Namespace) -> None:
         print("\nFor learning curves, add --out DIR or --csv FILE.")
 
 
-def _protocol(args: argparse.Namespace) -> Protocol:
-    first = args.source[0]
+def _file(source: list[str]) -> Path | None:
+    """The protocol's file, or None if its phases were typed."""
+    first = source[0]
     # Path.exists() fails on a phase that is too long to be a file's name.
     if os.path.exists(first):  # noqa: PTH110
-        if len(args.source) > 1:
+        if len(source) > 1:
             raise AnimatError("Give one protocol file, or phases, but not both.")
-        return read_protocol(first, args.dialect)
+        return Path(first)
     if Path(first).suffix[1:].isalpha() or not (looks_like_phase(first) or first[:1].isdigit()):
         raise AnimatError(f"There is no file {first[:200]}, nor is it a phase such as 10A+/10B-.")
-    return parse_phases(args.source, args.dialect)
+    return None
 
 
 def _keywords(settings: list[str]) -> dict[str, Any]:
@@ -142,42 +136,3 @@ def _models(
         models |= {name: Ours(name, {}, interval_s) for name in PRESETS if name != args.preset}
         models |= PEERS
     return models
-
-
-def _run_all(
-    protocol: Protocol, models: dict[str, Model], args: argparse.Namespace
-) -> list[Curves]:
-    asked = args.seeds and amounts.seeds(args.seeds)
-    plan, kept, work = [], 0, 0.0
-    for name, group in protocol.groups.items():
-        readings = sum(map(len, group)) * len(shown_in(group))
-        for model in models:
-            seeds = (asked or SEEDS) if any(phase.shuffled for phase in group) else 1
-            seeds = (asked or ROVER_SEEDS) if model == ROVER else seeds
-            plan.append((model, name, group, seeds))
-            kept += readings
-            work += seeds * (readings + _work(group, model))
-    if kept > MAX_KEPT_READINGS:
-        raise AnimatError(
-            f"The curves would have {kept:,} points, and the limit is {MAX_KEPT_READINGS:,}. "
-            "Use fewer trials, kinds of trial or models."
-        )
-    if work > MAX_WORK:
-        raise AnimatError(
-            f"That is {work / MAX_WORK:.1f} times the most work that one run may take. "
-            "Use fewer seeds or trials."
-        )
-    jobs = [
-        partial(run_group, models[model], group, args.seed + k)
-        for model, _, group, seeds in plan
-        for k in range(seeds)
-    ]
-    with closing(run_all(jobs, "groups", brief=work <= BRIEF_WORK)) as runs:
-        return [averaged(model, name, group, islice(runs, n)) for model, name, group, n in plan]
-
-
-def _work(group: Group, model: str) -> float:
-    steps = [counted for phase in group for counted in phase.counts]
-    if model == ROVER:
-        return ROVER_WORK_PER_S * sum(n * (step.rest_s or INTERVAL_S) for n, step in steps)
-    return TRIAL_WORK * sum(n * (1 + len(step.onsets)) for n, step in steps)

@@ -133,25 +133,31 @@ def _cells(line: str) -> list[str]:
         line = re.sub(r"(@\d+),(\d)", r"\1.\2", line)
     row = [cell.removeprefix("'") for cell in cells(line.removeprefix("|"))] or [""]
     name, colon, phase = row[0].rpartition(":")
-    if colon and looks_like_phase(phase.strip()):
+    if colon and (looks_like_phase(phase.strip()) or _are_phases(_words(phase))):
         row[:1] = [name.strip(), *(_words(phase) if len(row) == 1 else [phase.strip()])]
     elif len(row) == 1:
         words = _words(row[0])
         first = next((k for k, word in enumerate(words) if looks_like_phase(word)), None)
         if first == 0 and len(words) > 1:
             row = words
-        elif first and all(map(looks_like_phase, words[first:])):
+        elif first and _are_phases(words[first:]):
             if words[first - 1].isdigit() and words[first][0].isalpha():
                 return row  # The number is a count.
             row = [" ".join(words[:first]), *words[first:]]
     return ["" if _BLANK.fullmatch(cell) else cell for cell in row]
 
 
+def _are_phases(words: list[str]) -> bool:
+    return bool(words) and all(map(looks_like_phase, words))
+
+
 def _words(line: str) -> list[str]:
     """The phases of a line that has only spaces between them."""
     line = re.sub(r" ?([/>@]) ?", r"\1", " ".join(line.split()))
     units = "|".join(filter(None, SECONDS))
-    return re.findall(rf"(?i)\brest\s+\S+(?:\s+(?:{units})(?!\S))?|(?:\([^()]*\)|\S)+", line)
+    rest = rf"\brest \S+(?: (?:{units})(?!\S))?"
+    count = r"(?:^|(?<=/)|(?<=[-+] ))\d+ (?=[^\W\d_]|\()"  # Elsewhere it may end a group's name.
+    return re.findall(rf"(?i){rest}|(?:\([^()]*\)|{count}|\S)+", line)
 
 
 def _name(row: list[str], heading: list[str], palms: bool) -> tuple[str, int]:

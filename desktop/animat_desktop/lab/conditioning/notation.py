@@ -80,11 +80,6 @@ class Notation:
         return _step("trial", self._periods(cues), wait if sign == "+" else None, text)
 
     def _periods(self, text: str) -> list[list[str]]:
-        if word := re.search(r"[A-Z][a-z]{2,}|[a-z]{4,}", re.sub(r"\([^()]*\)", " ", text)):
-            raise AnimatError(
-                f"Each letter is a cue. Write ({word[0]}) for one cue of that name, "
-                f"or {word[0].upper()} for {len(word[0])} cues."
-            )
         return [
             [self._name(name.upper() if len(name) == 1 else name) for name in _stimuli(period)]
             for period in text.split(">")

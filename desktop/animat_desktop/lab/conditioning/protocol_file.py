@@ -10,6 +10,7 @@ from animat.errors import AnimatError, unknown
 from animat_desktop.lab.conditioning.design import Group, Protocol, schedule
 from animat_desktop.lab.conditioning.layout import Cell, Layout, read_layout
 from animat_desktop.lab.conditioning.notation import DIALECTS, MAX_TRIALS, Notation
+from animat_desktop.lab.conditioning.words import cue_letters, refuse_words
 from animat_desktop.typed import blaming, read_text
 
 
@@ -49,10 +50,13 @@ def _read(layout: Layout, dialect: str | None) -> Protocol:
     notation = Notation(_dialect(layout, dialect))
     groups: dict[str, Group] = {}
     total = 0
+    cues = cue_letters(cell.text for cells in layout.groups.values() for cell in cells)
     for name, cells in layout.groups.items():
         groups[name] = phases = []
         for cell in cells:
             with blaming(cell.where):
+                if notation.dialect == "animat":
+                    refuse_words(cell.text, cues)
                 phases.append(notation.phase(cell.text, cell.shuffled))
                 total += len(phases[-1])
                 if total > MAX_TRIALS:

@@ -68,6 +68,30 @@ def test_case_spaces_and_dashes_mean_nothing(typed):
     assert steps(typed) == steps("2AB+@2.5/2C-")
 
 
+@pytest.mark.parametrize(
+    "word", ["red", "Red", "RED", "go", "box", "air", "arm", "dry", "bell", "TONE", "grün", "CS"]
+)
+@pytest.mark.parametrize("design", ["10 {}+", "10a+ | rand/5 {}>b-/rest 1 day", "10 {}"])
+def test_a_word_is_never_taken_for_so_many_cues(word, design):
+    with pytest.raises(AnimatError, match=rf"phase \d: .* Write \({word}\) for one cue"):
+        steps(design.format(word))
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "10abc+/10 abx-/10axy+/10bcde-/10 XYZ+/10tln+/10 ba-",
+        "10a+ | 10xab+ | #b",
+        "10 I+ | 10 IJ+",
+        "10RED+ | #RED | 10 (r)(e)(d)+",
+        "10C+ | 10CS+",
+        "rand/2a+@2 s | rest 10 minutes",
+    ],
+)
+def test_a_compound_is_not_taken_for_a_word(typed):
+    assert steps(typed) == steps(typed.upper().replace(" ", "").replace("2S", "2"))
+
+
 def test_a_names_first_spelling_stands():
     assert order("(Big Bell)+ | (big bell)-") == "(Big Bell)+ (Big Bell)-"
 

@@ -107,6 +107,14 @@ def test_a_protocol_with_nothing_to_learn_still_runs(protocol):
     assert "default preset" in protocol("rest 5", "2()+", "--compare")
 
 
+def test_a_file_deep_in_folders_is_not_written_over_either(protocol, tmp_path):
+    file = tmp_path / ("a" * 150) / ("b" * 150) / "blocking.csv"
+    file.parent.mkdir(parents=True)
+    file.write_text(BLOCKING)
+    assert "in use already" in protocol(str(file), "--csv", str(file), status=1)
+    assert file.read_text() == BLOCKING
+
+
 @pytest.mark.parametrize(
     ("args", "cause"),
     [
@@ -122,6 +130,8 @@ def test_a_protocol_with_nothing_to_learn_still_runs(protocol):
         (["5A+", "--csv", "nowhere/a.csv"], "no folder"),
         (["rand/50000A+/50000B-", "--seeds", "1000"], "most work"),
         (["100000ABCDEFGHIJKLMNOPQRSTUVWXYZ+"], "limit is 2,000,000"),
+        (["90000A+", "--preset", "paper", "--set", "window=600"], "most work"),
+        (["10 red+"], "Write (red) for one cue"),
         (["5A+", "rest 8000 h", "--rover"], "most work"),
     ],
 )

@@ -5,8 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from animat.errors import AnimatError
-from animat_desktop.lab.conditioning import read_protocol
-from animat_desktop.lab.conditioning.protocol_file import parse_protocol
+from animat_desktop.lab.conditioning.protocol_file import parse_protocol, read_protocol
 
 CLEAN = "Exp 1,10A+,10AB+@2.5,rest 600,#B\nControl,10C+,rand/5AB+/5D-,rest 600,#B\n"
 ROWS = [line.split(",") for line in CLEAN.splitlines()]
@@ -26,6 +25,7 @@ def table(rows, separator=",", row="{}\n"):
         table(ROWS, " | "),
         table(ROWS, "   "),
         table(ROWS, " ").replace("1 10A", "1: 10A"),
+        "Exp 1: 10 A+ 10 AB+@2.5 rest 600 #B\nControl 10C+ rand/5 AB+/5 D- rest 600 #B",
         table(ROWS, ", ").replace("1, 10A", "1: 10A"),
         table([HEADING, ["---"] * 5, *ROWS], " | ", "| {} |\n"),
         table([["Kamin (1969)"], [], HEADING, ROWS[0], [""] * 5, ROWS[1]], row=",{},,\n"),
