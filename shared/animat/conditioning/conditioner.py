@@ -1,6 +1,6 @@
 """The learner that users meet: timed events go in, and predictions come out."""
 
-from collections import deque, namedtuple
+from collections import deque
 
 from animat.conditioning import checks, departures
 from animat.conditioning.instant import Checkpoint
@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from typing import Any
 
     from animat.conditioning.traces import Trace
+    from animat.conditioning.views import Weight
+
+    Settled = tuple[list[str], str, bool]  # A trial's cues, an outcome, and whether it came.
 
 VERSION = 1
 MAX_SETTLED = 256
@@ -25,9 +28,6 @@ MAX_SETTLED = 256
 # An untimed trial counts as one of fig. 2's, whose outcome leaves 2 s of a 5 s trace.
 _TRACE_LEFT = 0.4
 _NONSENSE = (AttributeError, IndexError, KeyError, TypeError, ValueError)
-
-Settled = namedtuple("Settled", "cues outcome came")
-Weight = namedtuple("Weight", "cue outcome h1 h2")
 
 
 class Conditioner(Recorded):
@@ -139,7 +139,7 @@ class Conditioner(Recorded):
         if not left:
             return
         on, cues = self._on, sorted(left)
-        self._settled.append(Settled(cues, outcome, True))
+        self._settled.append((cues, outcome, True))
         if on["whole_trials"]:
             paces = {cue: departures.pace(left[cue] / on["window"]) for cue in cues}
             self._network.learn(cues, paces, outcome, True, self.now)
@@ -166,7 +166,7 @@ class Conditioner(Recorded):
         if cues:
             self._network.learn(present, dict.fromkeys(cues, 1.0), outcome, False, at)
             if outcome != UNMET:
-                self._settled.append(Settled(cues, outcome, False))
+                self._settled.append((cues, outcome, False))
 
     # Questions, which teach nothing
 
@@ -190,15 +190,9 @@ class Conditioner(Recorded):
 
     def weights(self) -> "list[Weight]":
         """P(H1|cue) and P(H2|cue) for each link. The cue of a pattern is named "A & B"."""
-        units = list(self._store.cues.values()) + list(self._store.patterns.values())
-        return sorted(
-            Weight(
-                " & ".join(unit.cues), outcome, self._network.excitation(link, self.now), link.h2
-            )
-            for unit in units
-            for outcome, link in unit.links.items()
-            if outcome != UNMET
-        )
+        from animat.conditioning import views  # The brick never asks, and is spared the import.
+
+        return views.weights(self._network, self.now)
 
     def take_settled(self) -> "list[Settled]":
         """The trials learned from since the last call; only the latest, if there were many.
@@ -259,7 +253,7 @@ class Conditioner(Recorded):
             learner._traces.restore(data["traces"])
             learner._just_came = [checks.name(name) for name in data["just_came"]]
             learner._network.patterns.restore(data["errors"])
-            if data.get("checkpoint"):
+            if data["checkpoint"]:
                 learner._checkpoint = Checkpoint.load(data["checkpoint"])
         except _NONSENSE as error:
             raise _damaged(error) from None

@@ -5,8 +5,8 @@ and given again, as though the cue had come first.
 """
 
 from animat.conditioning import checks
+from animat.conditioning.departures import Patterns
 from animat.conditioning.links import Link
-from animat.conditioning.patterns import Patterns
 from animat.conditioning.traces import Traces
 
 TYPE_CHECKING = False

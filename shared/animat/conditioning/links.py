@@ -112,4 +112,4 @@ class Outcome:
 
 
 def key_of(kind: str, *names: str) -> str:
-    return kind + ":" + "|".join(name.replace("%", "%25").replace("|", "%7C") for name in names)
+    return kind + ":" + "|".join([name.replace("%", "%25").replace("|", "%7C") for name in names])

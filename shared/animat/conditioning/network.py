@@ -4,7 +4,6 @@ With every switch off, what is left of this file is the paper.
 """
 
 from animat.conditioning import departures
-from animat.conditioning.patterns import Patterns
 from animat.conditioning.store import Store
 
 TYPE_CHECKING = False
@@ -28,7 +27,7 @@ class Network:
     def __init__(self, parameters: "dict[str, Any]") -> None:
         self._on = parameters
         self.store = Store()
-        self.patterns = Patterns()
+        self.patterns = departures.Patterns()
 
     def predict(self, cues: "list[str]", outcome: str, at: float) -> "tuple[float, float, float]":
         """P(outcome), P(H1) and P(H2)."""
