@@ -1,7 +1,7 @@
 """Watch two simulated robots learn, in the dashboard. Their stories take about a minute.
 
 One finds its way round a shut door. The other learns that a tag announces an obstacle, and then
-unlearns it. Afterwards both are yours to play with.
+unlearns it. Both are yours to play with: your first change to one ends its story.
 
 examples:
   animat demo

@@ -3,6 +3,7 @@
 The script moves the world and writes the captions. Every choice is the robot's own.
 """
 
+from animat_desktop.demo.story import StoryRobot
 from animat_desktop.maze import Maze, place
 from animat_desktop.sim.live import LiveRobot
 from animat_desktop.sim.person import Script
@@ -10,15 +11,14 @@ from animat_desktop.sim.simulation import Simulation
 from animat_robot.settings import Settings
 
 EXPLORE_S = 300.0
+OWN_SPEED = 4
 
 
 def explorer(seed: int) -> LiveRobot:
     maze = Maze.load("sutton")
     maze.shut("A")
     settings = Settings(name="explorer", task="forage", goal="none", after_goal="roam")
-    robot = LiveRobot(Simulation(maze, settings, seed), "Finding the way")
-    robot.presenter.follow(_story(robot))
-    return robot
+    return StoryRobot(Simulation(maze, settings, seed), "Finding the way", _story, OWN_SPEED)
 
 
 def _story(robot: LiveRobot) -> Script[None]:
@@ -71,4 +71,5 @@ def _story(robot: LiveRobot) -> Script[None]:
     yield from arrival()
 
     simulation.order("set", name="after_goal", value="home")
-    robot.tell("Your turn: open its view, shut and open doors, and click a cell as its goal.", 4)
+    invitation = "Your turn: open its view, shut and open doors, and click a cell as its goal."
+    robot.tell(invitation, OWN_SPEED)

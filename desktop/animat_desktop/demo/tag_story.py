@@ -4,19 +4,19 @@ The script shows the tag and holds the obstacle. Every response is the robot's o
 """
 
 from animat.mind import THRESHOLD
+from animat_desktop.demo.story import StoryRobot
 from animat_desktop.sim.live import LiveRobot
 from animat_desktop.sim.person import Script, open_floor
 from animat_desktop.sim.simulation import Simulation
 from animat_robot.settings import Settings
 
-SPEED = 2.2
+SPEED, OWN_SPEED = 2.2, 1
 
 
 def pavlov(seed: int) -> LiveRobot:
     settings = Settings(name="pavlov", task="condition", speed_mm_s=90)
-    robot = LiveRobot(Simulation(open_floor(), settings, seed), "Learning a warning")
-    robot.presenter.follow(_story(robot))
-    return robot
+    simulation = Simulation(open_floor(), settings, seed)
+    return StoryRobot(simulation, "Learning a warning", _story, OWN_SPEED)
 
 
 def _story(robot: LiveRobot) -> Script[None]:
@@ -46,4 +46,5 @@ def _story(robot: LiveRobot) -> Script[None]:
     for _ in range(3):
         yield from person.pairing("A", obstacle=False)
 
-    robot.tell("It has unlearned it. Your turn: open its view, show a tag, hold an obstacle.", 1)
+    invitation = "It has unlearned it. Your turn: open its view, show a tag, hold an obstacle."
+    robot.tell(invitation, OWN_SPEED)

@@ -3,6 +3,7 @@
 import pytest
 
 from animat_desktop.demo.maze_story import explorer
+from animat_desktop.demo.story import TAKEN_OVER
 from animat_desktop.demo.tag_story import pavlov
 from animat_robot.body import TICK_S
 from support.rover import events
@@ -41,3 +42,39 @@ def test_pavlov_learns_then_unlearns(seed):
     _, seen = play(pavlov, seed)
     assert max(values(seen, "p_reward", 30)) > 0.7
     assert seen[-1][1]["p_reward"] < 0.4
+
+
+@pytest.mark.parametrize(
+    ("story", "order"),
+    [
+        (explorer, {"do": "goal", "place": "r5c0"}),
+        (explorer, {"do": "sim.door", "door": "B", "shut": True}),
+        (pavlov, {"do": "task", "name": "forage"}),
+        (pavlov, {"do": "forget"}),
+    ],
+)
+def test_a_viewers_change_ends_the_story(story, order):
+    robot = story(1)
+    simulation = robot.simulation
+    simulation.run(1)
+    if order["do"].startswith("sim."):
+        robot.obey(order)
+    else:
+        simulation.order(**order, id="1")
+    simulation.run(20)
+    assert (robot.caption, events(simulation, "cue")) == (TAKEN_OVER, [])
+    assert robot.speed <= 4
+
+
+def test_a_story_waits_for_a_stopped_robot_and_outlasts_a_refused_order():
+    def second_caption(*orders):
+        robot = pavlov(1)
+        robot.simulation.run(1)
+        first = robot.caption
+        for n, order in enumerate(orders):
+            robot.simulation.order(order, id=n)
+            robot.simulation.run(30 if order == "stop" else 0.1)
+        assert robot.simulation.run(100, until=lambda: robot.caption != first)
+        return robot.caption
+
+    assert second_caption("stop", "outcome", "start") == second_caption()
