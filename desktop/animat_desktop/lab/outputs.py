@@ -23,7 +23,11 @@ class Outputs:
             self._take(path, "Give the CSV file a name of its own.")
 
     def _take(self, path: Path, cure: str) -> None:
-        if path.resolve() in self._taken:
+        # Where letter case means nothing, as on macOS, one file has many names.
+        aliased = path.exists() and any(
+            each.exists() and each.samefile(path) for each in self._taken
+        )
+        if aliased or path.resolve() in self._taken:
             raise AnimatError(f"{path} is in use already. {cure}")
         check_writable(path)
         self._taken.add(path.resolve())

@@ -66,11 +66,11 @@ def _rover_work(group: Group) -> float:
 
 
 def _work(group: Group, model: Model) -> float:
-    pairing = 0.0  # Without `whole_trials` it updates on every tick that is left of the trace.
-    if isinstance(model, Ours):
-        on = resolve(PARAMETERS, model.preset, model.keywords)
-        pairing = 0 if on["whole_trials"] else TICK_WORK * on["window"] / on["tick"]
-    return sum(
-        n * (1 + len(step.onsets)) * (TRIAL_WORK + pairing * (step.outcome_at is not None))
-        for n, step in _counts(group)
-    )
+    work: float = TRIAL_WORK * sum(n * (1 + len(step.onsets)) for n, step in _counts(group))
+    on = isinstance(model, Ours) and resolve(PARAMETERS, model.preset, model.keywords)
+    if on and not on["whole_trials"]:  # Each cue learns on every tick that is left of its trace.
+        for n, step in _counts(group):
+            if step.outcome_at is not None:
+                left = (max(0, at + on["window"] - step.outcome_at) for _, at in step.onsets)
+                work += TICK_WORK * n * sum(left) / on["tick"]
+    return work

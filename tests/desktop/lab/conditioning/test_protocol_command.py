@@ -107,11 +107,13 @@ def test_a_protocol_with_nothing_to_learn_still_runs(protocol):
     assert "default preset" in protocol("rest 5", "2()+", "--compare")
 
 
-def test_a_file_deep_in_folders_is_not_written_over_either(protocol, tmp_path):
+def test_the_file_is_not_written_over_by_a_long_path_or_another_name(protocol, tmp_path):
     file = tmp_path / ("a" * 150) / ("b" * 150) / "blocking.csv"
     file.parent.mkdir(parents=True)
     file.write_text(BLOCKING)
-    assert "in use already" in protocol(str(file), "--csv", str(file), status=1)
+    (tmp_path / "alias.csv").hardlink_to(file)
+    for name in (str(file), "alias.csv"):
+        assert "in use already" in protocol(str(file), "--csv", name, status=1)
     assert file.read_text() == BLOCKING
 
 
