@@ -3,37 +3,80 @@
 Wheels count forward as positive. Angles are compass-wise: clockwise from above is positive.
 """
 
-from collections import namedtuple
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
 
 TICK_S = 0.1
 
-#: Everything that the controller knows of the world. Every field is ready for JSON.
-#:
-#: t          monotonic seconds since the run began
-#: left_deg   wheel counts, which go on unbroken when a motor is plugged in again
-#: right_deg
-#: range_mm   the sonar's latest value, which may be a repeat; None for no echo or a bad read
-#: gyro_deg   degrees turned since the run began; None with no gyro
-#: bumped     the touch sensor is pressed
-#: stalled    a wheel is powered and does not turn
-#: tags       what the readers see now, repeats and all: "tag:04A1B2C3", "colour:green"
-#: buttons    buttons that went down this tick: "up", "down", "left", "right", "enter"
-#: orders     operator commands, each a dict with "do" and its arguments
-#: faults     a line for each lost device, naming its port
-#: battery_v  volts; None where unknown
-Reading = namedtuple(
-    "Reading",
-    "t left_deg right_deg range_mm gyro_deg bumped stalled tags buttons orders faults battery_v",
-)
 
-#: What the body does until the next tick. A body stops the wheels if no next command comes.
-#:
-#: left_dps   wheel speeds in degrees a second; both 0 is a stop
-#: right_dps
-#: light      "off", "green", "amber" or "red"
-#: sound      a sound to start: "cue", "alert", "reward", "beep" or "help"; or None
-#: screen     a tuple of short lines
-Command = namedtuple("Command", "left_dps right_dps light sound screen")
+class Reading:
+    """Everything that the controller knows of the world. Every field is ready for JSON."""
+
+    # In the order of the arguments, which is also that of a line in the log.
+    __slots__ = (  # noqa: RUF023
+        "t",
+        "left_deg",
+        "right_deg",
+        "range_mm",
+        "gyro_deg",
+        "bumped",
+        "stalled",
+        "tags",
+        "buttons",
+        "orders",
+        "faults",
+        "battery_v",
+    )
+
+    def __init__(
+        self,
+        t: float,
+        left_deg: int,
+        right_deg: int,
+        range_mm: "int | None",
+        gyro_deg: "int | None",
+        bumped: bool,
+        stalled: bool,
+        tags: "Sequence[str]",
+        buttons: "Sequence[str]",
+        orders: "Sequence[dict[str, Any]]",
+        faults: "Sequence[str]",
+        battery_v: "float | None",
+    ) -> None:
+        self.t = t  # Monotonic seconds since the run began.
+        self.left_deg = left_deg  # Wheel counts go on unbroken when a motor is plugged in again.
+        self.right_deg = right_deg
+        self.range_mm = range_mm  # The latest, which may be a repeat. None: no echo, or a bad read.
+        self.gyro_deg = gyro_deg  # Turned since the run began. None with no gyro.
+        self.bumped = bumped  # The touch sensor is pressed.
+        self.stalled = stalled  # A wheel is powered and does not turn.
+        self.tags = tags  # All that the readers see now, such as "tag:04A1B2C3" and "colour:green".
+        self.buttons = buttons  # Gone down this tick: "up", "down", "left", "right", "enter".
+        self.orders = orders  # The operator's commands, each a dict with "do" and its arguments.
+        self.faults = faults  # A line for each lost device, naming its port.
+        self.battery_v = battery_v
+
+
+class Command:
+    """What the body does until the next tick. A body stops the wheels if no next command comes."""
+
+    __slots__ = ("left_dps", "light", "right_dps", "screen", "sound")
+
+    def __init__(
+        self,
+        left_dps: int,
+        right_dps: int,
+        light: str,
+        sound: "str | None",
+        screen: "tuple[str, ...]",
+    ) -> None:
+        self.left_dps = left_dps  # Wheel speeds in degrees a second. Both 0 is a stop.
+        self.right_dps = right_dps
+        self.light = light  # "off", "green", "amber" or "red".
+        self.sound = sound  # One to start: "cue", "alert", "reward", "beep" or "help".
+        self.screen = screen  # Short lines.
 
 
 class Body:

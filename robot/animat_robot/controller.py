@@ -153,7 +153,7 @@ class Controller:
     def telemetry(self) -> "dict[str, Any]":
         """The flat telemetry object, as of the last tick."""
         mind, reading = self.mind, self._reading
-        range_mm = reading and reading.range_mm
+        range_mm, battery_v = (reading.range_mm, reading.battery_v) if reading else (None, None)
         return dict(
             self.task.telemetry(),
             t=round(mind.t, 2),
@@ -166,7 +166,7 @@ class Controller:
             vbp=_rounded(mind.decision.get("vbp"), 2),
             p_reward=_rounded(mind.p_reward, 3),
             range_cm=None if range_mm is None else range_mm / 10,
-            battery_v=_rounded(reading and reading.battery_v, 2),
+            battery_v=_rounded(battery_v, 2),
             fault=self._faults[0] if self._faults else None,
         )
 

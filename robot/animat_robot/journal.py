@@ -5,19 +5,19 @@ any decisions that it led to, so that a replay can tell if it has gone another w
 """
 
 import os
-import threading
-from collections import deque
+from operator import attrgetter
 
 from animat.messages import encode
 from animat.version import __version__
+from animat_robot.body import Reading
 from animat_robot.loop import Observer
+from animat_robot.storage.card import Writer, cannot_save
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import Any, BinaryIO
+    from typing import Any
 
-    from animat_robot.body import Reading
     from animat_robot.controller import Controller
 
 FORMAT, VERSION = "animat-log", 1
@@ -25,8 +25,9 @@ SUFFIX = ".jsonl"
 MAX_LOG_BYTES = 24 * 1024 * 1024  # About eleven hours.
 MAX_FOLDER_BYTES = 72 * 1024 * 1024
 MAX_LOGS = 50
-_MAX_WAITING = 6000
-_WRITE_EVERY = 10
+_WRITE_EVERY_TICKS = 10
+_MOST_TICKS_WAITING = 6000
+_fields = attrgetter(*Reading.__slots__)
 
 
 def logs_in(folder: str) -> "list[str]":
@@ -55,78 +56,68 @@ class Journal(Observer):
     ) -> None:
         self.path = None  # type: str | None
         self.ended = None  # type: str | None
-        self._folder, self._room = folder, max_bytes
-        self._lines = list(lines)
-        self._header = encode(
-            {
-                "format": FORMAT,
-                "version": VERSION,
-                "program": __version__,
-                "seed": controller.seed,
-                "paused": controller.paused,
-                "settings": controller.settings.public(),
-                "records": len(self._lines),
-            }
-        )
-        self._waiting = deque()  # type: deque[Any]
-        self._wake = threading.Event()
-        self._thread = threading.Thread(target=self._run, daemon=True)
-        self._thread.start()
+        self._folder, self._max_bytes = folder, max_bytes
+        records = list(lines)
+        header = {
+            "format": FORMAT,
+            "version": VERSION,
+            "program": __version__,
+            "seed": controller.seed,
+            "paused": controller.paused,
+            "settings": controller.settings.public(),
+            "records": len(records),
+        }
+        self._waiting = [encode(header).encode(), *records]
+        self._bytes = sum(map(len, self._waiting)) + len(self._waiting)
+        self._ticks = 0  # Since the last write began.
+        self._writer = Writer()
 
     def after_tick(
-        self, reading: "Reading", events: "list[dict[str, Any]]", changed: "list[str]"
+        self, reading: Reading, events: "list[dict[str, Any]]", changed: "list[str]"
     ) -> None:
-        if self.ended:
-            return
-        self._waiting.append(reading)
-        for event in events:
-            if event["kind"] == "decision":
-                self._waiting.append({"decided": event.get("action")})
-        if len(self._waiting) > _MAX_WAITING:
-            self.ended = "The card is too slow."
-        elif len(self._waiting) >= _WRITE_EVERY:
-            self._wake.set()
+        if not self.ended:
+            self._add(_fields(reading))
+            for event in events:
+                if event["kind"] == "decision":
+                    self._add({"decided": event.get("action")})
+        self._ticks += 1
+        if self._ticks >= _WRITE_EVERY_TICKS and not self._writer.busy:
+            self._write()
+        elif self._ticks > _MOST_TICKS_WAITING:
+            self.ended = self.ended or "The card is too slow."
 
     def close(self) -> None:
-        self.ended = self.ended or "The run is over."
-        self._wake.set()
-        self._thread.join(2.0)
+        self._writer.wait()
+        self._write()
+        self._writer.wait()
 
-    def _run(self) -> None:
-        self._wake.wait()  # Start-up has better things to do.
-        try:
-            self.path = self._make_room()
-            with open(self.path, "xb") as file:
-                self._write(file)
-        except OSError as error:
-            self.ended = "The log cannot be written: {}.".format(error.strerror)
-        self._waiting.clear()
+    def _add(self, value: "Any") -> None:
+        line = encode(value).encode()
+        self._bytes += len(line) + 1
+        if self._bytes > self._max_bytes:
+            self.ended = "The log is full."
+        else:
+            self._waiting.append(line)
+
+    def _write(self) -> None:
+        lines, self._waiting, self._ticks = self._waiting, [], 0
+        if self._writer.error:
+            self.ended = cannot_save("the log", self._writer.error)
+        elif lines:
+            self._writer.start(lambda: self._append(lines))
+
+    def _append(self, lines: "list[bytes]") -> None:
+        self.path = self.path or self._make_room()
+        with open(self.path, "ab") as file:
+            file.write(b"\n".join([*lines, b""]))
 
     def _make_room(self) -> str:
         os.makedirs(self._folder, exist_ok=True)
         logs = logs_in(self._folder)
         number = _number(os.path.basename(logs[-1])) + 1 if logs else 1
-        total = self._room
+        total = self._max_bytes
         for age, path in enumerate(reversed(logs), 1):
             total += os.path.getsize(path)
             if age >= MAX_LOGS or total > MAX_FOLDER_BYTES:
                 os.remove(path)
         return os.path.join(self._folder, "run-{:06d}{}".format(number, SUFFIX))
-
-    def _write(self, file: "BinaryIO") -> None:
-        """Each line is encoded alone, so the control loop never waits long for the interpreter."""
-        self._room -= file.write(b"\n".join([self._header.encode(), *self._lines, b""]))
-        self._lines = []
-        while True:
-            self._wake.clear()
-            last = self.ended
-            while self._waiting:
-                line = encode(self._waiting.popleft()) + "\n"
-                if len(line) > self._room:
-                    self.ended = "The log is full."
-                    return
-                self._room -= file.write(line.encode())
-            file.flush()
-            if last:
-                return
-            self._wake.wait()

@@ -37,7 +37,7 @@ class Loop:
         for observer in self.observers:
             orders = observer.take_orders()
             if orders:
-                reading = reading._replace(orders=tuple(reading.orders) + tuple(orders))
+                reading.orders = (*reading.orders, *orders)
         self.body.apply(self.controller.step(reading))
         mind = self.controller.mind
         events, changed = mind.take_events(), mind.take_changes()

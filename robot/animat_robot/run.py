@@ -65,7 +65,7 @@ class Robot:
         if settings.broker:
             from animat_robot.link import Address, Connection, Link
 
-            self.link = Link(controller, Connection(Address.of(settings)))
+            self.link = Link(controller, Connection(Address.of(settings)), memory.lines)
             observers.insert(0, self.link)
         self.loop.observers += [self.console, *observers]
         for observer in observers:  # The last in is the first closed.

@@ -1,7 +1,5 @@
 """Every setting of `robot.ini`: its default, its meaning and the values that it may take."""
 
-from collections import namedtuple
-
 from animat.errors import AnimatError, unknown
 from animat_robot.navigation.chart import cell_named
 
@@ -12,8 +10,16 @@ if TYPE_CHECKING:
 TASKS = ("condition", "forage", "train", "protocol")
 LEARNERS = ("expectancy", "conditioning")  # Sections that hold a learner's own keywords.
 
-#: `allowed` is a (lowest, highest) pair for a number, the choices for a word, or None for text.
-Setting = namedtuple("Setting", "section name default allowed meaning")
+
+class Setting:
+    """`allowed` is (lowest, highest) for a number, the choices for a word, or None for text."""
+
+    def __init__(
+        self, section: str, name: str, default: "Any", allowed: "Any", meaning: str
+    ) -> None:
+        self.section, self.name, self.meaning = section, name, meaning
+        self.default, self.allowed = default, allowed
+
 
 _OUT = ("auto", "a", "b", "c", "d")
 _IN = ("auto", "1", "2", "3", "4")
@@ -65,7 +71,7 @@ def convert(name: str, value: "Any") -> "Any":
     """A setting's value, as typed or as sent, in its own type."""
     if name not in BY_NAME:
         raise unknown("setting", name, BY_NAME)
-    _, _, default, allowed, _ = BY_NAME[name]
+    default, allowed = BY_NAME[name].default, BY_NAME[name].allowed
     text = str(value).strip()
     if isinstance(default, bool):
         if text.lower() not in _TRUTH:

@@ -1,7 +1,5 @@
 """The names and roles of tags, coloured cards and buttons."""
 
-from collections import namedtuple
-
 from animat.errors import AnimatError, unknown
 from animat.records import Notes
 
@@ -9,11 +7,16 @@ ROLES = ("cue", "reward", "place")
 MAX_TAGS = 500
 MAX_NAME = 40
 
-#: `id` is "tag:04A1B2C3", "colour:red" or "button:left". `cues` are the cues that it stands for.
-Tag = namedtuple("Tag", "id name role cues")
-
 # A kit has a reward before anything is named.
 _REWARDS = ("button:enter", "colour:green")
+
+
+class Tag:
+    def __init__(self, tag_id: str, name: str, role: str, cues: "tuple[str, ...]") -> None:
+        self.id = tag_id  # "tag:04A1B2C3", "colour:red" or "button:left".
+        self.name = name
+        self.role = role
+        self.cues = cues  # The cues that it stands for.
 
 
 def checked_name(name: object) -> str:

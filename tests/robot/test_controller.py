@@ -9,7 +9,7 @@ from support.rover import answer, chance, events, rover
 
 
 def is_still(simulation):
-    return simulation.body.command[:2] == (0, 0)
+    return simulation.body.command.left_dps == simulation.body.command.right_dps == 0
 
 
 @pytest.mark.parametrize("task", TASKS)

@@ -13,7 +13,6 @@ from animat_desktop.monitor.recording.robot_log import RobotLog
 from animat_robot import journal
 from animat_robot.journal import Journal, logs_in
 from animat_robot.loop import Observer
-from support.brokers import eventually
 from support.monitor import LinkedRobot
 
 
@@ -27,7 +26,6 @@ def logged(folder, task="forage", records=None, **options):
 
 def finish(robot):
     robot.loop.close()
-    robot.journal._thread.join(60)
     return Path(robot.journal.path)
 
 
@@ -113,7 +111,7 @@ def test_a_log_stops_at_its_limit_and_old_logs_make_room(tmp_path, monkeypatch):
     for _ in range(4):
         robot = logged(tmp_path, "condition", max_bytes=10_000)
         robot.run(30)
-        eventually(lambda robot=robot: robot.journal.ended == "The log is full.")
+        assert robot.journal.ended == "The log is full."
         assert 9000 < finish(robot).stat().st_size <= 10_000
     assert [Path(log).name for log in logs_in(tmp_path)] == ["run-000003.jsonl", "run-000004.jsonl"]
     assert (tmp_path / "notes.txt").exists() and rows_of(Path(robot.journal.path))
@@ -124,5 +122,5 @@ def test_a_card_that_cannot_be_written_ends_the_log_and_not_the_run(tmp_path):
     robot = logged(tmp_path / "file" / "logs", "condition")
     robot.until(lambda: robot.journal.ended)
     robot.run(10)
-    assert robot.journal.ended.startswith("The log cannot be written")
-    assert len(robot.journal._waiting) <= 2
+    assert robot.journal.ended.startswith("Cannot save the log")
+    assert not robot.journal._waiting

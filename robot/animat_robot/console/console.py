@@ -7,6 +7,7 @@ from animat_robot.loop import Observer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
     from animat_robot.body import Reading
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 MENU_BUTTON = "up"
 _NOTICE_S = 4.0
+_PAUSE = {"do": "pause"}
 
 
 class Console(Body, Observer):
@@ -40,35 +42,43 @@ class Console(Body, Observer):
         self._calibration = Calibration(settings.wheel_mm, settings.track_mm)
 
     def read(self) -> "Reading":
-        reading, controller = self._brick.read(), self._controller
+        reading = self._brick.read()
+        orders = self._orders(reading)
+        if orders is not None:
+            reading.buttons, reading.orders = (), orders
+        return reading
+
+    def _orders(self, reading: "Reading") -> "Sequence[dict[str, Any]] | None":
+        """What the buttons ask for, or None while they serve as cues and rewards."""
+        controller = self._controller
         if "back" in reading.buttons:
             self.finished = True
-            return reading._replace(buttons=(), orders=({"do": "pause"},))
+            return (_PAUSE,)
         if not controller.paused:
             self._menu = self._calibration = self._guided = None
-            if MENU_BUTTON in reading.buttons:
-                self._click = True
-                return reading._replace(buttons=(), orders=({"do": "pause"},))
-            return reading
+            if MENU_BUTTON not in reading.buttons:
+                return None
+            self._click = True
+            return (_PAUSE,)
         self._brick.cards.begin()
         if self._menu is None or self._menu.task != controller.task_name:
             self._menu = Menu(controller.task_name)
-        orders = []  # type: list[dict[str, Any]]
+        orders = ()  # type: Sequence[dict[str, Any]]
         if self._calibration:
             self._guide(self._calibration, reading)
         elif reading.buttons:
             self._click, self._notice = True, ""
             if controller.naming:
-                orders.append({"do": "stop"})
+                orders = ({"do": "stop"},)
             elif not reading.faults:
-                orders += self._menu.press(reading.buttons[0])
+                orders = self._menu.press(reading.buttons[0])
         if CALIBRATE in orders:
             self.calibrate()
         elif QUIT in orders:
             self.finished = True
         else:
-            return reading._replace(buttons=(), orders=tuple(orders))
-        return reading._replace(buttons=())
+            return orders
+        return ()
 
     def _guide(self, calibration: "Calibration", reading: "Reading") -> None:
         step = calibration.step(reading, self._brick.buttons.held)
@@ -80,10 +90,11 @@ class Console(Body, Observer):
             self.tell(calibration.verdict, reading.t)
 
     def apply(self, command: Command) -> None:
-        left_dps, right_dps, light, sound, lines = self._guided or command
+        command = self._guided or command
+        sound, lines = command.sound, command.screen
         if self._click:
             sound, self._click = sound or "beep", False
-        self._brick.act(left_dps, right_dps, light, sound)
+        self._brick.act(command.left_dps, command.right_dps, command.light, sound)
         shown = (
             lines,
             self._menu and self._menu.lines,

@@ -83,7 +83,8 @@ def _watch(brick: BrickBody, controller: Controller) -> "tuple[list[Reading], li
     while len(readings) < (_SEARCH_TICKS if brick.reader.searching else _TICKS):
         began = time.perf_counter()
         readings.append(brick.read())
-        brick.apply(controller.step(readings[-1])._replace(left_dps=0, right_dps=0, sound=None))
+        command = controller.step(readings[-1])
+        brick.apply(Command(0, 0, command.light, None, command.screen))
         ticks_s.append(time.perf_counter() - began)
         time.sleep(TICK_S)
     return readings, ticks_s
@@ -134,11 +135,12 @@ def _wheels(brick: BrickBody) -> "Iterator[Finding]":
             brick.apply(Command(speed * (side > 0), speed * (side < 0), "amber", None, ()))
             time.sleep(TICK_S)
             after = brick.read()
+        swing_deg = (after.gyro_deg or 0) - (before.gyro_deg or 0)
         if wheel.degrees - began_deg < _MOVE_DPS * _MOVE_TICKS * TICK_S / 2:
             yield FAIL, "The {} hardly turns. Free its wheel, or change its cable.".format(
                 wheel.name
             )
-        elif before.gyro_deg is not None and (after.gyro_deg - before.gyro_deg) * side < -5:
+        elif before.gyro_deg is not None and swing_deg * side < -5:
             yield FAIL, (
                 "The {} swings the robot the wrong way. Swap the motors' cables, set reversed in "
                 "robot.ini, or turn the gyro's arrows up.".format(wheel.name)

@@ -66,10 +66,10 @@ class BrickBody(Body):
         if self.colour.socket:
             travel_mm = (left_deg + right_deg) * self._um_per_degree // 2000
             tags += self.cards.see(self.colour.value(), travel_mm, self.colour_faces_floor)
-        faults = (self.reader.fault,) if self.reader.fault else ()  # type: tuple[str | None, ...]
+        faults = [self.reader.fault] if self.reader.fault else []
         for plug in self.plugs:
             if plug.required and plug.device is None:
-                faults += (plug.fault(),)
+                faults.append(plug.fault())
         return Reading(
             t,
             left_deg,
@@ -81,12 +81,12 @@ class BrickBody(Body):
             tags,
             self.buttons.pressed(),
             (),
-            faults,
+            tuple(faults),
             self.battery.read(t),
         )
 
     def apply(self, command: Command) -> None:
-        self.act(*command[:4])
+        self.act(command.left_dps, command.right_dps, command.light, command.sound)
         self.screen.show(command.screen)
 
     def act(self, left_dps: int, right_dps: int, light: str, sound: "str | None") -> None:

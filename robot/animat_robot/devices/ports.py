@@ -75,9 +75,10 @@ class Plug:
     def open(self, socket: Socket) -> Attributes:
         raise NotImplementedError
 
-    def fault(self) -> "str | None":
+    def fault(self) -> str:
+        """Why the robot cannot go on, or nothing."""
         if self.device is not None or not self.required:
-            return None
+            return ""
         if self.socket:
             return "Lost the {} on port {}. Check its cable.".format(
                 self.name, self.socket.port.upper()

@@ -4,6 +4,8 @@ from animat.messages import encode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from animat.records import Recorded
 
 RECORDS_A_TICK = 4
@@ -19,18 +21,19 @@ class Deltas:
     A snapshot is a delta marked `reset`, then every record, up to a delta marked `whole`.
     """
 
-    def __init__(self, mind: "Recorded") -> None:
+    def __init__(self, mind: "Recorded", keys: "Iterable[str] | None" = None) -> None:
+        """`keys` are those of the mind's records, if they are at hand."""
         self.number = 0
         self._mind = mind
         self._changed = set()  # type: set[str]
         self._encoded = {}  # type: dict[str, str]
         self._bytes = 0
         self._paid_until = float("-inf")
-        self._list_keys()
+        self._keep(mind.record_keys() if keys is None else keys)
 
-    def _list_keys(self) -> None:
-        """Listing takes the brick more than a tick, so the list is kept for later snapshots."""
-        self._keys = set(self._mind.record_keys())
+    def _keep(self, keys: "Iterable[str]") -> None:
+        """Listing the keys takes the brick more than a tick, so they are kept for snapshots."""
+        self._keys = set(keys)
         self._most_keys = 4 * len(self._keys) + 5000
         self.restart()
 
@@ -44,7 +47,7 @@ class Deltas:
         self._changed.update(changed)
         self._keys.update(changed)
         if len(self._keys) > self._most_keys:  # With no link, removed keys pile up.
-            self._list_keys()
+            self._keep(self._mind.record_keys())
 
     @property
     def waiting(self) -> bool:
@@ -72,7 +75,7 @@ class Deltas:
             record = self._mind.record(key)
             if record is None:
                 self._keys.discard(key)
-            self._encoded[key] = text = encode(key) + ":" + encode(record)
+            self._encoded[key] = text = encode({key: record})[1:-1]
             self._bytes += len(text)
             if old:
                 since = max(self._paid_until, t - _BURST_S)

@@ -13,7 +13,7 @@ from animat_robot.loop import Observer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable  # noqa: F401
+    from collections.abc import Callable, Iterable  # noqa: F401
     from typing import Any
 
     from animat_robot.body import Reading
@@ -29,7 +29,13 @@ _CHANGE_STATUS = ("task", "setting", "forgot", "state", "prompt", "trial")
 class Link(Observer):
     """Sends at most one message a tick, and encodes nothing while the broker is slow or away."""
 
-    def __init__(self, controller: "Controller", connection: "Connection") -> None:
+    def __init__(
+        self,
+        controller: "Controller",
+        connection: "Connection",
+        keys: "Iterable[str] | None" = None,
+    ) -> None:
+        """`keys` are those of the records that the mind was made from; they save listing them."""
         self.connection = connection
         self.boot = os.urandom(4).hex()
         self.interval_s = INTERVAL_S  # Between telemetry messages, on the robot's clock.
@@ -42,7 +48,7 @@ class Link(Observer):
             for kind in (*messages.FROM_ROBOT, messages.COMMAND)
         }
         self._commands = Commands(self.boot)
-        self._deltas = Deltas(controller.mind)
+        self._deltas = Deltas(controller.mind, keys)
         self._events = deque()  # type: deque[dict[str, Any]]
         self._counts = {"seq": 0, "moves": 0, "reached": 0, "rewards": 0}
         self._event_number = 0

@@ -43,7 +43,7 @@ class Locator:
         self.pose = PoseFilter()
         self.chart = Chart(notes)
         self.ranging = Ranging(settings, self.pose, self.chart)
-        self.reading = Reading(0.0, None, None, None, None, False, False, (), (), (), (), None)
+        self.reading = Reading(0.0, 0, 0, None, None, False, False, (), (), (), (), None)
         self.listening = False  # Whether ranges correct the pose and the chart.
         self.forward_mm = self.turn = 0.0  # In the last tick.
         self._turn_per_deg = self.mm_per_deg / settings.track_mm  # type: float

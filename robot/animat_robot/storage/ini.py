@@ -3,8 +3,6 @@
 configparser would drop the comments on writing, and takes the brick a second to import.
 """
 
-from collections import namedtuple
-
 from animat.errors import AnimatError, unknown
 from animat_robot.settings import BY_NAME, LEARNERS, SETTINGS, Settings, convert
 
@@ -20,9 +18,13 @@ _SECTIONS = {setting.section for setting in SETTINGS}.union(LEARNERS)
 _QUOTES = {'"': '"', "'": "'", "\u201c": "\u201d", "\u2018": "\u2019"}
 _SWITCH = "stay"  # Any yes-or-no setting, to read a learner's switches in the same words.
 
-#: A line that gives a value. `name` is a setting's, or "expectancy.KEYWORD". The value as typed,
-#: with its quotes, is line[start:end].
-_Entry = namedtuple("_Entry", "row name value start end")
+
+class _Entry:
+    """A line that gives a value. The value as typed, with its quotes, is line[start:end]."""
+
+    def __init__(self, row: int, name: str, value: "Any", start: int, end: int) -> None:
+        self.name = name  # A setting's, or "expectancy.KEYWORD".
+        self.row, self.value, self.start, self.end = row, value, start, end
 
 
 def parse(data: bytes) -> Settings:

@@ -9,7 +9,7 @@ from random import Random
 from types import SimpleNamespace
 
 from animat.errors import AnimatError, unknown
-from animat.expectancy import inputs, snapshot, views
+from animat.expectancy import inputs, views
 from animat.expectancy.chart import Chart
 from animat.expectancy.differentiation import Differentiation
 from animat.expectancy.exploration import Explorer
@@ -266,11 +266,15 @@ class ExpectancyAgent(Recorded):
 
     def dump(self) -> "dict[str, Any]":
         """Everything, ready for JSON."""
+        from animat.expectancy import snapshot  # The robot has no use for it.
+
         return snapshot.dump(self)
 
     @classmethod
     def load(cls, data: "Mapping[str, Any]") -> "ExpectancyAgent":
         """An agent that goes on exactly as the dumped one would."""
+        from animat.expectancy import snapshot
+
         return snapshot.load(cls, data)
 
     def _map(self, goal: "tuple[str, ...]") -> "PolicyMap":

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from animat.expectancy.store import Store
 
 HEEDED = "|heeded"
-LARGEST = 10**15
+LARGEST = 1e15
 MALFORMED = (AttributeError, IndexError, KeyError, OverflowError, TypeError, ValueError)
 
 
@@ -84,7 +84,7 @@ class Memory:
     def restore(self, records: "Mapping[str, Any]") -> None:
         """Fill an empty store. The brick waits for this at every start, so it makes few calls."""
         store, key = self._store, None
-        actions = {name: index for index, name in enumerate(store.action_keys)}
+        signs, actions = store.signs, {name: index for index, name in enumerate(store.action_keys)}
         try:
             # Signs come first, as a link depends on what kind of sign its outcome is.
             for key in sorted([key for key in records if "|" not in key]):
@@ -94,8 +94,8 @@ class Memory:
                 if key == HEEDED:
                     self._perception.heeded = set(texts(record))
                 elif bar:
-                    sign = store.signs.get(context) or store.sign(context)
-                    self._restore_option(sign.options[actions[action]], record)
+                    sign = signs[context] if context in signs else store.sign(context)
+                    _restore_option(store, sign.options[actions[action]], record)
         except MALFORMED:
             message = "The memory's record {!r:.80} makes no sense. Restore a copy, or reset it."
             raise AnimatError(message.format(key)) from None
@@ -117,22 +117,26 @@ class Memory:
         if set(sign.qualifiers).intersection(sign.elements):
             raise ValueError(sign.qualifiers)
 
-    def _restore_option(self, option: "Option", record: "Any") -> None:
-        store = self._store
-        option.tries, option.stays, option.last_tried, links = record
-        if not (0 <= option.stays <= option.tries < LARGEST and 0 <= option.last_tried < LARGEST):
+
+def _restore_option(store: "Store", option: "Option", record: "Any") -> None:
+    tries, stays, last_tried, links = record
+    if not (0 <= stays <= tries < LARGEST and 0 <= last_tried < LARGEST):
+        raise ValueError(record)
+    option.tries, option.stays, option.last_tried = tries, stays, last_tried
+    if last_tried > store.now:
+        store.now = int(last_tried)
+    signs = store.signs
+    for outcome, delay, cm, hits, misses, failures, guessed, proven in links:
+        counts = 0.0 <= hits < LARGEST and 0.0 <= misses < LARGEST and 0 <= failures < LARGEST
+        if "|" in outcome or not (counts and 1 <= delay <= 100 and 0.0 <= cm <= 1.0):
             raise ValueError(record)
-        if option.last_tried > store.now:
-            store.now = int(option.last_tried)
-        for outcome, delay, cm, hits, misses, failures, guessed, proven in links:
-            counts = 0 <= hits < LARGEST and 0 <= misses < LARGEST and 0 <= failures < LARGEST
-            if "|" in outcome or not (counts and 1 <= delay <= 100 and 0 <= cm <= 1):
-                raise ValueError(record)
-            link = store.add_link(
-                option, store.signs.get(outcome) or store.sign(outcome), delay, cm
-            )
-            link.hits, link.misses, link.failures = hits, misses, failures
-            link.guessed, link.proven = guessed == 1, proven == 1
+        sign = signs[outcome] if outcome in signs else store.sign(outcome)
+        link = store.add_link(option, sign, delay, cm)
+        link.hits = hits
+        if misses or failures or guessed:
+            link.misses, link.failures, link.guessed = misses, failures, guessed == 1
+        if proven:
+            link.proven = proven == 1
 
 
 def _flags(sign: Sign) -> "dict[str, Any]":

@@ -101,7 +101,8 @@ def test_a_stall_releases_the_motors_at_once():
     robot.world.chassis.put(Pose(368, robot.world.pose.y, radians(5)))
     robot.until(lambda: robot.world.stalled, 10)
     robot.tick()
-    assert robot.body.command[:2] == (0, 0) and robot.world.chassis.wanted_dps == (0, 0)
+    assert robot.body.command.left_dps == robot.body.command.right_dps == 0
+    assert robot.world.chassis.wanted_dps == (0, 0)
 
 
 def test_wheels_that_do_not_turn_are_given_a_time_limit():
@@ -112,7 +113,7 @@ def test_wheels_that_do_not_turn_are_given_a_time_limit():
     robot.keeper = None
     robot.until_mode("finding itself", 8)
     robot.until_mode("lost")
-    assert robot.body.command[:2] == (0, 0)
+    assert robot.body.command.left_dps == robot.body.command.right_dps == 0
 
 
 def test_moved_in_secret_it_asks_to_be_put_on_the_start_and_keeps_its_chart():

@@ -61,7 +61,7 @@ class Session:
             mode="live" if self._fleet else "replay",
             control=self._control,
             recording=self._source.title,
-            settings=[setting._asdict() for setting in SETTINGS if setting.section != "link"],
+            settings=[vars(setting) for setting in SETTINGS if setting.section != "link"],
         )
         listeners = self._fleet.listeners if self._fleet else set()
         listeners.add(self._note)
