@@ -5,7 +5,7 @@ from animat.expectancy import ExpectancyAgent
 from animat.mind.doubt import Doubt
 from animat.mind.errand import Errand
 from animat.mind.omens import Omens
-from animat.mind.terms import ACTIONS, FOOD
+from animat.mind.terms import ACTIONS, FATIGUE, FOOD, RISKS
 from animat.records import Notes, Recorded
 from animat.tags import TagBook
 
@@ -38,7 +38,9 @@ class Mind(Recorded):
         self._replaced = []  # type: list[str]
         parts = {prefix: {} for prefix in "ectn"}  # type: dict[str, dict[str, Any]]
         for key, value in (records or {}).items():
-            parts.setdefault(key[:1], {})[key[2:]] = value
+            prefix, _, name = key.partition(":")
+            if prefix in parts:
+                parts[prefix][name] = value
         self.t = 0.0  # The run's own clock, for events.
         self.age = float(parts["n"].get(_AGE, 0.0))
         self.tags = TagBook(parts["t"])
@@ -66,7 +68,8 @@ class Mind(Recorded):
         self.conditioner.interrupt()
         for goal in sorted(self.agent.goals):
             self.give_up(goal)
-        self.agent.set_risks({})
+        self.set_risks({})
+        self.notes.put(FATIGUE, None)
         self.place = None  # type: str | None
         self.decision = {}  # type: dict[str, Any]
         self._travels = False  # Whether this task goes from place to place.
@@ -215,11 +218,17 @@ class Mind(Recorded):
         goals = sorted(self.agent.goals)
         action = self.agent.act()
         self.decision = self.agent.decision or {}
+        self.notes.put(FATIGUE, self.agent.store.fatigue if self.agent.store.tired else None)
         self.emit("decision", **self.decision)
         self._end_goals(goals, [])
         if self.place is not None:
             self._move = (self.place, action, self.decision["expects"])
         return action
+
+    def set_risks(self, risks: "dict[tuple[str, str], float]") -> None:
+        """Give the chance that each (place, action) fails just now."""
+        self.agent.set_risks(risks)
+        self.notes.put(RISKS, [[*move, risks[move]] for move in sorted(risks)] or None)
 
     def foresee(self, place: str, action: str, outcome: str) -> None:
         """The sonar has seen where a move leads; at a wall, `outcome` is `place`."""
@@ -260,8 +269,8 @@ class Mind(Recorded):
         return [prefix + key for prefix, part in self._parts() for key in part.record_keys()]
 
     def record(self, key: str) -> "Any":
-        part = self.agent if key[0] == "e" else dict(self._parts())[key[:2]]
-        return part.record(key[2:])
+        part = self.agent if key[:2] == "e:" else dict(self._parts()).get(key[:2])
+        return None if part is None else part.record(key[2:])
 
     def take_changes(self) -> "list[str]":
         changed, self._replaced = self._replaced, []

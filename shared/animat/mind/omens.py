@@ -73,4 +73,4 @@ class Omens:
     def _set_risks(self, risks: "dict[tuple[str, str], float]") -> None:
         if risks != self._risks:
             self._risks = risks
-            self._mind.agent.set_risks(risks)
+            self._mind.set_risks(risks)
