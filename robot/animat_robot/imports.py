@@ -21,6 +21,8 @@ class _Deferred(ModuleType):
     """Stands in for a module, and loads it when something in it is first asked for."""
 
     def __getattr__(self, name: str) -> object:
+        if name == "__path__":  # Asked for by every `from ... import`. None of them is a package.
+            raise AttributeError(name)
         if sys.modules.get(self.__name__) is self:
             del sys.modules[self.__name__]
         return getattr(importlib.import_module(self.__name__), name)

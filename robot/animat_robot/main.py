@@ -5,7 +5,7 @@ import os
 import sys
 
 from animat.errors import AnimatError
-from animat_robot import imports, options
+from animat_robot import options
 from animat_robot.devices.screen import Screen
 
 _NEED_NO_SCREEN = {"-h", "--help", "--self-test", "--detach", "--stop"}
@@ -40,6 +40,8 @@ def main(home: str, argv: "list[str]") -> int:
 
 
 def _dispatch(home: str, chosen: "dict[str, str]", screen: Screen) -> int:
+    from animat_robot import imports
+
     imports.lighten()
     from animat_robot import lifetime
 

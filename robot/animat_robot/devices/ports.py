@@ -1,6 +1,8 @@
 """Finds what is plugged in, and finds it again after its cable was out."""
 
-from ev3dev2 import Device, DeviceNotFound, list_device_names
+import os
+
+from ev3dev2 import Device, DeviceNotFound
 
 #: ev3dev2 turns ENODEV into DeviceNotFound and EINVAL into ValueError, and passes on the rest.
 DEVICE_ERRORS = (DeviceNotFound, OSError, ValueError)
@@ -37,6 +39,14 @@ def input_port(port: str) -> Attributes:
     return Attributes("lego-port", "port{}".format(int(port) - 1))
 
 
+def listed(folder: str) -> "list[str]":
+    """What is in a folder of devices, which may come into being only with its first."""
+    try:
+        return sorted(os.listdir(folder))
+    except OSError:
+        return []
+
+
 class Survey:
     """The devices of one sysfs class. Looking again costs one listing while nothing changes."""
 
@@ -46,7 +56,7 @@ class Survey:
 
     def sockets(self) -> "list[Socket]":
         known, self._known = self._known, {}
-        for folder in list_device_names(Device.DEVICE_ROOT_PATH + "/" + self._class_name, "*"):
+        for folder in listed(Device.DEVICE_ROOT_PATH + "/" + self._class_name):
             try:
                 self._known[folder] = known.get(folder) or Socket(self._class_name, folder)
             except DEVICE_ERRORS:

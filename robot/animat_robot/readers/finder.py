@@ -1,10 +1,9 @@
 """Finds the tag reader, and finds it again after it was lost, without ever holding up a tick."""
 
 import importlib
-import os
 from contextlib import suppress
 
-from animat_robot.devices.ports import DEVICE_ERRORS, input_port
+from animat_robot.devices.ports import DEVICE_ERRORS, input_port, listed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -94,9 +93,9 @@ class ReaderFinder:
             implied = "i2c" if wanted.isdecimal() else "keys" if "/input/" in wanted else "serial"
             return [wanted] if connection == implied else []
         if connection == "serial":
-            return _listed(_SERIAL_ADAPTERS, "")
+            return _paths(_SERIAL_ADAPTERS, "")
         if connection == "keys":
-            return _listed(_KEYBOARDS, "-event-kbd")
+            return _paths(_KEYBOARDS, "-event-kbd")
         if self.place:
             return [self.place]
         if self.kind == "auto" and self._looked:
@@ -111,8 +110,5 @@ def port_name(place: str) -> str:
     return "port " + place if place.isdecimal() else place if "/by-" not in place else "USB"
 
 
-def _listed(folder: str, ending: str) -> "list[str]":
-    try:
-        return [folder + "/" + name for name in sorted(os.listdir(folder)) if name.endswith(ending)]
-    except OSError:
-        return []  # udev makes the folder with its first device.
+def _paths(folder: str, ending: str) -> "list[str]":
+    return [folder + "/" + name for name in listed(folder) if name.endswith(ending)]

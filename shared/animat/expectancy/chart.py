@@ -143,24 +143,23 @@ class Chart:
     def _place(self, link: "Link") -> None:
         """Give the link's ends their points, or test the chart against it if they have them."""
         start, end, step = link.context, link.outcome, self.steps[link.option.action]
-        if start.point is None:
+        here = start.point
+        if here is None:
             if end.point is None:
                 self.frames += 1
-            self._put(
-                start,
-                self.frames * BASE ** len(self.steps) if end.point is None else end.point - step,
-            )
-        assert start.point is not None
-        if end.point is None:
-            self._put(end, start.point + step)
-        elif end.point == start.point + step:
+            here = self.frames * BASE ** len(self.steps) if end.point is None else end.point - step
+            self._put(start, here)
+        there = end.point
+        if there is None:
+            self._put(end, here + step)
+        elif there == here + step:
             self.fits += 1
-        elif self.distance(start.point, end.point) is not None:
+        elif self.distance(here, there) is not None:
             self.misfits += 1
-        elif end.point > start.point:
-            self._shift(end, start.point + step - end.point)
+        elif there > here:
+            self._shift(there, here + step - there)
         else:
-            self._shift(start, end.point - step - start.point)
+            self._shift(here, there - step - here)
 
     def _put(self, sign: "Sign", point: int) -> None:
         if point in self.at:
@@ -169,11 +168,12 @@ class Chart:
         sign.point = point
         self.at[point] = sign
 
-    def _shift(self, first: "Sign", offset: int) -> None:
+    def _shift(self, member: int, offset: int) -> None:
         """Two frames have met: move all of the younger into the older."""
         frame = BASE ** len(self.steps)
-        low = ((first.point or 0) + frame // 2) // frame * frame - frame // 2
-        for point in sorted([point for point in self.at if low <= point < low + frame]):
+        low = (member + frame // 2) // frame * frame - frame // 2
+        high = low + frame
+        for point in sorted([point for point in self.at if low <= point < high]):
             self._put(self.at.pop(point), point + offset)
 
     def _presume(self, link: "Link") -> None:

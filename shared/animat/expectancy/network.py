@@ -127,10 +127,10 @@ class Link:
 
     def __init__(self, option: Option, outcome: Sign, delay: int, cm: float) -> None:
         self.option = option
-        self.context = option.context
+        self.context = context = option.context
         self.outcome = outcome
         self.delay = delay
-        self.moves = delay == 1 and outcome is not option.context and not outcome.aside
+        self.moves = delay == 1 and outcome is not context and not outcome.aside
         self.cm = cm  # The corroboration measure.
         self.ce = INFINITY  # The cost estimate.
         self.hits = 0.0

@@ -109,13 +109,14 @@ class Store:
 
     def estimate_cost(self, link: Link) -> None:
         """Eqn. 3. Each step of a delay costs what the action does, and a risk lowers the odds."""
-        option = link.option
-        effort = self.costs[option.action] * self.fatigue[option.action] * link.delay
-        chance = link.cm * (1.0 - self.risks.get(option, 0.0))
+        action, chance = link.option.action, link.cm
+        effort = self.costs[action] * self.fatigue[action] * link.delay
+        if self.risks:
+            chance *= 1.0 - self.risks.get(link.option, 0.0)
         ce = effort / chance if chance * HIGHEST_COST > effort else HIGHEST_COST
         if ce != link.ce:
             link.ce = ce
-            if link.outcome is not link.context:
+            if self._maps and link.outcome is not link.context:
                 for policy in self._maps:
                     policy.stale.add(link.context)
 
