@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from websockets.sync.client import connect
 
 from animat import messages
-from animat_desktop.maze import Maze
+from animat_desktop.maze import FOUR_MOVES, Maze, place
 from animat_desktop.monitor.mirror import Mirror
 from animat_desktop.monitor.recording.recorder import Recorder
 from animat_desktop.monitor.recording.robot_log import Tap
@@ -53,9 +53,11 @@ def running_replay(*paths):
 class LinkedRobot(Simulation):
     """With no address, what it publishes is kept in `link.connection.published`."""
 
-    def __init__(self, address=None, name="rover", task="forage", seed=1, records=None, **settings):
+    def __init__(
+        self, address=None, name="rover", task="forage", seed=1, records=None, maze=None, **settings
+    ):
         settings = Settings(name=name, task=task, **settings)
-        maze = Maze.load("classroom") if task == "forage" else Maze.parse(OPEN_FLOOR)
+        maze = maze or (Maze.load("classroom") if task == "forage" else Maze.parse(OPEN_FLOOR))
         super().__init__(maze, settings, seed, records=records)
         self.mind = self.controller.mind
         self.link = Link(self.controller, Connection(address) if address else Tap())
@@ -110,6 +112,26 @@ class LinkedRobot(Simulation):
         finally:
             stop.set()
             thread.join()
+
+
+def journeys(mind, count):
+    """Each decision on trips across `classroom`, where on every third red warns that B is shut."""
+    maze = Maze.load("classroom")
+    for number in range(count):
+        cell, warned = maze.start, number % 3 == 1
+        (maze.shut if warned else maze.open)("B")
+        mind.carried()
+        mind.arrive(place(cell))
+        mind.want(place(maze.goal))
+        if warned:
+            mind.perceive(["red"])
+        while mind.agent.top_goal:
+            mind.tick(mind.t + 4)
+            rows, cols = FOUR_MOVES[mind.choose()]
+            yield mind.decision
+            if maze.is_free(ahead := (cell[0] + rows, cell[1] + cols)):
+                cell = ahead
+            mind.arrive(place(cell))
 
 
 def record(path, *robots, finish=True):

@@ -9,7 +9,7 @@ from animat_desktop.sim.simulation import Simulation
 from animat_robot.body import Reading
 from animat_robot.loop import Observer
 
-TAKEN_OVER = "You are in charge now. It goes on learning from whatever you do."
+TAKEN_OVER = "You are in charge now, and it goes on learning."
 _WATCHING = ("start", "pause", "stop", "sim.speed")  # Orders that leave a story true.
 
 

@@ -6,13 +6,14 @@ from typing import Any
 
 from animat import conditioning, expectancy
 from animat.mind import Mind
+from animat.mind.terms import FATIGUE, RISKS
 from animat_desktop.monitor.mirror import Json, Mirror
 
 # What comes of using data from the network or a file, where anything may stand in for anything.
 NONSENSE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
 
-def _rebuild(mirror: Mirror, prefixes: tuple[str, ...]) -> Mind:
+def rebuild(mirror: Mirror, prefixes: tuple[str, ...]) -> Mind:
     settings = (mirror.status or {}).get("settings", {})
     return Mind(
         settings.get("preset", "default"),
@@ -31,13 +32,21 @@ def _part(mirror: Mirror, prefix: str) -> Json:
     return {key[2:]: value for key, value in mirror.records.items() if key.startswith(prefix)}
 
 
-def _weights(mind: Mind) -> list[Json]:
-    """Leaves out an outcome that nothing announces, such as a stray reward, if another is."""
+def predictions(mind: Mind) -> list[Json]:
+    """P, P(H1) and P(H2) of each outcome, after each cue or pattern of cues."""
     rows, single = [], set(mind.conditioner.cues)
     for cue, outcome, _, _ in mind.conditioner.weights():
         cues = [cue] if cue in single else cue.split(" & ")
-        p, h1, h2 = (round(value, 4) for value in mind.conditioner.explain(cues, outcome))
+        p, h1, h2 = mind.conditioner.explain(cues, outcome)
         rows.append({"cue": cue, "outcome": outcome, "p": p, "h1": h1, "h2": h2})
+    return rows
+
+
+def _weights(mind: Mind) -> list[Json]:
+    """Leaves out an outcome that nothing announces, such as a stray reward, if another is."""
+    rows = [
+        row | {name: round(row[name], 4) for name in ("p", "h1", "h2")} for row in predictions(mind)
+    ]
     announced = {row["outcome"] for row in rows if row["h1"] or row["h2"]}
     return [row for row in rows if row["outcome"] in announced or not announced]
 
@@ -63,18 +72,20 @@ def _work_out(mirror: Mirror) -> Json:
         "notes": _part(mirror, "n:"),
     }
     try:
-        mind = _rebuild(mirror, ("e:", "c:"))
+        mind = rebuild(mirror, ("e:", "c:"))
+        risks = {(place, action): risk for place, action, risk in view["notes"].get(RISKS, [])}
+        mind.agent.set_risks(risks)
+        if FATIGUE in view["notes"]:
+            mind.agent.store.set_fatigue(view["notes"][FATIGUE])
         return view | {
             "links": mind.agent.links(),
             "policy": mind.agent.policy(mirror.goal) if mirror.goal else {},
+            "warned": list(risks),
+            "cues": mind.conditioner.cues,
             "weights": _weights(mind),
-            "parameters": {
-                "expectancy": mind.agent.parameters,
-                "conditioning": mind.conditioner.parameters,
-            },
         }
     except NONSENSE:
-        return view | {"whole": False, "links": [], "policy": {}, "weights": [], "parameters": {}}
+        return view | {"whole": False, "links": [], "policy": {}, "weights": []}
 
 
 def state_of(mirror: Mirror) -> Json:
@@ -85,7 +96,7 @@ def state_of(mirror: Mirror) -> Json:
 
 def weights_of(mirror: Mirror) -> list[Json]:
     try:
-        return _weights(_rebuild(mirror, ("c:",))) if _part(mirror, "c:") else []
+        return _weights(rebuild(mirror, ("c:",))) if _part(mirror, "c:") else []
     except NONSENSE:
         return []
 

@@ -8,12 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from animat import messages
+from animat.mind import Mind
 from animat.records import Notes
-from animat_desktop.monitor.digest import mind_of
+from animat_desktop.monitor.digest import mind_of, rebuild
 from animat_desktop.monitor.mirror import Mirror
 from animat_robot.link.deltas import Deltas
 from support.brokers import Broker, Relay, eventually
-from support.monitor import LinkedRobot, running_monitor
+from support.monitor import LinkedRobot, journeys, running_monitor
 
 
 @given(st.integers(), st.floats(0, 0.5), st.floats(0, 0.5))
@@ -51,8 +52,21 @@ def test_a_parameter_of_another_release_does_not_hide_the_mind():
     robot = LinkedRobot()
     robot.run(20)
     status = {"settings": {"expectancy": {"newfangled": 1, "rest_steps": 7}}}
-    mind = mind_of(Mirror("rover", "b", status=status, records=robot.records()))
-    assert mind["links"] and mind["parameters"]["expectancy"]["rest_steps"] == 7
+    mirror = Mirror("rover", "b", status=status, records=robot.records())
+    assert mind_of(mirror)["links"]
+    assert rebuild(mirror, ("e:",)).agent.parameters["rest_steps"] == 7
+
+
+@pytest.mark.parametrize("keywords", [{}, {"fatigue_increment": 0.1}])
+def test_the_policy_map_is_the_robots_own_when_it_is_warned_or_tired(keywords):
+    mind, warnings = Mind(expectancy=keywords), []
+    for decision in journeys(mind, 15):
+        records = json.loads(json.dumps(mind.records()))
+        shown = mind_of(Mirror("rover", "b", goal=decision["goal"], records=records))
+        assert shown["policy"] == mind.agent.policy(decision["goal"])
+        assert shown["links"] == mind.agent.links()
+        warnings += shown["warned"]
+    assert ("r0c1", "E") in warnings
 
 
 def test_missed_messages_are_counted_and_repeats_are_not():

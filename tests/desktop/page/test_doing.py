@@ -51,6 +51,10 @@ def test_stop_start_and_the_task(monitor, visit, running):
     assert (rover.controller.state, rover.controller.task_name) == ("running", "train")
     expect(page.get_by_label("Task", exact=True)).to_have_value("train")
 
+    page.get_by_label("Task", exact=True).select_option("forage")
+    open_panel(page, "Log")
+    expect(page.locator(".notice")).to_contain_text("Put the robot on the start")
+
 
 def test_cues_rewards_and_tag_names(monitor, visit, running):
     rover = running(task="condition", stay=True, conditioning={"window": 60.0})
@@ -67,7 +71,7 @@ def test_cues_rewards_and_tag_names(monitor, visit, running):
     press(page, "Name")
     acknowledged(page, "Name the next tag")
     rover.world.show("tag:0A0B", 3)
-    expect(page.get_by_role("tabpanel")).to_contain_text("tag:0A0B is now the reward SitS.")
+    expect(page.locator(".notice")).to_contain_text("tag:0A0B is now the reward SitS.")
     assert rover.controller.state == "running"
 
 
@@ -123,6 +127,10 @@ def test_the_simulators_tools_change_its_world(monitor, visit, simulated):
     assert (world.cell, world.maze.is_free((0, 3))) == ((2, 2), False)
     assert (2, 0) in world.floor_tags
     expect(page.locator(".map .truth")).to_be_visible()  # The robot does not know of the carry.
+
+    press(page, "Carry it to the start")
+    acknowledged(page, "Carry it to the start")
+    assert world.cell == (0, 0)
 
     page.get_by_label("Simulation speed").select_option("5")
     expect(page.get_by_label("Simulation speed")).to_have_value("5")

@@ -5,9 +5,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from animat_desktop.maze import Maze
+from animat.mind import Mind
+from animat_desktop.maze import FOUR_MOVES, Maze
 from animat_desktop.sim.person import open_floor
 from support.browser import open_panel
+from support.monitor import journeys
 
 
 @pytest.fixture
@@ -65,6 +67,20 @@ def test_the_map_why_and_table_follow_the_robots_own_records(monitor, visit, for
         expect(page.locator(".map .pv")).to_have_count(len(moves))
         assert sorted(map(float, page.locator(".map .pv").all_text_contents())) == sorted(moves)
 
+        row, col = forager.world.maze.goal
+        expect(page.locator(".map .route")).to_have_attribute("points", re.compile(f"{col},{row}$"))
+        expect(page.locator(".map .ruler")).to_have_text(
+            [f"r{n}" for n in range(-1, 4)]
+            + [f"c{n}" for n in range(-1, 5)]  # With its outer walls.
+        )
+        here = tuple(map(int, re.findall(r"\d+", decision["sign"])))
+        walls = [
+            not forager.world.maze.is_free((here[0] + r, here[1] + c))
+            for r, c in FOUR_MOVES.values()
+        ]
+        weighed = page.locator(".options b").all_text_contents()
+        assert [text == "blocked" for text in weighed] == walls and any(walls)
+
         panel = open_panel(page, "Links")
         expect(panel).to_contain_text(f"of {len(agent.links())} shown")
         panel.get_by_role("searchbox").fill(f"{decision['sign'].upper()} {decision['action']}")
@@ -92,6 +108,21 @@ def test_a_shut_door_shows_as_a_failing_link_and_then_a_rest(monitor, visit, sim
     expect(page.locator(".robot-bar .chip")).to_contain_text("resting from the goal")
     expect(page.locator(".map")).to_contain_text("r2c0 to r1c0 has been failing")
     expect(page.locator(".why")).to_contain_text("has grown too costly")
+
+
+def test_a_door_that_a_cue_warns_of_is_marked_and_the_plan_goes_round_it(monitor, visit, robot):
+    mind = Mind()
+    list(journeys(mind, 12))
+    rover = robot(records=mind.records(), goal="r0c3")
+    rover.order("cue", name="red")
+    assert rover.run(60, until=lambda: rover.mind.decision)
+    rover.order("pause")
+    with rover.in_real_time(4):
+        page = visit(monitor.url)
+        expect(page.locator(".map")).to_contain_text(
+            "A cue says that the way east from r0c1 is shut"
+        )
+        expect(page.locator(".map .route")).to_have_attribute("points", re.compile("^0,0 0,1 0,2 "))
 
 
 def test_each_cue_has_its_probability_on_the_plot_and_in_the_network(monitor, visit, robot):

@@ -1,6 +1,7 @@
 // What the monitor has told this page: its robots, those watched closely, and their answers.
 
 import { redraw } from "../draw.js";
+import { byName } from "../words/format.js";
 import { Connection } from "./connection.js";
 import { Receipts } from "./receipts.js";
 import { Watch } from "./watch.js";
@@ -100,8 +101,8 @@ export class Session {
 
   #list(message) {
     this.monitor = message;
-    const byName = (a, b) => a.id.localeCompare(b.id, undefined, { numeric: true });
-    const entries = message.robots.sort(byName).map((robot) => {
+    const sorted = message.robots.sort((a, b) => byName(a.id, b.id));
+    const entries = sorted.map((robot) => {
       const recent = [...(this.robots.get(robot.id)?.recent ?? []), robot.telemetry ?? {}];
       return [robot.id, { ...robot, recent: recent.slice(-RECENT_SAMPLES) }];
     });

@@ -1,8 +1,8 @@
 // What the map's marks mean.
 
-import { html, svg } from "../draw.js";
+import { html, nothing, svg } from "../draw.js";
 import { STAR } from "./ground.js";
-import { CROSS, hasPolicy } from "./policy.js";
+import { CROSS, hasPolicy, WARNING } from "./policy.js";
 
 const entry = (name, mark) =>
   html`<li><svg viewBox="-.5 -.35 1 .7" aria-hidden="true">${mark}</svg>${name}</li>`;
@@ -29,6 +29,8 @@ const PLANNING = [
   entry("failing", svg`<g transform="scale(1.6)">${CROSS}</g>`),
 ];
 
+const WARNED = entry("warned of", svg`<g transform="scale(1.6)">${WARNING}</g>`);
+
 const ROAMING = [
   TRAIL,
   entry("sonar", svg`<path class="beam" d="M-.45 0L.45-.3v.6z" />`),
@@ -39,6 +41,9 @@ const ROAMING = [
 ];
 
 export function mapKey({ telemetry, mind }) {
-  const foraging = hasPolicy(mind) ? PLANNING : EXPLORING;
+  const foraging = [
+    hasPolicy(mind) ? PLANNING : EXPLORING,
+    mind?.warned?.length ? WARNED : nothing,
+  ];
   return html`<ul class="map-key">${telemetry?.task === "forage" ? foraging : ROAMING}</ul>`;
 }

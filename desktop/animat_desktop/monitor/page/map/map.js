@@ -11,9 +11,11 @@ import {
   routeLayer,
   shadeLayer,
   visitedLayer,
+  warnedLayer,
   weakLayer,
 } from "./policy.js";
 import { poseOf, roverLayer, trailOf } from "./rover.js";
+import { rulerLayer, rulerRoom } from "./rulers.js";
 
 const KEYS = { ArrowUp: "N", ArrowRight: "E", ArrowDown: "S", ArrowLeft: "W" };
 const RIM = 0.1;
@@ -36,19 +38,20 @@ export function map(watch, onPick) {
   const open = !ground.enclosed && !foraging;
   const bounds = open ? openFloor(pose ?? ORIGIN) : ground.bounds;
   const { top, left, bottom, right } = bounds;
-  const box = [left - 0.5 - RIM, top - 0.5 - RIM, right - left + 1, bottom - top + 1];
+  const lead = RIM + (foraging ? rulerRoom(bounds) : 0);
+  const [width, height] = [right - left + 1 + lead + RIM, bottom - top + 1 + lead + RIM];
   const where = pose && placeName({ row: Math.round(pose.row), col: Math.round(pose.col) });
   const picker = onPick && pickerOf(bounds, cellOf(chosen.cell ?? where), onPick);
   return html`
     <div class="map">
-      <svg viewBox="${box[0]} ${box[1]} ${box[2] + 2 * RIM} ${box[3] + 2 * RIM}"
+      <svg viewBox="${left - 0.5 - lead} ${top - 0.5 - lead} ${width} ${height}"
         role=${picker ? "application" : "img"} tabindex=${picker ? 0 : nothing}
         aria-label="Map of ${watch.id}${picker ? ". Arrow keys move, Enter picks a cell." : ""}"
         @click=${picker?.click} @keydown=${picker?.key}>
         ${floorLayer(ground, bounds)} ${open ? gridLayer(bounds) : nothing} ${under}
         ${seeking ? routeLayer(mind, telemetry.place) : nothing}
         <polyline class="trail" points=${polyline(trail)} />
-        ${over} ${foraging ? goalLayer(telemetry.goal) : nothing}
+        ${foraging ? goalLayer(telemetry.goal) : nothing} ${over}
         ${picker ? pickLayer() : nothing} ${roverLayer(watch)}
       </svg>
       ${heldUp(state)}
@@ -63,7 +66,13 @@ function layersOf(state, foraging) {
   return {
     ground,
     under: hasPolicy(mind) ? shadeLayer(mind) : visitedLayer(mind),
-    over: [arrowLayer(mind), markLayer(ground), weakLayer(mind)],
+    over: [
+      arrowLayer(mind),
+      markLayer(ground),
+      weakLayer(mind),
+      warnedLayer(mind),
+      rulerLayer(ground.bounds),
+    ],
   };
 }
 

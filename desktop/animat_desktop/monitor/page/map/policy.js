@@ -3,6 +3,7 @@
 import { isNumber, list } from "../data/values.js";
 import { nothing, svg } from "../draw.js";
 import { amount, brief } from "../words/format.js";
+import { direction } from "../words/terms.js";
 import { lettering } from "./lettering.js";
 import { cellOf, placeName, polyline, STEPS, squares } from "./places.js";
 
@@ -12,6 +13,9 @@ const WEAK_CM = 0.6;
 
 export const CROSS = svg`
   <g class="weak"><circle r=".17" /><path d="M-.07-.07l.14.14m0-.14l-.14.14" /></g>`;
+
+export const WARNING = svg`
+  <g class="warned"><path d="M0-.21L.21.15H-.21z" /><path d="M0-.07V.02M0 .09v.005" /></g>`;
 
 export const hasPolicy = (mind) => Object.keys(mind?.policy ?? {}).length > 0;
 
@@ -60,12 +64,27 @@ export function arrowLayer(mind) {
     ${entries.length <= MOST_NUMBERED ? moves.map(number) : nothing}`;
 }
 
+const stepped = ({ row, col }, step, share = 1) => ({
+  row: row + share * step.row,
+  col: col + share * step.col,
+});
+
+/** A mark on the edge that a move crosses. */
+function onEdge(from, step, title, mark) {
+  const { row, col } = stepped(from, step, 0.5);
+  return svg`<g transform="translate(${col} ${row})"><title>${title}</title>${mark}</g>`;
+}
+
 /** The places that the policy leads through, from `place` on. */
 export function routeLayer(mind, place) {
   const signs = new Set();
   for (let sign = place; sign && !signs.has(sign); sign = mind?.policy?.[sign]?.[2])
     signs.add(sign);
   const cells = [...signs].flatMap((sign) => cellOf(sign) ?? []);
+  // A goal such as food names no cell, so the last move says where it lies.
+  const [from, goal] = [...signs].slice(-2);
+  const step = STEPS.get(mind?.policy?.[from]?.[1]);
+  if (step && cellOf(from) && !cellOf(goal)) cells.push(stepped(cellOf(from), step));
   return svg`<polyline class="route" points=${polyline(cells)} />`;
 }
 
@@ -74,11 +93,21 @@ export function weakLayer(mind) {
   return list(mind?.links).flatMap(({ context, action, outcome, cm }) => {
     const [from, to, step] = [cellOf(context), cellOf(outcome), STEPS.get(action)];
     if (!(cm < WEAK_CM && from && to && step)) return [];
-    if (to.row !== from.row + step.row || to.col !== from.col + step.col) return [];
-    return svg`
-      <g transform="translate(${from.col + step.col / 2} ${from.row + step.row / 2})">
-        <title>${context} to ${outcome} has been failing: Cm ${cm.toFixed(2)}</title>
-        ${CROSS}
-      </g>`;
+    if (placeName(to) !== placeName(stepped(from, step))) return [];
+    return onEdge(
+      from,
+      step,
+      `${context} to ${outcome} has been failing: Cm ${cm.toFixed(2)}`,
+      CROSS,
+    );
+  });
+}
+
+/** A triangle on each move that a cue has warned of. */
+export function warnedLayer(mind) {
+  return list(mind?.warned).flatMap(([place, action]) => {
+    const [from, step] = [cellOf(place), STEPS.get(action)];
+    const title = `A cue says that the way ${direction(action)} from ${place} is shut`;
+    return from && step ? onEdge(from, step, title, WARNING) : [];
   });
 }

@@ -5,7 +5,7 @@ import { list } from "../data/values.js";
 import { cache, html, nothing } from "../draw.js";
 import { cellOf, placeName } from "../map/places.js";
 import { icon } from "../views/icons.js";
-import { amount, chance } from "../words/format.js";
+import { amount, byName, chance } from "../words/format.js";
 
 const MOST_ROWS = 60;
 const COLUMNS = [
@@ -37,10 +37,7 @@ function table(links) {
   const { by, descending } = chosen.sort;
 
   const found = links.filter(matches).sort((a, b) => {
-    const order =
-      by === "context"
-        ? a.context.localeCompare(b.context, "en", { numeric: true })
-        : a[by] - b[by];
+    const order = by === "context" ? byName(a.context, b.context) : a[by] - b[by];
     return descending ? -order : order;
   });
   return html`

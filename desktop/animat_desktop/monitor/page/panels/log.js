@@ -15,8 +15,8 @@ export function logPanel({ watch }) {
   const lines = events.slice(0, countUpTo(events, playhead.t)).filter(wanted).slice(-MOST_LINES);
   const line = (event) => html`
     <li>
-      <button class=${event.kind} @click=${() => playhead.pauseAt(event.t)}>
-        <time>${clock(event.t)}</time><span>${SENTENCES.get(event.kind)(event)}</span>
+      <button data-kind=${event.kind} @click=${() => playhead.pauseAt(event.t)}>
+        <time>${clock(event.t)}</time><span>${SENTENCES.get(event.kind)(event, watch.state.mind)}</span>
       </button>
     </li>`;
   return html`

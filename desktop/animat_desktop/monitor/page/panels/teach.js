@@ -20,19 +20,22 @@ export function teachPanel({ session, watch }) {
     ${task === "condition" ? protocolSection(session, watch) : nothing}`;
 }
 
-function forageSection(session, { id }) {
+function forageSection(session, { id, latest }) {
+  const putBack = latest.world
+    ? ["Carry it to the start", { do: "sim.carry" }]
+    : ["It is back on the start", { do: "carried" }];
   return html`
     <h3>Goals</h3>
     <div class="row">
       ${orderButton(session, id, "Find food", { do: "goal", place: "food" })}
       ${orderButton(session, id, "Go home", { do: "home" })}
-      ${orderButton(session, id, "It is back on the start", { do: "carried" })}
+      ${orderButton(session, id, ...putBack)}
     </div>`;
 }
 
 function cueSection(session, { id, latest }) {
   const tags = Object.values(latest.mind?.tags ?? {}).filter((tag) => tag.role === "cue");
-  const learned = list(latest.mind?.weights).map(({ cue }) => cue.split(": ")[0]);
+  const learned = list(latest.mind?.cues).map((cue) => cue.split(": ")[0]); // "sit: spin" is a trick.
   const cues = [...new Set([...tags.map(({ name }) => name), ...learned])].slice(0, MOST_CUES);
   const give = ({ name }) => session.order(id, `Cue ${name}`, { do: "cue", name });
   return html`
@@ -64,6 +67,5 @@ function tagSection(session, { id, latest }) {
       <input name="name" required maxlength="40" placeholder="its name" aria-label="Name of the tag">
       <select name="role" aria-label="Role">${ROLES.map((role) => html`<option>${role}</option>`)}</select>
       <button>Name</button>
-    </form>
-    ${latest.last?.notice ? html`<p class="hint">${latest.last.notice.text}</p>` : nothing}`;
+    </form>`;
 }

@@ -11,14 +11,14 @@ export function whyPanel({ state }) {
   return html`
     <section class="card why" aria-label="Why">
       <h2>Why ${decision ? html`<span class="hint">decided at ${clock(decision.t)}</span>` : nothing}</h2>
-      <p class="sentence">${decision ? why(decision) : "It has made no decision yet."}</p>
-      <ul class="options">${decision ? options(decision).map(option) : nothing}</ul>
+      <p class="sentence">${decision ? why(decision, state.mind) : "It has made no decision yet."}</p>
+      <ul class="options">${decision ? options(decision, state.mind).map(option) : nothing}</ul>
     </section>`;
 }
 
 /** What was weighed: [{name, text, share of the bar, taken}]. */
-function options(decision) {
-  if (decision.options) return moves(decision);
+function options(decision, mind) {
+  if (decision.options) return moves(decision, mind);
   const chances =
     decision.tricks ?? (isNumber(decision.p) ? { "chance of an obstacle": decision.p } : {});
   return Object.entries(chances).map(([name, p]) => ({
@@ -29,14 +29,15 @@ function options(decision) {
   }));
 }
 
-function moves(decision) {
-  const weighed = optionsOf(decision);
+function moves(decision, mind) {
+  const weighed = optionsOf(decision, mind);
   const dearest = Math.max(...weighed.map(({ cost }) => cost).filter(isNumber));
   const compass = Object.keys(decision.options);
   weighed.sort((a, b) => compass.indexOf(a.action) - compass.indexOf(b.action));
-  return weighed.map(({ action, cost, taken }) => ({
+  const unknown = decision.goal ? "no route" : NONE;
+  return weighed.map(({ action, blocked, cost, taken }) => ({
     name: direction(action),
-    text: isNumber(cost) ? `cost ${amount(cost)}` : decision.goal ? "no route" : NONE,
+    text: isNumber(cost) ? `cost ${amount(cost)}` : blocked ? "blocked" : unknown,
     share: cost / dearest,
     taken,
   }));

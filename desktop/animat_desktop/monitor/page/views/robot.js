@@ -14,6 +14,7 @@ import { plot } from "../plots/plot.js";
 import { clock, percent } from "../words/format.js";
 import { TASKS } from "../words/terms.js";
 import { csvAddress } from "./links.js";
+import { notice } from "./notice.js";
 import { menu, runButtons } from "./orders.js";
 import { modeChip, staleness, trouble } from "./status.js";
 import { timeline } from "./timeline.js";
@@ -55,7 +56,7 @@ function robotBar(session, robot, watch) {
       <h2 class="title">${id}</h2>
       ${modeChip(telemetry)} ${trouble(session, robot, telemetry)}
       ${playhead.live || replay ? nothing : html`<span class="chip past">Looking back at ${clock(playhead.t)}</span>`}
-      ${healthStrip(robot, telemetry)}
+      ${notice(watch.state)} ${healthStrip(robot, telemetry)}
       ${
         session.control
           ? [menu("Task", tasks, latest.telemetry?.task, begin), runButtons(session, robot)]

@@ -31,9 +31,9 @@ function storyRange({ playhead, history }) {
 
 function story(session, watch) {
   const robot = session.robots.get(watch.id);
-  const { telemetry, world, last } = watch.state;
+  const { telemetry, world, last, mind } = watch.state;
   const decision = standingDecision(last);
-  const reason = decision && why(decision);
+  const reason = decision && why(decision, mind);
   return html`
     <article class="story card ${staleness(session, robot)}" data-robot=${watch.id}>
       <div class="story-map">${map(watch)} ${mapKey(watch.state)}</div>

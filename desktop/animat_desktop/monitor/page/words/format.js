@@ -7,6 +7,7 @@ export const NONE = "–";
 const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 const tenths = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const collator = new Intl.Collator("en", { numeric: true });
 const conjunction = new Intl.ListFormat("en-GB");
 
 /** A cost or a count: 8.2, 21, 1,305, 2.5M. */
@@ -16,6 +17,8 @@ export function amount(value) {
   return (size < 100 ? tenths : size < 1e5 ? whole : compact).format(value);
 }
 
+/** The order of names in which r2 comes before r10. */
+export const byName = collator.compare;
 export const brief = (value) => compact.format(value);
 export const chance = (value) => (isNumber(value) ? value.toFixed(2) : NONE);
 export const percent = (value) => (isNumber(value) ? `${Math.round(value * 100)}%` : NONE);

@@ -20,8 +20,9 @@ export const MODES = glossary({
   reactive: "met an obstacle",
   conditioning: "expects an obstacle",
   avoiding: "turns away in time",
-
   hoping: "for a reward",
+  lost: "put it on the start",
+  "wants carrying": "put it on the start",
 });
 
 export const PARAMETERS = glossary({

@@ -1,6 +1,8 @@
 // A decision in one plain sentence, made from the controller's own record of it.
 
-import { isNumber } from "../data/values.js";
+import { isNumber, list } from "../data/values.js";
+import { cache } from "../draw.js";
+import { cellOf } from "../map/places.js";
 import { amount, capital } from "./format.js";
 import { direction } from "./terms.js";
 
@@ -31,28 +33,46 @@ const REASONS = new Map(
   }),
 );
 
+const blockedIn = cache();
+
+/** The moves that have only ever left the robot where it was, each as "r3c8 N". They are no routes. */
+function blockedMoves(mind) {
+  const find = () => {
+    const [stay, leave] = [new Set(), new Set()];
+    for (const { context, action, outcome } of list(mind.links)) {
+      if (outcome === context) stay.add(`${context} ${action}`);
+      else if (cellOf(outcome)) leave.add(`${context} ${action}`);
+    }
+    return stay.difference(leave);
+  };
+  return mind ? blockedIn(mind, [], find) : new Set();
+}
+
 /** The moves that were weighed, cheapest first, and last those with no known route. */
-export function optionsOf(decision) {
+export function optionsOf(decision, mind) {
   const rank = ({ cost }) => (isNumber(cost) ? cost : Number.MAX_VALUE);
   return Object.entries(decision.options ?? {})
-    .map(([action, cost]) => ({ action, cost, taken: action === decision.action }))
+    .map(([action, cost]) => {
+      const blocked = blockedMoves(mind).has(`${decision.sign} ${action}`);
+      return { action, blocked, cost: blocked ? null : cost, taken: action === decision.action };
+    })
     .sort((a, b) => rank(a) - rank(b));
 }
 
-export function why(decision) {
+export function why(decision, mind) {
   if (decision.why) return String(decision.why);
   const { action, sign, expects, reason } = decision;
   const move = capital(direction(action)) + (expects && expects !== sign ? ` to ${expects}` : "");
   const cause = REASONS.get(reason)?.(decision) ?? reason;
-  return `${move}: ${cause}. ${afterword(decision)}`.trim();
+  return `${move}: ${cause}. ${afterword(decision, mind)}`.trim();
 }
 
-function afterword(decision) {
+function afterword(decision, mind) {
   const { period, goal, reason } = decision;
   if (period === "unvalenced") return `The known way to ${goal} has grown too costly.`;
   if (reason !== "route")
     return goal && !isNumber(decision.cost) ? `No way to ${goal} is known.` : "";
-  const rival = optionsOf(decision).find(({ taken, cost }) => !taken && isNumber(cost));
+  const rival = optionsOf(decision, mind).find(({ taken, cost }) => !taken && isNumber(cost));
   if (!rival) return "It knows no other way.";
   const [other, own] = [amount(rival.cost), amount(decision.options[decision.action])];
   return `Going ${direction(rival.action)} costs ${other === own ? "the same" : other}.`;
