@@ -18,18 +18,15 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
 
-from tqdm import tqdm
-
 from animat.errors import AnimatError
 from animat_desktop.deploy import roster
 from animat_desktop.deploy.classroom import Classroom, add_login_options, say
+from animat_desktop.deploy.extras import EXTRAS, fetch_extras
 from animat_desktop.deploy.memories import SUFFIX, BrickMemory, Holder, LocalMemory, Records
 from animat_desktop.deploy.summary import rebuild, summary, summary_text
 from animat_desktop.monitor.running import run_until_interrupted
 
 _TAGS = "t:"
-#: What else `pull` can fetch: the robot's folder, and the names that the files there must have.
-_EXTRAS = {"logs": ("logs", r"run-\d+\.jsonl"), "backups": (".", r"[\w-]+\.backup-\d+\.animat")}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -45,7 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     pull.add_argument(
         "-o", "--out", type=Path, default=Path(), help=f"a {SUFFIX} file, or a folder (default: .)"
     )
-    for extra in _EXTRAS:
+    for extra in EXTRAS:
         pull.add_argument(f"--{extra}", action="store_true", help=f"fetch the robot's {extra} too")
     push = action("push", "give robots a memory from a file", "trained.animat --all")
     push.add_argument("file", type=Path, metavar="FILE", help="the memory to send")
@@ -67,7 +64,7 @@ async def _run(args: argparse.Namespace) -> None:
     elif args.action == "pull":
         if args.out.suffix == SUFFIX and (args.all or len(args.where) > 1):
             raise AnimatError("For several robots, --out must be a folder.")
-        job = partial(_pull, args.out, [extra for extra in _EXTRAS if getattr(args, extra)])
+        job = partial(_pull, args.out, [extra for extra in EXTRAS if getattr(args, extra)])
     elif args.action == "push":
         source = LocalMemory(args.file, must_exist=True)
         if not source.path.exists():
@@ -112,13 +109,9 @@ async def _pull(out: Path, extras: list[str], holder: Holder) -> None:
         out = out / (re.sub(r"[^\w-]", lambda odd: f"%{ord(odd[0]):02X}", holder.name) + SUFFIX)
     out.parent.mkdir(parents=True, exist_ok=True)
     for extra in extras:
-        source, pattern = _EXTRAS[extra]
-        names = [name for name in await holder.files(source) if re.fullmatch(pattern, name)]
         folder = out.with_name(f"{out.stem}-{extra}")
-        for name in tqdm(names, holder.name, unit="file", leave=False, disable=None):
-            folder.mkdir(exist_ok=True)
-            (folder / name).write_bytes(await holder.fetch(f"{source}/{name}"))
-        say(holder.name, f"{extra} saved in {folder}" if names else f"has no {extra}")
+        found = await fetch_extras(holder, extra, folder)
+        say(holder.name, f"{extra} saved in {folder}" if found else f"has no {extra}")
     records, copy = await _read(holder), LocalMemory(out)
     unchanged = out.exists() and await copy.read() == (records, [])
     backup = None if unchanged else await copy.replace(records)

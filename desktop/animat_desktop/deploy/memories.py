@@ -1,6 +1,7 @@
 """A memory where it lies: in a file here, or on a brick."""
 
 import gzip
+import hashlib
 import tempfile
 from pathlib import Path
 from typing import Any, Protocol
@@ -17,6 +18,11 @@ Records = dict[str, Any]
 SUFFIX = Path(MEMORY_FILE).suffix
 
 
+def checksum(path: Path) -> str:
+    """As the brick's md5sum gives it."""
+    return hashlib.md5(path.read_bytes(), usedforsecurity=False).hexdigest()
+
+
 class Holder(Protocol):
     name: str
 
@@ -29,8 +35,8 @@ class Holder(Protocol):
     async def replace(self, records: Records) -> str | None:
         """Store other records. Gives the name of the backup of the old ones."""
 
-    async def files(self, folder: str) -> list[str]:
-        """The names in one of the robot's folders."""
+    async def checksums(self, folder: str, pattern: str) -> dict[str, str]:
+        """That of each file in one of the robot's folders whose name fits a glob pattern."""
 
     async def fetch(self, path: str) -> bytes:
         """One of the robot's files."""
@@ -60,8 +66,8 @@ class LocalMemory:
             raise AnimatError(f"{self.path} is not a memory file.")
         return self._store.replace(records)
 
-    async def files(self, folder: str) -> list[str]:
-        return sorted(path.name for path in (self.path.parent / folder).glob("*"))
+    async def checksums(self, folder: str, pattern: str) -> dict[str, str]:
+        return {path.name: checksum(path) for path in (self.path.parent / folder).glob(pattern)}
 
     async def fetch(self, path: str) -> bytes:
         return (self.path.parent / path).read_bytes()
@@ -78,7 +84,10 @@ class BrickMemory:
             for path in map(Path, (store.path, store.previous)):
                 if data := await self._brick.read(path.name, memory_file.MAX_BYTES):
                     path.write_bytes(data)
-            return store.load(), store.notices
+                records = store.load()
+                if data and not store.needs_repair:  # The save before is then not needed.
+                    break
+            return records, store.notices
 
     async def stop(self) -> bool:
         return await self._brick.stop()
@@ -88,8 +97,9 @@ class BrickMemory:
         backup = await self._brick.do("run_python", script, send=memory_file.encode(records))
         return backup.decode().strip() or None
 
-    async def files(self, folder: str) -> list[str]:
-        return (await self._brick.do("list_files", folder)).decode("utf-8", "replace").splitlines()
+    async def checksums(self, folder: str, pattern: str) -> dict[str, str]:
+        listing = (await self._brick.do("sum_files", folder, pattern)).decode("utf-8", "replace")
+        return {line.rpartition("/")[2]: line.partition(" ")[0] for line in listing.splitlines()}
 
     async def fetch(self, path: str) -> bytes:
         return gzip.decompress(await self._brick.do("read_zipped", path))

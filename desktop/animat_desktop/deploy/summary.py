@@ -7,6 +7,7 @@ from animat.errors import AnimatError
 from animat.mind import Mind
 from animat_desktop.lab.report.results import Table
 from animat_desktop.lab.report.text import table_text
+from animat_desktop.monitor.digest import predictions
 
 
 def rebuild(name: str, records: dict[str, Any]) -> Mind:
@@ -24,14 +25,10 @@ def rebuild(name: str, records: dict[str, Any]) -> Mind:
 
 def summary(mind: Mind) -> dict[str, Any]:
     tags = [mind.tags.find(tag_id) for tag_id in mind.tags.record_keys()]
-    predictions = []
-    for cue, outcome, _, _ in mind.conditioner.weights():
-        p, h1, h2 = mind.conditioner.explain(cue.split(" & "), outcome)
-        predictions.append({"cue": cue, "outcome": outcome, "p": p, "h1": h1, "h2": h2})
     return {
         "age_s": mind.age,
         "tags": [{"name": tag.name, "role": tag.role, "id": tag.id} for tag in tags],
-        "predictions": predictions,
+        "predictions": predictions(mind),
         "links": mind.agent.links(),
     }
 

@@ -122,6 +122,32 @@ def test_pull_names_its_files_after_the_robot_and_can_fetch_the_logs(
     assert (tmp_path / "out/%2E%2E%2FRex-logs/run-000007.jsonl").read_text() == "{}\n"
 
 
+def test_pulling_again_fetches_only_what_is_new_and_replaces_no_other_run(brick, command, tmp_path):
+    (logs := brick.robot / "logs").mkdir()
+    brick.program("gzip", f'echo >>{tmp_path}/transfers; exec /bin/gzip "$@"')
+
+    def pull(*texts):
+        for number, text in enumerate(texts, 1):
+            (logs / f"run-00000{number}.jsonl").write_text(text)
+        command("memory", "pull", *brick.login, "--logs", "--out", tmp_path / "rex.animat")
+        files = {path.stem: path.read_text() for path in (tmp_path / "rex-logs").iterdir()}
+        return files, len((tmp_path / "transfers").read_text())
+
+    pull("first", "sec")
+    grown = {"run-000001": "first", "run-000002": "second"}
+    assert pull("first", "second") == (grown, 3)
+    for _ in range(2):
+        assert pull("a new card") == (grown | {"run-000001-2": "a new card"}, 4)
+
+
+def test_show_takes_a_cue_whose_name_has_an_ampersand_for_one_cue(command, tmp_path):
+    mind = Mind()
+    mind.trial(["salt & pepper"], {"food": True})
+    (tmp_path / "a.animat").write_bytes(encode(mind.records()))
+    shown = json.loads(command("memory", "show", tmp_path / "a.animat", "--json").out)
+    assert shown["predictions"][0]["p"] == mind.conditioner.predict(["salt & pepper"], "food") > 0
+
+
 def test_a_running_robot_is_stopped_first_so_that_it_cannot_save_over_a_push(
     new_brick, trained, deploy, command
 ):

@@ -62,8 +62,8 @@ run_python() {
     python3 -B -c "$1"
 }
 
-list_files() {
-    [ ! -d "$folder/$1" ] || ls "$folder/$1"
+sum_files() {
+    [ ! -d "$folder/$1" ] || find "$folder/$1" -maxdepth 1 -type f -name "$2" -exec md5sum {} +
 }
 
 read_zipped() {
