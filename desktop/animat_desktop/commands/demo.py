@@ -12,7 +12,7 @@ import argparse
 import asyncio
 from pathlib import Path
 
-from animat_desktop.monitor.address import parse_broker
+from animat_desktop.monitor.address import chosen_broker
 from animat_desktop.monitor.options import add_page_options, announce
 from animat_desktop.monitor.running import run_until_interrupted
 
@@ -34,7 +34,7 @@ async def _demo(args: argparse.Namespace) -> None:
     from animat_desktop.demo.tag_story import pavlov
     from animat_desktop.monitor.service import monitoring
 
-    broker = parse_broker(args.broker) if args.broker else None
+    broker = chosen_broker(args.broker)
     async with monitoring(args.port, broker, args.record, args.host) as monitor:
         announce(monitor.url, monitor.view_url, not args.no_browser)
         robots = [explorer(args.seed), pavlov(args.seed)]

@@ -22,7 +22,7 @@ from animat_desktop.deploy.brick import Brick
 from animat_desktop.deploy.classroom import Classroom, add_login_options, known, say
 from animat_desktop.deploy.deployment import Deployment
 from animat_desktop.deploy.route import Reception, Route
-from animat_desktop.monitor.address import parse_broker
+from animat_desktop.monitor.address import chosen_broker
 from animat_desktop.monitor.running import run_until_interrupted
 from animat_robot.storage import ini
 
@@ -72,10 +72,7 @@ async def _deploy(classroom: Classroom, args: argparse.Namespace) -> None:
     settings = _settings(args)
     if "name" in settings and len(classroom.targets) > 1:
         raise AnimatError("A name is for one brick. Deploy to each in turn.")
-    if args.ca_file and not args.broker:
-        raise AnimatError("--ca-file goes with --broker mqtts://HOST.")
-    broker = parse_broker(args.broker, args.ca_file) if args.broker else None
-    route = Route(broker, args.broker_port, args.tunnel)
+    route = Route(chosen_broker(args.broker, args.ca_file), args.broker_port, args.tunnel)
     async with AsyncExitStack() as stack:
         reception = None if args.no_self_test else Reception(stack, route)
         bar = tqdm(total=len(classroom.targets), bar_format=_BAR, leave=False, disable=None)

@@ -57,7 +57,7 @@ async def _monitor(args: argparse.Namespace) -> None:
     from animat_desktop.deploy.tunnel import keep_tunnels
     from animat_desktop.monitor.service import monitoring
 
-    broker = address.parse_broker(args.broker, args.ca_file) if args.broker else None
+    broker = address.chosen_broker(args.broker, args.ca_file)
     login = None if broker else address.broker_login()
     record = args.record or (None if args.no_record else _dated_path())
     monitor = None

@@ -26,6 +26,13 @@ def broker_login() -> tuple[str, str]:
         return USER, file.read().split()[0]  # If two commands raced, both take the first.
 
 
+def chosen_broker(url: str | None, ca_file: str = "") -> Address | None:
+    """What --broker and --ca-file name, or None for the embedded broker."""
+    if ca_file and not url:
+        raise AnimatError("--ca-file goes with --broker mqtts://HOST.")
+    return parse_broker(url, ca_file) if url else None
+
+
 def parse_broker(url: str, ca_file: str = "") -> Address:
     """Read mqtt://USER:PASSWORD@HOST:PORT or mqtts://..., where only HOST is needed."""
     wrong = AnimatError(

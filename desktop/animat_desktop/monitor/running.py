@@ -51,15 +51,20 @@ async def in_thread(work: Callable[[], Result]) -> Result:
 
 
 def run_until_interrupted(main: Coroutine[Any, Any, None]) -> None:
-    """Ctrl-C or SIGTERM cancels `main` alone, so that it closes what it opened, in order."""
-    ends = (signal.SIGINT, signal.SIGTERM)
+    """Ctrl-C, SIGTERM or a closed terminal cancels `main` alone, so that it closes all in order."""
+    ends = [signal.SIGINT, signal.SIGTERM]
+    hangup = getattr(signal, "SIGHUP", None)
+    if hangup and signal.getsignal(hangup) != signal.SIG_IGN:  # As it is under nohup.
+        ends.append(hangup)
 
     async def guarded() -> None:
         task, loop = asyncio.create_task(main), asyncio.get_running_loop()
 
         def interrupt(*_: object) -> None:
-            for end in ends:  # A second one ends the program at once.
-                signal.signal(end, signal.SIG_DFL)
+            for (
+                end
+            ) in ends:  # A second one ends the program at once, but one hangup can come twice.
+                signal.signal(end, signal.SIG_IGN if end == hangup else signal.SIG_DFL)
             loop.call_soon_threadsafe(task.cancel)
 
         for end in ends:

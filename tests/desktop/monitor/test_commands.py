@@ -61,6 +61,16 @@ def test_the_monitor_wants_its_password_records_by_default_and_ends_on_ctrl_c(ad
         assert make_reader(file).get_summary().statistics.message_count > 0
 
 
+def test_closing_the_terminal_leaves_no_unwanted_recording_behind(tmp_path, monkeypatch):
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch))
+    with started("monitor", *ON_LOOPBACK, "--broker-port", 0, "--no-record") as (process, _):
+        assert list(scratch.rglob("*.mcap"))
+        process.send_signal(signal.SIGHUP)
+        process.wait(60)
+    assert not list(scratch.iterdir())
+
+
 def test_a_killed_monitors_recording_replays_and_exports(address, tmp_path):
     path = tmp_path / "killed.mcap"
     command = "monitor", *ON_LOOPBACK, "--broker-port", address.port, "--record", path
@@ -98,6 +108,11 @@ def test_a_wrong_broker_gives_one_line_and_leaves_no_recording():
     url = f"mqtt://127.0.0.1:{free_port()}"
     assert_one_line(animat("monitor", "--port", 0, "--broker", url), "No broker is listening")
     assert not list(home().rglob("*.mcap"))
+
+
+def test_a_certificate_with_no_broker_is_refused_rather_than_ignored(capsys):
+    assert main(["monitor", *ON_LOOPBACK, "--broker-port", "0", "--ca-file", "school.pem"]) == 1
+    assert "--ca-file goes with --broker" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("content", [None, b"", b"t,cost\n1,2\n", b"\x89MCAP0\r\n"])

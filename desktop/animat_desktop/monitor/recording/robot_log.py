@@ -38,26 +38,28 @@ class RobotLog(Body, Observer):
             if path.stat().st_size > MAX_BYTES:
                 raise AnimatError(f"{path} is over {MAX_BYTES >> 20} MB, more than any robot logs.")
             self._lines = file.readlines()
-        self._next: int = header["records"]
-        records = dict(map(json.loads, self._lines[: self._next]))
+        records = dict(map(json.loads, self._lines[: header["records"]]))
+        self._move_to(header["records"])
         settings = Settings(**header["settings"])
         self.loop = Loop(self, Controller(settings, header["seed"], records, header["paused"]))
         self.loop.observers.append(self)
 
-    def _peek(self) -> Any:
-        """The next line's value: a Reading's list, a decision's dict, or None at the end."""
-        return _parsed(self._lines[self._next]) if self._next < len(self._lines) else None
+    def _move_to(self, number: int) -> None:
+        """`_line` becomes a Reading's list, a decision's dict, or None at the end."""
+        self._number = number
+        self._line = _parsed(self._lines[number]) if number < len(self._lines) else None
 
     def ticks(self) -> Iterator[Reading]:
         """Run to the end of the log, or to a cut in it."""
         with tqdm(
             total=len(self._lines), desc=self.path.name, delay=1, leave=False, disable=None
         ) as bar:
-            while isinstance(line := self._peek(), list):
-                self._next += 1
-                self._reading = Reading(*(tuple(v) if isinstance(v, list) else v for v in line))
+            while isinstance(line := self._line, list):
+                self._move_to(self._number + 1)
+                fields: list[Any] = [tuple(v) if isinstance(v, list) else v for v in line]
+                self._reading = Reading(*fields)
                 self.loop.tick()
-                bar.update(self._next - bar.n)
+                bar.update(self._number - bar.n)
                 yield self._reading
 
     def read(self) -> Reading:
@@ -68,9 +70,9 @@ class RobotLog(Body, Observer):
 
     def after_tick(self, reading: Reading, events: list[Json], changed: list[str]) -> None:
         logged = []
-        while isinstance(line := self._peek(), dict):
+        while isinstance(line := self._line, dict):
             logged.append(line["decided"])
-            self._next += 1
+            self._move_to(self._number + 1)
         made = [event.get("action") for event in events if event["kind"] == "decision"]
         if made != logged and self.diverged_at is None and line is not None:
             self.diverged_at = reading.t
