@@ -1,7 +1,7 @@
 """The link's traffic, the monitor's delay and memory, and the opening of a day's recording.
 
 usage: monitor.py [PART...] [--robots N] [--hours H], where a part is one of
-traffic, start, kill, delay, soak, day (default: all)
+traffic, start, demo, kill, delay, soak, day (default: all)
 """
 
 import argparse
@@ -29,7 +29,7 @@ from animat_desktop.monitor.recording.recorder import FLUSH_EVERY_S, Recorder
 from animat_robot.link import Address
 from animat_robot.link.link import INTERVAL_S
 from support.brokers import Broker, Client
-from support.browser import dashboard, heap_bytes
+from support.browser import chromium, dashboard, heap_bytes, tab
 from support.monitor import START_NS, LinkedRobot, Page
 from support.programs import ANIMAT, animat, free_port
 
@@ -49,6 +49,12 @@ STOPWATCH = """() => {
     port1.onmessage = () => delays.push(...fresh.map((text) => Date.now() - Number(text.slice(3))));
     port2.postMessage(0);
   }).observe(document.body, { subtree: true, childList: true, characterData: true });
+}"""
+MOVED = """() => {
+  const poses = [...document.querySelectorAll(".rover")].map((rover) => rover.style.transform);
+  if (poses.length < 2 || document.querySelectorAll("plot-canvas canvas").length < 2) return false;
+  window.first ??= poses.join();
+  return poses.join() !== first;
 }"""
 
 
@@ -138,6 +144,26 @@ def start(args, folder):
             process.send_signal(signal.SIGINT)
             process.wait()
             report("monitor: Ctrl-C to exit", f"{time.monotonic() - began:.2f} s")
+
+
+def demo(args, folder):
+    """The page is live once both robots are drawn and one of them has moved."""
+    times = []
+    with chromium() as browser:
+        for _ in range(5):
+            began = time.monotonic()
+            with command("demo") as (process, url), tab(browser, url) as page:
+                page.wait_for_function(MOVED)
+                times.append((time.monotonic() - began, cpu_s(process)))
+    wall, spent = map(statistics.median, zip(*times, strict=True))
+    report("demo: to a live page in a running Chromium, wall / CPU", f"{wall:.2f} / {spent:.2f} s")
+    began = time.monotonic()
+    with command("demo") as (_, url), dashboard(url) as page:
+        page.wait_for_function(MOVED)
+        report(
+            "demo: the same, starting Playwright and Chromium too",
+            f"{time.monotonic() - began:.2f} s",
+        )
 
 
 def kill(args, folder):
@@ -248,7 +274,7 @@ def day(args, folder):
 
 
 def main():
-    parts = {part.__name__: part for part in (traffic, start, kill, delay, soak, day)}
+    parts = {part.__name__: part for part in (traffic, start, demo, kill, delay, soak, day)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--robots", type=int, default=1, help="in the day's recording")

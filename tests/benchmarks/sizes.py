@@ -1,0 +1,149 @@
+"""What the dashboard and its commands cost, on a usual input and on ten times that.
+
+usage: sizes.py [PART...], where a part is one of mind, robots, lesson, memory (default: all)
+Needs chromium, and for `memory` sshd and python3.5. All figures are CPU time on this computer.
+"""
+
+import argparse
+import sys
+import tempfile
+import time
+from collections import deque
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from unittest import mock
+
+import psutil
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from brick import learned, maze_of
+from monitor import command, cpu_s, laps, monitor
+
+from animat import memory_file, messages
+from animat_robot.journal import Journal
+from animat_robot.link.link import INTERVAL_S
+from support.brokers import Client
+from support.browser import dashboard, open_panel
+from support.monitor import LinkedRobot, Page, record
+from support.programs import animat
+from support.sshd import Sshd
+
+PLACES = 50
+ROBOTS = 10
+LESSON_S = 60 * 60
+WATCH_S = 20
+SEEKS = 20
+
+
+def spent_on(*args):
+    """The CPU time of one whole command."""
+    before = sum(psutil.Process().cpu_times()[2:4])
+    animat(*args, check=True)
+    return sum(psutil.Process().cpu_times()[2:4]) - before
+
+
+def forager(times, address=None):
+    """A robot that knows a maze of `times` the usual number of places."""
+    maze = maze_of(PLACES * times, seed=1)
+    return LinkedRobot(address, maze=maze, records=learned(maze))
+
+
+def costs(what, tab, process, work, count):
+    """The milliseconds that the page's main thread and the monitor spend on each of `count`."""
+    tools = tab.context.new_cdp_session(tab)
+    tools.send("Performance.enable")
+
+    def spent():
+        metrics = {m["name"]: m["value"] for m in tools.send("Performance.getMetrics")["metrics"]}
+        return {"page": metrics["ThreadTime"], "monitor": cpu_s(process)}
+
+    before = spent()
+    work()
+    for who, seconds in spent().items():
+        yield f"{what}: {who}, ms", 1000 * (seconds - before[who]) / count
+
+
+def mind(times, folder):
+    def scrub():
+        for n in range(SEEKS):
+            tab.get_by_label("Moment shown").fill(f"{1 - n / 100:g}")
+            time.sleep(0.3)
+
+    with monitor("embedded", folder) as (address, process, url), forager(times, address) as robot:
+        with Page(url) as listener:
+            robot.until(lambda: listener.robots().get("rover", {}).get("whole"))
+        with robot.in_real_time(), dashboard(url) as tab:
+            open_panel(tab, "Links").locator("tbody tr").first.wait_for()
+            watch = partial(time.sleep, WATCH_S)
+            yield from costs(f"{PLACES} places, a second live", tab, process, watch, WATCH_S)
+            yield from costs(f"{PLACES} places, a step of the slider", tab, process, scrub, SEEKS)
+
+
+def robots(times, folder):
+    script, count = list(laps(5 + WATCH_S)), ROBOTS * times
+    plan = [(t + n * INTERVAL_S / count, n, *rest) for t, *rest in script for n in range(count)]
+    plan = deque(sorted(plan, key=lambda step: step[0]))
+
+    def play(until):
+        while plan and plan[0][0] < until:
+            t, n, kind, message = plan.popleft()
+            time.sleep(max(0, began + t - time.monotonic()))
+            clients[n].publish(f"animat/r{n}/{kind}", messages.encode(message))
+
+    with monitor("embedded", folder) as (address, process, url), ExitStack() as stack:
+        clients = [stack.enter_context(Client(address)) for _ in range(count)]
+        tab, began = stack.enter_context(dashboard(url)), time.monotonic()
+        play(5)
+        watch = partial(play, 5 + WATCH_S)
+        yield from costs(f"{ROBOTS} robots, a second live", tab, process, watch, WATCH_S)
+
+
+def lesson(times, folder):
+    robot = LinkedRobot()
+    _, lines = memory_file.decode(memory_file.encode(robot.records()))
+    journal = Journal(str(folder), robot.controller, lines.values())
+    robot.loop.observers.append(journal)
+    for _ in range(times * LESSON_S // 60):
+        robot.pair()
+        robot.run(47)
+    robot.loop.close()
+    record(folder / "lesson.mcap", robot)
+    for kind, path in (("recording", folder / "lesson.mcap"), ("robot's log", journal.path)):
+        what = f"{LESSON_S // 60} minutes' {kind}"
+        with command("replay", path) as (process, url), Page(url) as listener:
+            listener.send("watch", robots=["rover"])
+            listener.wait("watching")
+            yield f"{what}: replay, to the first plot's data, s", cpu_s(process)
+        yield f"{what}: export, s", spent_on("export", path, "--csv", folder / "lesson.csv")
+
+
+def memory(times, folder):
+    path = folder / "trained.animat"
+    path.write_bytes(memory_file.encode(learned(maze_of(PLACES * times, seed=1))))
+    yield f"{PLACES} places: memory show FILE, s", spent_on("memory", "show", path)
+    with Sshd(folder, folder.name) as brick:
+        animat("deploy", "--no-self-test", "--trust-new-key", *brick.login, check=True)
+        for action in (["push", path], ["show"], ["pull", "--out", folder], ["reset"]):
+            spent = spent_on("memory", *action, *brick.login)
+            yield f"{PLACES} places: memory {action[0]} over ssh, s", spent
+
+
+def main():
+    parts = {part.__name__: part for part in (mind, robots, lesson, memory)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    names = parser.parse_args().parts
+    print(f"{'':<64}{'usual':>8}{'10 times':>10}")
+    with tempfile.TemporaryDirectory() as home, mock.patch.dict("os.environ", ANIMAT_HOME=home):
+        for name in names:
+            usual, larger = (
+                dict(parts[name](times, Path(tempfile.mkdtemp(dir=home)))) for times in (1, 10)
+            )
+            for what, figure in usual.items():
+                print(f"{what:<64}{figure:>8.3g}{larger[what]:>10.3g}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
