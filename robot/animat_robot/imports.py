@@ -12,20 +12,33 @@ if TYPE_CHECKING:
 else:
     ModuleType = type(sys)
 
-#: Imported by libraries, and never called on the robot: by random for seeds that are text, by
-#: threading for tracebacks, and by paho for proxies and older brokers. They would take 3 MB.
-UNUSED = ("hashlib", "linecache", "urllib.request", "uuid")
+
+def _sha512(data: bytes = b"") -> object:
+    return sys.modules["hashlib"].new("sha512", data)
+
+
+#: Libraries import these, and the robot seldom or never calls them. They would take 5 MB. Beside
+#: each are the names that are looked up all the same, and what will do until it has been loaded.
+_UNUSED = {
+    "hashlib": {"sha512": _sha512},  # random: for seeds that are text.
+    "linecache": {},  # threading: for tracebacks.
+    "ssl": {"SSLWantReadError": (), "SSLWantWriteError": ()},  # paho: for TLS.
+    "urllib.request": {},  # paho: for proxies.
+    "uuid": {},  # paho: for older brokers.
+}  # type: dict[str, dict[str, object]]
 
 
 class _Deferred(ModuleType):
-    """Stands in for a module, and loads it when something in it is first asked for."""
+    """Stands in for a module, and loads it when something more is asked of it."""
 
     def __getattr__(self, name: str) -> object:
-        if name == "__path__":  # Asked for by every `from ... import`. None of them is a package.
+        if name == "__path__":  # Every `from ... import` asks. None of them is a package.
             raise AttributeError(name)
         if sys.modules.get(self.__name__) is self:
             del sys.modules[self.__name__]
-        return getattr(importlib.import_module(self.__name__), name)
+        module = importlib.import_module(self.__name__)
+        vars(self).update(vars(module))
+        return getattr(module, name)
 
 
 class _OwnModules:
@@ -47,7 +60,6 @@ class _OwnModules:
 def lighten() -> None:
     """Call this before importing the rest."""
     sys.meta_path.insert(0, _OwnModules)
-    for name in UNUSED:
-        sys.modules.setdefault(name, _Deferred(name))
-    hashlib = sys.modules["hashlib"]  # random asks for one of its functions by name.
-    vars(hashlib).setdefault("sha512", lambda data=b"": hashlib.new("sha512", data))
+    for name in set(_UNUSED).difference(sys.modules):
+        sys.modules[name] = _Deferred(name)
+        vars(sys.modules[name]).update(_UNUSED[name])

@@ -19,16 +19,18 @@ def on_the_brick(script):
 
 
 def test_what_paho_never_calls_is_not_loaded_until_something_does():
-    heavy = "print(sorted({'ctypes', 'http', 'tokenize', '_hashlib'} & set(sys.modules)) == [])\n"
+    heavy = "print({'ctypes', 'http', 'tokenize', '_hashlib', '_ssl'}.isdisjoint(sys.modules))\n"
     assert on_the_brick(
         "import random, paho.mqtt.client as paho\n"
         "paho.Client(), random.Random(1)\n"
         f"{heavy}"
         "print(len(paho.Client(protocol=paho.MQTTv31)._client_id) >= 22)\n"
         "print(paho.urllib_dot_request.pathname2url('a b'))\n"
+        "paho.Client().tls_set()\n"
+        "print(paho.ssl.SSLWantReadError.__name__)\n"
         "print(random.Random('text').random())\n"
         f"{heavy}"
-    ) == ["True", "True", "a%20b", str(random.Random("text").random()), "False"]
+    ) == ["True", "True", "a%20b", "SSLWantReadError", str(random.Random("text").random()), "False"]
 
 
 def test_our_modules_and_packages_are_found_and_a_missing_one_is_not():

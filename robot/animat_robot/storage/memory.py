@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 SAVE_EVERY_S = 3.0
 RECORDS_A_TICK = 4
 BURST_TICKS = 40  # However many records change at once, they are encoded within this many ticks.
+_MOST_PUT_OFF = 5  # Ticks that a save waits for a quiet one: those that learn are the longest.
 _WARN_EVERY_S = 60.0
 
 
@@ -39,6 +40,7 @@ class Memory(Observer):
         self._writer = Writer()
         self._unsaved = self._store.needs_repair
         self._save_due = 0.0
+        self._put_off = 0
         self._warned_at = None  # type: float | None
 
     def follow(self, mind: "Mind") -> "Memory":
@@ -57,14 +59,18 @@ class Memory(Observer):
                 changed = self._forget()
         if changed:
             self._enqueue(changed)
+        busy = (events or self._queue) and not self._backups  # Forgetting is saved at once.
         if self._queue:
             self._encode(self._rate)
         if not self._writer.busy:
             if self._writer.error or self._warned_at is not None:
                 self._report(reading.t)
             if (self._unsaved or self._writer.error) and reading.t >= self._save_due:
-                self._save_due = reading.t + SAVE_EVERY_S
-                self._save()
+                if busy and self._put_off < _MOST_PUT_OFF:
+                    self._put_off += 1
+                else:
+                    self._save_due, self._put_off = reading.t + SAVE_EVERY_S, 0
+                    self._save()
 
     def close(self) -> None:
         self._enqueue(self._mind.take_changes())  # Those of a tick that an exception cut short.

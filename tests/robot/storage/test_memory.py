@@ -97,6 +97,17 @@ def test_learning_is_saved_within_seconds_and_an_idle_robot_writes_nothing(taugh
     assert not path.exists()
 
 
+def test_a_save_waits_for_a_quiet_tick_but_not_for_long(taught, path):
+    taught.run(10)
+    taught.teach("horn")
+    taught.run(0.1)
+    assert saved(path) != as_json(taught.mind.records())
+    for _ in range(10):
+        taught.teach("bell")
+        taught.run(0.1)
+    assert "horn" in path.read_text()
+
+
 @pytest.mark.parametrize("records", [100, 2000])
 def test_a_burst_is_encoded_a_little_each_tick_and_saved_within_ten_seconds(
     path, monkeypatch, records
