@@ -56,9 +56,8 @@ def _cause(error: Exception) -> str:
 def main(argv: list[str] | None = None) -> int:
     """Exit 0 on success, 1 on a failure, 2 on wrong usage and 130 on Ctrl-C."""
     argv = sys.argv[1:] if argv is None else argv
-    if isinstance(
-        sys.stdout, io.TextIOWrapper
-    ):  # Users' names may not fit the console's code page.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Users' names may not fit the console's code page.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         args = build_parser(argv[0] if argv else None).parse_args(argv)

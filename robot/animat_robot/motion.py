@@ -22,7 +22,7 @@ _CLOSE_DEG = 3
 _SPARE_S = 2.0  # A move may take twice its due time, and this much more.
 
 
-class Wheels:
+class Mover:
     def __init__(self, settings: "Settings") -> None:
         self._settings = settings
         self._mm_per_deg = math.pi * settings.wheel_mm / 360

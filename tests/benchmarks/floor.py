@@ -20,7 +20,7 @@ from animat_desktop.sim.judge import Judge
 from animat_desktop.sim.simulation import Simulation
 from animat_desktop.sim.world import Kit, World
 from animat_robot.body import Command
-from animat_robot.motion import Wheels
+from animat_robot.motion import Mover
 from animat_robot.settings import Settings
 
 SIZES = ((6, 9), (7, 8), (5, 5), (9, 9))
@@ -67,7 +67,7 @@ def shuttle(seed, moves, kit=BARE, tags=False, noise=1, cone_deg=15):
 def dead_reckoning(seed, moves):
     """Moves until a robot that knows the map, but steers by wheels alone, is in a wrong cell."""
     maze, settings, rng = unseen_maze(seed), Settings(), Random(seed)
-    body, wheels = SimBody(World(maze, settings, seed)), Wheels(settings)
+    body, wheels = SimBody(World(maze, settings, seed)), Mover(settings)
     cell, steps = maze.start, list(FOUR_MOVES.values())
     wheels.update(body.read())
     for move in range(1, moves + 1):

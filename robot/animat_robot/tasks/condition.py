@@ -1,7 +1,7 @@
 """Salotti's rover (section 4): it wanders, reacts to obstacles, and learns what announces them."""
 
 from animat.mind import OBSTACLE, THRESHOLD
-from animat_robot.motion import STILL, Wheels
+from animat_robot.motion import STILL, Mover
 from animat_robot.obstacles import ObstacleWatch
 from animat_robot.tasks.task import Task, cues_of
 
@@ -25,13 +25,13 @@ SLOW_HAND_S = 1.5  # A tag read this far into the startle shows that the obstacl
 class Condition(Task):
     def __init__(self, settings: "Settings", mind: "Mind", rng: "Random") -> None:
         super().__init__(settings, mind, rng)
-        self._wheels = Wheels(settings)
+        self._mover = Mover(settings)
         self._watch = ObstacleWatch()
         self._turning_away = self._met = False
         self._move = iter(())  # type: Move
 
     def step(self, reading: "Reading", shown: "list[Tag]", floor: "list[Tag]") -> "tuple[int, int]":
-        self._wheels.update(reading)
+        self._mover.update(reading)
         if shown:
             self._heed(shown)
         if not self._turning_away:
@@ -49,12 +49,12 @@ class Condition(Task):
         return speeds
 
     def hold(self, reading: "Reading") -> None:
-        self._wheels.update(reading)
+        self._mover.update(reading)
         self._watch = ObstacleWatch()
         self._enter("normal", "green", iter(()))
 
     def telemetry(self) -> "dict[str, Any]":
-        return self._wheels.telemetry()
+        return self._mover.telemetry()
 
     def _enter(self, mode: str, light: str, move: "Move") -> None:
         self.mode, self.light, self._move = mode, light, move
@@ -96,17 +96,17 @@ class Condition(Task):
 
     def _wander(self) -> "Move":
         if self.settings.stay:
-            return self._wheels.wait(1.0)
+            return self._mover.wait(1.0)
         draw = int(self.rng.random() * 3)
         if draw == 0:
-            return self._wheels.straight(STEP_MM)
-        return self._wheels.turn(VEER_DEG if draw == 1 else -VEER_DEG)
+            return self._mover.straight(STEP_MM)
+        return self._mover.turn(VEER_DEG if draw == 1 else -VEER_DEG)
 
     def _startle(self, appeared_at: float) -> "Move":
-        yield from self._wheels.wait(SLOW_HAND_S)
+        yield from self._mover.wait(SLOW_HAND_S)
         self._met = True
         self._meet_obstacle(appeared_at)
-        yield from self._wheels.wait(STARTLE_S - SLOW_HAND_S)
+        yield from self._mover.wait(STARTLE_S - SLOW_HAND_S)
         if not self.settings.stay:
             yield from self._turn_away()
 
@@ -114,12 +114,12 @@ class Condition(Task):
         self._turning_away = True
         self._watch = ObstacleWatch()
         self.mind.glimpse(False)
-        yield from self._wheels.turn(180)
+        yield from self._mover.turn(180)
 
     def _approach(self) -> "Move":
         """Forward for as long as the cue's trace lasts."""
         until = self.mind.t + self.mind.window_s
         reach_mm = self.settings.speed_mm_s * self.mind.window_s
-        forward = iter(()) if self.settings.stay else self._wheels.straight(2 * reach_mm)
+        forward = iter(()) if self.settings.stay else self._mover.straight(2 * reach_mm)
         while self.mind.t < until:
             yield next(forward, STILL)

@@ -2,7 +2,7 @@
 
 from animat.mind import FOOD, THRESHOLD
 from animat.mind.tricks import Tricks
-from animat_robot.motion import STILL, Wheels
+from animat_robot.motion import STILL, Mover
 from animat_robot.obstacles import OBSTACLE_MM
 from animat_robot.tasks.task import Task, cues_of
 
@@ -26,14 +26,14 @@ STEP_MM = 120
 class Train(Task):
     def __init__(self, settings: "Settings", mind: "Mind", rng: "Random") -> None:
         super().__init__(settings, mind, rng)
-        self._wheels = Wheels(settings)
+        self._mover = Mover(settings)
         self._tricks = Tricks(mind, TRICKS, rng)
         self._blocked = False
         self._judged_at = -HOPE_S
         self._rest()
 
     def step(self, reading: "Reading", shown: "list[Tag]", floor: "list[Tag]") -> "tuple[int, int]":
-        self._wheels.update(reading)
+        self._mover.update(reading)
         self._blocked = reading.bumped or (reading.range_mm or OBSTACLE_MM) < OBSTACLE_MM / 2
         cues = cues_of(shown)
         if cues:
@@ -44,11 +44,11 @@ class Train(Task):
         return next(self._move, STILL)
 
     def hold(self, reading: "Reading") -> None:
-        self._wheels.update(reading)
+        self._mover.update(reading)
         self._rest()
 
     def telemetry(self) -> "dict[str, Any]":
-        return self._wheels.telemetry()
+        return self._mover.telemetry()
 
     def _rest(self) -> None:
         self.mode, self.light, self.hint = "waiting", "green", "Show a command"
@@ -101,7 +101,7 @@ class Train(Task):
 
     def _answer(self, command: str) -> "Move":
         self.mode, self.light, self.hint = "listening", "amber", ""
-        yield from self._wheels.wait(LISTEN_S)
+        yield from self._mover.wait(LISTEN_S)
         if self.mind.conditioner.predict(self._heard, FOOD) > 0:
             # Or a few rewards that came too early would add up, and make the command a clicker.
             self.mind.trial(self._heard, {FOOD: False})
@@ -117,23 +117,23 @@ class Train(Task):
         self.mode, self._heard, self._tried = trick, [], (command, trick)
         yield from self._perform(trick)
         self.mode, self.hint = "hoping", "Reward it now"
-        hoping = self._wheels.wait(HOPE_S)
+        hoping = self._mover.wait(HOPE_S)
         while not self._rewarded and next(hoping, None):
             yield STILL
         self._judge()
 
     def _perform(self, trick: str) -> "Move":
-        wheels = self._wheels
+        mover = self._mover
         if trick == "spin":
-            yield from wheels.turn(360)
+            yield from mover.turn(360)
         elif trick == "back up":
-            yield from wheels.straight(-STEP_MM)
+            yield from mover.straight(-STEP_MM)
         elif trick == "come":
-            for speeds in wheels.straight(STEP_MM):
+            for speeds in mover.straight(STEP_MM):
                 yield STILL if self._blocked else speeds
         elif trick == "wiggle":
             for angle_deg in (20, -40, 40, -20):
-                yield from wheels.turn(angle_deg)
+                yield from mover.turn(angle_deg)
         else:
             self.sound = "beep"
-            yield from wheels.wait(1.0)
+            yield from mover.wait(1.0)

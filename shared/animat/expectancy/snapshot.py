@@ -145,7 +145,7 @@ def _restore(agent: "ExpectancyAgent", data: "Mapping[str, Any]") -> None:
     agent.learning.predictions = [(link(name), int(wait)) for name, wait in data["predictions"]]
     agent.differentiation.cases = {option(k): list(_tuples(v)) for k, v in data["cases"].items()}
     alternatives = agent.differentiation.alternatives
-    steps, wait = data.get("alternatives", ([], alternatives.wait))
+    steps, wait = data["alternatives"]
     alternatives.steps = [(texts(one), int(action), texts(other)) for one, action, other in steps]
     alternatives.wait = int(wait)
     for key, point in data["points"].items():
