@@ -3,7 +3,7 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from animat.mind import FOOD, OBSTACLE, Mind
+from animat.mind import ACTIONS, FOOD, OBSTACLE, Mind
 
 
 def pair(mind, cue, outcome, times=3):
@@ -114,3 +114,31 @@ def delays_of_food(**expectancy):
 
 def test_food_that_was_missed_once_is_not_credited_to_earlier_moves():
     assert delays_of_food() == {1}
+
+
+def test_the_doors_of_a_journey_are_learned_from_one_a_tick_or_before_they_matter():
+    def after_a_journey():
+        mind = Mind(seed=1)
+        for action in ACTIONS:
+            mind.foresee("hall", action, "beyond " + action)
+            mind.foresee("beyond " + action, "N", "end")
+        mind.arrive("hall")
+        mind.want("end")
+        mind.perceive(["red"])
+        tried = set()
+        while len(tried) < len(ACTIONS):
+            tried.add(mind.choose())
+            mind.arrive("hall")
+        mind.arrive("end")
+        return mind
+
+    def doors(mind):
+        return len([name for name in mind.conditioner.outcomes if name.startswith("shut")])
+
+    waiting, cued, choosing = after_a_journey(), after_a_journey(), after_a_journey()
+    for tick in range(5):
+        assert (doors(waiting), waiting.think(100)) == (tick, tick == 4)
+        waiting.tick(tick / 10)
+    cued.perceive(["red"])
+    assert choosing.choose() == waiting.choose()
+    assert doors(cued) == doors(choosing) == 4

@@ -247,6 +247,12 @@ class ExpectancyAgent(Recorded):
     def take_changes(self) -> "list[str]":
         return self.memory.take_changes()
 
+    def put_back(self, records: "Mapping[str, Any]") -> None:
+        """Undo what has been learned under these keys since `record` gave these values."""
+        self._drop_traces()
+        self.memory.put_back(records)
+        self._let_go()
+
     @classmethod
     def from_records(
         cls,
@@ -302,7 +308,7 @@ class ExpectancyAgent(Recorded):
         store = self.store
         if store.removals:
             store.removals = False
-            self.chart.redraw()
+            self.chart.drop_removed()
             self.learning.drop_traces()
             self.perception.drop_removed()
             self.differentiation.drop_removed()

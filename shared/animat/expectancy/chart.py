@@ -24,6 +24,10 @@ def _seen_moves(links: "list[Link]") -> "list[Link]":
     return [k for k in links if k.moves and k.hits and not (k.context.depth or k.outcome.depth)]
 
 
+def _in_order(link: "Link") -> "tuple[str, int, str]":
+    return link.context.key, link.option.action, link.outcome.key
+
+
 class Chart:
     def __init__(self, store: "Store") -> None:
         self._store = store
@@ -71,7 +75,7 @@ class Chart:
         if not self._settings.learn_undoing or link.context.depth or link.outcome.depth:
             return
         if self._pair(link):
-            self.redraw()
+            self._redraw()
             for other in _seen_moves(self._store.links()):
                 self._presume(other)
         else:
@@ -110,7 +114,22 @@ class Chart:
         for link in _seen_moves(store.links()) if self._settings.learn_undoing else ():
             self._presume(link)
 
-    def redraw(self) -> None:
+    def drop_removed(self) -> None:
+        """Signs have left the store. A chart that fits is mended, which is far quicker."""
+        store = self._store
+        if self.misfits:
+            self._redraw()
+            return
+        store.version += 1
+        self.at = {point: sign for point, sign in self.at.items() if store.holds(sign)}
+        links = []  # Of the signs that have taken their places.
+        for sign in store.signs.values():
+            if sign.point is None:
+                links += sign.incoming + [k for option in sign.options for k in option.links]
+        for link in sorted(_seen_moves(links), key=_in_order):
+            self._place(link)
+
+    def _redraw(self) -> None:
         self._draw(_seen_moves(self._store.links()))
 
     def _draw(self, moves: "list[Link]") -> None:

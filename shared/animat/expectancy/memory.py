@@ -103,6 +103,19 @@ class Memory:
         store.copied = True
         self._heeded_count = len(self._perception.heeded)
 
+    def put_back(self, records: "Mapping[str, Any]") -> None:
+        """Return options to earlier records, and remove the signs that then had none."""
+        store = self._store
+        for key in sorted(records):
+            if "|" in key and key.partition("|")[0] in store.signs:
+                option = self.option(key)
+                store.forget(option)
+                if records[key] is not None:
+                    _restore_option(store, option, records[key])
+        for key in sorted(records):
+            if records[key] is None and key in store.signs:
+                store.remove_sign(store.signs[key])
+
     def _restore_sign(self, sign: Sign, flags: "Any") -> None:
         if flags == {"visited": True}:
             sign.visited = True

@@ -1,12 +1,10 @@
 """The dinner bell: a cue that announces food makes the feeder a goal."""
 
-from animat.mind.terms import FOOD, THRESHOLD
+from animat.mind.terms import FEEDER, FOOD, THRESHOLD
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from animat.mind.mind import Mind
-
-_FEEDER = "feeder"
 
 
 class Errand:
@@ -28,7 +26,7 @@ class Errand:
     def begin(self, cues: "list[str]") -> bool:
         """Set off if these cues announce food elsewhere. True if the errand takes them over."""
         mind = self._mind
-        feeder = mind.notes.record(_FEEDER)
+        feeder = mind.notes.record(FEEDER)
         if feeder in (None, mind.place):
             return False
         chance = mind.conditioner.predict(cues, FOOD)
@@ -48,7 +46,7 @@ class Errand:
 
     def fed(self) -> None:
         if self._mind.place is not None:
-            self._mind.notes.put(_FEEDER, self._mind.place)
+            self._mind.notes.put(FEEDER, self._mind.place)
         if self.cues:
             self._mind.give_up(self._goal)
         self._judge(True)

@@ -95,6 +95,8 @@ class Mind(Recorded):
             self.conditioner.advance(self.age)
             self._report_trials()
         self._errand.time_passed()
+        if self._omens.waiting:
+            self._omens.learn(1)
 
     def interrupt(self) -> None:
         """Whatever was under way teaches nothing."""
@@ -215,6 +217,7 @@ class Mind(Recorded):
 
     def choose(self) -> str:
         """The next move. `arrive` or `carried` must follow it."""
+        self._omens.learn()
         goals = sorted(self.agent.goals)
         action = self.agent.act()
         self.decision = self.agent.decision or {}
@@ -236,12 +239,19 @@ class Mind(Recorded):
 
     def think(self, budget: int) -> bool:
         """Do a slice of the planning for `choose`. True when none is left."""
-        return self.agent.think(budget)
+        return not self._omens.waiting and self.agent.think(budget)
 
     def carried(self) -> None:
         """The robot no longer knows its place, so the move under way teaches nothing."""
         self.agent.carried()
         self.place = self._move = None
+
+    def put_back(self, records: "dict[str, Any]") -> None:
+        """The robot was not where it thought. Return places, moves and notes to earlier records."""
+        self.agent.put_back({key[2:]: records[key] for key in records if key[:2] == "e:"})
+        for key in records:
+            if key[:2] == "n:":
+                self.notes.put(key[2:], records[key])
 
     def _end_goals(self, goals: "list[str]", signs: "list[str]") -> "list[str]":
         """Deal with those of `goals` that the agent has just dropped."""

@@ -29,6 +29,8 @@ class Omens:
         self._cues = []  # type: list[str]
         self._tried = {}  # type: dict[tuple[str, str], bool]  # Whether each door stayed shut.
         self._risks = {}  # type: dict[tuple[str, str], float]
+        # Cues, a door, and whether it stayed shut. Each takes the brick a quarter of a tick.
+        self.waiting = []  # type: list[tuple[list[str], list[str], bool]]
 
     def _doors(self) -> "list[list[str]]":
         """[place, action, the place beyond] for each move that has failed after a cue."""
@@ -38,6 +40,7 @@ class Omens:
         return Doubt(self._mind.notes, _outcome(place, action), TEST_EVERY)
 
     def heed(self, cues: "list[str]") -> None:
+        self.learn()
         self._cues = ([cue for cue in self._cues if cue not in cues] + cues)[-MAX_CUES:]
         risks = {}
         for place, action, _ in self._doors():
@@ -59,16 +62,22 @@ class Omens:
             self._tried[place, action] = True
 
     def journey_ended(self) -> None:
-        """Each door tried is one trial. The cue takes the blame for a shut one, not its link."""
-        for place, action, beyond in self._doors():
-            shut = self._tried.get((place, action))
+        """Each door tried is one trial."""
+        for door in self._doors():
+            shut = self._tried.get((door[0], door[1]))
             if shut is not None:
-                self._mind.trial(self._cues, {_outcome(place, action): shut})
+                self.waiting.append((self._cues, door, shut))
+        self._cues, self._tried = [], {}
+        self._set_risks({})
+
+    def learn(self, most: int = MAX_DOORS) -> None:
+        """Learn from trials that wait. The cue takes the blame for a shut door, not its link."""
+        due, self.waiting = self.waiting[:most], self.waiting[most:]
+        for cues, (place, action, beyond), shut in due:
+            self._mind.trial(cues, {_outcome(place, action): shut})
             if shut:
                 self._doubt(place, action).confirm()
                 self._mind.agent.foresee(place, action, beyond)
-        self._cues, self._tried = [], {}
-        self._set_risks({})
 
     def _set_risks(self, risks: "dict[tuple[str, str], float]") -> None:
         if risks != self._risks:

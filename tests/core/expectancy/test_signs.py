@@ -6,7 +6,7 @@ import pytest
 
 from animat import ExpectancyAgent
 from animat_desktop.maze import Maze
-from support.animats import Animat
+from support.animats import Animat, link
 
 ALIKE = "######### #.......# #.#.#.#.# #.#.#G#.# #########"
 
@@ -195,3 +195,16 @@ def test_coordinates_given_as_two_signs_are_both_kept():
     for _ in range(150):
         trial_steps(agent, (rng.choice([0, 1, 4]), rng.randrange(5)), grid_move, signs)
     assert all("&" in link["context"] for link in agent.links())
+
+
+def test_a_place_first_met_with_food_in_it_keeps_its_point_on_the_chart_once_the_food_has_gone():
+    agent = ExpectancyAgent(["N", "E", "S", "W"], seed=1)
+    for context, action, outcome in ["aEb", "bWa", "aSc", "cNa"]:
+        agent.foresee(context, action, outcome)
+    agent.foresee("b", "S", ["d", "food"])
+    agent.foresee("b", "S", "d")
+    agent.foresee("d", "E", "e")
+    assert "d & food" not in {each["outcome"] for each in agent.links()}
+    agent.foresee("c", "S", "f")
+    agent.foresee("f", "E", "g")
+    assert link(agent, "g", "N", "d") and link(agent, "d", "S", "g")  # Read off the chart.
