@@ -2,6 +2,7 @@
 
 from animat.errors import AnimatError, unknown
 from animat_robot.navigation.chart import cell_named
+from animat_robot.readers import KINDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ class Setting:
 
 _OUT = ("auto", "a", "b", "c", "d")
 _IN = ("auto", "1", "2", "3", "4")
-_READERS = ("auto", "none", "pn532", "rdm6300", "codatex", "keyboard")
+_READERS = ("auto", "none", *[kind for kind, _ in KINDS])
 _FACES = ("auto", "hand", "floor")
 
 # fmt: off

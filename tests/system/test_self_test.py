@@ -4,6 +4,7 @@ import errno
 
 from animat_desktop.sim.world import Kit
 from animat_desktop.virtual_brick import Hardware
+from animat_robot.readers import KINDS
 from animat_robot.storage.settings_file import update_settings
 from support.programs import free_port
 from support.virtual import login, on_brick
@@ -35,7 +36,7 @@ def test_every_fault_is_named_with_its_cure():
         code, text = login(sim, "--self-test", "--move")
         motor, reader, battery, card, broker = failures(text)
         assert code == 1 and "right motor" in motor and "cable" in motor
-        assert "9 V" in reader and "codatex, keyboard, pn532, rdm6300" in reader
+        assert "9 V" in reader and all(kind in reader.partition("work are")[2] for kind, _ in KINDS)
         assert "Charge" in battery and "Free some space" in card and "No broker" in broker
 
 
@@ -44,6 +45,8 @@ def test_a_silent_pn532_is_not_passed_off_as_a_working_reader():
         sim.brick.stop()
         sim.brick.kernel.device("reader").wired = False
         assert "No PN532 answers" in login(sim, "--self-test")[1]
+        update_settings(str(sim.home), {"reader": "rdm6300"})
+        assert "note There is a serial adapter, but the rdm6300" in login(sim, "--self-test")[1]
 
 
 def test_moving_finds_swapped_motor_cables():

@@ -69,6 +69,8 @@ def run(args: argparse.Namespace) -> None:
         report = _forage(simulation, args) if forage else _be_taught(simulation, args)
     report = {"task": args.task, "seed": args.seed, **report}
     print(json.dumps(report) if args.json else "\n".join(_lines(report)))
+    if fault := simulation.telemetry()["fault"]:
+        raise AnimatError(f"The robot is halted. {fault}")
 
 
 def _check(args: argparse.Namespace) -> None:
@@ -173,8 +175,9 @@ def _be_taught(simulation: Simulation, args: argparse.Namespace) -> dict[str, An
         simulation.run(1)
     predictions: dict[str, list[float]] = {}
     for event in simulation.events:
-        if event["kind"] == "prediction":
-            predictions.setdefault(f"{event['cue']} -> {event['outcome']}", []).append(event["p"])
+        if event["kind"] == "settled" and event["cues"]:
+            trial = f"{'+'.join(event['cues'])} -> {event['outcome']}"
+            predictions.setdefault(trial, []).append(event["p"])
     return {"robot_seconds": round(simulation.world.t, 1), "predictions": predictions}
 
 

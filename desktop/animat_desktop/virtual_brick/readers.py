@@ -1,4 +1,4 @@
-"""The four tag readers, byte for byte, with their habits. They share no code with the robot's."""
+"""The tag readers, byte for byte, with their habits. They share no code with the robot's."""
 
 import errno
 import os
@@ -26,8 +26,16 @@ def key_events(code: int, value: int) -> bytes:
 
 
 class FakeReader:
+    ID_BYTES = 0  # The length of its tags' ids, if they are all of one length.
+
     def __init__(self, field: Field, clock: Clock, rng: Random, trouble: float) -> None:
-        self._field, self._clock, self._rng, self._trouble = field, clock, rng, trouble
+        self._field: Field = lambda: (uid := field()) and self.fitted(uid)
+        self._clock, self._rng, self._trouble = clock, rng, trouble
+
+    @classmethod
+    def fitted(cls, uid: bytes) -> bytes:
+        """The id that one of the simulator's tags has, if it is made for this reader."""
+        return uid[-cls.ID_BYTES :].rjust(cls.ID_BYTES, b"\0")
 
     def work(self) -> None:
         """Some time has passed."""
@@ -124,19 +132,16 @@ class Pn532(SerialReader):
         return bytes([0, 0, 0xFF, len(body), 256 - len(body), *body, -sum(body) % 256, 0])
 
 
-def _em4100(uid: bytes) -> bytes:
-    return uid[-5:].rjust(5, b"\0")
-
-
 class Rdm6300(SerialReader):
     BAUD = termios.B9600
+    ID_BYTES = 5
     _due = 0.0
 
     def _answer(self, heard: bytes) -> bytes:
         uid = self._field()
         if uid is None or self._clock.now < self._due:
             return b""
-        self._due, uid = self._clock.now + 0.06, _em4100(uid)
+        self._due = self._clock.now + 0.06
         return b"\x02" + (uid + bytes([reduce(xor, uid)])).hex().upper().encode() + b"\x03"
 
 
@@ -166,6 +171,7 @@ class Keyboard(FakeReader):
 class Codatex(FakeReader):
     """Sleeps when left alone, and then fails one transfer. It keeps a tag seen between polls."""
 
+    ID_BYTES = 5
     _SLEEPS_AFTER_S = 2.0
     _READ_S = 0.2
     _BYTE_S = 0.001  # The bus runs at 9.6 kbit/s.
@@ -179,7 +185,7 @@ class Codatex(FakeReader):
     def work(self) -> None:
         uid = self._field()
         if uid and self.powered and self._clock.now >= self._reading_from:
-            self._seen = _em4100(uid)
+            self._seen = uid
 
     def transfer(self, address: int, written: bytes, count: int) -> bytes:
         asleep = self._clock.now > self._touched_at + self._SLEEPS_AFTER_S
@@ -203,4 +209,9 @@ class Codatex(FakeReader):
         return bytes(registers[written[0] : written[0] + count])
 
 
-KINDS = {"pn532": Pn532, "rdm6300": Rdm6300, "keyboard": Keyboard, "codatex": Codatex}
+KINDS: dict[str, type[FakeReader]] = {
+    "pn532": Pn532,
+    "rdm6300": Rdm6300,
+    "keyboard": Keyboard,
+    "codatex": Codatex,
+}

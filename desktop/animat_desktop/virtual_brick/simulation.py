@@ -10,6 +10,8 @@ from typing import Any
 from animat.errors import AnimatError
 from animat_desktop.deploy.bundle import write_bundle
 from animat_desktop.sim.simulation import Simulation
+from animat_desktop.sim.world import FOOD_TAG
+from animat_desktop.virtual_brick import readers
 from animat_desktop.virtual_brick.brick import VirtualBrick
 from animat_desktop.virtual_brick.hardware import Hardware
 from animat_robot.settings import LEARNERS, SETTINGS
@@ -29,9 +31,16 @@ class BrickSimulation(Simulation):
     def __init__(self, *arguments: Any, hardware: Hardware | None = None, **keywords: Any) -> None:
         super().__init__(*arguments, **keywords)
         self.settings, self._seed = self.world.settings, self.controller.seed
+        named = self.settings.reader
+        hardware = hardware or Hardware(
+            reader=Hardware.reader if named in ("auto", "none") else named, seed=self._seed
+        )
+        self._reader = readers.KINDS[hardware.reader]
         self._records = self.controller.mind.records()
+        if food := self._records.get("t:" + FOOD_TAG):
+            self._records["t:" + self._as_read(FOOD_TAG)] = food
         del self.controller, self.body, self.loop
-        self.brick = VirtualBrick(self.world, hardware or Hardware(seed=self._seed))
+        self.brick = VirtualBrick(self.world, hardware)
         self.brick.services["report"] = self._take_report
         self.changed: dict[str, Any] = {}  # The records that the last tick changed.
         self._telemetry: dict[str, Any] = {}
@@ -66,7 +75,12 @@ class BrickSimulation(Simulation):
             self._step()
 
     def order(self, do: str, **arguments: object) -> None:
+        if isinstance(tag := arguments.get("tag"), str) and tag.startswith("tag:"):
+            arguments["tag"] = self._as_read(tag)
         self._orders.append({"do": do, **arguments})
+
+    def _as_read(self, tag_id: str) -> str:
+        return "tag:" + self._reader.fitted(bytes.fromhex(tag_id.partition(":")[2])).hex().upper()
 
     def telemetry(self) -> dict[str, Any]:
         return self._telemetry

@@ -7,7 +7,8 @@ from animat.errors import AnimatError
 from animat_robot.body import TICK_S, Command
 from animat_robot.controller import Controller
 from animat_robot.devices.brick import BrickBody
-from animat_robot.readers.finder import KINDS, port_name
+from animat_robot.readers import KINDS
+from animat_robot.readers.finder import port_name, reader_class
 from animat_robot.storage import MEMORY_FILE
 from animat_robot.storage.memory_store import MemoryStore
 from animat_robot.storage.settings_file import read_settings
@@ -118,6 +119,11 @@ def _reader(brick: BrickBody, settings: "Settings") -> "Iterator[Finding]":
         yield NOTE, (
             "No PN532 answers on the serial adapter, so it is taken for an RDM6300. If it is a "
             "PN532, check its four wires, and that its switches are set to HSU."
+        )
+    elif (reader.kind, "serial") in KINDS and reader_class(reader.kind).answered:
+        yield NOTE, (
+            "There is a serial adapter, but the {} reader cannot be asked if it is on it. "
+            "Start the robot and show it a tag: it should beep.".format(reader.kind)
         )
     elif reader.place:
         yield OK, "The {} reader is on {}.".format(reader.kind, port_name(reader.place))

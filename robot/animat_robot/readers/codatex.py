@@ -18,9 +18,9 @@ _ERRORS_TO_LOSE = 4
 
 class Codatex(Reader):
     CURE = "Check its cable, and the battery: it needs 9 V from the port."
+    answered = False
 
     def __init__(self, place: str) -> None:
-        self.answered = False
         self._bus = None  # type: Any
         self._bus_number = int(place) + 2
         self._port = input_port(place)

@@ -4,14 +4,11 @@ import importlib
 from contextlib import suppress
 
 from animat_robot.devices.ports import DEVICE_ERRORS, input_port, listed
+from animat_robot.readers import KINDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from animat_robot.readers.reader import Reader
-
-#: Each kind, in the order tried, with how it connects. Kind "pn532" is class Pn532 in pn532.py.
-#: An RDM6300 cannot be asked, so it is what a serial adapter has on it when no PN532 answers.
-KINDS = (("pn532", "serial"), ("keyboard", "keys"), ("rdm6300", "serial"), ("codatex", "i2c"))
 
 _KEYBOARDS = "/dev/input/by-id"
 _SERIAL_ADAPTERS = "/dev/serial/by-id"
@@ -19,7 +16,10 @@ _SERIAL_ADAPTERS = "/dev/serial/by-id"
 
 def reader_class(kind: str) -> "type[Reader]":
     module = importlib.import_module("animat_robot.readers." + kind)  # Only the one in use.
-    return getattr(module, kind.title())  # type: ignore[no-any-return]
+    for name, value in vars(module).items():
+        if isinstance(value, type) and name.lower() == kind.replace("_", ""):
+            return value
+    raise ImportError("readers/{0}.py has no class called {0}, in any letter case.".format(kind))
 
 
 class ReaderFinder:

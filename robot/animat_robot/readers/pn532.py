@@ -58,11 +58,11 @@ def listed_ids(reply: bytes) -> "list[str]":
 
 class Pn532(Reader):
     CURE = "Check its four wires, and that its switches are set to HSU."
+    answered = False
 
     _FRAMES = {command: frame(command) for command in (_NORMAL_MODE, _FEW_RETRIES, _LIST_TAG)}
 
     def __init__(self, place: str) -> None:
-        self.answered = False
         self._line = SerialLine(place, 115200)
         self._tail = b""
         self._asked = _NORMAL_MODE

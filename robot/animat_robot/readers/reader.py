@@ -10,7 +10,7 @@ class Reader:
     #: What to check when a reader of this kind cannot be found.
     CURE = "Check its cable."
 
-    #: False until the device has shown that it is a reader of this kind.
+    #: A kind that can be asked sets this False, and True once the device has shown what it is.
     answered = True
 
     def __init__(self, place: str) -> None:

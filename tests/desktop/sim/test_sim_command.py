@@ -74,6 +74,15 @@ def test_the_bundle_forages_on_the_virtual_brick_and_its_memory_is_kept(sim, tmp
     assert "n:food r0c3" in MemoryStore(memory).load()
 
 
+@pytest.mark.parametrize("reader", ["rdm6300", "keyboard"])
+def test_the_virtual_brick_carries_the_reader_that_is_named(sim, reader):
+    need("python3.5")
+    options = "--brick", "--set", f"reader={reader}"
+    report = sim("--task", "condition", "--seconds", 50, *options)
+    assert report["predictions"]["A -> obstacle"][-1] > 0.5
+    assert sim("classroom", "--moves", 12, *options)["goals"] >= 1
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

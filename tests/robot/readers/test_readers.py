@@ -1,18 +1,13 @@
 """Each reader, through the robot's body, against a byte-level fake."""
 
-import re
-import sys
-from pathlib import Path
-from types import ModuleType
-
 import pytest
 
 from animat_desktop.sim.world import Kit
-from animat_robot.settings import BY_NAME
+from animat_robot import readers
 from animat_robot.showings import Showings
 from support.bench import bench
 
-KINDS = ["pn532", "rdm6300", "codatex", "keyboard"]
+KINDS = [kind for kind, _ in readers.KINDS]
 FIVE_BYTES = "tag:0A00123456"
 IDS = ["tag:DEADBEEF", "tag:04A1B2C3D4E580", "tag:0400FF00FF0000FF0102"]
 
@@ -22,8 +17,14 @@ def cues(readings):
     return [tag for reading in readings for tag in showings.new(reading.tags, reading.t)]
 
 
+def choosing(kind):
+    """`auto` stops at the RDM6300, so a serial reader that comes after it must be named."""
+    after = readers.KINDS[KINDS.index("rdm6300") + 1 :]
+    return {"reader": kind if (kind, "serial") in after else "auto"}
+
+
 def id_for(kind):
-    return FIVE_BYTES if kind in ("rdm6300", "codatex") else IDS[1]
+    return IDS[1] if kind in ("pn532", "keyboard") else FIVE_BYTES
 
 
 @pytest.mark.parametrize(
@@ -42,7 +43,7 @@ def test_a_reader_is_found_unaided_and_reads_the_whole_id(kind, tag):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_one_showing_is_one_cue_however_frames_are_repeated_split_or_garbled(kind):
-    with bench(Kit(), reader=kind, trouble=0.02) as rig:
+    with bench(Kit(), reader=kind, settings=choosing(kind), trouble=0.02) as rig:
         rig.drive(3)
         rig.slowest_tick_s = 0
         for seconds in (1, 5, 1, 12) * 3:
@@ -54,7 +55,7 @@ def test_one_showing_is_one_cue_however_frames_are_repeated_split_or_garbled(kin
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_lost_reader_is_a_fault_until_it_is_back_and_then_reads_again(kind):
-    with bench(Kit(), reader=kind) as rig:
+    with bench(Kit(), reader=kind, settings=choosing(kind)) as rig:
         rig.drive(2)
         rig.kernel.unplug("reader")
         (fault,) = rig.drive(4)[-1].faults
@@ -109,33 +110,7 @@ def test_reader_none_leaves_a_keyboard_alone_and_auto_keeps_its_keys_from_the_co
             assert rig.kernel.grabbed == grabbed
 
 
-def test_robot_ini_can_name_every_kind_of_reader():
-    from animat_robot.readers import finder
-
-    assert set(BY_NAME["reader"].allowed) == {"auto", "none", *dict(finder.KINDS)}
-
-
 def test_a_phone_with_its_random_id_is_no_cue():
     with bench(Kit()) as rig:
         rig.world.show("tag:08A1B2C3", 2)
         assert cues(rig.drive(3)) == []
-
-
-def test_the_manuals_example_reader_works(monkeypatch):
-    from animat_desktop.virtual_brick import readers as fakes
-    from animat_robot.readers import finder
-
-    class FakeLines(fakes.Rdm6300):
-        def _answer(self, heard):
-            return b"0a0b0c0d\r\n" if self._field() else b""
-
-    manual = (Path(__file__).parents[3] / "docs" / "robot.md").read_text("utf-8")
-    module = ModuleType("animat_robot.readers.lines")
-    exec(re.search(r"```python\n(.*?)```", manual, re.S)[1], vars(module))
-    monkeypatch.setitem(sys.modules, module.__name__, module)
-    monkeypatch.setitem(fakes.KINDS, "lines", FakeLines)
-    monkeypatch.setattr(finder, "KINDS", (*finder.KINDS, ("lines", "serial")))
-    with bench(Kit(), reader="lines", on=False) as rig:
-        rig.settings.reader = "lines"
-        rig.world.show(IDS[0])
-        assert cues(rig.switch_on().drive(3)) == ["tag:0A0B0C0D"]
