@@ -21,6 +21,8 @@ def name(value: object) -> str:
 
 def names(values: "Iterable[str]") -> "list[str]":
     """Each name once, in order. A lone string is one name, not a list of letters."""
+    if hasattr(values, "keys"):  # Its values would be ignored.
+        raise AnimatError("Give a list of the cues that are shown, not a dict.")
     if isinstance(values, str) or not hasattr(values, "__iter__"):
         return [name(values)]
     return sorted({name(value) for value in values})

@@ -53,8 +53,14 @@ class Conditioner(Recorded):
         self._untaken = 0  # How many of the latest settled trials are theirs.
         self._settled = deque(maxlen=MAX_SETTLED)  # type: deque[Settled]
 
+    def __repr__(self) -> str:
+        return "<Conditioner {}: {} cues, {} outcomes>".format(
+            self.preset, len(self._store.cues), len(self._store.outcomes)
+        )
+
     @property
     def parameters(self) -> "dict[str, Any]":
+        """A copy of every keyword's value. `tune` changes them."""
         return dict(self._on)
 
     def tune(self, **keywords: "Any") -> None:
@@ -244,7 +250,9 @@ class Conditioner(Recorded):
 
     @classmethod
     def load(cls, data: "Mapping[str, Any]") -> "Conditioner":
-        """The learner that gave this `dump()`. It goes on exactly as that one would."""
+        """A new learner that goes on exactly as the one that gave this `dump()` would."""
+        if isinstance(data, (str, bytes)):
+            raise AnimatError("Give load() the data, not its text: use json.loads first.")
         try:
             if data["version"] != VERSION:
                 raise ValueError("it is not of version {}".format(VERSION))

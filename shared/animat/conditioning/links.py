@@ -40,7 +40,8 @@ class Company:
     def restore(self, record: "list[Any]") -> None:
         trials, rates = record
         self.trials = min(checks.seconds(trials), _COMPANY_MEMORY)
-        self.rates = {cue: checks.share(rates[cue]) for cue in checks.names(rates)[:MAX_COMPANIONS]}
+        companions = checks.names(list(rates))[:MAX_COMPANIONS]
+        self.rates = {cue: checks.share(rates[cue]) for cue in companions}
 
 
 class Link:

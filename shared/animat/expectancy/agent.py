@@ -63,6 +63,11 @@ class ExpectancyAgent(Recorded):
         self._choice = None  # type: Choice | None
         self._decision = None  # type: dict[str, Any] | None
 
+    def __repr__(self) -> str:
+        return "<ExpectancyAgent {}: {} signs, {} links, goal {!r}>".format(
+            self.preset, len(self.store.signs), self.store.link_count, self.top_goal
+        )
+
     # The cycle
 
     def sense(self, elements: "Names") -> "list[str]":
@@ -139,13 +144,20 @@ class ExpectancyAgent(Recorded):
 
     def set_goal(self, sign: "Names", priority: float = 1.0) -> None:
         """Make a sign a goal, or restart its VBP. Several elements make a compound sign."""
-        goal = Goal(inputs.conjunction(sign), inputs.PRIORITY.check("priority", priority))
+        goal = Goal(self._elements(sign), inputs.PRIORITY.check("priority", priority))
         if len(self.selection.goals) >= inputs.MAX_GOALS and goal.name not in self.goals:
             raise AnimatError("At most {} goals can be set at once.".format(inputs.MAX_GOALS))
         self._planning = None
+        if len(goal.elements) > 1 and goal.priority and self.settings.one_situation:
+            self.differentiation.heed_goal(goal.elements)
+            if self.store.removals:
+                self._drop_traces()
+                self.perception.perceive(self.perception.present, None)
+                self._let_go()
         self.selection.set_goal(goal)
 
     def cancel_goal(self, sign: "Names") -> None:
+        """Drop a goal, if it is set."""
         self.set_goal(sign, 0.0)
 
     def foresee(self, context: str, action: str, outcome: str) -> None:
@@ -184,14 +196,17 @@ class ExpectancyAgent(Recorded):
 
     @property
     def parameters(self) -> "dict[str, Any]":
+        """A copy of every keyword's value. `tune` changes them."""
         return dict(vars(self.settings))
 
     @property
     def goals(self) -> "dict[str, float]":
+        """Each goal that is set, with its priority."""
         return {goal.name: goal.priority for goal in self.selection.goals}
 
     @property
     def top_goal(self) -> "str | None":
+        """The goal of highest priority, until it is satisfied or cancelled."""
         return self.selection.goals[0].name if self.selection.goals else None
 
     @property
@@ -225,11 +240,11 @@ class ExpectancyAgent(Recorded):
 
     def policy(self, goal: "Names") -> "views.Policy":
         """The policy map for any goal: each sign's Pv, its action, and the sign expected next."""
-        return views.policy(self.store, self._map(inputs.conjunction(goal)))
+        return views.policy(self.store, self._map(self._elements(goal)))
 
     def valence_levels(self, goal: "Names") -> "dict[str, int]":
         """How many links each sign's cheapest path to the goal has."""
-        levels = self._map(inputs.conjunction(goal)).valence_levels()
+        levels = self._map(self._elements(goal)).valence_levels()
         return {sign.name: level for sign, level in levels.items()}
 
     def links(self) -> "list[dict[str, Any]]":
@@ -278,10 +293,17 @@ class ExpectancyAgent(Recorded):
 
     @classmethod
     def load(cls, data: "Mapping[str, Any]") -> "ExpectancyAgent":
-        """An agent that goes on exactly as the dumped one would."""
+        """A new agent that goes on exactly as the dumped one would."""
         from animat.expectancy import snapshot
 
         return snapshot.load(cls, data)
+
+    def _elements(self, goal: "Names") -> "tuple[str, ...]":
+        """A compound goal that is set also goes by its name, as `top_goal` gives it."""
+        for each in self.selection.goals if isinstance(goal, str) else ():
+            if each.name == goal:
+                return each.elements
+        return inputs.conjunction(goal)
 
     def _map(self, goal: "tuple[str, ...]") -> "PolicyMap":
         policy = self.store.policy_map(goal)

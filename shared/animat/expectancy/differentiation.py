@@ -53,6 +53,20 @@ class Differentiation:
                 return True
         return len(present) > 1 and self._generalise(taken)
 
+    def heed_goal(self, elements: "tuple[str, ...]") -> None:
+        """Each element of a compound goal matters, as one may have to be fetched before another.
+
+        The moves that came with one while it was incidental are learned anew.
+        """
+        store = self._store
+        self._perception.heeded.update(elements)
+        for element in filter(self._is_aside, elements):
+            self.cases = {}
+            for sign in [each for each in store.containing[element] if each.aside]:
+                for option in {link.option for link in sign.incoming if link.delay == 1}:
+                    store.forget(option)
+                store.remove_sign(sign)
+
     def _generalise(self, taken: "list[Option]") -> bool:
         """Leave a family of elements out of every context, if it makes no difference."""
         settings, perception = self._settings, self._perception

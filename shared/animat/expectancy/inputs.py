@@ -39,6 +39,8 @@ def elements(names: "Names") -> "tuple[str, ...]":
         name = names[0]
         if type(name) is str and len(name) <= MAX_NAME_LENGTH:
             return (name,)
+    if hasattr(names, "keys"):  # Its values would be ignored, and {"key": False} taken for a key.
+        raise AnimatError("Give a list of the signs that are active, not a dict.")
     found = _names("sign", (names,) if isinstance(names, str) else names)
     if len(found) > MAX_ELEMENTS:
         raise AnimatError("At most {} signs can be active at once.".format(MAX_ELEMENTS))

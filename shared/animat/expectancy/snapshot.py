@@ -93,6 +93,8 @@ def dump(agent: "ExpectancyAgent") -> "dict[str, Any]":
 
 
 def load(cls: "type[ExpectancyAgent]", data: "Mapping[str, Any]") -> "ExpectancyAgent":
+    if isinstance(data, (str, bytes)):
+        raise AnimatError("Give load() the data, not its text: use json.loads first.")
     try:
         if data["version"] != VERSION:
             message = "This agent was dumped in format {!r:.20}, and this animat reads format {}."

@@ -227,6 +227,8 @@ def test_tuning_keeps_what_was_learned():
         (lambda learner: learner.tune(alpha1=0.3, windw=3), "Did you mean 'window'"),
         (lambda learner: learner.advance("99"), "seconds"),
         (lambda learner: learner.predict(None), "named by"),
+        (lambda learner: learner.predict({"A": True, "B": False}), "not a dict"),
+        (lambda learner: learner.load("{}"), "use json.loads"),
         (lambda learner: learner.trial(["A"], ["food"], 99), "outcomes as"),
         (lambda learner: learner.trial(["A"], {"food": "no"}, 99), "outcomes as"),
         (lambda learner: learner.trial(["A"], {"food": float("nan")}, 99), "outcomes as"),

@@ -35,6 +35,8 @@ def test_a_bad_agent_is_refused(actions, keywords, message):
     [
         (lambda agent: agent.sense([1]), "Each sign must be text"),
         (lambda agent: agent.sense(None), "Give signs as names"),
+        (lambda agent: agent.sense({"hall": True, "key": False}), "not a dict"),
+        (lambda agent: agent.load(json.dumps(agent.dump())), "use json.loads"),
         (lambda agent: agent.sense(["x" * 201]), "at most 200 characters"),
         (lambda agent: agent.sense(map(str, range(65))), "At most 64 signs"),
         (lambda agent: agent.set_goal([]), "at least one sign"),

@@ -208,3 +208,36 @@ def test_a_place_first_met_with_food_in_it_keeps_its_point_on_the_chart_once_the
     agent.foresee("c", "S", "f")
     agent.foresee("f", "E", "g")
     assert link(agent, "g", "N", "d") and link(agent, "d", "S", "g")  # Read off the chart.
+
+
+@pytest.mark.parametrize("toggles", [False, True])
+@pytest.mark.parametrize(("seed", "idle_steps"), [(1, 0), (2, 0), (3, 300), (4, 300)])
+def test_a_compound_goal_is_met_by_fetching_the_element_that_lasts(seed, idle_steps, toggles):
+    """A lever at the far end turns on a light, and the goal is to be back with the light on."""
+    agent = ExpectancyAgent(["left", "right", "pull"], seed=seed)
+
+    def live(goal, limit):
+        cell, lit = 0, False
+        agent.carried()
+        agent.sense(["0"])
+        agent.set_goal(goal)
+        for step in range(1, limit + 1):
+            action = agent.act()
+            cell = min(3, max(0, cell + (action == "right") - (action == "left")))
+            if action == "pull" and cell == 3:
+                lit = not (lit and toggles)
+            if agent.sense([str(cell), *["light"] * lit]):
+                return step
+        agent.cancel_goal(goal)
+        return None
+
+    live("nowhere", idle_steps)  # The light proves incidental.
+    assert [live(["0", "light"], 200) for _ in range(8)][-3:] == [7, 7, 7]
+
+
+def test_a_compound_goal_can_be_set_again_by_the_name_that_the_agent_gives_it():
+    agent = ExpectancyAgent(["go"], seed=1)
+    agent.set_goal(["b", "a"])
+    agent.set_goal(agent.top_goal, 2)
+    assert repr(agent) == "<ExpectancyAgent default: 0 signs, 0 links, goal 'a & b'>"
+    assert agent.goals == {"a & b": 2} and agent.sense(["a", "b"]) == ["a & b"]
