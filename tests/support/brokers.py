@@ -89,6 +89,19 @@ class Broker(ExitStack):
         self.start()
 
 
+def tls_broker(folder):
+    """A mosquitto that wants TLS. Its address trusts its certificate."""
+    key, certificate = folder / "broker.key", folder / "broker.pem"
+    request = (
+        "req -x509 -newkey rsa:2048 -nodes -subj /CN=animat -addext subjectAltName=IP:127.0.0.1"
+    )
+    files = ["-keyout", key, "-out", certificate]
+    subprocess.run([need("openssl"), *request.split(), *files], check=True, capture_output=True)
+    broker = Broker("mosquitto", folder, f"certfile {certificate}\nkeyfile {key}\n")
+    broker.address = broker.address._replace(tls=True, ca_file=str(certificate))
+    return broker
+
+
 class Client(Connection):
     """Another program on the broker. `heard` gives all that has come on its topics."""
 

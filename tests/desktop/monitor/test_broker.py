@@ -3,7 +3,6 @@
 import json
 import os
 import socket
-import subprocess
 
 import pytest
 from hypothesis import given
@@ -16,9 +15,8 @@ from animat_desktop.monitor.address import broker_login, parse_broker
 from animat_desktop.monitor.broker import MAX_PACKET_BYTES
 from animat_robot.link import Address
 from animat_robot.link.diagnosis import diagnose
-from support.brokers import LOGIN, Broker, Client, Relay, eventually
+from support.brokers import LOGIN, Broker, Client, Relay, eventually, tls_broker
 from support.monitor import LinkedRobot, Page, running_monitor
-from support.programs import need
 
 
 @pytest.fixture
@@ -121,17 +119,11 @@ def test_any_text_gives_an_address_or_our_error(text):
 
 
 def test_mosquitto_with_a_login_and_tls_carries_a_robot(tmp_path, monkeypatch):
-    key, certificate = tmp_path / "broker.key", tmp_path / "broker.pem"
-    request = (
-        "req -x509 -newkey rsa:2048 -nodes -subj /CN=animat -addext subjectAltName=IP:127.0.0.1"
-    )
-    files = ["-keyout", key, "-out", certificate]
-    subprocess.run([need("openssl"), *request.split(), *files], check=True, capture_output=True)
     monkeypatch.setenv("ANIMAT_BROKER_PASSWORD", LOGIN[1])
-    with Broker("mosquitto", tmp_path, f"certfile {certificate}\nkeyfile {key}\n") as broker:
-        address = parse_broker(f"mqtts://{LOGIN[0]}@{broker.address}", str(certificate))
+    with tls_broker(tmp_path) as broker:
+        address = parse_broker(f"mqtts://{LOGIN[0]}@{broker.address}", broker.address.ca_file)
         assert "TLS with" in diagnose(address._replace(ca_file=""))
-        assert "whether it wants TLS" in diagnose(broker.address)
+        assert "whether it wants TLS" in diagnose(address._replace(tls=False))
         with running_monitor(broker=address) as monitor, Page(monitor.url) as page:
             with LinkedRobot(address) as robot:
                 robot.until(page.robots)
