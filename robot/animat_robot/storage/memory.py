@@ -1,7 +1,7 @@
 """Keeps the memory file up with a running mind.
 
 Encoding holds the GIL, so it is done here, a few changed records a tick. A thread joins the
-encoded lines, writes and syncs.
+encoded lines, writes and syncs. The ticks that learn are the longest, so both are left for later.
 """
 
 import sys
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 SAVE_EVERY_S = 3.0
 RECORDS_A_TICK = 4
 BURST_TICKS = 40  # However many records change at once, they are encoded within this many ticks.
-_MOST_PUT_OFF = 5  # Ticks that a save waits for a quiet one: those that learn are the longest.
+_MOST_PUT_OFF = 5  # Ticks that a save waits for a quiet one.
 _WARN_EVERY_S = 60.0
 
 
@@ -57,11 +57,11 @@ class Memory(Observer):
         for event in events:
             if event["kind"] == "forgot":
                 changed = self._forget()
-        if changed:
-            self._enqueue(changed)
-        busy = (events or self._queue) and not self._backups  # Forgetting is saved at once.
+        busy = (events or changed or self._queue) and not self._backups  # Forgetting cannot wait.
         if self._queue:
             self._encode(self._rate)
+        if changed:
+            self._enqueue(changed)
         if not self._writer.busy:
             if self._writer.error or self._warned_at is not None:
                 self._report(reading.t)
