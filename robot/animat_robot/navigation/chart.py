@@ -13,6 +13,7 @@ _KEY = "cell "
 _LONGEST_NAME = 12
 _DOUBTS_TO_BE_LOST = 3
 _CALM_MOVES, _WARY_MOVES = 8, 2
+_LONGEST_SUSPICION = 80  # Moves.
 _FALSE_STARTS = 2
 
 
@@ -49,6 +50,9 @@ class Chart:
     A door that has moved contradicts the chart, but so does being in the wrong cell. Three cells
     contradicted in close succession mean the latter, unless the robot has been contradicted ever
     since the start, or by these very cells before: then the maze has been rebuilt.
+
+    What was charted lately can still be taken back. After a contradiction or a search, that holds
+    for all that follows, until the robot has made some calm moves over ground that it knew before.
     """
 
     def __init__(self, notes: "Notes") -> None:
@@ -58,12 +62,18 @@ class Chart:
         self.news = []  # type: list[tuple[Cell, str | None]]  # Committed cells, as they were.
         self._pencilled = {}  # type: dict[Cell, str | None]  # What each was before.
         self._doubted = {}  # type: dict[Cell, str]
-        self._charted_at = {}  # type: dict[Cell, int]  # In moves since it was last put down.
+        self._recent = []  # type: list[tuple[int, Cell, str | None]]  # When, and as it was.
         self._changeable = set()  # type: set[Cell]
         self._calm = 0  # Moves since the last contradiction.
-        self._trusting = True
+        self._trusting = self._begun_here = True
         self._wary = 0  # Moves to go in which one contradiction is enough.
-        self._moves = self._false_starts = 0
+        self.moves = 0  # Since it was last put down.
+        self.suspect_since = 0  # If it proves to be elsewhere, it may have been from this move on.
+        self._suspicion = 0  # Moves over old ground that would lay it to rest.
+        self._false_starts = 0
+
+    def is_free(self, cell: "Cell") -> bool:
+        return self.get(cell) == FREE
 
     def may_be_free(self, cell: "Cell") -> bool:
         return self.get(cell) != WALL
@@ -86,14 +96,14 @@ class Chart:
             if before and cell not in self._changeable:
                 self._calm = 0
                 if not self._trusting:
+                    self._suspicion = _CALM_MOVES
                     self._doubted.setdefault(cell, before)
         if len(self._doubted) >= (1 if self._wary else _DOUBTS_TO_BE_LOST):
             return False
         self._pencilled = {}
         for cell, before in changes:
             self._keep(cell, before)
-            if before is None:
-                self._charted_at[cell] = self._moves
+            self._recent.append((self.moves, cell, before))
         return True
 
     def _keep(self, cell: "Cell", before: "str | None") -> None:
@@ -105,49 +115,70 @@ class Chart:
         self._cells.update(self._pencilled)
         self._pencilled = {}
 
-    def moved(self) -> None:
+    def moved(self, cell: "Cell") -> None:
         self._calm += 1
-        self._moves += 1
+        self.moves += 1
         self._wary = max(self._wary - 1, 0)
         if self._calm == _CALM_MOVES:
             self._changeable.update(self._doubted)
             self._doubted, self._trusting = {}, False
+        if self._suspicion and all(cell != charted for _, charted, _ in self._recent):
+            self._suspicion -= 1
+        span = _LONGEST_SUSPICION if self._suspicion else _CALM_MOVES
+        self.suspect_since = max(self.suspect_since, self.moves - span + 1)
+        while self._recent and self._recent[0][0] < self.suspect_since:
+            del self._recent[0]
 
     @property
     def doubt(self) -> float:
         """From 0, when the walls are as charted, to 1, when the robot must be elsewhere."""
         return min(1.0, len(self._doubted) / _DOUBTS_TO_BE_LOST) ** 2 if self._doubted else 0.0
 
-    def recant(self) -> None:
-        """The robot was not where it thought: take back the recent contradictions too."""
+    @property
+    def is_young(self) -> bool:
+        """Whether it was begun in the last few moves, so that it could not show up a wrong pose."""
+        return self._begun_here and self.moves < _CALM_MOVES
+
+    def confirm(self) -> None:
+        """The robot is where it thinks, so nothing charted so far need be taken back."""
+        self._recent, self._suspicion, self.suspect_since = [], 0, self.moves
+
+    def take_back(self) -> None:
+        """The robot was not where it thought."""
+        self.rub_out()
+        for _, cell, before in reversed(self._recent):
+            self._cells[cell] = before
+            self._notes.put(_KEY + place_name(cell), before)
+        self._changeable.update(self._doubted)
+        self._doubted = {}
+        self.confirm()
+
+    def lost(self) -> None:
+        """If it is lost again and again within a few moves of the start, it has the chart of
+        another maze: drop all."""
+        self._false_starts = self._false_starts + 1 if self.moves < _CALM_MOVES else 0
+        if self._false_starts >= _FALSE_STARTS:
+            for key in self._notes.record_keys():
+                if key.startswith(_KEY):
+                    self._notes.put(key, None)
+            self._cells.clear()
+
+    def be_wary(self) -> None:
+        """The pose has been found by guesswork, so for a while nothing may contradict it."""
+        self._changeable.update(self._doubted)
+        self._doubted, self._trusting, self._wary = {}, False, _WARY_MOVES
+        self._suspicion = _CALM_MOVES
+
+    def put_down(self, start: "Cell") -> None:
+        """The robot's cell is certain, so from here contradictions are changes to the maze. Those
+        still in doubt are dropped, as it may have seen them while it was being carried."""
         self.rub_out()
         for cell, state in sorted(self._doubted.items()):
             before, self._cells[cell] = self.get(cell), state
             if before != state:
                 self._keep(cell, before)
         self._changeable.update(self._doubted)
-        self._doubted = {}
-
-    def lost(self) -> None:
-        """Drop what is newly charted, as that may be of somewhere else. If it is lost again and
-        again within a few moves of the start, it has the chart of another maze: drop all."""
-        self.recant()
-        self._false_starts = self._false_starts + 1 if self._moves < _CALM_MOVES else 0
-        charted_at, since = self._charted_at, self._moves - _CALM_MOVES
-        keys = [_KEY + place_name(cell) for cell in charted_at if charted_at[cell] > since]
-        if self._false_starts >= _FALSE_STARTS:
-            keys = [key for key in self._notes.record_keys() if key.startswith(_KEY)]
-        for key in keys:
-            self._notes.put(key, None)
-        self._cells.clear()
-
-    def be_wary(self) -> None:
-        """The pose has been found by guesswork, so for a while nothing may contradict it."""
-        self._changeable.update(self._doubted)
-        self._doubted, self._trusting, self._wary = {}, False, _WARY_MOVES
-
-    def vouch(self) -> None:
-        """The robot's cell is certain, so from here contradictions are changes to the maze."""
-        self.recant()
-        self._calm, self._trusting, self._wary, self._moves = 0, True, 0, 0
-        self._charted_at = {}
+        self._doubted, self._trusting = {}, True
+        self._calm = self._wary = self.moves = 0
+        self._begun_here = self.get(start) is None
+        self.confirm()

@@ -49,8 +49,10 @@ def moved(cov: "Numbers", motion: "Numbers", noise: "Numbers") -> "Numbers":
     )
 
 
-def measured(cov: "Numbers", slopes: "Numbers", noise: float) -> "tuple[Numbers, Numbers]":
-    """The gains K = P H' / (H P H' + noise), and P - K H P."""
+def measured(
+    cov: "Numbers", slopes: "Numbers", noise: float
+) -> "tuple[float, Numbers, Numbers]":
+    """The surprise's variance S = H P H' + noise, the gains K = P H' / S, and P - K H P."""
     xx, xy, xh, xb, xv, xc, yy, yh, yb, yv, yc, hh, hb, hv, hc, bb, bv, bc, vv, vc, cc = cov
     by_x, by_y, by_h, by_c = slopes
     x = xx * by_x + xy * by_y + xh * by_h + xc * by_c
@@ -59,11 +61,12 @@ def measured(cov: "Numbers", slopes: "Numbers", noise: float) -> "tuple[Numbers,
     b = xb * by_x + yb * by_y + hb * by_h + bc * by_c
     v = xv * by_x + yv * by_y + hv * by_h + vc * by_c
     c = xc * by_x + yc * by_y + hc * by_h + cc * by_c
-    share = 1.0 / (x * by_x + y * by_y + h * by_h + c * by_c + noise)
+    total = x * by_x + y * by_y + h * by_h + c * by_c + noise
+    share = 1.0 / total
     gains = kx, ky, kh, kb, kv, kc = (
         x * share, y * share, h * share, b * share, v * share, c * share
     )
-    return gains, (
+    return total, gains, (
         xx - kx * x, xy - kx * y, xh - kx * h, xb - kx * b, xv - kx * v, xc - kx * c,
         yy - ky * y, yh - ky * h, yb - ky * b, yv - ky * v, yc - ky * c,
         hh - kh * h, hb - kh * b, hv - kh * v, hc - kh * c,

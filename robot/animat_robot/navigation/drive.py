@@ -3,7 +3,7 @@
 Each is a generator of wheel speeds. One that stalls, bumps or runs out of time raises Unsure.
 """
 
-from math import atan2, cos, floor, radians, sin
+from math import atan2, floor, radians
 
 from animat_robot.motion import STILL
 from animat_robot.navigation.geometry import QUARTER, wrapped
@@ -39,8 +39,8 @@ class Drive:
         self._settings = locator.settings
 
     def wait(self, seconds: float) -> "Move":
-        until = self._locator.reading.t + seconds
-        while self._locator.reading.t < until:
+        until = self._locator.now + seconds
+        while self._locator.now < until:
             yield STILL
 
     def turn(self, angle: float, radius_mm: float = 0.0) -> "Move":
@@ -99,9 +99,7 @@ class Drive:
 
     def level(self, slack_mm: float) -> "Move":
         """Roll to the point of its present line that is nearest the cell's centre."""
-        locator = self._locator
-        north, east = locator.offset(locator.cell, 0)
-        beyond = north * cos(locator.heading) + east * sin(locator.heading)
+        beyond = self._locator.beyond_centre_mm
         if abs(beyond) > slack_mm:
             yield from self.straight(-beyond)
 
@@ -109,11 +107,12 @@ class Drive:
         return _within(remaining_mm * _BRAKING, self._settings.speed_mm_s)
 
     def _deadline(self, due_s: float) -> float:
-        return float(self._locator.reading.t + 2 * due_s + _SPARE_S)
+        return self._locator.now + 2 * due_s + _SPARE_S
 
     def _speeds(self, forward_mm_s: float, lead_mm_s: float, deadline: float) -> "Speeds":
-        reading, mm_per_deg = self._locator.reading, self._locator.mm_per_deg
-        if reading.stalled or reading.t > deadline or (reading.bumped and forward_mm_s > 0):
+        locator = self._locator
+        reading, mm_per_deg = locator.reading, locator.mm_per_deg
+        if reading.stalled or locator.now > deadline or (reading.bumped and forward_mm_s > 0):
             raise Unsure
         left, right = forward_mm_s + lead_mm_s, forward_mm_s - lead_mm_s
         return floor(left / mm_per_deg + 0.5), floor(right / mm_per_deg + 0.5)

@@ -8,11 +8,12 @@ if TYPE_CHECKING:
     from animat.mind import Mind
     from animat_robot.navigation.chart import Chart
     from animat_robot.navigation.geometry import Cell
+    from animat_robot.navigation.hindsight import Hindsight
 
 
 class Foresight:
-    def __init__(self, chart: "Chart", mind: "Mind") -> None:
-        self._chart, self._mind = chart, mind
+    def __init__(self, chart: "Chart", mind: "Mind", hindsight: "Hindsight") -> None:
+        self._chart, self._mind, self._hindsight = chart, mind, hindsight
         self._moves = []  # type: list[tuple[Cell, int]]
 
     @property
@@ -30,7 +31,9 @@ class Foresight:
             if not (chart.kept(cell) and chart.kept(beyond)):  # Since taken back.
                 continue
             outcome = cell if chart.kept(beyond) == WALL else beyond
-            self._mind.foresee(place_name(cell), SIDES[side], place_name(outcome))
+            lesson = place_name(cell), SIDES[side], place_name(outcome)
+            self._hindsight.before_lesson(*lesson)
+            self._mind.foresee(*lesson)
 
     def _unpack(self, cell: "Cell", before: "str | None") -> None:
         kept = self._chart.kept

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from animat.records import Notes
     from animat.tags import Tag
     from animat_robot.navigation.geometry import Cell
+    from animat_robot.navigation.hindsight import Hindsight
     from animat_robot.navigation.locator import Locator
 
 _KEY = "tag "
@@ -16,7 +17,10 @@ _TAG_SD_MM = 18.0  # Of the reader from a tag that it reads.
 
 
 class Landmarks:
-    def __init__(self, locator: "Locator", notes: "Notes", start: "Cell") -> None:
+    def __init__(
+        self, locator: "Locator", notes: "Notes", hindsight: "Hindsight", start: "Cell"
+    ) -> None:
+        self._hindsight = hindsight
         self._locator, self._notes, self._start = locator, notes, start
         self._believed = []  # type: list[str]  # Tags that lately overruled the pose.
 
@@ -43,8 +47,12 @@ class Landmarks:
         """Remember where a tag lies, and use it if the sideways position is in doubt."""
         locator = self._locator
         row, col = self.cell_under_reader
-        if not locator.chart.doubt:
-            self._notes.put(_KEY + tag.id, {"row": row, "col": col, "role": tag.role})
+        key, seen = _KEY + tag.id, {"row": row, "col": col, "role": tag.role}
+        if self._notes.record(key) != seen:
+            if not locator.chart.doubt:
+                self._hindsight.note(key, seen)
+        elif tag.id.startswith("tag:") and self._hindsight.is_sure_of(key):
+            self._hindsight.confirm()
         if tag.id.startswith("tag:") and locator.pose.sd_across(locator.side) > _TAG_SD_MM:
             (x, y), (down, right) = self._reader(), STEPS[locator.side]
             across = (y - row * locator.cell_mm) * right - (x - col * locator.cell_mm) * down

@@ -1,6 +1,6 @@
 """Where the robot is: each Reading goes into the pose filter and the chart."""
 
-from math import erf, pi, radians, sqrt
+from math import cos, erf, inf, pi, radians, sin, sqrt
 
 from animat_robot.body import Reading
 from animat_robot.navigation.chart import FREE, Chart
@@ -21,8 +21,11 @@ _GYRO_TURN_VARIANCE = radians(0.4) ** 2 / QUARTER
 _GYRO_VEER_MM_PER_S = 20.0  # With a gyro, the filter's veer stands for its drift.
 _WANDER_VARIANCE = radians(0.2) ** 2 / 300  # For each millimetre driven.
 _HAND_S, _HAND_MM = 2.0, 250
-_LONG_TRAIL = 40
+_LONG_TRAIL = 60
 _TRAIL_STEP_MM, _TRAIL_STEP = 35.0, radians(8)
+_HALTED_MM, _HALTED = 3.0, radians(2)  # In a tick.
+_RANGES_A_LOOK = 5
+_NO_READING = Reading(0.0, 0, 0, None, None, False, False, (), (), (), (), None)
 
 
 class Unsure(Exception):
@@ -34,7 +37,8 @@ class Lost(Exception):
 
 
 class Locator:
-    """`trail` is the motion since `anchor`, the last pose that was vouched for, with its errors."""
+    """`trail` is the motion since `anchor`, the last pose that was vouched for, with its errors.
+    `looks` has the latest ranges of each halt on the trail, by the number of steps before it."""
 
     def __init__(self, settings: "Settings", notes: "Notes") -> None:
         self.settings = settings
@@ -43,47 +47,52 @@ class Locator:
         self.pose = PoseFilter()
         self.chart = Chart(notes)
         self.ranging = Ranging(settings, self.pose, self.chart)
-        self.reading = Reading(0.0, 0, 0, None, None, False, False, (), (), (), (), None)
+        self.reading = _NO_READING
+        self.now = 0.0  # Seconds, leaving out pauses, so that a move can go on after one.
+        self._travelled_mm = 0.0
         self.listening = False  # Whether ranges correct the pose and the chart.
         self.forward_mm = self.turn = 0.0  # In the last tick.
         self._turn_per_deg = self.mm_per_deg / settings.track_mm  # type: float
-        self._counts = None  # type: tuple[float, int, int, int | None] | None
         self._hand_until = 0.0
         self.drop_anchor()
 
-    def sense(self, reading: Reading) -> None:
-        before, self.reading = self._counts, reading
-        self._counts = t, left, right, gyro_deg = (
-            reading.t,
-            reading.left_deg,
-            reading.right_deg,
-            reading.gyro_deg,
-        )
-        if before is None:
+    def sense(self, reading: Reading, paused: bool = False) -> None:
+        before, self.reading = self.reading, reading
+        if before is _NO_READING:
             return
-        t_before, left_before, right_before, gyro_before = before
-        left, right = left - left_before, right - right_before
+        left, right = reading.left_deg - before.left_deg, reading.right_deg - before.right_deg
         self.forward_mm = veer_mm = forward_mm = (left + right) * 0.5 * self.mm_per_deg
-        if gyro_deg is None or gyro_before is None:
+        if reading.gyro_deg is None or before.gyro_deg is None:
             turn = (left - right) * self._turn_per_deg
             variance = abs(turn) * _WHEEL_TURN_VARIANCE + abs(forward_mm) * _WANDER_VARIANCE
         else:
-            turned_deg = gyro_deg - gyro_before
+            turned_deg = reading.gyro_deg - before.gyro_deg
             moving = left or right or abs(turned_deg) > 1  # At rest, a creeping count is drift.
             turn = radians(turned_deg) if moving else 0.0
-            veer_mm = (t - t_before) * _GYRO_VEER_MM_PER_S if moving else 0.0
+            veer_mm = (reading.t - before.t) * _GYRO_VEER_MM_PER_S if moving else 0.0
             variance = abs(turn) * _GYRO_TURN_VARIANCE + veer_mm * _WANDER_VARIANCE
         self.turn = turn
+        halted = abs(forward_mm) < _HALTED_MM and abs(turn) < _HALTED
         if forward_mm or turn or veer_mm:
-            self._extend_trail(forward_mm, self.pose.predict(forward_mm, turn, veer_mm, variance))
-        if self.listening and not (t < self._hand_until and self.hand_in_beam):
+            turned = self.pose.predict(forward_mm, turn, veer_mm, variance)
+            self._travelled_mm += abs(forward_mm)
+            self._extend_trail(forward_mm, turned, halted)
+        if paused:
+            self.ranging.forget()
+            return
+        self.now += reading.t - before.t
+        if self.listening and not (reading.t < self._hand_until and self.hand_in_beam):
             self.ranging.hear(reading.range_mm, forward_mm, turn)
+            if halted:
+                ranges = self.looks.setdefault(len(self.trail), [])
+                ranges.append(reading.range_mm or inf)
+                del ranges[:-_RANGES_A_LOOK]
 
-    def _extend_trail(self, forward_mm: float, turn: float) -> None:
+    def _extend_trail(self, forward_mm: float, turn: float, halted: bool) -> None:
         trail = self.trail
-        if trail:
+        if trail and (halted or len(trail) not in self.looks):
             earlier_mm, earlier = trail[-1]
-            if abs(earlier_mm) < _TRAIL_STEP_MM and abs(earlier) < _TRAIL_STEP:
+            if halted or (abs(earlier_mm) < _TRAIL_STEP_MM and abs(earlier) < _TRAIL_STEP):
                 trail[-1] = earlier_mm + forward_mm, earlier + turn
                 return
         trail.append((forward_mm, turn))
@@ -106,13 +115,13 @@ class Locator:
     def put_on(self, cell: "Cell", side: int) -> None:
         """A hand has put the robot on this cell."""
         self.put((cell[1] * self.cell_mm, cell[0] * self.cell_mm, side * QUARTER), PLACED_SD)
-        self.chart.vouch()
+        self.chart.put_down(cell)
+        self._travelled_mm = 0.0
 
     def shift(self, believed: "Cell", actual: "Cell") -> None:
         """Move the pose by whole cells."""
         self.pose.mean[X] += (actual[1] - believed[1]) * self.cell_mm
         self.pose.mean[Y] += (actual[0] - believed[0]) * self.cell_mm
-        self.chart.recant()
         self.ranging.forget()
         self.drop_anchor()
 
@@ -127,6 +136,7 @@ class Locator:
     def drop_anchor(self) -> None:
         self.anchor = self.pose.mean[:3], [self.pose.sd(index) for index in (X, Y, HEADING)]
         self.trail = []  # type: list[tuple[float, float]]
+        self.looks = {}  # type: dict[int, list[float]]
 
     @property
     def cell(self) -> "Cell":
@@ -145,6 +155,17 @@ class Locator:
     def sure(self) -> float:
         """The chance of being in the middle half of the cell, less any doubt from the chart."""
         return erf(self.cell_mm / 4 / sqrt(2) / self.pose.latest_sd_mm) * (1 - self.chart.doubt)
+
+    @property
+    def by_the_start(self) -> bool:
+        """Whether it has done little but turn since it was put down."""
+        return self._travelled_mm < self.cell_mm / 2
+
+    @property
+    def beyond_centre_mm(self) -> float:
+        """How far the axle is past its cell's centre, along its heading."""
+        north, east = self.offset(self.cell, 0)
+        return north * cos(self.heading) + east * sin(self.heading)
 
     def offset(self, cell: "Cell", side: int) -> "tuple[float, float]":
         """How far the axle is beyond a cell's centre, and to its right, looking towards a side."""

@@ -25,16 +25,20 @@ _FAILED_GLANCES = 3  # In a row. Then these walls return no slanting echo, and l
 _WALL_ECHOES = 3
 _HAND_ECHOES = 13  # A hand whose tag is not read at once is there for this long.
 _SILENCES = 4
-_UNWEDGE_MM = 25.0
+_UNWEDGE_MM, _UNWEDGE_SLACK_MM = 25.0, 30.0
 _ARC_MM = 20.0  # A turn round this radius shares the room evenly between the nose and the tail.
 _FROZEN_MM, _NEAR_MM = 42, 160
 _STALE_MM = 15.0  # A look that leaves the position worse than this is tried on the other side.
 _TURN_SLACK_MM, _GLANCE_SLACK_MM = -2.0, 5.0  # A glance that only just jams loses little heading.
 
 
-def _frozen(ranges: "list[int]") -> bool:
-    """A distant echo that stays the same while the wheels turn says that the robot does not."""
-    return min(ranges, default=0) > max(_NEAR_MM, max(ranges) - _FROZEN_MM)
+def _frozen_at(ranges: "list[int]", strays: int) -> int:
+    """The distant range that stayed the same, but for `strays`, while the wheels turned; or 0."""
+    ranges, kept = sorted(ranges), len(ranges) - strays
+    for first in range(strays + 1 if kept > 0 else 0):
+        if ranges[first] > max(_NEAR_MM, ranges[first + kept - 1] - _FROZEN_MM):
+            return ranges[len(ranges) // 2]
+    return 0
 
 
 class Lookout:
@@ -63,10 +67,24 @@ class Lookout:
         for speeds in self._drive.turn(target - locator.heading, _ARC_MM * arc):
             ranges.append(locator.reading.range_mm or 0)
             yield speeds
-        if abs(angle) > QUARTER - _GLANCE / 2 and tight and _frozen(ranges):
-            raise Unsure
+        if abs(angle) > QUARTER - _GLANCE / 2 and tight:
+            # By the start jams are likeliest, and might never show later.
+            frozen_mm = _frozen_at(ranges, int(locator.by_the_start))
+            if frozen_mm:
+                yield from self._prove_free(way, frozen_mm)
         self._ranging.forget()
         self.turned = True
+
+    def _prove_free(self, way: int, frozen_mm: int) -> "Move":
+        """One range all through a turn is chance or a jam. Turning further tells which."""
+        heading, same = self._locator.heading, 0
+        yield from self._drive.turn(way * QUARTER / 2)
+        for _ in range(_GLANCE_ECHOES):
+            yield STILL
+            same += abs((self._locator.reading.range_mm or 0) - frozen_mm) < _FROZEN_MM / 2
+        if same > _GLANCE_ECHOES / 2:
+            raise Unsure
+        yield from self._drive.turn(heading - self._locator.heading)
 
     def turn_to(self, heading: float) -> "Move":
         return self.turn(wrapped(heading - self._locator.heading))
@@ -74,7 +92,7 @@ class Lookout:
     def look(self, side: int, echoes: int) -> "Question":
         """Stand until the sonar says whether the next cell is clear."""
         locator, ranging = self._locator, self._ranging
-        deadline = locator.reading.t + PATIENCE_S
+        deadline = locator.now + PATIENCE_S
         wall_echoes = _HAND_ECHOES if self._may_be_a_hand(side) else max(echoes, _WALL_ECHOES)
         clear_echoes = max(echoes, _WALL_ECHOES) if self._room.is_walled(side) else echoes
         while ranging.silences < _SILENCES:
@@ -87,8 +105,8 @@ class Lookout:
                 self.turned = False
                 return bool(echo.ahead > 1)
             if locator.hand_in_beam:
-                deadline = locator.reading.t + PATIENCE_S
-            elif locator.reading.t > deadline:
+                deadline = locator.now + PATIENCE_S
+            elif locator.now > deadline:
                 range_mm = locator.reading.range_mm or 0
                 if self.may_have_jammed(side) or (range_mm < FAR_MM and not self.checked):
                     raise Unsure
@@ -127,6 +145,11 @@ class Lookout:
         beyond_mm = self._locator.offset(self._locator.cell, side)[0]
         return self.may_have_jammed(side) and beyond_mm < -self._room.tail_mm - slack_mm
 
+    def _had_room(self, side: int) -> bool:
+        """After rolling clear of a failed glance: whether neither tail nor nose can have jammed."""
+        beyond_mm = self._locator.offset(self._locator.cell, side)[0]
+        return _UNWEDGE_SLACK_MM - self._room.tail_mm < beyond_mm < self._room.tail_mm
+
     def look_aside(self, side: int) -> "Move":
         """Measure the position across the way to a side. It may end turned either way."""
         room, roomier = self._room, self._room.roomier_way()
@@ -141,7 +164,7 @@ class Lookout:
             yield from self.turn_to(aside * QUARTER)
             if not (yield from self.look(aside, GOOD_LOOK)):
                 self._failed_glances += glance
-                if wedged:
+                if wedged and not self._had_room(aside):
                     raise Unsure
                 self.note_wall(aside)
             yield from self._drive.level(CENTRED_MM)

@@ -37,6 +37,7 @@ class Pilot:
         self._room = Room(locator)
         self._lookout = Lookout(locator, self.drive, self._room)
         self._near = 0
+        self._shut_in = False
 
     def move(self, side: int, earnest: bool, over_tag: bool) -> "Question":
         """Try to drive to the next cell. An `earnest` try is shown by a nudge if it is refused.
@@ -54,9 +55,13 @@ class Pilot:
             clear = yield from self._cross(side, over_tag)
         else:
             lookout.note_wall(side)
+        shut_in, self._shut_in = self._shut_in, all(map(self._room.is_walled, range(4)))
+        if self._shut_in and not shut_in:  # More likely it is wedged, and has heard one wall.
+            raise Unsure
         if clear:
-            locator.chart.moved()
-            locator.drop_anchor()
+            locator.chart.moved(locator.cell)
+            if locator.ranging.confirms:  # Or the wheels may have slipped all the way.
+                locator.drop_anchor()
         locator.vouch()
         lookout.checked = False
         return clear
@@ -64,11 +69,16 @@ class Pilot:
     def settle(self, checked: bool) -> "Move":
         """From anywhere in a cell, come to its centre, facing a side."""
         self._lookout.checked = checked
+        self._shut_in = self._shut_in and checked
         yield from self.drive.wait(_SETTLE_S)
         yield from self.drive.level(CENTRED_MM)
-        yield from self._lookout.turn_to(self.locator.side * QUARTER)
+        locator = self.locator
+        side, right_mm = locator.side, locator.offset(locator.cell, locator.side)[1]
+        if abs(right_mm) > self._room.tail_mm + CENTRED_MM:  # In a doorway, facing its side.
+            side += 1 if wrapped(locator.heading - side * QUARTER) > 0 else -1
+        yield from self._lookout.turn_to(side * QUARTER)
         yield from self.drive.level(CENTRED_MM)
-        self.locator.vouch()
+        locator.vouch()
 
     def turn_across(self) -> "Move":
         """Make a quarter turn and come to the centre along the new line."""
@@ -131,11 +141,11 @@ class Pilot:
         locator, (cell, side, _) = self.locator, spot
         self._lookout.turned, self._near = False, 0
         while not (yield from self.drive.to(spot, self._is_blocked, short_mm)):
-            deadline = locator.reading.t + PATIENCE_S
+            deadline = locator.now + PATIENCE_S
             while self._is_blocked(-locator.offset(cell, side)[0]):
                 if locator.hand_in_beam:
-                    deadline = locator.reading.t + PATIENCE_S
-                elif locator.reading.t > deadline:
+                    deadline = locator.now + PATIENCE_S
+                elif locator.now > deadline:
                     if locator.ranging.misfits and not self._lookout.checked:
                         raise Unsure
                     beyond_mm = locator.offset(cell, side)[0]

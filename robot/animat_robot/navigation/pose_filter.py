@@ -14,12 +14,16 @@ _SLIP_MM2_PER_MM = 4.0**2 / 300
 _SKID_MM2_PER_RAD = 1.5**2 / QUARTER
 _BATCH_TURN = radians(5)
 _NARROWEST, _WIDEST = radians(7), radians(25)
+_SLOP_RATE, _MOST_SLOP = 0.08, 9.0
 _NO_MOTION = (0.0,) * 6
 
 
 class PoseFilter:
+    """`slop` is how many times noisier this rover's motion has proved than a well-built one's."""
+
     def __init__(self) -> None:
         self.mean = [0.0, 0.0, 0.0, 0.0, 0.0, HALF_CONE]
+        self.slop = 1.0
         self._cov = _diagonal((0.0, 0.0, 0.0, *_BUILD_SD))
         self._owed = _NO_MOTION  # type: tuple[float, ...]
 
@@ -74,9 +78,9 @@ class PoseFilter:
             east_mm, south_mm, turn, veer_mm, turn_variance, whole_turn = self._owed
             skid = whole_turn * _SKID_MM2_PER_RAD
             noise = (
-                abs(east_mm) * _SLIP_MM2_PER_MM + skid,
-                abs(south_mm) * _SLIP_MM2_PER_MM + skid,
-                turn_variance,
+                (abs(east_mm) * _SLIP_MM2_PER_MM + skid) * self.slop,
+                (abs(south_mm) * _SLIP_MM2_PER_MM + skid) * self.slop,
+                turn_variance * self.slop,
             )
             self._cov = moved(self._cov, (east_mm, south_mm, turn, veer_mm), noise)
             self._owed = _NO_MOTION
@@ -89,7 +93,12 @@ class PoseFilter:
     def correct(self, surprise: float, slopes: "tuple[float, ...]", noise: float) -> None:
         """Take in a measurement that was `surprise` more than expected, of variance `noise`."""
         self._catch_up()
-        gains, self._cov = measured(self._cov, slopes, noise)
+        heading_variance = self._cov[DIAGONAL[HEADING]]
+        total, gains, self._cov = measured(self._cov, slopes, noise)
+        # Corrections to the heading that run larger than its variance allows show more slop.
+        excess = gains[HEADING] * gains[HEADING] * (surprise * surprise - total) / heading_variance
+        slop = self.slop * (1.0 + _SLOP_RATE * excess)
+        self.slop = 1.0 if slop < 1.0 else _MOST_SLOP if slop > _MOST_SLOP else slop
         x, y, heading, bias, veer_rate, cone = self.mean
         cone += gains[CONE] * surprise
         self.mean = [

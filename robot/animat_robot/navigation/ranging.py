@@ -65,6 +65,11 @@ class Ranging:
     def sd_mm(self) -> float:
         return sqrt(self._noise)
 
+    @property
+    def confirms(self) -> bool:
+        """Whether the latest ranges bear the pose out."""
+        return self.streak > 1 and self.misfits + self.silences < 2
+
     def forget(self) -> None:
         self.echo = None  # type: Echo | None
         self.streak = self.misfits = self.silences = 0

@@ -3,12 +3,13 @@
 import math
 
 from animat.errors import AnimatError
-from animat.mind import FOOD
+from animat.mind.terms import FEEDER, FOOD
 from animat_robot.motion import STILL
 from animat_robot.navigation.chart import WALL, cell_named, place_name
 from animat_robot.navigation.feeding import BY_HAND, ON_FLOOR, Feeding
 from animat_robot.navigation.foresight import Foresight
 from animat_robot.navigation.geometry import SIDES, beside
+from animat_robot.navigation.hindsight import Hindsight
 from animat_robot.navigation.itinerary import BE_CARRIED, WAIT, Itinerary, goal_named
 from animat_robot.navigation.landmarks import Landmarks
 from animat_robot.navigation.locator import Locator, Lost, Unsure
@@ -20,7 +21,6 @@ from animat_robot.tasks.task import Task
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from random import Random
     from typing import Any
 
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 START_NOTE = "start"
 
 _THOUGHT_A_TICK, _THOUGHT_AT_REST = 5, 7  # The second is added while it waits to choose.
-_FORESEEN_A_TICK = 2
+_FORESEEN_A_TICK, _UNDONE_A_TICK = 2, 10
 _LET_GO_S = 1.5  # For the hand that put the robot down.
 _CALL_EVERY_S = 15.0
 _SEARCHES_A_MOVE = 3
@@ -63,9 +63,10 @@ class Forage(Task):
         self._start, self._start_side = start, SIDES.index(settings.heading.upper())
         self._locator = locator = Locator(settings, mind.notes)
         self._pilot = Pilot(locator)
-        self._landmarks = Landmarks(locator, mind.notes, start)
-        self._feeding = Feeding(self._pilot, mind.notes)
-        self._foresight = Foresight(locator.chart, mind)
+        self._hindsight = hindsight = Hindsight(locator.chart, mind)
+        self._landmarks = Landmarks(locator, mind.notes, hindsight, start)
+        self._feeding = Feeding(self._pilot, mind.notes, hindsight)
+        self._foresight = Foresight(locator.chart, mind, hindsight)
         self._itinerary = Itinerary(settings, mind, start)
         self._passes = Showings()
         self._fed_here = False
@@ -73,17 +74,18 @@ class Forage(Task):
         self._searches = self._goals_reached = 0
         self._put_on_start()
 
-    def _begin(self, life: "Callable[[], Move]") -> None:
-        """The move under way is dropped, and teaches nothing. After a pause `life` begins again."""
+    def _begin(self, life: "Move") -> None:
+        """The move under way is dropped, and teaches nothing."""
         self.mind.carried()
         self._locator.listening = self._pilot.refusing = False
         self._locator.chart.rub_out()
-        self._after_pause, self._life = life, life()
+        self._life = life
 
     def _put_on_start(self) -> None:
         self._locator.put_on(self._start, self._start_side)
+        self._hindsight.confirm()
         self._placed, self.mode = True, "waiting"
-        self._begin(self._set_out)
+        self._begin(self._set_out())
 
     # Each tick
 
@@ -95,7 +97,9 @@ class Forage(Task):
                 self._pass_over(tag, tag.id in arrived)
         if shown:
             self._heed(shown)
-        if self._foresight.pending:
+        if self._hindsight.pending:
+            self._hindsight.undo(_UNDONE_A_TICK)
+        elif self._foresight.pending:
             self._foresight.tell(_FORESEEN_A_TICK)
         else:
             self.mind.think(_THOUGHT_A_TICK)
@@ -104,16 +108,19 @@ class Forage(Task):
         except Unsure:
             speeds = STILL
             self._searches += 1
-            self._begin(self._find_itself if self._searches <= _SEARCHES_A_MOVE else self._be_lost)
+            self._begin(
+                self._find_itself() if self._searches <= _SEARCHES_A_MOVE else self._be_lost()
+            )
         except Lost:
             speeds = STILL
-            self._begin(self._be_lost)
+            self._begin(self._be_lost())
         self.light = "red" if self._pilot.refusing else "green" if self._placed else "amber"
         return speeds
 
     def hold(self, reading: "Reading") -> None:
-        self._begin(self._after_pause)
-        self._locator.sense(reading)
+        """The move under way teaches nothing, but is finished: there may be no room to turn."""
+        self.mind.carried()
+        self._locator.sense(reading, paused=True)
 
     def obey(self, order: "dict[str, Any]") -> None:
         if order["do"] == "carried":
@@ -129,7 +136,7 @@ class Forage(Task):
         else:
             self._itinerary.order_home()
         if self.mode == "wants carrying" and order["do"] != "carried":
-            self._begin(self._resume)
+            self._begin(self._resume())
 
     def _pass_over(self, tag: "Tag", new: bool) -> None:
         locator, landmarks = self._locator, self._landmarks
@@ -139,8 +146,9 @@ class Forage(Task):
         elif not locator.listening:
             return
         elif cell and cell != believed:
+            self._take_back()
             landmarks.overrule(tag, cell)
-            self._begin(self._resume)
+            self._begin(self._resume())
         else:
             if new:
                 landmarks.pass_over(tag)
@@ -171,7 +179,7 @@ class Forage(Task):
             self._fed_here = True
             if FOOD in self.mind.agent.goals:
                 self._feeding.unlinked = cell
-                self._begin(self._resume)
+                self._begin(self._resume())
 
     # Its life
 
@@ -184,16 +192,19 @@ class Forage(Task):
         yield from self._resume()
 
     def _resume(self, checked: bool = False) -> "Move":
-        self._after_pause, self.hint = self._resume, ""
+        self.hint = ""
         self._locator.ranging.forget()
         self._locator.listening = True
         yield from self._pilot.settle(checked)
+        while self._hindsight.pending:
+            yield STILL
         self._placed = True
-        self._arrive()
         while True:
+            if self.mind.place is None:
+                self._arrive()
             plan = self._itinerary.review(self._feeding.unlinked)
             if plan == BE_CARRIED:
-                self._begin(self._be_fetched)
+                self._begin(self._be_fetched())
                 yield STILL
             elif self.mind.place in self.mind.agent.goals:
                 self._arrive()
@@ -213,17 +224,20 @@ class Forage(Task):
         self._locator.listening = True
 
     def _make_a_move(self) -> "Move":
-        mind, feeding, began = self.mind, self._feeding, self._locator.reading.t
-        side = SIDES.index(mind.choose())
+        mind, feeding, began = self.mind, self._feeding, self._locator.now
+        side, origin = SIDES.index(mind.choose()), self._locator.cell
         self.mode = "going home" if self._itinerary.going_home else mind.decision["period"]
         hungry = FOOD in mind.agent.goals or feeding.unlinked is not None
         earnest = mind.decision["reason"] == "route"
-        over_tag = feeding.may_lie_in(beside(self._locator.cell, side), hungry)
+        over_tag = feeding.may_lie_in(beside(origin, side), hungry)
         if (yield from self._pilot.move(side, earnest, over_tag)):
             self._searches = 0
             yield from feeding.sniff(hungry)
-        elif self._locator.reading.t == began:
+        elif self._locator.now == began:
             yield from self._pilot.drive.wait(_REFUSAL_S)
+        ends = place_name(origin), place_name(self._locator.cell)
+        self._hindsight.before_lesson(ends[0], SIDES[side], ends[1])
+        self._hindsight.before_lesson(ends[1], SIDES[side - 2], ends[0])  # Presumed: the way back.
         self._arrive()
 
     def _arrive(self) -> None:
@@ -234,6 +248,7 @@ class Forage(Task):
         prizes = self._itinerary.reached(reached)
         self._goals_reached += prizes
         if feeding.found == cell and not self._fed_here:
+            self._hindsight.before_note(FEEDER)
             self.mind.outcome(FOOD)
             self._fed_here, self.sound = True, "reward"
         elif prizes:
@@ -249,16 +264,20 @@ class Forage(Task):
     def _be_lost(self) -> "Move":
         self._placed, self.mode = False, "lost"
         self.mind.interrupt()
+        self._take_back()
         self._locator.chart.lost()
         self._landmarks.distrust()
         yield from self._call()
+
+    def _take_back(self) -> None:
+        self._hindsight.take_back()
+        self._feeding.forget_visits()
 
     def _be_fetched(self) -> "Move":
         self.mode = "wants carrying"
         yield from self._call()
 
     def _call(self) -> "Move":
-        self._after_pause = self._call
         self.hint = "Put me on the start, then press a button"
         while True:
             self.sound = "help"

@@ -18,7 +18,7 @@ def settled_chart(notes):
 
 def wander(chart):
     for _ in range(10):
-        chart.moved()
+        chart.moved(CELLS[0])
 
 
 def contradict(chart, cells):
@@ -60,14 +60,14 @@ def test_three_contradictions_at_once_mean_it_is_elsewhere_and_are_taken_back():
     chart = settled_chart(notes)
     before = notes.records()
     assert not contradict(chart, CELLS[:3])
-    chart.recant()
+    chart.take_back()
     assert notes.records() == before
 
 
 def test_the_same_contradictions_met_again_mean_that_the_maze_was_rebuilt():
     chart = settled_chart(Notes())
     contradict(chart, CELLS[:3])
-    chart.vouch()
+    chart.put_down(CELLS[0])
     wander(chart)
     assert contradict(chart, CELLS[:3])
 

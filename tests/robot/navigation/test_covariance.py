@@ -31,6 +31,7 @@ def test_a_measurement_gives_the_kalman_gains_and_covariance(rng):
     cov, slopes, noise = covariance(rng), tuple(rng.normal(size=4)), rng.random()
     measure = np.insert(slopes, 3, [0, 0])
     assert variance(tuple(cov[UPPER]), slopes) == approx(measure @ cov @ measure)
-    due = cov @ measure / (measure @ cov @ measure + noise)
-    gains, after = measured(tuple(cov[UPPER]), slopes, noise)
+    total, gains, after = measured(tuple(cov[UPPER]), slopes, noise)
+    assert total == approx(measure @ cov @ measure + noise)
+    due = cov @ measure / total
     assert gains == approx(due) and after == approx((cov - np.outer(due, measure @ cov))[UPPER])

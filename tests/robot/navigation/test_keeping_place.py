@@ -6,7 +6,7 @@ from statistics import mean
 import pytest
 from pytest import approx
 
-from animat_desktop.maze import Maze, place
+from animat_desktop.maze import FOUR_MOVES, Maze, place
 from animat_desktop.sim.chassis import Pose
 from animat_desktop.sim.world import Kit
 from animat_robot.navigation.chart import cell_named
@@ -78,12 +78,8 @@ def test_after_a_jam_it_knows_it_is_unsure_learns_nothing_and_finds_itself(grips
     found = 0
     for seed in range(6):
         robot = Forager("S..#\n##.#\n##G#", seed, heading="e")
-        robot.fetch(2)
-        robot.come_home()
-        robot.until(lambda robot=robot: robot.world.pose.x > 560)
         robot.world.chassis.grips = grips
-        robot.world.chassis.put(robot.world.pose._replace(y=-38))
-        robot.until_mode("finding itself", 30)
+        jam_in_the_third_cell(robot)
         learned = robot.mind.records()
         assert robot.telemetry()["sure"] == 0
         robot.run(10)
@@ -129,6 +125,90 @@ def test_moved_in_secret_it_asks_to_be_put_on_the_start_and_keeps_its_chart():
     robot.until(lambda: robot.world.carries == 2, 30)
     robot.fetch(2)
     assert robot.judge.goals[-1][1] == 10
+
+
+def false_facts(robot):
+    """What it believes of the maze that is not so."""
+    maze = robot.maze
+    facts = {n for n, s in robot.charted().items() if maze.is_free(cell_named(n)) != (s == "free")}
+    for (context, action, outcome), cm in robot.links().items():
+        (row, col), (down, right) = cell_named(context), FOUR_MOVES[action]
+        ahead = row + down, col + right
+        due = place(ahead) if maze.is_free(ahead) else context
+        true = outcome == due or (outcome == "food" and ahead in maze.goals)
+        if not maze.is_free((row, col)) or true != (cm > 0.9):
+            facts.add((context, action, outcome))
+    return facts
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("tags", [False, True])
+def test_what_it_learns_between_being_moved_in_secret_and_noticing_is_taken_back(seed, tags):
+    robot = Forager("sutton", seed, shut="A")
+    robot.world.lay_places(robot.maze.free_cells() if tags else [])
+    robot.fetch()
+    robot.come_home()
+    before, met = false_facts(robot), set()
+    robot.world.carry((4, 7), "NESW"[round(robot.world.grid_pose()["heading"] / 90) % 4])
+    robot.keeper = None
+    robot.people.append(lambda: robot.world.t % 1 < 0.1 and met.update(false_facts(robot)))
+    robot.drive(12) if tags else robot.until_mode("lost")
+    robot.run(3)
+    assert false_facts(robot) <= before and (tags or met - before)
+    assert any(outcome == "food" for _, _, outcome in robot.links())
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_pause_in_a_doorway_is_followed_by_the_rest_of_the_move(seed):
+    robot = Forager("sutton", seed)
+    robot.until(lambda: sideways_in_a_doorway(robot.world.grid_pose()))
+    robot.order("pause")
+    robot.run(30)
+    robot.order("start")
+    robot.events.clear()
+    robot.until(lambda: robot.seen("decision"), 10)
+    pose = robot.world.grid_pose()
+    assert (pose["row"], pose["col"]) == approx(robot.world.cell, abs=0.15)
+
+
+def sideways_in_a_doorway(pose):
+    across = pose["row" if round(pose["heading"] / 90) % 2 else "col"]
+    return abs(across - round(across)) > 0.3
+
+
+def jam_in_the_third_cell(robot):
+    robot.fetch(2)
+    robot.come_home()
+    robot.until(lambda: robot.world.pose.x > 560)
+    robot.world.chassis.put(robot.world.pose._replace(y=-38))
+    robot.until_mode("finding itself", 30)
+
+
+def test_a_search_goes_on_after_a_pause():
+    robot = Forager("S..#\n##.#\n##G#", heading="e")
+    jam_in_the_third_cell(robot)
+    for _ in range(20):
+        robot.run(8)
+        robot.order("pause")
+        robot.run(1)
+        robot.order("start")
+    assert robot.mode != "finding itself" and robot.world.carries == 0
+
+
+@pytest.mark.parametrize("east_mm", [-62, -45, -38, 38, 45, 62])
+@pytest.mark.parametrize("seed", [163, 480, 622])
+def test_a_jam_on_the_start_never_leaves_it_a_quarter_turn_out(seed, east_mm):
+    robot = Forager(Maze.generate(6, 7, seed), seed)
+    robot.world.chassis.put(robot.world.pose._replace(x=robot.world.start[1] * 300 + east_mm))
+    robot.until(lambda: robot.judge.right_moves >= 4, 600)
+    error = robot.telemetry()["heading"] - robot.world.grid_pose()["heading"]
+    assert abs((error + 180) % 360 - 180) < 30
+
+
+def test_a_rover_that_turns_badly_finds_that_out_and_looks_more_often():
+    good, bad = shuttle(2000, 100), shuttle(2000, 100, noise=2)
+    slop = [robot.controller.task._locator.pose.slop for robot in (good, bad)]
+    assert slop[0] < 1.5 and slop[1] > 2 and bad.judge.right_moves >= 97
 
 
 def test_a_floor_tag_tells_it_which_cell_it_has_been_moved_to():

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from animat_desktop.maze import Maze
@@ -67,6 +69,16 @@ def test_a_food_tag_that_is_missed_is_passed_over_again():
     robot.world.noise = robot.world.noise.__class__(missed_share=0.3)
     robot.fetch(20)
     assert len(robot.seen("outcome", outcome="food")) == robot.telemetry()["goals"] >= 19
+
+
+@pytest.mark.parametrize("reader_ahead_mm", [-40, 0, 60])
+def test_a_new_cell_is_passed_over_twice_wherever_the_reader_is_mounted(reader_ahead_mm):
+    robot = Forager("S.G", heading="e", noise=0, reader_ahead_mm=reader_ahead_mm)
+    robot.world.lay_places([(0, 1)])
+    read = []
+    robot.people.append(lambda: read.append(bool(robot.world.in_field("tag"))))
+    robot.until(lambda: robot.mind.place == "r0c1")
+    assert sum(now and not before for before, now in pairwise(read)) == 2
 
 
 def test_food_that_has_moved_is_found_again():
