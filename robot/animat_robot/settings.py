@@ -1,7 +1,7 @@
 """Every setting of `robot.ini`: its default, its meaning and the values that it may take."""
 
 from animat.errors import AnimatError, unknown
-from animat_robot.navigation.chart import cell_named
+from animat_robot.navigation.chart import checked_place
 from animat_robot.readers import KINDS
 
 TYPE_CHECKING = False
@@ -79,7 +79,7 @@ def convert(name: str, value: "Any") -> "Any":
             raise AnimatError("{} must be yes or no, not {!r}.".format(name, text))
         return _TRUTH[text.lower()]
     if name in ("start", "goal"):
-        return _place(name, text.lower())
+        return checked_place(name, text, ("food", "none") if name == "goal" else ())
     if isinstance(default, str):
         if allowed and text.lower() not in allowed:
             raise unknown(name, text.lower(), allowed)
@@ -93,14 +93,6 @@ def convert(name: str, value: "Any") -> "Any":
             "{} must be a number from {} to {}, not {!r}.".format(name, *allowed, text)
         )
     return number
-
-
-def _place(name: str, text: str) -> str:
-    words = ("food", "none") if name == "goal" else ()
-    if text not in words and cell_named(text) is None:
-        choices = "".join(word + " or " for word in words)
-        raise AnimatError("{} must be {}a cell such as r0c3, not {!r}.".format(name, choices, text))
-    return text
 
 
 class Settings:

@@ -18,7 +18,7 @@ from contextlib import contextmanager
 from dataclasses import fields
 from math import inf
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from tqdm import tqdm
 
@@ -28,6 +28,7 @@ from animat_desktop.maze import BUILT_IN, Maze, place
 from animat_desktop.sim.judge import Judge
 from animat_desktop.sim.person import open_floor
 from animat_desktop.sim.presenter import Presenter
+from animat_desktop.sim.scene import Scene
 from animat_desktop.sim.simulation import Simulation
 from animat_desktop.sim.trainer import LESSON, Trainer
 from animat_desktop.sim.world import Kit
@@ -116,7 +117,7 @@ def _settings(args: argparse.Namespace, maze: Maze, kit: Kit) -> Settings:
 
 
 @contextmanager
-def _simulation(args: argparse.Namespace, maze: Maze) -> Iterator[Simulation]:
+def _simulation(args: argparse.Namespace, maze: Maze) -> Iterator[Scene]:
     kit = _kit(args)
     settings = _settings(args, maze, kit)
     store = args.memory and MemoryStore(args.memory)
@@ -130,7 +131,7 @@ def _simulation(args: argparse.Namespace, maze: Maze) -> Iterator[Simulation]:
         from animat_desktop.virtual_brick.simulation import BrickSimulation  # Linux only.
 
         with BrickSimulation(*arguments) as on_brick:
-            yield cast(Simulation, on_brick)
+            yield on_brick
         records = on_brick.records()
     else:
         yield (simulation := Simulation(*arguments))
@@ -139,7 +140,7 @@ def _simulation(args: argparse.Namespace, maze: Maze) -> Iterator[Simulation]:
         store.replace(records)
 
 
-def _forage(simulation: Simulation, args: argparse.Namespace) -> dict[str, Any]:
+def _forage(simulation: Scene, args: argparse.Namespace) -> dict[str, Any]:
     world = simulation.world
     marked = [cell for cells in world.maze.tags.values() for cell in cells]
     world.lay_places(world.maze.free_cells() if args.floor_tags else marked)
@@ -163,7 +164,7 @@ def _forage(simulation: Simulation, args: argparse.Namespace) -> dict[str, Any]:
     }
 
 
-def _be_taught(simulation: Simulation, args: argparse.Namespace) -> dict[str, Any]:
+def _be_taught(simulation: Scene, args: argparse.Namespace) -> dict[str, Any]:
     if args.task == "condition":
         presenter = Presenter(simulation)
         presenter.follow(presenter.acquisition_and_extinction())

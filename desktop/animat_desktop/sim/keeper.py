@@ -12,11 +12,11 @@ class Keeper:
         self._world = world
         self._arrives_at: float | None = None
 
-    def attend(self, sound: str | None) -> None:
-        """Call each tick with the sound that the robot began, if any."""
+    def attend(self, called: bool) -> None:
+        """Call each tick with whether the robot began to call for help."""
         world = self._world
         if self._arrives_at is None:
-            if sound == "help" and world.task == "forage":
+            if called and world.task == "forage":
                 self._arrives_at = world.t + FETCH_S
         elif world.t >= self._arrives_at:
             self._arrives_at = None

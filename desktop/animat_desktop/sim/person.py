@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator
 from typing import Any, TypeVar
 
 from animat_desktop.maze import Maze
-from animat_desktop.sim.simulation import Simulation
+from animat_desktop.sim.scene import Scene
 
 Result = TypeVar("Result")
 Script = Generator[None, None, Result]
@@ -23,7 +23,7 @@ def open_floor(side: int = 9) -> Maze:
 class Person:
     """Acts on the robot through the world, and knows of it what the dashboard would show."""
 
-    def __init__(self, simulation: Simulation) -> None:
+    def __init__(self, simulation: Scene) -> None:
         self.simulation = simulation
         self.world = simulation.world
         self._tag_ids: dict[str, str] = {}

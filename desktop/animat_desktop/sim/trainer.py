@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from random import Random
 
 from animat_desktop.sim.person import Person, Script
-from animat_desktop.sim.simulation import Simulation
+from animat_desktop.sim.scene import Scene
 
 LATE_S = 2.0
 ERROR_SHARE = 0.1
@@ -12,7 +12,7 @@ LESSON = {"A": "spin", "B": "come", "C": "wiggle"}
 
 
 class Trainer(Person):
-    def __init__(self, simulation: Simulation, seed: int) -> None:
+    def __init__(self, simulation: Scene, seed: int) -> None:
         super().__init__(simulation)
         self._rng = Random(f"trainer {seed}")
 

@@ -1,4 +1,4 @@
-"""A Simulation whose robot is the bundle, running on the virtual brick."""
+"""A Scene whose robot is the bundle, running on the virtual brick."""
 
 import json
 import signal
@@ -8,13 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from animat.errors import AnimatError
+from animat.mind import Mind
 from animat_desktop.deploy.bundle import write_bundle
-from animat_desktop.sim.simulation import Simulation
-from animat_desktop.sim.world import FOOD_TAG
+from animat_desktop.maze import Maze
+from animat_desktop.sim.scene import Scene
+from animat_desktop.sim.world import FOOD_TAG, Kit
 from animat_desktop.virtual_brick import readers
 from animat_desktop.virtual_brick.brick import VirtualBrick
 from animat_desktop.virtual_brick.hardware import Hardware
-from animat_robot.settings import LEARNERS, SETTINGS
+from animat_robot.settings import LEARNERS, SETTINGS, Settings
 from animat_robot.storage import MEMORY_FILE
 from animat_robot.storage.memory_store import MemoryStore
 from animat_robot.storage.settings_file import update_settings
@@ -22,24 +24,29 @@ from animat_robot.storage.settings_file import update_settings
 _HELP_HERTZ = 660  # The first note of the call for help.
 
 
-class BrickSimulation(Simulation):
-    """A context manager. `home` is the bundle, and `brick` runs it.
+class BrickSimulation(Scene):
+    """A context manager. `home` is the bundle, and `brick` runs it."""
 
-    The controller that a Simulation makes only prepares the memory which the robot starts with.
-    """
-
-    def __init__(self, *arguments: Any, hardware: Hardware | None = None, **keywords: Any) -> None:
-        super().__init__(*arguments, **keywords)
-        self.settings, self._seed = self.world.settings, self.controller.seed
-        named = self.settings.reader
+    def __init__(
+        self,
+        maze: Maze,
+        settings: Settings | None = None,
+        seed: int = 0,
+        noise: float = 1.0,
+        kit: Kit | None = None,
+        records: dict[str, Any] | None = None,
+        hardware: Hardware | None = None,
+    ) -> None:
+        super().__init__(maze, settings, seed, noise, kit)
+        self._seed, settings = seed, self.settings
+        named = settings.reader
         hardware = hardware or Hardware(
-            reader=Hardware.reader if named in ("auto", "none") else named, seed=self._seed
+            reader=Hardware.reader if named in ("auto", "none") else named, seed=seed
         )
         self._reader = readers.KINDS[hardware.reader]
-        self._records = self.controller.mind.records()
-        if food := self._records.get("t:" + FOOD_TAG):
-            self._records["t:" + self._as_read(FOOD_TAG)] = food
-        del self.controller, self.body, self.loop
+        mind = Mind(settings.preset, seed, records, settings.expectancy, settings.conditioning)
+        self._name_food(mind, self._as_read(FOOD_TAG))
+        self._records = mind.records()
         self.brick = VirtualBrick(self.world, hardware)
         self.brick.services["report"] = self._take_report
         self.changed: dict[str, Any] = {}  # The records that the last tick changed.
@@ -89,15 +96,12 @@ class BrickSimulation(Simulation):
         """What the robot had saved when it ended."""
         return self._records
 
-    def tick(self) -> None:
-        for person in self.people:
-            person()
+    def _tick_robot(self) -> bool:
         began = self.brick.kernel.clock.now
         self._step()
         tones = self.brick.kernel.panel.tones
-        if self.keeper and not self._telemetry["fault"]:
-            calling = tones and tones[-1][0] > began and tones[-1][1] == _HELP_HERTZ
-            self.keeper.attend("help" if calling else None)
+        calling = bool(tones) and tones[-1][0] > began and tones[-1][1] == _HELP_HERTZ
+        return calling and not self._telemetry["fault"]
 
     def _step(self) -> None:
         self.changed = {}

@@ -1,5 +1,7 @@
 """Which cells are walls, as far as the sonar has seen."""
 
+from animat.errors import AnimatError
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable  # noqa: F401
@@ -30,6 +32,16 @@ def cell_named(name: object) -> "Cell | None":
     except ValueError:
         return None
     return cell if len(text) <= _LONGEST_NAME and place_name(cell) == text else None
+
+
+def checked_place(what: str, name: object, words: "tuple[str, ...]" = ()) -> str:
+    """The name of a cell, or one of `words`, as the robot spells it."""
+    text = str(name).strip().lower()
+    if text not in words and cell_named(text) is None:
+        choices = "".join(word + " or " for word in words)
+        message = "{} must be {}a cell such as r0c3, not {!r}."
+        raise AnimatError(message.format(what, choices, text[:60]))
+    return text
 
 
 class _Cells(dict):  # type: ignore[type-arg]
@@ -67,7 +79,7 @@ class Chart:
         self._calm = 0  # Moves since the last contradiction.
         self._trusting = self._begun_here = True
         self._wary = 0  # Moves to go in which one contradiction is enough.
-        self.moves = 0  # Since it was last put down.
+        self.moves = 0  # Since it was last put down, or lost.
         self.suspect_since = 0  # If it proves to be elsewhere, it may have been from this move on.
         self._suspicion = 0  # Moves over old ground that would lay it to rest.
         self._false_starts = 0
@@ -102,13 +114,14 @@ class Chart:
             return False
         self._pencilled = {}
         for cell, before in changes:
-            self._keep(cell, before)
+            self._write(cell, self.get(cell))
+            self.news.append((cell, before))
             self._recent.append((self.moves, cell, before))
         return True
 
-    def _keep(self, cell: "Cell", before: "str | None") -> None:
-        self._notes.put(_KEY + place_name(cell), self.get(cell))
-        self.news.append((cell, before))
+    def _write(self, cell: "Cell", state: "str | None") -> None:
+        self._cells[cell] = state
+        self._notes.put(_KEY + place_name(cell), state)
 
     def rub_out(self) -> None:
         """Drop what was pencilled in."""
@@ -147,8 +160,7 @@ class Chart:
         """The robot was not where it thought."""
         self.rub_out()
         for _, cell, before in reversed(self._recent):
-            self._cells[cell] = before
-            self._notes.put(_KEY + place_name(cell), before)
+            self._write(cell, before)
         self._changeable.update(self._doubted)
         self._doubted = {}
         self.confirm()
@@ -157,6 +169,7 @@ class Chart:
         """If it is lost again and again within a few moves of the start, it has the chart of
         another maze: drop all."""
         self._false_starts = self._false_starts + 1 if self.moves < _CALM_MOVES else 0
+        self.moves = 0
         if self._false_starts >= _FALSE_STARTS:
             for key in self._notes.record_keys():
                 if key.startswith(_KEY):
@@ -174,11 +187,13 @@ class Chart:
         still in doubt are dropped, as it may have seen them while it was being carried."""
         self.rub_out()
         for cell, state in sorted(self._doubted.items()):
-            before, self._cells[cell] = self.get(cell), state
-            if before != state:
-                self._keep(cell, before)
+            if self.get(cell) != state:
+                self.news.append((cell, self.get(cell)))
+                self._write(cell, state)
         self._changeable.update(self._doubted)
         self._doubted, self._trusting = {}, True
+        if self.moves:  # It has been somewhere, and was not lost there.
+            self._false_starts = 0
         self._calm = self._wary = self.moves = 0
         self._begun_here = self.get(start) is None
         self.confirm()

@@ -1,8 +1,7 @@
 """Which goal comes next: the standing one, an operator's, or the way home."""
 
-from animat.errors import AnimatError
 from animat.mind import FOOD
-from animat_robot.navigation.chart import cell_named, place_name
+from animat_robot.navigation.chart import place_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,22 +15,13 @@ GO, WAIT, BE_CARRIED = "go", "wait", "be carried"
 _ORDERED, _STANDING, _HOMEWARD = 2.0, 1.0, 0.1
 
 
-def goal_named(name: object) -> str:
-    cell = cell_named(name)
-    if cell is None and str(name).strip().lower() != FOOD:
-        raise AnimatError(
-            "A goal must be food or a cell such as r0c3, not {!r}.".format(str(name)[:60])
-        )
-    return place_name(cell) if cell else FOOD
-
-
 class Itinerary:
     """The standing goal is set on each return to the start, until the mind gives it up."""
 
     def __init__(self, settings: "Settings", mind: "Mind", start: "Cell") -> None:
         self._settings, self._mind = settings, mind
         self._home = place_name(start)
-        self._standing = None if settings.goal == "none" else goal_named(settings.goal)
+        self._standing = None if settings.goal == "none" else settings.goal
         self._pursued = self._ordered = None  # type: str | None
         self._due = self._homing = False
         self._given_up = False

@@ -5,12 +5,12 @@ import math
 from animat.errors import AnimatError
 from animat.mind.terms import FEEDER, FOOD
 from animat_robot.motion import STILL
-from animat_robot.navigation.chart import WALL, cell_named, place_name
+from animat_robot.navigation.chart import WALL, cell_named, checked_place, place_name
 from animat_robot.navigation.feeding import BY_HAND, ON_FLOOR, Feeding
 from animat_robot.navigation.foresight import Foresight
 from animat_robot.navigation.geometry import SIDES, beside
 from animat_robot.navigation.hindsight import Hindsight
-from animat_robot.navigation.itinerary import BE_CARRIED, WAIT, Itinerary, goal_named
+from animat_robot.navigation.itinerary import BE_CARRIED, WAIT, Itinerary
 from animat_robot.navigation.landmarks import Landmarks
 from animat_robot.navigation.locator import Locator, Lost, Unsure
 from animat_robot.navigation.pilot import Pilot
@@ -126,7 +126,7 @@ class Forage(Task):
         if order["do"] == "carried":
             self._put_on_start()
         elif order["do"] == "goal":
-            goal = goal_named(order.get("place"))
+            goal = checked_place("A goal", order.get("place"), (FOOD,))
             cell = cell_named(goal)
             if cell and self._locator.chart.get(cell) == WALL:
                 raise AnimatError("{} is a wall, as far as the robot has seen.".format(goal))

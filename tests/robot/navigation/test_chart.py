@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -70,6 +71,33 @@ def test_the_same_contradictions_met_again_mean_that_the_maze_was_rebuilt():
     chart.put_down(CELLS[0])
     wander(chart)
     assert contradict(chart, CELLS[:3])
+
+
+@pytest.mark.parametrize("good_run_between", [False, True])
+def test_only_false_starts_in_a_row_drop_the_whole_chart(good_run_between):
+    notes = Notes()
+    chart = settled_chart(notes)
+    for run in ["lost", "good", "lost"] if good_run_between else ["lost", "lost"]:
+        chart.put_down(CELLS[0])
+        chart.moved(CELLS[1])
+        if run == "lost":
+            chart.lost()
+    assert len(notes.records()) == len(CELLS) * good_run_between
+    assert chart.is_free(CELLS[2]) == good_run_between
+
+
+def test_all_charted_since_a_contradiction_is_taken_back_until_old_ground_bears_it_out():
+    for old_ground in (False, True):
+        chart = settled_chart(Notes())
+        contradict(chart, CELLS[5:])
+        for row in range(1, 20):
+            chart.mark((row, 0), FREE)
+            chart.commit()
+            chart.moved((row, 0))
+        if old_ground:
+            wander(chart)
+        chart.take_back()
+        assert chart.is_free((1, 0)) == old_ground != chart.is_free(CELLS[5])
 
 
 def test_an_old_chart_gives_way_to_a_new_maze_from_the_start():
