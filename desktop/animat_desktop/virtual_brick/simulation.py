@@ -1,6 +1,7 @@
 """A Scene whose robot is the bundle, running on the virtual brick."""
 
 import json
+import re
 import signal
 import tempfile
 from contextlib import ExitStack
@@ -22,6 +23,7 @@ from animat_robot.storage.memory_store import MemoryStore
 from animat_robot.storage.settings_file import update_settings
 
 _HELP_HERTZ = 660  # The first note of the call for help.
+_READABLE = re.compile("tag:([0-9A-F]{2})+", re.IGNORECASE)
 
 
 class BrickSimulation(Scene):
@@ -82,7 +84,7 @@ class BrickSimulation(Scene):
             self._step()
 
     def order(self, do: str, **arguments: object) -> None:
-        if isinstance(tag := arguments.get("tag"), str) and tag.startswith("tag:"):
+        if isinstance(tag := arguments.get("tag"), str) and _READABLE.fullmatch(tag):
             arguments["tag"] = self._as_read(tag)
         self._orders.append({"do": do, **arguments})
 
