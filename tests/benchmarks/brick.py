@@ -27,7 +27,7 @@ from animat_desktop.virtual_brick.simulation import BrickSimulation
 from animat_robot.settings import Settings
 from animat_robot.storage import MEMORY_FILE
 from animat_robot.storage.memory_store import MemoryStore
-from support.brokers import Broker, Client
+from support.brokers import Broker, Client, link_settings
 
 INSTRUCTION_S = 35e-9
 EV3DEV2 = "import ev3dev2.motor, ev3dev2.sensor.lego"
@@ -197,9 +197,7 @@ class Rig:
 def measure(args, folder):
     maze = maze_of(args.places, args.seed)
     with Broker("mosquitto", folder) as broker, Client(broker.address, "animat/#") as listener:
-        host, port, user, password, *_ = broker.address
-        link = {"broker": host, "port": port, "user": user, "password": password}
-        settings = Settings(task=args.task, colour_faces="hand", **link)
+        settings = Settings(task=args.task, colour_faces="hand", **link_settings(broker.address))
         with BrickSimulation(maze, settings, args.seed, kit=Kit(colour=True)) as sim:
             records = MemoryStore(sim.home / MEMORY_FILE).load() | learned(maze)
             rig = Rig(sim, listener, records, args)

@@ -52,6 +52,16 @@ def in_background(context):
         assert not thread.is_alive()
 
 
+def altered(address, **changes):
+    return Address(**vars(address) | changes)
+
+
+def link_settings(address):
+    """The robot's settings for this broker."""
+    names = ("port", "user", "password", "ca_file")
+    return {"broker": address.host, **{name: getattr(address, name) for name in names}}
+
+
 def is_listening(port):
     with socket.socket() as probe:
         return probe.connect_ex((LOOPBACK, port)) == 0
@@ -98,7 +108,7 @@ def tls_broker(folder):
     files = ["-keyout", key, "-out", certificate]
     subprocess.run([need("openssl"), *request.split(), *files], check=True, capture_output=True)
     broker = Broker("mosquitto", folder, f"certfile {certificate}\nkeyfile {key}\n")
-    broker.address = broker.address._replace(tls=True, ca_file=str(certificate))
+    broker.address = altered(broker.address, tls=True, ca_file=str(certificate))
     return broker
 
 
@@ -143,7 +153,7 @@ class Relay(ExitStack):
         self._sockets = []
         listener = socket.create_server((LOOPBACK, 0))
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
-        self.address = address._replace(port=listener.getsockname()[1])
+        self.address = altered(address, port=listener.getsockname()[1])
         threading.Thread(target=self._accept, args=(listener, address), daemon=True).start()
         self.callback(self.flowing.set)
         self.callback(self.cut)
@@ -156,7 +166,7 @@ class Relay(ExitStack):
     def _accept(self, listener, address):
         with suppress(OSError):
             while True:
-                ends = listener.accept()[0], socket.create_connection(address[:2])
+                ends = listener.accept()[0], socket.create_connection((address.host, address.port))
                 self._sockets += ends
                 for pair in (ends, ends[::-1]):
                     threading.Thread(target=self._carry, args=pair, daemon=True).start()

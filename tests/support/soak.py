@@ -13,7 +13,7 @@ from animat_desktop.maze import FOUR_MOVES, place
 from animat_desktop.sim.world import Kit
 from animat_robot.storage import MEMORY_FILE
 from animat_robot.storage.memory_store import MemoryStore
-from support.brokers import Client
+from support.brokers import Client, link_settings
 from support.virtual import ROOM, on_brick
 
 FAULTS = ("unplug", "broker", "kill", "card")
@@ -154,8 +154,7 @@ class Soak:
 
 def soak(task, seconds, every_s, broker, seed, faults=FAULTS, enough=lambda now: False):
     """Each kind of fault comes in turn, in a shuffled order, `every_s` apart on average."""
-    host, port, user, password, *_ = broker.address
-    link = {"broker": host, "port": port, "user": user, "password": password}
+    link = link_settings(broker.address)
     maze = MAZE if task == "forage" else ROOM
     with on_brick(maze, Kit(gyro=True, colour=True), task=task, stay=True, **link) as sim:
         run, due = Soak(sim, broker, seed), []

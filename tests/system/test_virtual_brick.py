@@ -16,7 +16,7 @@ from animat_desktop.virtual_brick.simulation import BrickSimulation
 from animat_robot.storage import MEMORY_FILE
 from animat_robot.storage.memory_store import MemoryStore
 from animat_robot.storage.settings_file import read_settings
-from support.brokers import Broker, tls_broker
+from support.brokers import Broker, link_settings, tls_broker
 from support.programs import free_port, need
 from support.rover import events
 from support.virtual import ROOM, login, on_brick, pair
@@ -194,13 +194,12 @@ def test_wrong_usage_is_one_line_with_a_suggestion():
 
 @pytest.mark.parametrize("tls", [False, True])
 def test_the_screen_marks_a_link_and_a_lost_broker_does_not_stop_the_robot(tmp_path, tls):
-    with tls_broker(tmp_path) if tls else Broker("mosquitto", tmp_path) as broker:
-        host, port, user, password, _, ca_file = broker.address
-        with on_brick(broker=host, port=port, user=user, password=password, ca_file=ca_file) as sim:
-            assert sim.run(3600, until=lambda: "*7.8V" in sim.brick.screen[0])
-            broker.close()
-            assert sim.run(3600, until=lambda: "*" not in sim.brick.screen[0])
-            assert sim.run(20, until=lambda: sim.brick.kernel.powered)
+    broker = tls_broker(tmp_path) if tls else Broker("mosquitto", tmp_path)
+    with broker, on_brick(**link_settings(broker.address)) as sim:
+        assert sim.run(3600, until=lambda: "*7.8V" in sim.brick.screen[0])
+        broker.close()
+        assert sim.run(3600, until=lambda: "*" not in sim.brick.screen[0])
+        assert sim.run(20, until=lambda: sim.brick.kernel.powered)
 
 
 def test_a_bundle_started_on_a_desktop_says_so(tmp_path):

@@ -41,11 +41,8 @@ class Route:
             return {}
         tunnel_port = roster.tunnel_port(brick.serial)
         port = self.port or (_set_by_deploy(old) and old.port != tunnel_port and old.port)
-        host, port, user, password, *_ = self.broker or (
-            LOOPBACK,
-            port or MQTT_PORT,
-            *broker_login(),
-        )
+        broker = self.broker or Address(LOOPBACK, port or MQTT_PORT, *broker_login(), False, "")
+        host, port, user, password = broker.host, broker.port, broker.user, broker.password
         if self.uses_tunnel(brick):
             host, port = LOOPBACK, tunnel_port
         elif host in (LOOPBACK, "localhost"):

@@ -89,6 +89,8 @@ class BrickSimulation(Scene):
         self._orders.append({"do": do, **arguments})
 
     def _as_read(self, tag_id: str) -> str:
+        if not self._reader.ID_BYTES:
+            return tag_id
         return "tag:" + self._reader.fitted(bytes.fromhex(tag_id.partition(":")[2])).hex().upper()
 
     def telemetry(self) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import gc
 import sys
 import threading
-from collections import deque, namedtuple
+from collections import deque
 
 from animat.messages import MAX_BYTES
 
@@ -20,8 +20,15 @@ _CLOSE_S = 0.7
 _SEND_BUFFER_BYTES = 16 * 1024  # The system's own would hold many minutes of stale telemetry.
 
 
-class Address(namedtuple("Address", "host port user password tls ca_file")):
+class Address:
     """Where a broker is, and how to log in. With `tls` and no `ca_file`, the system's are used."""
+
+    def __init__(
+        self, host: str, port: int, user: str, password: str, tls: bool, ca_file: str
+    ) -> None:
+        self.host, self.port = host, port
+        self.user, self.password = user, password
+        self.tls, self.ca_file = tls, ca_file
 
     @classmethod
     def of(cls, settings: "Settings") -> "Address":

@@ -9,7 +9,7 @@ from animat_desktop.deploy import roster, tunnel
 from animat_desktop.monitor.address import broker_login
 from animat_robot.link import Address
 from animat_robot.storage.settings_file import read_settings, update_settings
-from support.brokers import Broker, Client, Relay, eventually, in_background, is_listening
+from support.brokers import Broker, Client, Relay, altered, eventually, in_background, is_listening
 from support.programs import free_port
 
 
@@ -17,17 +17,21 @@ def link_of(brick):
     return Address.of(read_settings(str(brick.robot)))
 
 
+def fields_of(brick):
+    return tuple(vars(link_of(brick)).values())
+
+
 def test_the_brick_is_told_the_desktops_address_and_password_and_again_when_they_move(
     brick, deploy
 ):
     deploy(*brick.login)
-    assert link_of(brick)[:4] == ("127.0.0.1", 1883, *broker_login())
+    assert fields_of(brick)[:4] == ("127.0.0.1", 1883, *broker_login())
     assert (brick.robot / "robot.ini").stat().st_mode & 0o077 == 0
     holders = subprocess.check_output(["grep", "-rl", broker_login()[1], brick.home], text=True)
     assert holders.split() == [str(brick.robot / "robot.ini")]
     update_settings(str(brick.robot), {"broker": "127.0.0.9", "port": 1999, "password": "0" * 32})
     deploy(*brick.login)
-    assert link_of(brick)[:4] == ("127.0.0.1", 1999, *broker_login())
+    assert fields_of(brick)[:4] == ("127.0.0.1", 1999, *broker_login())
 
 
 def test_the_owners_own_broker_is_kept_until_they_say_otherwise(brick, deploy, tmp_path):
@@ -36,10 +40,10 @@ def test_the_owners_own_broker_is_kept_until_they_say_otherwise(brick, deploy, t
     assert "--ca-file" in deploy(*brick.login, "--broker", url, status=1).err
     deploy(*brick.login, "--broker", url, "--ca-file", tmp_path / "ca.pem")
     deploy(*brick.login)
-    assert link_of(brick)[:4] == ("127.0.0.5", 8883, "animat", "a #b")
+    assert fields_of(brick)[:4] == ("127.0.0.5", 8883, "animat", "a #b")
     assert Path(link_of(brick).ca_file).read_text() == "a certificate"
     deploy(*brick.login, "--no-tunnel")
-    assert link_of(brick) == ("127.0.0.1", 1883, *broker_login(), False, "")
+    assert fields_of(brick) == ("127.0.0.1", 1883, *broker_login(), False, "")
 
 
 def test_the_tunnel_is_remembered_and_the_self_test_goes_through_it(new_brick, command, deploy):
@@ -56,7 +60,9 @@ def test_the_tunnel_is_remembered_and_the_self_test_goes_through_it(new_brick, c
 @asynccontextmanager
 async def tunnels(broker):
     lines = []
-    task = asyncio.create_task(tunnel.keep_tunnels(*broker.address[:2], lines.append))
+    task = asyncio.create_task(
+        tunnel.keep_tunnels(broker.address.host, broker.address.port, lines.append)
+    )
     yield lines
     task.cancel()
     await asyncio.wait([task])
@@ -70,7 +76,7 @@ def broker(tmp_path, monkeypatch):
 
 
 def carries(brick, broker):
-    tunnel_end = broker.address._replace(port=link_of(brick).port)
+    tunnel_end = altered(broker.address, port=link_of(brick).port)
     with Client(broker.address, "animat/#") as desktop, Client(tunnel_end) as robot:
         robot.publish("animat/a/telemetry", "1")
         return eventually(desktop.heard, seconds=60)
@@ -80,7 +86,7 @@ def test_a_tunnel_opens_for_a_brick_deployed_later_and_comes_back_after_a_cut(
     new_brick, deploy, broker
 ):
     brick = new_brick(str(free_port()))
-    network = Relay(broker.address._replace(port=brick.port))
+    network = Relay(altered(broker.address, port=brick.port))
     address = brick.address.replace(str(brick.port), str(network.address.port))
     with network, in_background(tunnels(broker)) as (lines, _):
         deploy(address, "--key", brick.key, "--tunnel")
@@ -97,7 +103,7 @@ def test_a_link_that_dies_unannounced_frees_the_tunnels_port(
 ):
     monkeypatch.setattr("animat_desktop.deploy.brick.SILENCE_S", 3)
     brick = new_brick(str(free_port()))
-    with Relay(broker.address._replace(port=brick.port)) as network:
+    with Relay(altered(broker.address, port=brick.port)) as network:
         address = brick.address.replace(str(brick.port), str(network.address.port))
         deploy(address, "--key", brick.key, "--tunnel")
         with in_background(tunnels(broker)) as (lines, _):

@@ -15,7 +15,7 @@ from animat_desktop.monitor.address import broker_login, parse_broker
 from animat_desktop.monitor.broker import MAX_PACKET_BYTES
 from animat_robot.link import Address
 from animat_robot.link.diagnosis import diagnose
-from support.brokers import LOGIN, Broker, Client, Relay, eventually, tls_broker
+from support.brokers import LOGIN, Broker, Client, Relay, altered, eventually, tls_broker
 from support.monitor import LinkedRobot, Page, running_monitor
 
 
@@ -72,7 +72,9 @@ def test_a_huge_packet_or_another_protocol_ends_only_that_connection(broker):
     with Client(broker.address, "bulk") as desk, Client(broker.address) as careless:
         careless.publish("bulk", "x" * (MAX_PACKET_BYTES + 1))
         eventually(lambda: careless.session > 1)
-        with socket.create_connection(broker.address[:2], timeout=60) as browser:
+        with socket.create_connection(
+            (broker.address.host, broker.address.port), timeout=60
+        ) as browser:
             browser.sendall(b"GET / HTTP/1.1\r\n" + b"Header: value\r\n" * 20)
             try:
                 answer = browser.recv(100)
@@ -99,7 +101,7 @@ def test_the_password_is_made_once_and_kept_for_the_user_alone():
     ],
 )
 def test_a_brokers_address_is_read(url, expected):
-    assert parse_broker(url) == Address(*expected, "")
+    assert vars(parse_broker(url)) == vars(Address(*expected, ""))
 
 
 @pytest.mark.parametrize("url", ["", "http://desk", "mqtt://desk:0", "mqtt://me:hush@desk:x"])
@@ -122,8 +124,8 @@ def test_mosquitto_with_a_login_and_tls_carries_a_robot(tmp_path, monkeypatch):
     monkeypatch.setenv("ANIMAT_BROKER_PASSWORD", LOGIN[1])
     with tls_broker(tmp_path) as broker:
         address = parse_broker(f"mqtts://{LOGIN[0]}@{broker.address}", broker.address.ca_file)
-        assert "TLS with" in diagnose(address._replace(ca_file=""))
-        assert "whether it wants TLS" in diagnose(address._replace(tls=False))
+        assert "TLS with" in diagnose(altered(address, ca_file=""))
+        assert "whether it wants TLS" in diagnose(altered(address, tls=False))
         with running_monitor(broker=address) as monitor, Page(monitor.url) as page:
             with LinkedRobot(address) as robot:
                 robot.until(page.robots)

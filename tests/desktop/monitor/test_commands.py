@@ -17,7 +17,7 @@ from animat_desktop.monitor.address import broker_login
 from animat_desktop.monitor.recording.opening import open_recording
 from animat_robot.link import Address
 from animat_robot.link.diagnosis import diagnose
-from support.brokers import eventually
+from support.brokers import altered, eventually
 from support.monitor import LinkedRobot, Page, record
 from support.programs import ANIMAT, animat, free_port
 
@@ -51,7 +51,7 @@ def address():
 
 def test_the_monitor_wants_its_password_records_by_default_and_ends_on_ctrl_c(address):
     with started("monitor", *ON_LOOPBACK, "--broker-port", address.port) as (process, page):
-        assert "refused the login" in diagnose(address._replace(user=""))
+        assert "refused the login" in diagnose(altered(address, user=""))
         with LinkedRobot(address) as robot:
             robot.until(page.robots)
             process.send_signal(signal.SIGINT)

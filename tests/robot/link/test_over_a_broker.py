@@ -15,7 +15,7 @@ from animat.errors import AnimatError
 from animat_desktop.deploy.bundle import PAHO
 from animat_robot.link import Address
 from animat_robot.link.diagnosis import diagnose
-from support.brokers import Broker, Client, Relay, eventually
+from support.brokers import Broker, Client, Relay, altered, eventually
 from support.monitor import LinkedRobot
 from support.programs import free_port, need
 
@@ -204,7 +204,8 @@ while not loop.controller.paused:
 loop.close()
 import paho.mqtt
 from animat_robot.link.diagnosis import diagnose
-print(paho.mqtt.__version__, diagnose(link.connection.address._replace(password="wrong")))
+link.connection.address.password = "wrong"
+print(paho.mqtt.__version__, diagnose(link.connection.address))
 """
 
 
@@ -234,15 +235,15 @@ def test_the_link_works_on_the_bricks_python_and_paho_which_it_loads_late(broker
 
 def test_the_diagnosis_passes_a_good_login_and_names_a_bad_or_missing_one(broker):
     assert diagnose(broker.address) is None
-    assert "refused the login" in diagnose(broker.address._replace(password="wrong"))
-    assert "refused the login" in diagnose(broker.address._replace(user=""))
+    assert "refused the login" in diagnose(altered(broker.address, password="wrong"))
+    assert "refused the login" in diagnose(altered(broker.address, user=""))
 
 
 def test_the_diagnosis_names_each_other_fault_and_its_cure(tmp_path):
     nobody = Address("127.0.0.1", free_port(), "", "", False, "")
     assert f"'listener {nobody.port}' and a 'password_file'" in diagnose(nobody)
-    assert "no computer called 'a..b'" in diagnose(nobody._replace(host="a..b"))
+    assert "no computer called 'a..b'" in diagnose(altered(nobody, host="a..b"))
     missing = str(tmp_path / "missing.pem")
-    assert f"no certificate file {missing}" in diagnose(nobody._replace(tls=True, ca_file=missing))
+    assert f"no certificate file {missing}" in diagnose(altered(nobody, tls=True, ca_file=missing))
     with socket.create_server(("127.0.0.1", 0)) as mute:
-        assert "firewall" in diagnose(nobody._replace(port=mute.getsockname()[1]), timeout_s=0.3)
+        assert "firewall" in diagnose(altered(nobody, port=mute.getsockname()[1]), timeout_s=0.3)
