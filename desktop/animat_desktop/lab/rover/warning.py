@@ -6,14 +6,15 @@ from animat_desktop.lab.report.results import Experiment, Figure, Result
 from animat_desktop.lab.rover.setups import classroom_robot, curve, share
 from animat_desktop.maze import Cell
 from animat_desktop.sim.person import Person, Script
+from animat_desktop.sim.simulation import Simulation
 
 PRACTICE, TRAINING, TESTS = 3, 20, 20
 
 Run = dict[bool, list[bool]]  # By whether it was warned: whether it took the right way at once.
 
 
-def _script(person: Person, seed: int) -> Script[Run]:
-    simulation, world, maze = person.simulation, person.world, person.world.maze
+def _script(person: Person, simulation: Simulation, seed: int) -> Script[Run]:
+    world, maze = person.world, person.world.maze
     simulation.keeper = None
     rng = Random(f"warning {seed}")
     schedule = [w for n in (TRAINING, TESTS) for w in rng.sample([True, False] * (n // 2), n)]
@@ -42,8 +43,12 @@ def _script(person: Person, seed: int) -> Script[Run]:
 
 def run(seed: int) -> list[Run]:
     """With the join, then with it cut."""
-    people = [Person(classroom_robot(seed, joined, after_goal="wait")) for joined in (True, False)]
-    return [person.act(_script(person, seed)) for person in people]
+    runs = []
+    for joined in (True, False):
+        simulation = classroom_robot(seed, joined, after_goal="wait")
+        person = Person(simulation)
+        runs.append(person.act(_script(person, simulation, seed)))
+    return runs
 
 
 def analyse(runs: list[list[Run]]) -> Result:
