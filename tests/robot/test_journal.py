@@ -8,6 +8,7 @@ import pytest
 
 from animat.errors import AnimatError
 from animat.memory_file import encode_record
+from animat.version import __version__
 from animat_desktop.monitor.recording.opening import open_recording
 from animat_desktop.monitor.recording.robot_log import RobotLog
 from animat_robot import journal
@@ -83,7 +84,9 @@ def test_a_replay_that_goes_another_way_stops_there_and_says_so(tmp_path, capsys
     path.write_text("\n".join(lines))
     t = json.loads(lines[third - 1])[0]
     assert t - 0.5 < rows_of(path)[-1]["t"] <= t
-    assert f"up to {t:.1f} s only" in capsys.readouterr().err
+    assert f"up to {t:.1f} s only. From there this computer" in capsys.readouterr().err
+    path.write_text(path.read_text().replace(__version__, "0.0.1", 1))
+    assert rows_of(path) and "animat '0.0.1', which wrote it" in capsys.readouterr().err
 
 
 def test_a_damaged_log_gives_rows_or_our_error(tmp_path):

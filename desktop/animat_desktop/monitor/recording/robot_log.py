@@ -9,6 +9,7 @@ from typing import Any
 from tqdm import tqdm
 
 from animat.errors import AnimatError
+from animat.version import __version__
 from animat_desktop.monitor.digest import NONSENSE
 from animat_desktop.monitor.mirror import Json
 from animat_robot import journal
@@ -38,6 +39,7 @@ class RobotLog(Body, Observer):
             if path.stat().st_size > MAX_BYTES:
                 raise AnimatError(f"{path} is over {MAX_BYTES >> 20} MB, more than any robot logs.")
             self._lines = file.readlines()
+        self.program = str(header.get("program"))[:20]  # The version that wrote it.
         records = dict(map(json.loads, self._lines[: header["records"]]))
         self._move_to(header["records"])
         settings = Settings(**header["settings"])
@@ -117,9 +119,11 @@ def messages_of_log(path: Path) -> Iterator[tuple[str, bytes, int]]:
         log.loop.observers.append(link)
         for reading in log.ticks():
             if log.diverged_at is not None:
+                ours = log.program == __version__
                 print(
                     f"animat: {path.name} is shown up to {reading.t:.1f} s only. From there this "
-                    "computer, or this version, decides otherwise than the robot did.",
+                    f"{'computer' if ours else 'version'} decides otherwise than the robot did."
+                    + ("" if ours else f" Open it with animat {log.program!r}, which wrote it."),
                     file=sys.stderr,
                 )
                 return
