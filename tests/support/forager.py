@@ -1,8 +1,9 @@
 """A foraging rover on the simulated floor, and the judge who watches it."""
 
-from animat_desktop.maze import Maze
+from animat_desktop.maze import FOUR_MOVES, Maze, place
 from animat_desktop.sim.judge import Judge
 from animat_desktop.sim.simulation import Simulation
+from animat_robot.navigation.chart import cell_named
 from animat_robot.settings import Settings
 
 
@@ -51,3 +52,21 @@ class Forager(Simulation):
 
     def links(self):
         return {(k["context"], k["action"], k["outcome"]): k["cm"] for k in self.mind.agent.links()}
+
+    def false_facts(self):
+        """What it believes of the maze that is not so: charted cells, and links."""
+        is_free = self.maze.is_free
+        facts = {n for n, s in self.charted().items() if is_free(cell_named(n)) != (s == "free")}
+        for (before, action, after), cm in self.links().items():
+            context, outcome = (name.removeprefix("food & ") for name in (before, after))
+            (row, col), (down, right) = cell_named(context), FOUR_MOVES[action]
+            ahead = row + down, col + right
+            due = place(ahead) if is_free(ahead) else context
+            true = outcome == due or (outcome == "food" and cell_named(due) in self.maze.goals)
+            if not is_free((row, col)) or true != (cm > 0.9):
+                facts.add((context, action, outcome))
+        return facts
+
+    def heading_error(self):
+        error = self.telemetry()["heading"] - self.world.grid_pose()["heading"]
+        return abs((error + 180) % 360 - 180)

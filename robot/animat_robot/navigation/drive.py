@@ -61,13 +61,12 @@ class Drive:
         """A short way forward or back, without steering."""
         locator = self._locator
         deadline = self._deadline(abs(distance_mm) / self._settings.speed_mm_s)
-        sign = 1 if distance_mm > 0 else -1
+        sign, target_mm = 1 if distance_mm > 0 else -1, locator.rolled_mm + distance_mm
         while True:
-            remaining = distance_mm - locator.forward_mm * _COASTING_TICKS
+            remaining = target_mm - locator.rolled_mm - locator.forward_mm * _COASTING_TICKS
             if remaining * sign < _CLOSE_MM:
                 return
             yield self._speeds(self._pace(remaining), 0.0, deadline)
-            distance_mm -= locator.forward_mm
 
     def bearing(self, spot: "Spot") -> float:
         """The turn that would point at a spot."""

@@ -49,6 +49,7 @@ class Locator:
         self.ranging = Ranging(settings, self.pose, self.chart)
         self.reading = _NO_READING
         self.now = 0.0  # Seconds, leaving out pauses, so that a move can go on after one.
+        self.rolled_mm = 0.0  # Forward less backward, pauses included.
         self._travelled_mm = 0.0
         self.listening = False  # Whether ranges correct the pose and the chart.
         self.forward_mm = self.turn = 0.0  # In the last tick.
@@ -75,10 +76,10 @@ class Locator:
         halted = abs(forward_mm) < _HALTED_MM and abs(turn) < _HALTED
         if forward_mm or turn or veer_mm:
             turned = self.pose.predict(forward_mm, turn, veer_mm, variance)
+            self.rolled_mm += forward_mm
             self._travelled_mm += abs(forward_mm)
             self._extend_trail(forward_mm, turned, halted)
         if paused:
-            self.ranging.forget()
             return
         self.now += reading.t - before.t
         if self.listening and not (reading.t < self._hand_until and self.hand_in_beam):

@@ -70,6 +70,7 @@ class Forage(Task):
         self._itinerary = Itinerary(settings, mind, start)
         self._passes = Showings()
         self._fed_here = False
+        self._busy = False  # This tick has had its share of work.
         self._placed = True  # Whether it knows its place.
         self._searches = self._goals_reached = 0
         self._put_on_start()
@@ -97,12 +98,11 @@ class Forage(Task):
                 self._pass_over(tag, tag.id in arrived)
         if shown:
             self._heed(shown)
+        self._busy = bool(self._hindsight.pending) or self._foresight.pending
         if self._hindsight.pending:
             self._hindsight.undo(_UNDONE_A_TICK)
-        elif self._foresight.pending:
+        elif self._busy:
             self._foresight.tell(_FORESEEN_A_TICK)
-        else:
-            self.mind.think(_THOUGHT_A_TICK)
         try:
             speeds = next(self._life)
         except Unsure:
@@ -114,6 +114,8 @@ class Forage(Task):
         except Lost:
             speeds = STILL
             self._begin(self._be_lost())
+        if not self._busy:
+            self.mind.think(_THOUGHT_A_TICK)
         self.light = "red" if self._pilot.refusing else "green" if self._placed else "amber"
         return speeds
 
@@ -211,10 +213,13 @@ class Forage(Task):
                 yield STILL
             elif plan == WAIT:
                 yield from self._wait()
-            elif self._foresight.pending or not self.mind.think(_THOUGHT_AT_REST):
+            elif self._foresight.pending or not self._has_a_plan():
                 yield STILL
             else:
                 yield from self._make_a_move()
+
+    def _has_a_plan(self) -> bool:
+        return self.mind.think(_THOUGHT_A_TICK if self._busy else _THOUGHT_AT_REST)
 
     def _wait(self) -> "Move":
         """People come close to a waiting robot, so the sonar is not believed meanwhile."""
@@ -227,6 +232,7 @@ class Forage(Task):
         mind, feeding, began = self.mind, self._feeding, self._locator.now
         side, origin = SIDES.index(mind.choose()), self._locator.cell
         self.mode = "going home" if self._itinerary.going_home else mind.decision["period"]
+        self._busy = True
         hungry = FOOD in mind.agent.goals or feeding.unlinked is not None
         earnest = mind.decision["reason"] == "route"
         over_tag = feeding.may_lie_in(beside(origin, side), hungry)
@@ -238,9 +244,12 @@ class Forage(Task):
         ends = place_name(origin), place_name(self._locator.cell)
         self._hindsight.before_lesson(ends[0], SIDES[side], ends[1])
         self._hindsight.before_lesson(ends[1], SIDES[side - 2], ends[0])  # Presumed: the way back.
-        self._arrive()
+        if self._arrive():
+            yield STILL  # The next goal's plan begins on a tick of its own.
 
-    def _arrive(self) -> None:
+    def _arrive(self) -> bool:
+        """Tell the mind where it is. True if that ends a goal."""
+        self._busy = True
         cell, feeding = self._locator.cell, self._feeding
         if feeding.found != cell:
             feeding.found, self._fed_here = None, False
@@ -253,6 +262,7 @@ class Forage(Task):
             self._fed_here, self.sound = True, "reward"
         elif prizes:
             self.sound = "reward"
+        return bool(reached)
 
     def _find_itself(self) -> "Move":
         self._placed, self.mode = False, "finding itself"

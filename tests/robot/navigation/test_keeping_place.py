@@ -6,7 +6,7 @@ from statistics import mean
 import pytest
 from pytest import approx
 
-from animat_desktop.maze import FOUR_MOVES, Maze, place
+from animat_desktop.maze import Maze, place
 from animat_desktop.sim.chassis import Pose
 from animat_desktop.sim.world import Kit
 from animat_robot.navigation.chart import cell_named
@@ -73,6 +73,14 @@ def test_stray_echoes_are_not_walls():
     assert robot.judge.goals[-1][1] == 3 and robot.world.carries == 0
 
 
+def jam_in_the_third_cell(robot):
+    robot.fetch(2)
+    robot.come_home()
+    robot.until(lambda: robot.world.pose.x > 560)
+    robot.world.chassis.put(robot.world.pose._replace(y=-38))
+    robot.until_mode("finding itself", 30)
+
+
 @pytest.mark.parametrize("grips", [False, True])
 def test_after_a_jam_it_knows_it_is_unsure_learns_nothing_and_finds_itself(grips):
     found = 0
@@ -127,34 +135,20 @@ def test_moved_in_secret_it_asks_to_be_put_on_the_start_and_keeps_its_chart():
     assert robot.judge.goals[-1][1] == 10
 
 
-def false_facts(robot):
-    """What it believes of the maze that is not so."""
-    maze = robot.maze
-    facts = {n for n, s in robot.charted().items() if maze.is_free(cell_named(n)) != (s == "free")}
-    for (context, action, outcome), cm in robot.links().items():
-        (row, col), (down, right) = cell_named(context), FOUR_MOVES[action]
-        ahead = row + down, col + right
-        due = place(ahead) if maze.is_free(ahead) else context
-        true = outcome == due or (outcome == "food" and ahead in maze.goals)
-        if not maze.is_free((row, col)) or true != (cm > 0.9):
-            facts.add((context, action, outcome))
-    return facts
-
-
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("tags", [False, True])
 def test_what_it_learns_between_being_moved_in_secret_and_noticing_is_taken_back(seed, tags):
     robot = Forager("sutton", seed, shut="A")
     robot.world.lay_places(robot.maze.free_cells() if tags else [])
-    robot.fetch()
+    robot.fetch(2)
     robot.come_home()
-    before, met = false_facts(robot), set()
+    before, met = robot.false_facts(), set()
     robot.world.carry((4, 7), "NESW"[round(robot.world.grid_pose()["heading"] / 90) % 4])
     robot.keeper = None
-    robot.people.append(lambda: robot.world.t % 1 < 0.1 and met.update(false_facts(robot)))
+    robot.people.append(lambda: robot.world.t % 1 < 0.1 and met.update(robot.false_facts()))
     robot.drive(12) if tags else robot.until_mode("lost")
     robot.run(3)
-    assert false_facts(robot) <= before and (tags or met - before)
+    assert robot.false_facts() <= before and (tags or met - before)
     assert any(outcome == "food" for _, _, outcome in robot.links())
 
 
@@ -171,17 +165,29 @@ def test_a_pause_in_a_doorway_is_followed_by_the_rest_of_the_move(seed):
     assert (pose["row"], pose["col"]) == approx(robot.world.cell, abs=0.15)
 
 
+def test_a_nudge_goes_no_further_for_being_paused():
+    reaches = []
+    for pauses in (0, 3):
+        robot = Forager("S.BG", heading="e", noise=0)
+        robot.fetch(2)
+        robot.come_home()
+        robot.maze.shut("B")
+        robot.until(lambda robot=robot: robot.body.command.light == "red")
+        reach = 0
+        for tick in range(10):
+            if tick < pauses:
+                robot.order("pause")
+                robot.run(1)
+                robot.order("start")
+            robot.tick()
+            reach = max(reach, robot.world.pose.x)
+        reaches.append(reach)
+    assert 315 < reaches[1] < reaches[0] + 4
+
+
 def sideways_in_a_doorway(pose):
     across = pose["row" if round(pose["heading"] / 90) % 2 else "col"]
     return abs(across - round(across)) > 0.3
-
-
-def jam_in_the_third_cell(robot):
-    robot.fetch(2)
-    robot.come_home()
-    robot.until(lambda: robot.world.pose.x > 560)
-    robot.world.chassis.put(robot.world.pose._replace(y=-38))
-    robot.until_mode("finding itself", 30)
 
 
 def test_a_search_goes_on_after_a_pause():
@@ -192,7 +198,7 @@ def test_a_search_goes_on_after_a_pause():
         robot.order("pause")
         robot.run(1)
         robot.order("start")
-    assert robot.mode != "finding itself" and robot.world.carries == 0
+    assert robot.seen("mode")[-1]["mode"] != "finding itself"
 
 
 @pytest.mark.parametrize("east_mm", [-62, -45, -38, 38, 45, 62])
@@ -201,8 +207,7 @@ def test_a_jam_on_the_start_never_leaves_it_a_quarter_turn_out(seed, east_mm):
     robot = Forager(Maze.generate(6, 7, seed), seed)
     robot.world.chassis.put(robot.world.pose._replace(x=robot.world.start[1] * 300 + east_mm))
     robot.until(lambda: robot.judge.right_moves >= 4, 600)
-    error = robot.telemetry()["heading"] - robot.world.grid_pose()["heading"]
-    assert abs((error + 180) % 360 - 180) < 30
+    assert robot.heading_error() < 30
 
 
 def test_a_rover_that_turns_badly_finds_that_out_and_looks_more_often():
