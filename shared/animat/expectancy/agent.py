@@ -102,9 +102,14 @@ class ExpectancyAgent(Recorded):
         return satisfied
 
     def think(self, budget: int) -> bool:
-        """Do up to `budget` units of the planning for the next `act`. True once none is left."""
+        """Do up to `budget` units of the planning for the next `act`. True once none is left.
+
+        Between `act` and `sense` the agent does not know where it will be, and only mends its map.
+        """
         if type(budget) is not int or budget < 0:
             budget = int(inputs.COUNT.check("budget", budget))
+        if self.taken is not None:
+            return self.selection.mend_map(budget)
         if self._planning is None:
             self.selection.planned = None
             self._planning = self.selection.plan(self.perception.contexts)

@@ -1,5 +1,7 @@
 """Action selection (sections 4, 5.2 and 7)."""
 
+from itertools import islice
+
 from animat.expectancy.intent import Intent
 from animat.expectancy.network import INFINITY
 
@@ -80,6 +82,16 @@ class Selection:
                 link.proven = True
                 self.failed = False
         self.following = None
+
+    def mend_map(self, budget: int) -> bool:
+        """Do some of the repair of the top-goal's policy map. True once none is left."""
+        if not self.goals:
+            return True
+        policy = self._store.policy_map(self.goals[0].elements)
+        if policy.stale or policy.queue:
+            for _ in islice(policy.repair(), budget):
+                pass
+        return not (policy.stale or policy.queue)
 
     def plan(self, here: "list[Sign]") -> "Generator[None, None, None]":
         """Work out the next choice and leave it in `planned`, yielding after each unit of work."""

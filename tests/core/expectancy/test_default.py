@@ -158,3 +158,15 @@ def test_a_change_is_repaired_with_little_of_the_thought_that_a_new_map_takes():
     agent.set_risks({(start, agent.policy(agent.top_goal)[start][1]): 0.5})
     assert units() < whole / 10
     assert whole > 300
+
+
+def test_thinking_in_the_middle_of_a_move_only_repairs_the_map():
+    animat = Animat("S.... ..... ....G")
+    animat.wander(200)
+    animat.carry()
+    agent = animat.agent
+    agent.act()
+    assert agent.think(0)
+    agent.set_goal("r2c4")
+    units = next(n for n in range(1, 100) if agent.think(1))
+    assert 15 <= units <= 17  # One for each sign, and none for a search from a place now left.
