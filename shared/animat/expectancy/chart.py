@@ -121,11 +121,13 @@ class Chart:
             self._redraw()
             return
         store.version += 1
-        self.at = {point: sign for point, sign in self.at.items() if store.holds(sign)}
+        self.at = at = {}
         links = []  # Of the signs that have taken their places.
         for sign in store.signs.values():
             if sign.point is None:
                 links += sign.incoming + [k for option in sign.options for k in option.links]
+            else:
+                at[sign.point] = sign
         for link in sorted(_seen_moves(links), key=_in_order):
             self._place(link)
 

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from animat.expectancy.store import Store
 
 THICKEST_WALL = 8  # In moves.
+_THICKNESSES = range(2, THICKEST_WALL + 2)
 MOST_ANCHORS = 8
 ENOUGH_TRIES = 12
 
@@ -62,35 +63,40 @@ class Prospects:
     def floor(self, sign: "Sign") -> float:
         return self.at_best(sign.point)
 
-    def far_side(self, option: "Option") -> "list[tuple[Sign, float]] | None":
-        """The signs that a blocked option would join its context to, and at what cost.
-
-        None if there is no telling. An outer wall has nothing on its far side.
-        """
-        signs = [link.outcome for link in option.links if link.moves]
-        if signs:
-            return [(sign, self._step_cost) for sign in signs]
-        chart = self._chart
-        point = chart.beyond(option)
-        if point is None:
-            return None
-        if point in chart.at:
-            return [(chart.at[point], self._step_cost)]
-        found = [
-            (chart.at[point + step], 2 * self._step_cost)
-            for step in chart.steps
-            if point + step in chart.at and point + step != option.context.point
-        ]
-        for moves in range(2, THICKEST_WALL + 2):
-            point += chart.steps[option.action]
-            if point in chart.at:
-                return [*found, (chart.at[point], moves * self._step_cost)]
-        return found
-
     def if_open(self, option: "Option") -> "float | None":
-        """The cost to the goal by a blocked option, if it opened."""
-        far_side = self.far_side(option)
+        """The cost to the goal by a blocked option, if it opened. None if there is no telling."""
+        far_side = self._far_side(option)
         if far_side is None:
             return None
-        costs = [cost + self._values.get(sign, INFINITY) for sign, cost in far_side]
-        return min(costs, default=INFINITY)
+        lowest, values = INFINITY, self._values
+        for sign, moves in far_side:
+            if sign in values and moves * self._step_cost + values[sign] < lowest:
+                lowest = moves * self._step_cost + values[sign]
+        return lowest
+
+    def _far_side(self, option: "Option") -> "list[tuple[Sign, int]] | None":
+        """The signs that a blocked option would join its context to, and in how many moves.
+
+        An outer wall has nothing on its far side.
+        """
+        found = []
+        for link in option.links:
+            if link.moves:
+                found.append((link.outcome, 1))
+        if found:
+            return found
+        point, at, steps = self._chart.beyond(option), self._chart.at, self._chart.steps
+        if point is None:
+            return None
+        if point in at:
+            return [(at[point], 1)]
+        for step in steps:
+            if point + step in at and at[point + step] is not option.context:
+                found.append((at[point + step], 2))
+        ahead = steps[option.action]
+        for moves in _THICKNESSES:
+            point += ahead
+            if point in at:
+                found.append((at[point], moves))
+                break
+        return found
