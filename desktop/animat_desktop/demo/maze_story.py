@@ -42,18 +42,18 @@ def _story(robot: LiveRobot) -> Script[None]:
             moves += event["kind"] == "decision"
         return moves
 
-    robot.tell("It has no map and no goal. It explores, and learns where each move leads.", 32)
+    robot.tell("It has no map and no goal. It explores, and learns where each move leads.", 50)
     yield from person.event("outcome")  # It has come upon the food.
     yield from person.event("decision", EXPLORE_S - world.t, reason="probe")  # Nothing is untried.
 
     set_off()
-    robot.tell("Back on the start, it is given a goal. It plans a route, and the cost falls.", 6)
+    robot.tell("Back on the start, it is given a goal. It plans a route, and the cost falls.", 8)
     moves = yield from arrival()
 
     set_off()
     maze.shut("B")
     maze.open("A")
-    robot.tell(f"That took {moves} moves. Now door B is shut and A is open. It is not told.", 6)
+    robot.tell(f"That took {moves} moves. Now door B is shut and A is open. It is not told.", 8)
     row, col = maze.doors["B"][0]
     yield from person.event("decision", expects=place((row, col)))
 

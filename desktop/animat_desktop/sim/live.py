@@ -8,6 +8,7 @@ from typing import Any
 from animat.errors import AnimatError, unknown
 from animat.tags import checked_name
 from animat_desktop.maze import Cell
+from animat_desktop.sim.person import Script
 from animat_desktop.sim.presenter import Presenter
 from animat_desktop.sim.simulation import Simulation
 from animat_robot.body import TICK_S
@@ -17,6 +18,7 @@ MAX_SPEED = 50.0
 _FRAME_S = 0.04
 _MESSAGE_EVERY_S = 0.1  # Of wall time.
 _MAX_UNSENT = 500  # A sped-up robot ticks in bursts.
+_HAND_GONE_S = 0.6
 _ORDERS = ("wall", "door", "tag", "carry", "speed", "show", "obstacle")
 
 
@@ -28,6 +30,8 @@ class LiveRobot:
         self.title, self.caption, self.speed = title, "", 1.0
         self.presenter = Presenter(simulation)
         self.presenter.follow(self.presenter.answer_prompts())
+        self._obstacle_wanted = False
+        self.presenter.follow(self._raise_obstacles())
         self._chosen_speed: float | None = None  # The user's, which overrides `speed`.
 
     def tell(self, caption: str, speed: float) -> None:
@@ -134,4 +138,15 @@ class LiveRobot:
         world.show(tag_id)
 
     def _obstacle(self, order: dict[str, Any]) -> None:
-        self.presenter.hold_obstacle()
+        self._obstacle_wanted = True
+
+    def _raise_obstacles(self) -> Script[None]:
+        """A board that comes up beside the hand with a tag is taken for that hand, so it waits."""
+        person = self.presenter
+        while True:
+            yield from person.until(lambda: self._obstacle_wanted)
+            while person.world.showing:
+                yield from person.until(lambda: not person.world.showing)
+                yield from person.wait(_HAND_GONE_S)
+            self._obstacle_wanted = False
+            person.hold_obstacle()

@@ -2,6 +2,8 @@ import pytest
 
 from animat import AnimatError
 from animat_desktop.demo.maze_story import explorer
+from animat_desktop.sim.live import LiveRobot
+from support.rover import chance, rover
 
 
 def test_a_wall_cannot_be_built_on_the_robot():
@@ -27,3 +29,15 @@ def test_a_wall_cannot_be_built_on_the_robot():
 def test_an_order_that_the_world_cannot_follow_is_refused(order):
     with pytest.raises(AnimatError):
         explorer(1).obey(order)
+
+
+@pytest.mark.parametrize("gap_s", [0, 0.3, 0.6, 1, 1.5, 2.5])
+def test_an_obstacle_asked_for_straight_after_a_tag_is_paired_with_it(gap_s):
+    for seed in range(6):
+        simulation, _ = rover(seed=seed, stay=True)
+        robot = LiveRobot(simulation, "")
+        robot.obey({"do": "sim.show", "tag": "A"})
+        simulation.run(gap_s)
+        robot.obey({"do": "sim.obstacle"})
+        simulation.run(10)
+        assert chance(simulation, "A") > 0
