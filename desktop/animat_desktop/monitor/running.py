@@ -61,9 +61,8 @@ def run_until_interrupted(main: Coroutine[Any, Any, None]) -> None:
         task, loop = asyncio.create_task(main), asyncio.get_running_loop()
 
         def interrupt(*_: object) -> None:
-            for (
-                end
-            ) in ends:  # A second one ends the program at once, but one hangup can come twice.
+            # A second one ends the program at once, but one hangup can come twice.
+            for end in ends:
                 signal.signal(end, signal.SIG_IGN if end == hangup else signal.SIG_DFL)
             loop.call_soon_threadsafe(task.cancel)
 
