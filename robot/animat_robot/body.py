@@ -28,6 +28,8 @@ class Reading:
         "orders",
         "faults",
         "battery_v",
+        "floor_rgb",
+        "missing",
     )
 
     def __init__(
@@ -35,15 +37,17 @@ class Reading:
         t: float,
         left_deg: int,
         right_deg: int,
-        range_mm: "int | None",
-        gyro_deg: "int | None",
-        bumped: bool,
-        stalled: bool,
-        tags: "Sequence[str]",
-        buttons: "Sequence[str]",
-        orders: "Sequence[dict[str, Any]]",
-        faults: "Sequence[str]",
-        battery_v: "float | None",
+        range_mm: "int | None" = None,
+        gyro_deg: "int | None" = None,
+        bumped: bool = False,
+        stalled: bool = False,
+        tags: "Sequence[str]" = (),
+        buttons: "Sequence[str]" = (),
+        orders: "Sequence[dict[str, Any]]" = (),
+        faults: "Sequence[str]" = (),
+        battery_v: "float | None" = None,
+        floor_rgb: "Sequence[int] | None" = None,
+        missing: "Sequence[str]" = (),
     ) -> None:
         self.t = t  # Monotonic seconds since the run began.
         self.left_deg = left_deg  # Wheel counts go on unbroken when a motor is plugged in again.
@@ -55,8 +59,10 @@ class Reading:
         self.tags = tags  # All that the readers see now, such as "tag:04A1B2C3" and "colour:green".
         self.buttons = buttons  # Gone down this tick: "up", "down", "left", "right", "enter".
         self.orders = orders  # The operator's commands, each a dict with "do" and its arguments.
-        self.faults = faults  # A line for each lost device, naming its port.
+        self.faults = faults  # A line for each lost part that the robot needs. It halts.
         self.battery_v = battery_v
+        self.floor_rgb = floor_rgb  # The colour sensor's raw red, green and blue, each 0 to 1020.
+        self.missing = missing  # A line for each lost part that the robot can go on without.
 
 
 class Command:

@@ -170,6 +170,10 @@ class Controller:
             fault=self._faults[0] if self._faults else None,
         )
 
+    def take_events(self) -> "list[dict[str, Any]]":
+        """What has happened since the last call, oldest first."""
+        return self.mind.take_events()
+
     def status(self) -> "dict[str, Any]":
         """What changes seldom: the task, the settings and the learners' parameters."""
         settings = self.settings.public()

@@ -39,8 +39,7 @@ class Loop:
             if orders:
                 reading.orders = (*reading.orders, *orders)
         self.body.apply(self.controller.step(reading))
-        mind = self.controller.mind
-        events, changed = mind.take_events(), mind.take_changes()
+        events, changed = self.controller.take_events(), self.controller.mind.take_changes()
         for observer in self.observers:
             observer.after_tick(reading, events, changed)
 
