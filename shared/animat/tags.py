@@ -1,7 +1,7 @@
 """The names and roles of tags, coloured cards and buttons."""
 
 from animat.errors import AnimatError, unknown
-from animat.records import Notes
+from animat.memory.records import Notes
 
 ROLES = ("cue", "reward", "place")
 MAX_TAGS = 500

@@ -16,7 +16,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from animat import memory_file
+from animat.memory import memory_file
 from support.programs import animat, need
 from support.sshd import Sshd
 
@@ -25,7 +25,7 @@ LINK = [7, 0, 1234, [["r12c13", 1, 0.9375, 6.0, 1.0, 0, 0, 1]]]
 PRELUDE = """
 import gc, main
 gc.disable()  # As the robot does while it starts.
-from animat.memory_file import assemble, encode_record
+from animat.memory.memory_file import assemble, encode_record
 from animat_robot.storage.memory_store import MemoryStore
 from animat_robot.storage.settings_file import read_settings
 store = MemoryStore("memory.animat")

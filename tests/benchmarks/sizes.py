@@ -21,7 +21,8 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from brick import learned, maze_of
 from monitor import command, cpu_s, laps, monitor
 
-from animat import memory_file, messages
+from animat import messages
+from animat.memory import memory_file
 from animat_robot.journal import Journal
 from animat_robot.link.link import INTERVAL_S
 from support.brokers import Client

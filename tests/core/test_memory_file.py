@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from animat import memory_file
 from animat.errors import AnimatError
-from animat.memory_file import DamagedMemory, assemble, decode, encode
+from animat.memory import memory_file
+from animat.memory.memory_file import DamagedMemory, assemble, decode, encode
 
 RECORDS = {"t:tag:04": {"name": "clochette é\n", "role": "cue"}, "n:age": 12.5, "e:a|N": [1, []]}
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from animat.errors import AnimatError
-from animat.memory_file import encode_record
+from animat.memory.memory_file import encode_record
 from animat.version import __version__
 from animat_desktop.monitor.recording.opening import open_recording
 from animat_desktop.monitor.recording.robot_log import RobotLog

@@ -6,8 +6,8 @@ import tempfile
 from pathlib import Path
 from typing import Any, Protocol
 
-from animat import memory_file
 from animat.errors import AnimatError
+from animat.memory import memory_file
 from animat_desktop.deploy.brick import Brick
 from animat_desktop.deploy.bundle import ON_BRICK
 from animat_robot.storage import MEMORY_FILE

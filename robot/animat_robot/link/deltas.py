@@ -6,7 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from animat.records import Recorded
+    from animat.memory.records import Recorded
 
 RECORDS_A_TICK = 4
 _SNAPSHOT_RECORDS_A_TICK = 2

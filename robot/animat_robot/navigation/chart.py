@@ -6,7 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable  # noqa: F401
 
-    from animat.records import Notes
+    from animat.memory.records import Notes
     from animat_robot.navigation.geometry import Cell
 
 WALL, FREE = "wall", "free"

@@ -5,7 +5,7 @@ from animat_robot.navigation.chart import place_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from animat.records import Notes
+    from animat.memory.records import Notes
     from animat_robot.navigation.drive import Move
     from animat_robot.navigation.geometry import Cell
     from animat_robot.navigation.hindsight import Hindsight

@@ -6,7 +6,7 @@ from animat_robot.navigation.geometry import STEPS, cell_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from animat.records import Notes
+    from animat.memory.records import Notes
     from animat.tags import Tag
     from animat_robot.navigation.geometry import Cell
     from animat_robot.navigation.hindsight import Hindsight

@@ -10,7 +10,7 @@ from animat_robot.navigation.ranging import Ranging
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from animat.records import Notes
+    from animat.memory.records import Notes
     from animat_robot.navigation.geometry import Cell
     from animat_robot.settings import Settings
 

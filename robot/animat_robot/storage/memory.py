@@ -7,7 +7,7 @@ encoded lines, writes and syncs. The ticks that learn are the longest, so both a
 import sys
 from collections import deque
 
-from animat import memory_file
+from animat.memory import memory_file
 from animat_robot.loop import Observer
 from animat_robot.storage.card import Writer, cannot_save
 from animat_robot.storage.memory_store import MemoryStore

@@ -2,8 +2,8 @@
 
 import os
 
-from animat import memory_file
 from animat.errors import AnimatError
+from animat.memory import memory_file
 from animat_robot.storage.card import write_whole
 
 TYPE_CHECKING = False

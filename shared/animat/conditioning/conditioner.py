@@ -9,8 +9,8 @@ from animat.conditioning.parameters import PARAMETERS
 from animat.conditioning.store import MAX_OUTCOMES, UNMET
 from animat.conditioning.traces import MAX_TRACES, SLACK_S, Traces
 from animat.errors import AnimatError
+from animat.memory.records import Recorded
 from animat.parameters import checked, resolve
-from animat.records import Recorded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -21,8 +21,8 @@ from animat.expectancy.network import INFINITY, key_of
 from animat.expectancy.perception import Perception
 from animat.expectancy.selection import Selection, period_of
 from animat.expectancy.store import Store
+from animat.memory.records import Recorded
 from animat.parameters import checked, resolve
-from animat.records import Recorded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

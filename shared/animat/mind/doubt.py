@@ -2,7 +2,7 @@
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from animat.records import Notes
+    from animat.memory.records import Notes
 
 
 class Doubt:

@@ -2,11 +2,11 @@
 
 from animat.conditioning import ROVER_RATES, Conditioner
 from animat.expectancy import ExpectancyAgent
+from animat.memory.records import Notes, Recorded
 from animat.mind.doubt import Doubt
 from animat.mind.errand import Errand
 from animat.mind.omens import Omens
 from animat.mind.terms import ACTIONS, FATIGUE, FOOD, RISKS
-from animat.records import Notes, Recorded
 from animat.tags import TagBook
 
 TYPE_CHECKING = False

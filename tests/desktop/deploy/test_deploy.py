@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from animat.memory_file import encode
+from animat.memory.memory_file import encode
 from animat_desktop.deploy import deployment, roster
 from animat_robot.lifetime import is_running
 from animat_robot.storage.settings_file import read_settings

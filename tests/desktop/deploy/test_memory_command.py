@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from animat.memory_file import decode, encode
+from animat.memory.memory_file import decode, encode
 from animat.mind import Mind
 from animat_desktop.deploy import roster
 from animat_desktop.maze import Maze

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from animat import messages
+from animat.memory.records import Notes
 from animat.mind import Mind
-from animat.records import Notes
 from animat_desktop.monitor.digest import mind_of, rebuild
 from animat_desktop.monitor.mirror import Mirror
 from animat_robot.link.deltas import Deltas

@@ -2,7 +2,7 @@
 
 import json
 
-from animat.records import Notes
+from animat.memory.records import Notes
 from animat_robot.link.deltas import RECORDS_A_TICK, Deltas
 from support.monitor import LinkedRobot
 

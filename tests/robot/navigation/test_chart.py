@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from animat.records import Notes
+from animat.memory.records import Notes
 from animat_robot.navigation.chart import FREE, WALL, Chart, cell_named, place_name
 
 CELLS = [(0, col) for col in range(6)]

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from animat import memory_file
 from animat.errors import AnimatError
+from animat.memory import memory_file
 from animat.mind import Mind
 from animat_desktop.deploy.bundle import write_bundle
 from animat_desktop.maze import Maze

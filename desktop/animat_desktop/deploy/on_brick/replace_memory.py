@@ -6,7 +6,7 @@ import sys
 if __name__ == "__main__":
     runpy.run_path("main.py")  # Not as __main__, so it only finds the packages.
 
-    from animat.memory_file import decode
+    from animat.memory.memory_file import decode
     from animat_robot.lifetime import claim
     from animat_robot.storage import MEMORY_FILE
     from animat_robot.storage.memory_store import MemoryStore

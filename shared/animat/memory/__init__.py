@@ -1,0 +1,1 @@
+"""What is learned, as records: the file that keeps them, and checkpoints to go back to."""
