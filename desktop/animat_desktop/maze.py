@@ -37,6 +37,7 @@ class Maze:
         self.tags = {letter: marked.pop(letter) for letter in sorted(layout.tags)}
         self.doors = dict(sorted(marked.items()))
         self.shut_doors = set(layout.shut)
+        self.changes = 0  # Counts the changes to walls and doors, so the simulator notices them.
 
     @classmethod
     def parse(cls, text: str) -> "Maze":
@@ -84,9 +85,11 @@ class Maze:
 
     def shut(self, door: str) -> None:
         self.shut_doors.add(self._door(door))
+        self.changes += 1
 
     def open(self, door: str) -> None:
         self.shut_doors.discard(self._door(door))
+        self.changes += 1
 
     def _door(self, door: str) -> str:
         if door.upper() not in self.doors:
@@ -101,6 +104,7 @@ class Maze:
         if self.symbol(cell).isalpha():
             raise AnimatError(f"{place(cell)} is marked {self.symbol(cell)}, so it cannot change.")
         self._grid[row][col] = WALL if wall else FLOOR
+        self.changes += 1
 
     def distances(
         self, sources: Iterable[Cell], moves: Mapping[str, Cell] = FOUR_MOVES

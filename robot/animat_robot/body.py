@@ -30,6 +30,8 @@ class Reading:
         "battery_v",
         "floor_rgb",
         "missing",
+        "proximity",
+        "arm_deg",
     )
 
     def __init__(
@@ -48,6 +50,8 @@ class Reading:
         battery_v: "float | None" = None,
         floor_rgb: "Sequence[int] | None" = None,
         missing: "Sequence[str]" = (),
+        proximity: "int | None" = None,
+        arm_deg: "int | None" = None,
     ) -> None:
         self.t = t  # Monotonic seconds since the run began.
         self.left_deg = left_deg  # Wheel counts go on unbroken when a motor is plugged in again.
@@ -57,18 +61,20 @@ class Reading:
         self.bumped = bumped  # The touch sensor is pressed.
         self.stalled = stalled  # A wheel is powered and does not turn.
         self.tags = tags  # All that the readers see now, such as "tag:04A1B2C3" and "colour:green".
-        self.buttons = buttons  # Gone down this tick: "up", "down", "left", "right", "enter".
+        self.buttons = buttons  # Gone down this tick, such as "enter", or "red up" on the remote.
         self.orders = orders  # The operator's commands, each a dict with "do" and its arguments.
         self.faults = faults  # A line for each lost part that the robot needs. It halts.
         self.battery_v = battery_v
         self.floor_rgb = floor_rgb  # The colour sensor's raw red, green and blue, each 0 to 1020.
         self.missing = missing  # A line for each lost part that the robot can go on without.
+        self.proximity = proximity  # The infrared sensor: 0 is near, 100 is far. Not a distance.
+        self.arm_deg = arm_deg  # The count of the third motor. None if there is none.
 
 
 class Command:
     """What the body does until the next tick. A body stops the wheels if no next command comes."""
 
-    __slots__ = ("left_dps", "light", "right_dps", "screen", "sound")
+    __slots__ = ("arm_dps", "left_dps", "light", "right_dps", "screen", "sound")
 
     def __init__(
         self,
@@ -77,12 +83,14 @@ class Command:
         light: str,
         sound: "str | None",
         screen: "tuple[str, ...]",
+        arm_dps: int = 0,
     ) -> None:
         self.left_dps = left_dps  # Wheel speeds in degrees a second. Both 0 is a stop.
         self.right_dps = right_dps
         self.light = light  # "off", "green", "amber" or "red".
         self.sound = sound  # One to start: "cue", "alert", "reward", "beep" or "help".
         self.screen = screen  # Short lines.
+        self.arm_dps = arm_dps  # The speed of the third motor.
 
 
 class Body:
