@@ -5,8 +5,12 @@ import importlib
 import io
 import os
 import sys
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 from animat.errors import AnimatError
+from animat.typed_values import read_number, read_whole
 from animat.version import __version__
 
 COMMANDS = {
@@ -27,8 +31,24 @@ FAILED = 1
 INTERRUPTED = 130
 
 
+class _Parser(argparse.ArgumentParser):
+    """Reads every option of type int or float as robot.ini and schedules are read."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.register("type", int, partial(_option, read_whole))
+        self.register("type", float, partial(_option, read_number))
+
+
+def _option(read: Callable[[str, str], float], text: str) -> float:
+    try:
+        return read("The value", text)
+    except AnimatError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
 def build_parser(chosen: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="animat",
         description="A LEGO EV3 rover that learns as an animal does.",
         epilog="example: animat demo",

@@ -7,9 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import ftfy
+
 from animat.errors import AnimatError
 
 MAX_CHARACTERS = 1_000_000
+MAX_BYTES = 4 * MAX_CHARACTERS
 COMMENT = "//"
 REMARK_HEADING = re.compile(r"(note|comment|remark|description)s?$", re.IGNORECASE)
 # In the middle of a word, as in 10A+//10B-, it is a slip that must not hide the rest of the line.
@@ -17,11 +20,18 @@ _COMMENT_START = re.compile(rf'(?<![^\s,;|"]){COMMENT}|{COMMENT}(?!\S)')
 
 
 def read_text(path: Path) -> str:
+    """A file's text, whether an editor or a spreadsheet saved it, on Windows or elsewhere."""
+    with path.open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise AnimatError(f"The file is over the limit of {MAX_BYTES:,} bytes.")
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            return file.read(MAX_CHARACTERS + 1)
-    except UnicodeDecodeError:
-        raise AnimatError("This is not UTF-8 text. Save it as plain text or CSV UTF-8.") from None
+        text, _ = ftfy.guess_bytes(data)
+    except UnicodeError:
+        text = "\0"
+    if "\0" in text:
+        raise AnimatError("This is not text. Save it as plain text or CSV.")
+    return text
 
 
 @contextmanager
@@ -37,8 +47,9 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     """The lines that say something, without their comments."""
     if len(text) > MAX_CHARACTERS:
         raise AnimatError(f"The file is over the limit of {MAX_CHARACTERS:,} characters.")
-    # NFKC undoes a word processor's ellipses and no-break spaces.
-    for number, line in enumerate(unicodedata.normalize("NFKC", text).splitlines(), 1):
+    # This undoes a word processor's ellipses, no-break spaces, curly quotes and minus signs.
+    text = ftfy.fixes.uncurl_quotes(unicodedata.normalize("NFKC", text)).replace("\u2212", "-")
+    for number, line in enumerate(text.splitlines(), 1):
         said = _COMMENT_START.split(line.lstrip("\ufeff"), maxsplit=1)[0]
         if said.strip(' \t,;|"`') and not re.fullmatch(r'"?sep=.?"?[,;\s]*', said):
             yield number, said

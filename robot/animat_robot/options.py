@@ -15,6 +15,7 @@ example: ./main.py --detach --run --task forage
 """
 
 from animat.errors import AnimatError, unknown
+from animat.typed_values import read_whole
 
 _SWITCHES = ("--help", "--run", "--calibrate", "--self-test", "--move", "--detach", "--stop")
 _WITH_VALUE = ("--task", "--seed")
@@ -32,9 +33,8 @@ def parse(argv: "list[str]") -> "dict[str, str]":
         if option in _WITH_VALUE and not words:
             raise AnimatError("{} needs a value.".format(option))
         options[option] = words.pop(0) if option in _WITH_VALUE else ""
-    seed = options.get("--seed", "0")
-    if not seed.isdecimal() or len(seed) > 15:
-        raise AnimatError("--seed takes a whole number of up to 15 digits.")
+    if "--seed" in options:
+        options["--seed"] = str(read_whole("--seed", options["--seed"], 0))
     if "--move" in options and "--self-test" not in options:
         raise AnimatError("--move goes with --self-test.")
     return options

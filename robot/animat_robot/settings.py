@@ -1,6 +1,7 @@
 """Every setting of `robot.ini`: its default, its meaning and the values that it may take."""
 
-from animat.errors import AnimatError, unknown
+from animat.errors import unknown
+from animat.typed_values import read_number, read_switch, read_whole
 from animat_robot.navigation.chart import checked_place
 from animat_robot.readers import KINDS
 
@@ -72,9 +73,6 @@ SETTINGS = tuple(Setting(*row) for row in (
 # fmt: on
 BY_NAME = {setting.name: setting for setting in SETTINGS}
 
-_TRUTH = {"yes": True, "true": True, "on": True, "1": True}
-_TRUTH.update(dict.fromkeys(("no", "false", "off", "0"), False))
-
 
 def convert(name: str, value: "Any") -> "Any":
     """A setting's value, as typed or as sent, in its own type."""
@@ -83,24 +81,14 @@ def convert(name: str, value: "Any") -> "Any":
     default, allowed = BY_NAME[name].default, BY_NAME[name].allowed
     text = str(value).strip()
     if isinstance(default, bool):
-        if text.lower() not in _TRUTH:
-            raise AnimatError("{} must be yes or no, not {!r}.".format(name, text))
-        return _TRUTH[text.lower()]
+        return read_switch(name, value)
     if name in ("start", "goal"):
         return checked_place(name, text, ("food", "none") if name == "goal" else ())
     if isinstance(default, str):
         if allowed and text.lower() not in allowed:
             raise unknown(name, text.lower(), allowed)
         return text.lower() if allowed else text
-    try:
-        number = type(default)(text.replace(",", "."))
-    except ValueError:
-        number = None
-    if number is None or not allowed[0] <= number <= allowed[1]:
-        raise AnimatError(
-            "{} must be a number from {} to {}, not {!r}.".format(name, *allowed, text)
-        )
-    return number
+    return (read_whole if isinstance(default, int) else read_number)(name, value, *allowed)
 
 
 class Settings:

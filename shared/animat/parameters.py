@@ -1,6 +1,7 @@
 """A learner's parameters: their presets, their ranges, and the keywords that override them."""
 
-from animat.errors import AnimatError, unknown
+from animat.errors import unknown
+from animat.typed_values import read_number, read_switch, read_whole
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,24 +21,11 @@ class Parameter:
         self.high = high
 
     def check(self, name: str, value: "Any") -> float:
-        """The value as this parameter's type, or an error that says what is allowed."""
-        kind = type(self.default)
-        try:
-            number = value.__float__()  # numpy's numbers too, but not text.
-        except (AttributeError, OverflowError, TypeError, ValueError):
-            number = float("nan")
-        if (
-            self.low <= number <= self.high
-            and (kind is bool or not isinstance(value, bool))
-            and (kind is float or number == int(number))
-        ):
-            return kind(number)
-        if kind is bool:
-            allowed = "true or false"
-        else:
-            noun = "whole number" if kind is int else "number"
-            allowed = "a {} from {:g} to {:g}".format(noun, self.low, self.high)
-        raise AnimatError("{} must be {}, not {}.".format(name, allowed, repr(value)[:60]))
+        """A value, or its typed text, as this parameter's type. An error says what is allowed."""
+        if isinstance(self.default, bool):
+            return read_switch(name, value)
+        read = read_whole if isinstance(self.default, int) else read_number
+        return read(name, value, self.low, self.high)
 
 
 def checked(table: "Mapping[str, Parameter]", keywords: "Mapping[str, object]") -> "dict[str, Any]":

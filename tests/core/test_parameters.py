@@ -26,7 +26,7 @@ def test_keywords_override_the_preset():
         ("paper", {"rate": float("nan")}, "rate must be a number"),
         ("paper", {"rate": True}, "rate must be a number"),
         ("paper", {"steps": 2.5}, "steps must be a whole number from 1 to 1000"),
-        ("paper", {"curious": "no"}, "curious must be true or false"),
+        ("paper", {"curious": "maybe"}, "curious must be true or false"),
     ],
 )
 def test_a_mistake_is_named(preset, keywords, message):
@@ -40,6 +40,6 @@ def test_any_value_is_taken_in_range_or_refused(name, value):
         taken = resolve(TABLE, "default", {name: value})[name]
     except AnimatError:
         return
-    assert taken == value
+    assert taken == value or isinstance(value, str)
     assert type(taken) is type(TABLE[name].default)
     assert TABLE[name].low <= taken <= TABLE[name].high

@@ -30,6 +30,7 @@ from typing import Any
 from animat.conditioning import PARAMETERS
 from animat.errors import AnimatError
 from animat.parameters import PRESETS, checked, resolve
+from animat.typed_values import read_number
 from animat_desktop.lab import amounts
 from animat_desktop.lab.conditioning import display
 from animat_desktop.lab.conditioning.cautions import cautions
@@ -75,7 +76,7 @@ def run(args: argparse.Namespace) -> None:
     outputs = Outputs([file] if file else [], [args.csv], args.out)
     interval_s = INTERVAL_S
     if args.interval is not None:
-        interval_s = amounts.number(args.interval, "The interval in seconds", 0, MAX_REST_S)
+        interval_s = read_number("The interval in seconds", args.interval, 0, MAX_REST_S)
     asked = None if args.seeds is None else amounts.seeds(args.seeds)
     results = run_study(protocol, _models(args, keywords, interval_s), asked, args.seed)
     if args.csv:
@@ -118,7 +119,7 @@ def _keywords(settings: list[str]) -> dict[str, Any]:
         name, _, value = (part.strip() for part in setting.partition("="))
         if not value:
             raise AnimatError("Give a parameter and its value, such as --set window=8.")
-        keywords[name.lower().replace("-", "_")] = amounts.value(value)
+        keywords[name.lower().replace("-", "_")] = value
     return checked(PARAMETERS, keywords)
 
 

@@ -4,6 +4,7 @@ configparser would drop the comments on writing, and takes the brick a second to
 """
 
 from animat.errors import AnimatError, unknown
+from animat.typed_values import as_typed
 from animat_robot.settings import BY_NAME, LEARNERS, SETTINGS, Settings, convert
 
 TYPE_CHECKING = False
@@ -16,7 +17,6 @@ MAX_BYTES = 100000
 
 _SECTIONS = {setting.section for setting in SETTINGS}.union(LEARNERS)
 _QUOTES = {'"': '"', "'": "'", "\u201c": "\u201d", "\u2018": "\u2019"}
-_SWITCH = "stay"  # Any yes-or-no setting, to read a learner's switches in the same words.
 
 
 class _Entry:
@@ -52,7 +52,7 @@ def updated(data: bytes, values: "dict[str, Any]") -> bytes:
     entries, headings = _scan(lines)
     added = {}  # type: dict[str, list[str]]
     for name in sorted(values):
-        text = _typed(_value(name, str(values[name])))
+        text = _typed(_value(name, values[name]))
         found = [entry for entry in entries if entry.name == name]
         for entry in found:
             line = lines[entry.row]
@@ -172,20 +172,13 @@ def _keywords(learner: str) -> "dict[str, Parameter]":
     return expectancy.PARAMETERS if learner == "expectancy" else conditioning.PARAMETERS
 
 
-def _value(name: str, text: str) -> "Any":
+def _value(name: str, value: "Any") -> "Any":
     learner, _, keyword = name.partition(".")
     if learner not in LEARNERS:
-        return convert(name, text)
+        return convert(name, value)
     table = _keywords(learner)
     if keyword not in table:
         raise unknown("parameter", keyword, table)
-    try:
-        if isinstance(table[keyword].default, bool):
-            value = convert(_SWITCH, text)
-        else:
-            value = float(text.replace(",", "."))
-    except ValueError:
-        value = text
     return table[keyword].check(keyword, value)
 
 
@@ -194,7 +187,7 @@ def _typed(value: "Any") -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if not isinstance(value, str):
-        return str(int(value) if value == int(value) else value)
+        return as_typed(value)
     if value.isprintable():
         if value[:1] not in _QUOTES and "#" not in value and ";" not in value:
             return value

@@ -82,6 +82,21 @@ def test_a_mistake_is_named_with_its_line(text, message):
     assert message in str(error.value)
 
 
+def test_the_file_of_the_first_release_opens():
+    settings = ini.parse((Path(__file__).parents[2] / "fixtures" / "robot-1.ini").read_bytes())
+    assert (settings.name, settings.wheel_mm, settings.speed_mm_s) == ("otter-42", 55.5, 200)
+    assert settings.expectancy == {"curious": False, "extinction_rate": 0.25, "max_links": 20000}
+    assert settings.conditioning == {"window": 4.5}
+
+
+def test_thousands_are_never_read_as_decimals_nor_decimals_written_as_thousands():
+    assert ini.parse(b"[expectancy]\nmax_links = 20,000").expectancy == {"max_links": 20000}
+    with pytest.raises(AnimatError, match="could mean 20000 or 20"):
+        ini.parse(b"[expectancy]\nmax_links = 20.000")
+    kept = ini.updated(b"", {"conditioning.window": 1.125})
+    assert ini.parse(kept).conditioning == {"window": 1.125}
+
+
 @pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
 def test_another_encoding_is_named_as_the_cause(encoding):
     with pytest.raises(AnimatError, match="UTF-8"):

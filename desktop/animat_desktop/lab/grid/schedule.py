@@ -7,6 +7,7 @@ from typing import Any
 
 from animat.errors import AnimatError, unknown
 from animat.parameters import PRESETS
+from animat.typed_values import read_number
 from animat_desktop.lab import amounts
 from animat_desktop.lab.grid import steps, titles, words
 from animat_desktop.lab.grid.steps import Step
@@ -163,7 +164,7 @@ class _Reader:
             action = PRESS if given[0].lower() == PRESS else given[0].upper()
             if action not in (*EIGHT_MOVES, PRESS):
                 raise unknown("action", action, (*EIGHT_MOVES, PRESS))
-            schedule.costs[action] = amounts.number(given[1], "A cost", 0.001, 1000)
+            schedule.costs[action] = read_number("A cost", given[1], 0.001, 1000)
         elif command == "maze" and given:
             schedule.maze = line[line.lower().index("maze") + len("maze") :].strip(' \t:=,;"')
         elif len(given) != 1:

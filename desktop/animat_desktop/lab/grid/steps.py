@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from animat.errors import AnimatError, unknown
-from animat_desktop.lab import amounts
+from animat.typed_values import read_number, read_whole
 from animat_desktop.lab.grid import words
 from animat_desktop.lab.grid.world import ANYWHERE, FOOD
 
@@ -27,23 +27,23 @@ class Step:
 
 
 def _steps(word: str) -> int:
-    return amounts.whole(word, "The number of steps", 0, MAX_STEPS)
+    return read_whole("The number of steps", word, 0, MAX_STEPS)
 
 
 def _times(word: str) -> int:
-    return amounts.whole(word, "The number of times", 1, MAX_REPEATS)
+    return read_whole("The number of times", word, 1, MAX_REPEATS)
 
 
 def _chance(word: str) -> float:
-    return amounts.number(word, "A chance", 0, 1)
+    return read_number("A chance", word, 0, 1)
 
 
 def _priority(word: str) -> float:
-    return amounts.number(word, "A priority", 0.001, 1000)
+    return read_number("A priority", word, 0.001, 1000)
 
 
 def _signs(word: str) -> int:
-    return amounts.whole(word, "The number of flickering signs", 0, MAX_FLICKER)
+    return read_whole("The number of flickering signs", word, 0, MAX_FLICKER)
 
 
 def _name(word: str) -> str:
@@ -70,7 +70,7 @@ LEVER_OPTIONS: dict[str, Reader] = {
     "ratio": _times,
     "interval": _steps,
     "chance": _chance,
-    "delay": lambda word: amounts.whole(word, "A delay", 1, 1000),
+    "delay": lambda word: read_whole("A delay", word, 1, 1000),
 }
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection
 
 from animat.parameters import PRESETS
-from animat_desktop.lab.amounts import SWITCHES
+from animat.typed_values import SWITCHES
 from animat_desktop.lab.grid.steps import FILLERS
 
 HEADINGS = ("command", "commands", "action")

@@ -6,8 +6,7 @@ from typing import Any
 
 from animat.errors import AnimatError, unknown
 from animat.expectancy import PARAMETERS
-from animat.parameters import checked
-from animat_desktop.lab import amounts
+from animat.typed_values import split_values
 from animat_desktop.typed import cells
 
 MAX_SWEEP = 50
@@ -46,15 +45,12 @@ def setting(words: list[str]) -> tuple[str, Any]:
     if len(words) != 2:
         raise AnimatError("Give a parameter and one value, such as extinction_rate=0.4.")
     name = parameter(words[0])
-    return name, checked(PARAMETERS, {name: amounts.value(words[1])})[name]
+    return name, PARAMETERS[name].check(name, words[1])
 
 
 def sweep(words: list[str]) -> tuple[str, tuple[Any, ...]]:
-    listed = words[1].split(",") if len(words) == 2 else words[1:]
-    if len(words) == 2 and (
-        amounts.THOUSANDS.fullmatch(words[1]) and "0" in (w[0] for w in listed)
-    ):
-        listed = []
+    whole = bool(words) and type(PARAMETERS[parameter(words[0])].default) is not float
+    listed = split_values(" ".join(words[1:]), whole)
     if not 2 <= len(listed) <= MAX_SWEEP or "" in listed:
         raise AnimatError(f"Give a parameter and 2 to {MAX_SWEEP} values, such as beta=0.1,0.2.")
     values = dict.fromkeys(setting([words[0], word])[1] for word in listed)
