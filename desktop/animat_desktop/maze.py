@@ -4,6 +4,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from string import ascii_uppercase
 
 from animat.errors import AnimatError, unknown
 from animat_desktop.mazes import generator, notation
@@ -27,11 +28,7 @@ class Maze:
     def __init__(self, layout: notation.Layout) -> None:
         self._grid = [list(row) for row in layout.grid]
         self.rows, self.cols = len(self._grid), len(self._grid[0])
-        marked: dict[str, list[Cell]] = {}
-        for row, symbols in enumerate(self._grid):
-            for col, symbol in enumerate(symbols):
-                if symbol.isalpha():
-                    marked.setdefault(symbol, []).append((row, col))
+        marked = self._marked()
         self.start: Cell | None = marked.pop(START)[0] if START in marked else None
         self.goals = marked.pop(GOAL, [])
         self.tags = {letter: marked.pop(letter) for letter in sorted(layout.tags)}
@@ -106,6 +103,31 @@ class Maze:
         self._grid[row][col] = WALL if wall else FLOOR
         self.changes += 1
 
+    def mark(self, cell: Cell, what: str) -> None:
+        """Lay "food" or a "tag" in a cell, or make it bare "floor". `text` then shows it."""
+        symbol = self.symbol(cell)
+        if symbol in (WALL, START, *self.doors):
+            kind = {WALL: "a wall", START: "the start"}.get(symbol, "a door")
+            raise AnimatError(f"{place(cell)} is {kind}, so nothing can lie there.")
+        letters = [*self.tags, *(x for x in "T" + ascii_uppercase if x not in (START, GOAL))]
+        tag = symbol if symbol in self.tags else next(x for x in letters if x not in self.doors)
+        symbols = {"floor": FLOOR, "food": GOAL, "tag": tag}
+        if what not in symbols:
+            raise unknown("mark", what, symbols)
+        self._grid[cell[0]][cell[1]] = symbols[what]
+        marked = self._marked()
+        self.goals = marked.get(GOAL, [])
+        self.tags = {x: marked[x] for x in sorted({*self.tags, tag}) if x in marked}
+        self.changes += 1
+
+    def _marked(self) -> dict[str, list[Cell]]:
+        marked: dict[str, list[Cell]] = {}
+        for row, symbols in enumerate(self._grid):
+            for col, symbol in enumerate(symbols):
+                if symbol.isalpha():
+                    marked.setdefault(symbol, []).append((row, col))
+        return marked
+
     def distances(
         self, sources: Iterable[Cell], moves: Mapping[str, Cell] = FOUR_MOVES
     ) -> dict[Cell, int]:
@@ -135,8 +157,9 @@ class Maze:
     def text(self) -> str:
         """The maze as a file that `parse` reads back the same."""
         lines = self.grid()
-        # A row of letters might be taken for a title.
+        # A row of letters might be taken for a title, and a door for another program's wall.
         lettered = any(row.lstrip(WALL).isalpha() for row in lines)
+        lettered = lettered or bool(notation.foreign_letters(lines))
         declared = {"doors": self.doors if lettered else (), "tags": self.tags}
         for kind, letters in {**declared, "shut": self.shut_doors}.items():
             if letters:

@@ -92,6 +92,9 @@ def test_a_word_processors_ellipsis_is_three_floor_cells():
         ("Maze\nS..G", "line 1: 'MAZE' could be a title or a row of doors"),
         ("#maze\nS...G", "line 1: '#MAZE' could be a title"),
         ("SAB\n....\n...G", "line 1: 'SAB' could be a title"),
+        ("S...\n.#.G\nOOO0", "line 3: Column 4 is '0'"),
+        ("S...\n.#.G\nOOO", "line 3: This row has 3 cells"),
+        ("S.X\nwall: X\nfloor: X", "line 3: X cannot stand for two"),
         ("SA.G\nshutt A", "line 2: .* Did you mean 'shut'"),
         ("SA.G\nshut A at first", "line 2: Give only letters"),
         ("SABG\n....\ntags AB", "line 3: Give only letters"),
@@ -112,9 +115,42 @@ def test_a_maze_that_makes_no_sense_is_refused_with_line_and_cause(text, cause):
 def test_a_missing_or_unreadable_file_is_named(tmp_path):
     with pytest.raises(AnimatError, match="Did you mean 'sutton'"):
         Maze.load("suton")
-    (tmp_path / "wide.txt").write_text(CLEAN, encoding="utf-16")
-    with pytest.raises(AnimatError, match=r"wide\.txt: This is not UTF-8"):
-        Maze.load(tmp_path / "wide.txt")
+    (tmp_path / "book.xlsx").write_bytes(b"PK\3\4\24\0\6\0")
+    with pytest.raises(AnimatError, match=r"book\.xlsx: This is not text"):
+        Maze.load(tmp_path / "book.xlsx")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252", "utf-8-sig"])
+def test_a_maze_is_read_as_windows_saves_it(encoding, tmp_path):
+    (tmp_path / "maze.txt").write_text("Zoë\u2019s maze\nS…G", encoding=encoding)
+    assert Maze.load(tmp_path / "maze.txt").text() == "S...G\n"
+
+
+@pytest.mark.parametrize(
+    ("grid", "legend", "ours"),
+    [
+        ("OOOO\nO.FO\nOOOO", "walls: O\ngoal: F", "####\n#.G#\n####"),
+        ("SFFF\nFHFH\nHFFG", "floor: F\nwall = h", "S...\n.#.#\n#..G"),
+        ("S.x\n..G", "walls: X", "S.#\n..G"),
+        ("1,1,1\n0,0,9", "wall:,1,\nfloor:,0,\ngoal:,9,", "###\n..G"),
+        ("%%%%\n%P.E", "wall: %\nstart: P\ngoal: E", "####\n#S.G"),
+        ("S.Z\n.ZZ\n..G", "wall: Z", "S.#\n.##\n..G"),
+    ],
+)
+def test_another_programs_notation_is_refused_until_a_legend_explains_it(grid, legend, ours):
+    with pytest.raises(AnimatError, match=r"such as '(wall|floor|goal): "):
+        Maze.parse(grid)
+    assert Maze.parse(f"From a paper\n{grid}\n{legend}").text() == ours + "\n"
+
+
+def test_food_and_tags_laid_by_hand_are_in_the_mazes_text():
+    maze = Maze.parse(CLEAN)
+    for cell, what in [((0, 3), "floor"), ((2, 0), "food"), ((1, 3), "floor"), ((0, 1), "tag")]:
+        maze.mark(cell, what)
+    assert maze.text() == "STB.\n.##.\nG.A.\ntags: T\n"
+    assert (maze.goals, maze.tags) == ([(2, 0)], {"T": [(0, 1)]})
+    with pytest.raises(AnimatError, match="r0c2 is a door"):
+        maze.mark((0, 2), "tag")
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
@@ -123,7 +159,15 @@ def test_every_built_in_maze_is_in_one_piece(name):
     assert len(maze.distances(maze.free_cells()[:1])) == len(maze.free_cells())
 
 
-PIECES = [*'#.#.#.SGABab\n\n\n ,;\t"/:\0', "tags: A\n", "shut B\n", "doors: A B\n", "title "]
+PIECES = [
+    *'#.#.#.SGABab\n\n\n ,;\t"/:\0',
+    "tags: A\n",
+    "shut B\n",
+    "doors: A B\n",
+    "title ",
+    "X",
+    "F",
+]
 
 
 @given(st.text() | st.lists(st.sampled_from(PIECES), max_size=12).map("".join))

@@ -17,6 +17,13 @@ DECLARATIONS = {"tags": "tags", "tag": "tags", "doors": "doors", "door": "doors"
 DECLARATIONS |= {"close": "shut", "closed": "shut"}
 FILLERS = ("AND", "DOOR", "DOORS")
 LEGEND = "Use # for a wall, . for floor, S, G, and other letters for doors and tags."
+#: A line such as `walls: X` says what another program's symbols stand for.
+MEANINGS = {"wall": WALL, "floor": FLOOR, "start": START, "goal": GOAL}
+MEANING = re.compile(
+    r'[\s"]*(wall|floor|start|goal)s?\s*[:=]((?:[\s,;"]*[^\s,;"](?![^\s,;"]))+)[\s,;"]*', re.I
+)
+#: The letters that other programs use for each. H is a hole, and T a tree.
+CUSTOMARY = {"wall": "XOWHT", "floor": "OF", "start": "P", "goal": "EF"}
 
 Line = tuple[int, list[str]]
 
@@ -30,21 +37,55 @@ class Layout:
 
 def parse(text: str) -> Layout:
     declared: dict[str, dict[str, int]] = {kind: {} for kind in DECLARATIONS.values()}
+    meanings: dict[int, str] = {}
     lines: list[Line] = []
     for count, (number, line) in enumerate(numbered_lines(text)):
         with blaming(f"line {number}"):
             if count == MAX_LINES:
                 raise AnimatError(TOO_LARGE)
             row = cells(line)
-            if declaration := _declaration(" ".join(row)):
+            if match := MEANING.fullmatch(line):
+                meant = MEANINGS[match[1].lower()]
+                for symbol in re.findall(r'[^\s,;"]', match[2].upper()):
+                    if meanings.setdefault(ord(symbol[0]), meant) != meant:
+                        raise AnimatError(f"{symbol} cannot stand for two things.")
+            elif declaration := _declaration(" ".join(row)):
                 kind, letters = declaration
                 declared[kind].update(dict.fromkeys(letters, number))
             else:
                 lines.append((number, row))
+    lines = [(number, _translated(row, meanings)) for number, row in lines]
     lines = _without_notes(lines, {*declared["tags"], *declared["doors"], START, GOAL})
     grid = _grid(lines)
     _check_letters("".join(grid), declared)
+    for letter, kind in foreign_letters(grid).items():
+        if not any(letter in letters for letters in declared.values()):
+            raise AnimatError(
+                f"{letter} could be a door, or another program's {kind}. Say which, on a line "
+                f"such as '{kind}: {letter}' or 'doors: {letter}'."
+            )
     return Layout(grid, set(declared["tags"]), set(declared["shut"]))
+
+
+def foreign_letters(grid: list[str]) -> dict[str, str]:
+    """The letters that may stand for something that the grid lacks, and what that is."""
+    symbols = "".join(grid)
+    found = {}
+    for letter in sorted(set(symbols) - set(MEANINGS.values())):
+        lacking = [kind for kind, symbol in MEANINGS.items() if symbol not in symbols]
+        kinds = [kind for kind in lacking if letter in CUSTOMARY[kind]]
+        if symbols.count(letter) > max(2, len(symbols) / 5):  # Too many cells for a door.
+            kinds += [kind for kind in lacking if kind in ("wall", "floor")]
+        if kinds:
+            found[letter] = kinds[0]
+    return found
+
+
+def _translated(row: list[str], meanings: dict[int, str]) -> list[str]:
+    """The row in our own symbols. A line of prose stays as it is."""
+    if meanings and " " not in _symbols(row).strip():
+        return [cell.upper().translate(meanings) for cell in row]
+    return row
 
 
 def _declaration(line: str) -> tuple[str, list[str]] | None:
@@ -90,11 +131,11 @@ def _without_notes(lines: list[Line], known_letters: set[str]) -> list[Line]:
     kept = []
     for index, (number, row) in enumerate(lines):
         symbols = _symbols(row)
-        if not plain[0] <= index <= plain[-1] and not set(symbols) <= known_letters | {WALL, FLOOR}:
-            word = symbols.lstrip(WALL).isalpha()
+        if not plain[0] <= index <= plain[-1] and not _is_row(symbols, known_letters):
             # One that is a cell too short or long may be the mistyped row of S or G.
             fits = abs(len(symbols) - width) <= bool(lacking.intersection(symbols))
-            if not SYMBOLS.issuperset(symbols) or (word and not fits):
+            word = symbols.lstrip(WALL).isalpha()
+            if " " in symbols or not (fits or (SYMBOLS.issuperset(symbols) and not word)):
                 continue
             if word:
                 raise AnimatError(
@@ -103,6 +144,13 @@ def _without_notes(lines: list[Line], known_letters: set[str]) -> list[Line]:
                 )
         kept.append((number, row))
     return kept
+
+
+def _is_row(symbols: str, known_letters: set[str]) -> bool:
+    """Whether a line has only a maze's symbols, or a run of one letter, which no word has."""
+    if set(symbols) <= known_letters | {WALL, FLOOR}:
+        return True
+    return " " not in symbols and bool(re.search(r"([A-Z])\1\1", symbols))
 
 
 def _grid(lines: list[Line]) -> list[str]:
@@ -133,10 +181,15 @@ def _grid(lines: list[Line]) -> list[str]:
 def _check_symbols(symbols: str, row: list[str]) -> None:
     if SYMBOLS.issuperset(symbols):
         return
-    if _is_wordy(row):
+    if _is_wordy(row) and " " in symbols:
         raise AnimatError(f"This is not a row of a maze. Start a comment with {COMMENT}.")
     column, symbol = next((i, each) for i, each in enumerate(symbols, 1) if each not in SYMBOLS)
-    raise AnimatError(f"Column {column} is {'blank' if symbol == ' ' else repr(symbol)}. {LEGEND}")
+    if symbol == " ":
+        raise AnimatError(f"Column {column} is blank. {LEGEND}")
+    raise AnimatError(
+        f"Column {column} is {symbol!r}. {LEGEND} Or say what it is, on a line such as "
+        f"'wall: {symbol}' or 'floor: {symbol}'. Start a title with {COMMENT}."
+    )
 
 
 def _check_letters(symbols: str, declared: dict[str, dict[str, int]]) -> None:

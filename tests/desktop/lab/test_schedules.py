@@ -71,7 +71,7 @@ def test_a_sweeps_values_may_be_set_apart_in_any_usual_way(values):
         ("explore many", "line 1: The number of steps must be a whole"),
         ("explore 1.000", "line 1: The number of steps: 1.000 could mean"),
         ("explore nan", "line 1: The number of steps must be a whole"),
-        ("set omega 1,000\nseek", "line 1: The number of steps: 1.000 could mean"),
+        ("set omega 1,000\nseek", "line 1: cancellation_level: 1,000 could mean"),
         ("set extintion_rate 0.1\nseek", "line 1: .* Did you mean 'extinction_rate'"),
         ("seek\nset beta 2", "line 2: extinction_rate must be a number from 0 to 1"),
         ("seeds 2\nseeds 3\nseek", "line 2: 'seeds' was given already, on line 1"),

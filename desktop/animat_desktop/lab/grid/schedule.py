@@ -13,6 +13,7 @@ from animat_desktop.lab.grid import steps, titles, words
 from animat_desktop.lab.grid.steps import Step
 from animat_desktop.lab.grid.world import PRESS
 from animat_desktop.maze import EIGHT_MOVES, Maze
+from animat_desktop.mazes.notation import MEANING
 from animat_desktop.typed import REMARK_HEADING, blaming, cells, numbered_lines, read_text
 
 EXAMPLE_FOLDER = Path(__file__).with_name("examples")
@@ -56,7 +57,12 @@ def is_schedule(path: Path) -> bool:
     with blaming(path):
         for _, line in numbered_lines(read_text(path)):
             first = re.match(r"[\s\",;|]*([a-z]*)", line.lower())
-            if first and first[1] in COMMANDS and first[1] != "shut":
+            if (
+                first
+                and first[1] in COMMANDS
+                and first[1] != "shut"
+                and not MEANING.fullmatch(line)
+            ):
                 balance += 1
             elif line.strip('#,;|" \t') and not re.search(r"[a-zA-Z]{3}|[-=*\d]", line):
                 balance -= 1
