@@ -1,17 +1,18 @@
-"""The robot's own log: all that is needed to run its controller again, with no desktop there.
+"""The robot's own log: all that it read and all that it reported, with no desktop there.
 
-One JSON value a line: a header, the memory file's records, then each Reading, and after it
-any decisions that it led to, so that a replay can tell if it has gone another way.
+It is JSON Lines (docs/stored.md). Showing it needs no controller, so any later release can.
 """
 
-import os
+import sys
+from collections import deque
 from operator import attrgetter
 
 from animat.messages import encode
 from animat.version import __version__
-from animat_robot.body import Reading
+from animat_robot.body import TICK_S, Reading
 from animat_robot.loop import Observer
 from animat_robot.storage.card import Writer, cannot_save
+from animat_robot.storage.log_files import LogFiles
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,105 +20,149 @@ if TYPE_CHECKING:
     from typing import Any
 
     from animat_robot.controller import Controller
+    from animat_robot.storage.memory import Memory
 
-FORMAT, VERSION = "animat-log", 1
-SUFFIX = ".jsonl"
-MAX_LOG_BYTES = 24 * 1024 * 1024  # About eleven hours.
-MAX_FOLDER_BYTES = 72 * 1024 * 1024
-MAX_LOGS = 50
+FORMAT, VERSION = "animat-log", 2
+GAP = "gap"  # What a heading comes after, if lines were lost before it.
+TELEMETRY_EVERY_S = 0.4
+MOST_TICKS_HELD = 3000  # While the card takes nothing, five minutes wait in about 0.7 MB.
 _WRITE_EVERY_TICKS = 10
-_MOST_TICKS_WAITING = 6000
-_fields = attrgetter(*Reading.__slots__)
-
-
-def logs_in(folder: str) -> "list[str]":
-    """The paths of the logs, oldest first. They are numbered, as the brick has no calendar."""
-    names = sorted(name for name in os.listdir(folder) if _number(name))
-    return [os.path.join(folder, name) for name in names]
-
-
-def _number(name: str) -> int:
-    digits = name[len("run-") : -len(SUFFIX)]
-    return int(digits) if digits.isdecimal() and name == "run-" + digits + SUFFIX else 0
+_MOST_PUT_OFF = 5  # Ticks that encoding waits for a quiet one.
+_CHANGE_STATUS = ("task", "setting", "forgot")
+_FIELDS = ("t", *sorted(set(Reading.__slots__) - {"t"}))
+_values_of = attrgetter(*_FIELDS)
+_WHOLE_MIND = b'{"mind":"whole"}'  # The records that follow are all that the mind has.
 
 
 class Journal(Observer):
-    """Make it before the first tick, with the memory file's `lines` that the mind was made from.
+    """Make it before the first tick, and put it before `memory` among the loop's observers.
 
-    A replay needs every Reading from the first, so a log that cannot go on ends; `ended` says why.
+    It encodes little: records come encoded from `memory`, and telemetry from the link if there is
+    one. The ticks that decide or learn are the longest, so their lines are encoded a little later.
     """
 
-    def __init__(
-        self,
-        folder: str,
-        controller: "Controller",
-        lines: "Iterable[bytes]" = (),
-        max_bytes: int = MAX_LOG_BYTES,
-    ) -> None:
-        self.path = None  # type: str | None
-        self.ended = None  # type: str | None
-        self._folder, self._max_bytes = folder, max_bytes
-        records = list(lines)
-        header = {
-            "format": FORMAT,
-            "version": VERSION,
-            "program": __version__,
-            "seed": controller.seed,
-            "paused": controller.paused,
-            "settings": controller.settings.public(),
-            "records": len(records),
-        }
-        self._waiting = [encode(header).encode(), *records]
-        self._bytes = sum(map(len, self._waiting)) + len(self._waiting)
-        self._ticks = 0  # Since the last write began.
+    def __init__(self, folder: str, controller: "Controller", memory: "Memory") -> None:
+        self.files = LogFiles(folder)
+        self._controller, self._memory = controller, memory
+        memory.on_lines = self._note_records
         self._writer = Writer()
+        self._queue = deque()  # type: deque[Any]  # Values to encode, and lines, in their order.
+        self._lines = self._heading(None)  # Those that are not yet on the card.
+        self._counts = {"moves": 0, "reached": 0, "rewards": 0}
+        self._t = self._telemetry_due = 0.0
+        self._ticks = self._ticks_held = self._put_off = 0
+        self._failing = False
+
+    def note_telemetry(self, payload: str) -> None:
+        """The link has encoded this tick's telemetry."""
+        self._queue.append(b'{"telemetry":' + payload.encode() + b"}")
+        self._telemetry_due = self._t + TELEMETRY_EVERY_S + 2.5 * TICK_S  # It will again.
 
     def after_tick(
         self, reading: Reading, events: "list[dict[str, Any]]", changed: "list[str]"
     ) -> None:
-        if not self.ended:
-            self._add(_fields(reading))
-            for event in events:
-                if event["kind"] == "decision":
-                    self._add({"decided": event.get("action")})
+        self._t = reading.t
+        self._queue.append(_values_of(reading))
+        if events:
+            self._note_events(events)
         self._ticks += 1
-        if self._ticks >= _WRITE_EVERY_TICKS and not self._writer.busy:
+        if (events or changed) and self._put_off < _MOST_PUT_OFF:
+            self._put_off += 1
+            return
+        if self._t >= self._telemetry_due:
+            self._note_own_telemetry()
+            self._encode(1)
+        else:
+            self._encode(max(1, len(self._queue) // 8))
+        self._put_off = 0
+        if self._ticks >= _WRITE_EVERY_TICKS:
             self._write()
-        elif self._ticks > _MOST_TICKS_WAITING:
-            self.ended = self.ended or "The card is too slow."
 
     def close(self) -> None:
+        self._note_own_telemetry()
+        error = sys.exc_info()[1]
+        self._queue.append({"end": "stopped" if error is None else repr(error)[:200]})
+        self._encode(len(self._queue))
         self._writer.wait()
-        self._write()
+        self._write(last=True)
         self._writer.wait()
 
-    def _add(self, value: "Any") -> None:
-        line = encode(value).encode()
-        self._bytes += len(line) + 1
-        if self._bytes > self._max_bytes:
-            self.ended = "The log is full."
-        else:
-            self._waiting.append(line)
+    def _heading(self, after: "str | None") -> "list[bytes]":
+        """All that a reader needs in order to begin here."""
+        controller, records = self._controller, self._memory.lines
+        heading = {
+            "format": FORMAT,
+            "version": VERSION,
+            "program": __version__,
+            "robot": controller.settings.name,
+            "seed": controller.seed,
+            "after": after,
+            "fields": _FIELDS,
+        }
+        lines = [encode(heading).encode(), encode({"status": controller.status()}).encode()]
+        return [*lines, _WHOLE_MIND, *records.values()]
 
-    def _write(self) -> None:
-        lines, self._waiting, self._ticks = self._waiting, [], 0
-        if self._writer.error:
-            self.ended = cannot_save("the log", self._writer.error)
-        elif lines:
-            self._writer.start(lambda: self._append(lines))
+    def _note_records(self, lines: "Iterable[bytes]", whole: bool) -> None:
+        self._queue.append(b"\n".join([_WHOLE_MIND, *lines] if whole else lines))
 
-    def _append(self, lines: "list[bytes]") -> None:
-        self.path = self.path or self._make_room()
-        with open(self.path, "ab") as file:
-            file.write(b"\n".join([*lines, b""]))
+    def _note_events(self, events: "list[dict[str, Any]]") -> None:
+        self._queue.append({"events": events})
+        changes_status = False
+        for event in events:
+            kind = event["kind"]
+            if kind == "decision":
+                self._counts["moves"] += 1
+            elif kind == "outcome":
+                self._counts["rewards"] += 1
+            elif kind == "goal" and event["what"] == "reached":
+                self._counts["reached"] += 1
+            elif kind in _CHANGE_STATUS:
+                changes_status = True
+        if changes_status:
+            self._queue.append({"status": self._controller.status()})
 
-    def _make_room(self) -> str:
-        os.makedirs(self._folder, exist_ok=True)
-        logs = logs_in(self._folder)
-        number = _number(os.path.basename(logs[-1])) + 1 if logs else 1
-        total = self._max_bytes
-        for age, path in enumerate(reversed(logs), 1):
-            total += os.path.getsize(path)
-            if age >= MAX_LOGS or total > MAX_FOLDER_BYTES:
-                os.remove(path)
-        return os.path.join(self._folder, "run-{:06d}{}".format(number, SUFFIX))
+    def _note_own_telemetry(self) -> None:
+        self._telemetry_due = self._t + TELEMETRY_EVERY_S - TICK_S / 2
+        self._queue.append({"telemetry": dict(self._controller.telemetry(), **self._counts)})
+
+    def _encode(self, reports: int) -> None:
+        """Encode up to this many reports, and the Readings before them, which cost less."""
+        queue = self._queue
+        while queue and reports:
+            value = queue.popleft()
+            reports -= type(value) is dict
+            self._lines.append(value if type(value) is bytes else encode(value).encode())
+
+    def _write(self, last: bool = False) -> None:
+        self._ticks_held += self._ticks
+        self._ticks = 0
+        if not self._writer.busy:
+            self._review_last_write()
+        if self._ticks_held > MOST_TICKS_HELD and not last:
+            self._queue.clear()
+            self._lines, self._ticks_held = self._heading(GAP), 0
+        if not self._writer.busy:
+            lines, count = self._lines, len(self._lines)
+
+            def write() -> None:
+                if self.files.append(b"\n".join([*lines[:count], b""]), last):
+                    del lines[:count]
+
+            self._writer.start(write)
+
+    def _review_last_write(self) -> None:
+        files, error = self.files, self._writer.error
+        if files.deleted:
+            self._tell("The card is nearly full. Deleted " + ", ".join(files.deleted) + ".")
+            files.deleted = []
+        if files.finished:
+            self._lines[:0] = self._heading(files.finished)
+            files.finished = None
+        if error is None:
+            self._ticks_held = 0
+        if self._failing != (error is not None):
+            self._failing = error is not None
+            self._tell(cannot_save("the log", error) if error else "The log is being saved again.")
+
+    def _tell(self, text: str) -> None:
+        self._controller.mind.emit("notice", text=text)

@@ -60,8 +60,9 @@ class Robot:
         self.console = Console(brick, controller)
         self.loop = Loop(self.console, controller)
         self.link = None
-        journal = Journal(os.path.join(home, LOGS_FOLDER), controller, lines=memory.lines.values())
-        observers = [journal, KeptSettings(home, controller.mind), memory.follow(controller.mind)]
+        memory.follow(controller.mind, settings)
+        journal = Journal(os.path.join(home, LOGS_FOLDER), controller, memory)
+        observers = [journal, KeptSettings(home, controller.mind), memory]
         if settings.broker:
             from animat_robot.link import Address, Connection, Link
 

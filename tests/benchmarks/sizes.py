@@ -25,6 +25,7 @@ from animat import messages
 from animat.memory import memory_file
 from animat_robot.journal import Journal
 from animat_robot.link.link import INTERVAL_S
+from animat_robot.storage.memory import Memory
 from support.brokers import Client
 from support.browser import dashboard, open_panel
 from support.monitor import LinkedRobot, Page, record
@@ -103,15 +104,15 @@ def robots(times, folder):
 
 def lesson(times, folder):
     robot = LinkedRobot()
-    _, lines = memory_file.decode(memory_file.encode(robot.records()))
-    journal = Journal(str(folder), robot.controller, lines.values())
-    robot.loop.observers.append(journal)
+    memory = Memory(str(folder / "memory.animat")).follow(robot.mind, robot.settings)
+    journal = Journal(str(folder), robot.controller, memory)
+    robot.loop.observers += [journal, memory]
     for _ in range(times * LESSON_S // 60):
         robot.pair()
         robot.run(47)
     robot.loop.close()
     record(folder / "lesson.mcap", robot)
-    for kind, path in (("recording", folder / "lesson.mcap"), ("robot's log", journal.path)):
+    for kind, path in (("recording", folder / "lesson.mcap"), ("robot's log", journal.files.path)):
         what = f"{LESSON_S // 60} minutes' {kind}"
         with command("replay", path) as (process, url), Page(url) as listener:
             listener.send("watch", robots=["rover"])

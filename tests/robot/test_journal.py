@@ -1,129 +1,229 @@
-"""The robot's own log: bounded, and enough to make the same decisions again."""
+"""The robot's own log: it stands alone, outlasts a full card, and says what it lacks."""
 
+import csv
 import json
 import random
+import shutil
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
 
 from animat.errors import AnimatError
-from animat.memory.memory_file import encode_record
-from animat.version import __version__
+from animat_desktop.cli import main
+from animat_desktop.maze import Maze
 from animat_desktop.monitor.recording.opening import open_recording
 from animat_desktop.monitor.recording.robot_log import RobotLog
+from animat_desktop.sim.simulation import Simulation
 from animat_robot import journal
-from animat_robot.journal import Journal, logs_in
-from animat_robot.loop import Observer
-from support.monitor import LinkedRobot
+from animat_robot.body import Reading
+from animat_robot.journal import Journal
+from animat_robot.settings import Settings
+from animat_robot.storage import log_files
+from animat_robot.storage.memory import Memory
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
-def logged(folder, task="forage", records=None, **options):
-    robot = LinkedRobot(task=task, records=records, password="hunter2")
-    lines = [encode_record(*record) for record in robot.records().items()]
-    robot.journal = Journal(str(folder), robot.controller, lines=lines, **options)
-    robot.loop.observers.append(robot.journal)
-    return robot
+class Robot(Simulation):
+    """A simulated rover whose card finishes each write within the tick."""
+
+    def __init__(self, home, task="condition"):
+        memory = Memory(str(home / "memory.animat"))
+        settings = Settings(task=task, stay=True, password="hunter2")
+        super().__init__(Maze.load("classroom"), settings, 1, records=memory.records)
+        memory.follow(self.controller.mind, settings)
+        self.journal = Journal(str(home / "logs"), self.controller, memory)
+        self.loop.observers += [self.journal, memory]
+        self._memory = memory
+
+    def tick(self):
+        super().tick()
+        self.journal._writer.wait()
+
+    def pair(self, times=1):
+        for _ in range(times):
+            self.order("cue", name="bell")
+            self.run(1)
+            self.order("outcome", name="food")
+            self.run(9)
+
+    def finish(self):
+        self._memory.close()
+        self.journal.close()
+        return Path(self.journal.files.path)
+
+    def learned(self):
+        return json.loads(json.dumps(self.controller.mind.records()))
 
 
-def finish(robot):
-    robot.loop.close()
-    return Path(robot.journal.path)
-
-
-class Events(list, Observer):
-    def after_tick(self, reading, events, changed):
-        self.extend(events)
-
-
-@pytest.mark.parametrize("task", ["forage", "condition", "train"])
-def test_the_logs_readings_give_the_controller_the_same_decisions(task, tmp_path):
-    earlier = LinkedRobot(task=task, seed=5)
-    earlier.run(60)
-    earlier.pair()
-    robot = logged(tmp_path, task, earlier.records())
-    robot.run(30)
-    robot.order("set", name="speed_mm_s", value=200)
-    robot.pair()
-    for cue in ("sit", "roll", "beg") * 2:
-        robot.order("cue", name=cue)
-        robot.run(12)
-    path = finish(robot)
-    log, replayed = RobotLog(path), Events()
-    log.loop.observers.append(replayed)
-    assert sum(1 for _ in log.ticks()) == 1150
-    assert sum(event["kind"] == "decision" for event in replayed) >= 3
-    assert replayed == list(robot.events) and log.diverged_at is None
-    assert log.loop.controller.mind.records() == robot.mind.records()
-    assert "hunter2" not in path.read_text()
-
-
-def rows_of(path):
+def shown(path):
+    """The telemetry, the events and the last mind that the dashboard gets from a log."""
     with open_recording(path) as recording:
-        rows = recording.history(*recording.tracks.values())["telemetry"]
-    return [row | {"boot": None} for row in rows]
+        found = list(recording.messages(lambda *_: True))
+        mirror = recording.last_mirror(*recording.tracks.values())
+    rows = [message for _, kind, message, _ in found if kind == "telemetry"]
+    events = [e for _, kind, message, _ in found if kind == "events" for e in message["events"]]
+    return rows, events, mirror
 
 
-def test_a_log_opens_as_the_recording_that_a_monitor_would_have_made(tmp_path):
-    robot = logged(tmp_path)
-    robot.run(40)
-    path = finish(robot)
-    sent = [row | {"boot": None} for row in robot.sent("telemetry")]
-    assert rows_of(path) == sent
-    path.write_bytes(path.read_bytes()[:-5003])
-    cut = rows_of(path)
-    assert len(sent) / 2 < len(cut) < len(sent) and cut == sent[: len(cut)]
+def notices(events):
+    return " ".join(event["text"] for event in events if event["kind"] == "notice")
 
 
-def test_a_replay_that_goes_another_way_stops_there_and_says_so(tmp_path, capsys):
-    robot = logged(tmp_path)
-    robot.run(60)
-    path = finish(robot)
-    lines = path.read_text().splitlines()
-    third = [n for n, line in enumerate(lines) if "decided" in line][2]
-    lines[third] = '{"decided": "up"}'
-    path.write_text("\n".join(lines))
-    t = json.loads(lines[third - 1])[0]
-    assert t - 0.5 < rows_of(path)[-1]["t"] <= t
-    assert f"up to {t:.1f} s only. From there this computer" in capsys.readouterr().err
-    path.write_text(path.read_text().replace(__version__, "0.0.1", 1))
-    assert rows_of(path) and "animat '0.0.1', which wrote it" in capsys.readouterr().err
+def exported(path, rows, tmp_path):
+    assert main(["export", str(path), "--csv", str(tmp_path / "out.csv"), "--rows", rows]) == 0
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file))
 
 
-def test_a_damaged_log_gives_rows_or_our_error(tmp_path):
-    robot = logged(tmp_path, "condition")
+@pytest.fixture
+def card(monkeypatch):
+    """Its `free` bytes are what the test says."""
+    card = type("Card", (), {"free": 10**9})
+    monkeypatch.setattr(log_files, "free_bytes", lambda folder: card.free)
+    return card
+
+
+@pytest.mark.parametrize("task", ["forage", "condition"])
+def test_a_log_holds_every_reading_every_event_and_the_mind(task, tmp_path):
+    earlier = Robot(tmp_path, task)
+    earlier.pair(2)
+    earlier.finish()
+    robot = Robot(tmp_path, task)
+    robot.order("set", name="speed_mm_s", value=200)
+    robot.pair(4)
+    path = robot.finish()
+    rows, events, mirror = shown(path)
+    assert path.name == "run-000002.jsonl" and "hunter2" not in path.read_text()
+    assert events == json.loads(json.dumps(list(robot.events)))
+    assert mirror.whole and mirror.records == robot.learned()
+    assert mirror.status["settings"]["speed_mm_s"] == 200
+    assert len(rows) > 80 and rows[-1]["mode"] == robot.telemetry()["mode"]
+    assert rows[-1]["moves"] == sum(event["kind"] == "decision" for event in events) > 0
+    readings = exported(path, "readings", tmp_path)
+    assert len(readings) == 400 and set(readings[0]) == set(Reading.__slots__)
+    assert "speed_mm_s" in readings[0]["orders"]
+
+
+def test_what_is_forgotten_is_gone_from_the_logs_mind(tmp_path):
+    robot = Robot(tmp_path)
+    robot.pair(2)
+    robot.order("forget")
+    robot.run(2)
+    assert shown(robot.finish())[2].records == robot.learned()
+
+
+@pytest.mark.parametrize("task", ["forage", "condition"])
+def test_a_log_of_the_first_release_opens_with_every_reading_and_decision(task, tmp_path, capsys):
+    path = FIXTURES / f"log-1-{task}.jsonl"
+    heading, *lines = map(json.loads, path.read_text().splitlines())
+    records, lines = dict(lines[: heading["records"]]), lines[heading["records"] :]
+    readings = [line for line in lines if isinstance(line, list)]
+    decided = [line["decided"] for line in lines if isinstance(line, dict)]
+    assert [row["action"] for row in exported(path, "decisions", tmp_path)] == decided != []
+    for rows in ("telemetry", "readings"):
+        table = exported(path, rows, tmp_path)
+        assert [[float(r["t"]), int(r["left_deg"])] for r in table] == [r[:2] for r in readings]
+        assert [json.loads(r["orders"] or "[]") for r in table] == [r[9] for r in readings]
+    assert shown(path)[2].records == records
+    assert "from animat 0.2.0" in capsys.readouterr().err
+
+
+def test_a_log_of_the_second_format_opens():
+    rows, events, mirror = shown(FIXTURES / "log-2-condition.jsonl")
+    assert rows[-1]["rewards"] == 2 and rows[-1]["p_reward"] > 0
+    assert [event["cues"] for event in events if event.get("came")] == [["bell"]] * 2
+    assert mirror.whole and any("bell" in key for key in mirror.records) and not notices(events)
+
+
+def test_a_card_that_is_full_for_a_while_loses_nothing(tmp_path, card):
+    robot = Robot(tmp_path)
+    robot.pair()
+    card.free = 0
+    with Path(robot.journal.files.path).open("ab") as file:
+        file.write(b'[10.1,"half a li')
+    robot.pair(2)
+    card.free = 10**9
+    robot.pair()
+    _, events, mirror = shown(robot.finish())
+    assert sum(event["kind"] == "outcome" for event in events) == 4 and mirror.lost == 0
+    assert "card is full" in notices(events) and "gap" not in notices(events)
+
+
+def test_a_card_that_is_full_for_long_leaves_a_marked_gap(tmp_path, card, monkeypatch, capsys):
+    monkeypatch.setattr(journal, "MOST_TICKS_HELD", 150)
+    robot = Robot(tmp_path)
+    robot.pair()
+    card.free = 0
+    robot.pair(2)
+    card.free = 10**9
+    robot.pair()
+    rows, events, mirror = shown(robot.finish())
+    [(before, after)] = [(a, b) for a, b in pairwise(rows) if b["seq"] > a["seq"] + 1]
+    assert 9 < before["t"] < 10 and 24 < after["t"] < 28 and rows[-1]["t"] > 39
+    assert "gap from 9." in notices(events) and "gap from 9." in capsys.readouterr().err
+    assert mirror.whole and mirror.records == robot.learned() and rows[-1]["rewards"] == 4
+
+
+def test_a_run_that_is_killed_or_fails_says_so(tmp_path):
+    robot = Robot(tmp_path)
     robot.run(5)
-    path, rng, refused = finish(robot), random.Random(1), 0
-    whole = path.read_bytes()
-    for _ in range(60):
-        data = bytearray(whole)
-        data[rng.randrange(len(data))] = rng.choice(b'0-9e"[{},\n\xff')
-        path.write_bytes(data)
+    assert "cut short" in notices(shown(Path(robot.journal.files.path))[1])
+    try:
+        raise KeyError("wheel")
+    except KeyError:
+        path = robot.finish()
+    assert notices(shown(path)[1]) == "The program failed here: KeyError('wheel')"
+
+
+def test_logs_are_kept_while_there_is_room_and_a_deletion_is_told(tmp_path, monkeypatch):
+    (logs := tmp_path / "logs").mkdir()
+    for name in ["notes.txt", *(f"run-{number:06}.jsonl" for number in range(1, 61))]:
+        (logs / name).touch()
+    robot = Robot(tmp_path)
+    robot.run(3)
+    assert len(list(logs.iterdir())) == 62
+    monkeypatch.setattr(
+        log_files, "free_bytes", lambda _: log_files.ROOM_BYTES + 60 - len(list(logs.iterdir()))
+    )
+    robot.run(3)
+    assert notices(robot.events).endswith("Deleted run-000001.jsonl, run-000002.jsonl.")
+    assert (logs / "notes.txt").exists() and (logs / "run-000003.jsonl").exists()
+
+
+def test_a_long_run_goes_on_in_a_new_file_that_stands_alone(tmp_path, monkeypatch):
+    monkeypatch.setattr(log_files, "MAX_LOG_BYTES", 25_000)
+    robot = Robot(tmp_path)
+    robot.pair(4)
+    _, events, mirror = shown(robot.finish())
+    assert mirror.records == robot.learned() and "began in run-" in notices(events)
+    logs = sorted((tmp_path / "logs").iterdir())
+    assert "goes on in the next log" in notices(shown(logs[0])[1])
+    assert sum(kind == "reading" for log in logs for kind, _ in RobotLog(log).entries()) == 400
+
+
+def test_a_log_that_is_deleted_in_the_run_begins_again(tmp_path):
+    robot = Robot(tmp_path)
+    robot.pair()
+    shutil.rmtree(tmp_path / "logs")
+    robot.pair()
+    assert shown(robot.finish())[2].records == robot.learned()
+
+
+@pytest.mark.parametrize("name", ["log-1-forage.jsonl", "log-2-condition.jsonl"])
+def test_a_damaged_log_opens_to_its_end_or_gives_our_error(name, tmp_path):
+    path, rng = tmp_path / name, random.Random(1)
+    lines = (FIXTURES / name).read_bytes().splitlines(keepends=True)[:120]
+    path.write_bytes(whole := b"".join(lines))
+    end = shown(path)[0][-1]["t"]
+    for _ in range(40):
+        at = rng.randrange(len(whole))
+        path.write_bytes(whole[:at] + bytes([rng.choice(b'\0-e"[{},\n\xff')]) + whole[at + 1 :])
         try:
-            assert rows_of(path)
+            assert shown(path)[0][-1]["t"] >= end - 0.7
         except AnimatError:
-            refused += 1
-    assert 0 < refused < 60
-    path.write_bytes(whole.replace(b'"version":1', b'"version":2'))
+            assert at < len(lines[0])
+    path.write_bytes(whole.replace(b'"version":', b'"version":9', 1))
     with pytest.raises(AnimatError, match="newer animat"):
-        rows_of(path)
-
-
-def test_a_log_stops_at_its_limit_and_old_logs_make_room(tmp_path, monkeypatch):
-    monkeypatch.setattr(journal, "MAX_FOLDER_BYTES", 25_000)
-    (tmp_path / "notes.txt").write_text("mine")
-    for _ in range(4):
-        robot = logged(tmp_path, "condition", max_bytes=10_000)
-        robot.run(30)
-        assert robot.journal.ended == "The log is full."
-        assert 9000 < finish(robot).stat().st_size <= 10_000
-    assert [Path(log).name for log in logs_in(tmp_path)] == ["run-000003.jsonl", "run-000004.jsonl"]
-    assert (tmp_path / "notes.txt").exists() and rows_of(Path(robot.journal.path))
-
-
-def test_a_card_that_cannot_be_written_ends_the_log_and_not_the_run(tmp_path):
-    (tmp_path / "file").touch()
-    robot = logged(tmp_path / "file" / "logs", "condition")
-    robot.until(lambda: robot.journal.ended)
-    robot.run(10)
-    assert robot.journal.ended.startswith("Cannot save the log")
-    assert not robot.journal._waiting
+        shown(path)

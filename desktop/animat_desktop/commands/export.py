@@ -1,6 +1,7 @@
 """Write a recording, or a robot's own log, as a CSV table.
 
 There is a row for each telemetry message, or with --rows for each decision, trial or event.
+From a robot's log, --rows readings gives all that its sensors read, ten times a second.
 Times are the robot's own seconds since it started, as on the dashboard's plots.
 
 examples:
@@ -10,6 +11,8 @@ examples:
 
 import argparse
 import math
+import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from tqdm import tqdm
@@ -17,13 +20,17 @@ from tqdm import tqdm
 from animat.errors import AnimatError, unknown
 from animat_desktop.monitor.export import ROWS, export_csv
 from animat_desktop.monitor.recording.opening import open_recording
+from animat_desktop.monitor.recording.robot_log import RobotLog, flat
+from animat_desktop.tables import write_csv
+
+READINGS = "readings"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", type=Path, metavar="FILE", help="a recording or log")
     add("--csv", type=Path, required=True, metavar="OUT", help="the table to write")
-    add("--rows", choices=ROWS, default="telemetry", help="what a row is (default: %(default)s)")
+    add("--rows", choices=(*ROWS, READINGS), default="telemetry", help="default: %(default)s")
     add("--robot", metavar="NAME", help="only this robot")
     add("--from", dest="since", type=float, default=-math.inf, metavar="T", help="the first time")
     add("--to", dest="until", type=float, default=math.inf, metavar="T", help="the last time")
@@ -32,9 +39,35 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if not args.since <= args.until:
         raise AnimatError("--from must be a time no later than --to.")
+    if args.csv.exists() and args.csv.samefile(args.file):
+        raise AnimatError("The table would replace the recording. Give --csv another name.")
+    count = _export_readings(args) if args.rows == READINGS else _export_messages(args)
+    if args.csv.is_file():  # Not into a pipe, which may be our own output.
+        print(f"{args.csv}: {count} rows of {args.rows}")
+
+
+def _export_readings(args: argparse.Namespace) -> int:
+    if args.file.suffix == ".mcap":
+        raise AnimatError("Only a robot's log has the readings. Try 'animat memory pull --logs'.")
+    log, count = RobotLog(args.file), 0
+    if args.robot not in (None, log.robot):
+        raise unknown("robot", args.robot, [log.robot])
+
+    def rows() -> Iterator[list[object]]:
+        nonlocal count
+        for kind, value in log.entries():
+            if kind == "reading" and args.since <= log.t <= args.until:
+                count += 1
+                yield list(flat(value).values())
+            elif kind in ("remark", "gap"):
+                print(f"animat: {args.file.name}: {value}", file=sys.stderr)
+
+    write_csv(args.csv, log.fields, rows())
+    return count
+
+
+def _export_messages(args: argparse.Namespace) -> int:
     with open_recording(args.file) as recording:
-        if args.csv.exists() and args.csv.samefile(args.file):
-            raise AnimatError("The table would replace the recording. Give --csv another name.")
         runs = [run for run in recording.tracks if args.robot in (None, run[0])]
         if not runs:
             raise unknown("robot", args.robot, {name for name, _ in recording.tracks})
@@ -42,6 +75,4 @@ def run(args: argparse.Namespace) -> None:
             total=recording.size, unit="B", unit_scale=True, delay=1, leave=False, disable=None
         ) as bar:
             span = args.since, args.until
-            count = export_csv(recording, args.csv, args.rows, runs, *span, bar.update)
-    if args.csv.is_file():  # Not into a pipe, which may be our own output.
-        print(f"{args.csv}: {count} rows of {args.rows}")
+            return export_csv(recording, args.csv, args.rows, runs, *span, bar.update)

@@ -10,6 +10,7 @@ from animat.errors import AnimatError
 from animat.memory import memory_file
 from animat_desktop.deploy.brick import Brick
 from animat_desktop.deploy.bundle import ON_BRICK
+from animat_desktop.memory_lock import locked_memory
 from animat_robot.storage import MEMORY_FILE
 from animat_robot.storage.memory_store import MemoryStore
 
@@ -61,10 +62,8 @@ class LocalMemory:
         return False
 
     async def replace(self, records: Records) -> str | None:
-        self._store.load()
-        if self._store.needs_repair and self.path.suffix != SUFFIX:
-            raise AnimatError(f"{self.path} is not a memory file.")
-        return self._store.replace(records)
+        with locked_memory(self.path) as store:
+            return store.replace(records)
 
     async def checksums(self, folder: str, pattern: str) -> dict[str, str]:
         return {path.name: checksum(path) for path in (self.path.parent / folder).glob(pattern)}

@@ -37,6 +37,16 @@ def write_whole(path: str, data: bytes, keep_as: "str | None" = None, mode: int 
             os.close(folder)
 
 
+def numbered(folder: str, start: str, end: str) -> "list[tuple[int, str]]":
+    """The number and the name of each file named start + digits + end, lowest first."""
+    found = []
+    for name in os.listdir(folder or "."):
+        digits = name[len(start) : len(name) - len(end)]
+        if digits.isdecimal() and name == start + digits + end:
+            found.append((int(digits), name))
+    return sorted(found)
+
+
 def cannot_save(what: str, error: Exception) -> str:
     cause = _CURES.get(getattr(error, "errno", 0)) or str(error).rstrip(".")
     return "Cannot save {}: {}.".format(what, cause)

@@ -9,15 +9,18 @@ from collections import deque
 
 from animat.memory import memory_file
 from animat_robot.loop import Observer
+from animat_robot.settings import LEARNERS
 from animat_robot.storage.card import Writer, cannot_save
-from animat_robot.storage.memory_store import MemoryStore
+from animat_robot.storage.memory_store import SETTINGS_KEY, MemoryStore
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable  # noqa: F401
     from typing import Any
 
     from animat.mind import Mind
     from animat_robot.body import Reading
+    from animat_robot.settings import Settings
 
 SAVE_EVERY_S = 3.0
 RECORDS_A_TICK = 4
@@ -27,12 +30,18 @@ _WARN_EVERY_S = 60.0
 
 
 class Memory(Observer):
-    """Make the mind from `records`, then add `follow(mind)` to the loop's observers."""
+    """Make the mind from `records`, then add `follow(mind, settings)` to the loop's observers.
+
+    A learner's setting may erase learning, at once or by degrees, as a lower max_links does. So a
+    backup is made whenever one has changed, in this run or since the last, and before forgetting.
+    """
 
     def __init__(self, path: str) -> None:
         self._store = MemoryStore(path)
         self.records = self._store.load()
         self.lines = self._store.lines  # Each record as last encoded.
+        #: Is given the lines that changed, or with True all the lines that there now are.
+        self.on_lines = lambda lines, whole: None  # type: Callable[[Iterable[bytes], bool], None]
         self._queue = deque()  # type: deque[str]
         self._queued = set()  # type: set[str]
         self._rate = RECORDS_A_TICK
@@ -43,8 +52,11 @@ class Memory(Observer):
         self._put_off = 0
         self._warned_at = None  # type: float | None
 
-    def follow(self, mind: "Mind") -> "Memory":
-        self._mind = mind
+    def follow(self, mind: "Mind", settings: "Settings") -> "Memory":
+        self._mind, self._settings = mind, settings
+        self._learners = self._store.settings
+        self._backed_up = []  # type: list[bytes]
+        self._note_settings()
         self.records = {}  # The mind has them now, and the brick has no room for two copies.
         if self._store.notices:
             kept = " What was damaged is set aside." if self._store.needs_repair else ""
@@ -57,6 +69,8 @@ class Memory(Observer):
         for event in events:
             if event["kind"] == "forgot":
                 changed = self._forget()
+            elif event["kind"] == "setting":
+                self._note_settings()
         busy = (events or changed or self._queue) and not self._backups  # Forgetting cannot wait.
         if self._queue:
             self._encode(self._rate)
@@ -101,19 +115,42 @@ class Memory(Observer):
                     del self.lines[key]
                 else:
                     self.lines[key] = line
+                self.on_lines((line or memory_file.encode_record(key, None),), False)
         if not self._queue:
             self._rate = RECORDS_A_TICK
 
     def _forget(self) -> "list[str]":
         """Drop all that the mind dropped at once, so that no save holds half of it."""
         keys = self._mind.record_keys()
-        kept = {key: self.lines[key] for key in keys if key in self.lines}
+        kept = {key: self.lines[key] for key in [*keys, SETTINGS_KEY] if key in self.lines}
         if len(kept) < len(self.lines):
-            self._backups.append(list(self.lines.values()))
+            self._back_up()
         self.lines, self._unsaved, self._save_due = kept, True, 0.0
+        self.on_lines(kept.values(), True)
         self._queue.clear()
         self._queued.clear()
         return keys
+
+    def _note_settings(self) -> None:
+        learners = {name: dict(getattr(self._settings, name)) for name in LEARNERS}
+        now = dict(learners, preset=self._settings.preset)  # type: Any
+        if now["preset"] == "default" and not any(learners.values()):
+            now = None
+        if now != self._learners:
+            self._back_up()
+            self._learners, self._unsaved = now, True
+            self.lines.pop(SETTINGS_KEY, None)
+            if now:
+                self.lines[SETTINGS_KEY] = memory_file.encode_record(SETTINGS_KEY, now)
+
+    def _back_up(self) -> None:
+        """Have the memory as it is now backed up before the next save, unless it just was."""
+        learned = self.lines.copy()
+        learned.pop(SETTINGS_KEY, None)
+        lines = list(learned.values())
+        if lines and lines != self._backed_up:
+            self._backed_up = lines
+            self._backups.append(list(self.lines.values()))
 
     def _save(self) -> None:
         lines, backups = list(self.lines.values()), len(self._backups)

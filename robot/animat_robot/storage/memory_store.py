@@ -4,11 +4,16 @@ import os
 
 from animat.errors import AnimatError
 from animat.memory import memory_file
-from animat_robot.storage.card import write_whole
+from animat_robot.storage import MEMORY_FILE
+from animat_robot.storage.card import numbered, write_whole
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+#: This record is not the mind's. It holds the learners' settings, unless they were the defaults.
+SETTINGS_KEY = "s:settings"
+_SUFFIX = os.path.splitext(MEMORY_FILE)[1]
 
 
 class MemoryStore:
@@ -18,12 +23,13 @@ class MemoryStore:
         self.path = str(path)
         self.notices = []  # type: list[str]  # What went wrong in `load`.
         self.lines = {}  # type: dict[str, bytes]  # The loaded records, as they were encoded.
+        self.settings = None  # type: Any  # Those that the loaded memory was last used with.
         self.previous = self._beside("previous")
         self._damaged = []  # type: list[str]
 
     def load(self) -> "dict[str, Any]":
-        """The last good records, or none. A file from a newer version is refused."""
-        self.notices, self.lines, self._damaged = [], {}, []
+        """The last good records, or none. A newer version's file is refused, as is no memory."""
+        self.notices, self.lines, self.settings, self._damaged = [], {}, None, []
         for path in (self.path, self.previous):
             name = os.path.basename(path)
             try:
@@ -40,7 +46,14 @@ class MemoryStore:
             else:
                 if path == self.previous:
                     self.notices.append("Using the last good save, {}.".format(name))
+                self.settings = records.pop(SETTINGS_KEY, None)
                 return records
+        if self.path in self._damaged and not self.path.endswith(_SUFFIX):
+            raise AnimatError(
+                "{} is not a memory file. Give another name, ending in {}.".format(
+                    self.path, _SUFFIX
+                )
+            )
         if self._damaged:
             self.notices.append("There is no good save to fall back on.")
         return {}
@@ -81,7 +94,8 @@ class MemoryStore:
         return "{}.{}{}".format(stem, kind, extension)
 
     def _unused(self, kind: str) -> str:
-        number = 1
-        while os.path.lexists(self._beside("{}-{}".format(kind, number))):
-            number += 1
-        return self._beside("{}-{}".format(kind, number))
+        """The newest has the highest number, even if an older one was deleted."""
+        folder, name = os.path.split(self.path)
+        stem, extension = os.path.splitext(name)
+        taken = numbered(folder, "{}.{}-".format(stem, kind), extension)
+        return self._beside("{}-{}".format(kind, taken[-1][0] + 1 if taken else 1))

@@ -12,6 +12,7 @@ from animat.memory import memory_file
 from animat.mind import Mind
 from animat_desktop.deploy.bundle import write_bundle
 from animat_desktop.maze import Maze
+from animat_desktop.memory_lock import locked_memory
 from animat_desktop.sim.simulation import Simulation
 from animat_robot.settings import Settings
 from animat_robot.storage.memory import BURST_TICKS, RECORDS_A_TICK, Memory
@@ -22,14 +23,15 @@ from support.programs import need
 class Robot:
     """A simulated rover whose card finishes each write within the tick, unless it is `slow`."""
 
-    def __init__(self, path, task="condition"):
+    def __init__(self, path, task="condition", **keywords):
         self.slow = False
         self.path = path
         memory = Memory(str(path))
         maze = Maze.parse("S..\n.#.\n..G")
-        self.simulation = Simulation(maze, Settings(task=task, stay=True), records=memory.records)
+        settings = Settings(task=task, stay=True, **keywords)
+        self.simulation = Simulation(maze, settings, records=memory.records)
         self.mind = self.simulation.controller.mind
-        self.simulation.loop.observers.append(memory.follow(self.mind))
+        self.simulation.loop.observers.append(memory.follow(self.mind, settings))
         self.close = self.simulation.loop.close
 
     def run(self, seconds):
@@ -205,6 +207,59 @@ def test_forgetting_keeps_a_backup_that_forgetting_again_does_not_spoil(taught, 
         assert Mind(records=saved(path)).conditioner.cues == []
     assert "t:tag:04" in saved(path)
     assert [saved(file) for file in path.parent.glob("*.backup-*")] == [learned]
+
+
+def backups(path):
+    return [MemoryStore(file).load() for file in sorted(path.parent.glob("*.backup-*"))]
+
+
+def test_a_learners_setting_that_differs_from_the_last_runs_makes_one_backup(path):
+    robot = Robot(path, "forage")
+    robot.run(90)
+    robot.close()
+    learned = saved(path)
+    for _ in range(2):
+        robot = Robot(path, "forage", expectancy={"max_links": 10})
+        robot.run(30)
+        robot.close()
+        assert backups(path) == [learned]
+    assert len(robot.mind.agent.links()) < len(Mind(records=learned).agent.links())
+
+
+def test_a_learners_setting_that_is_changed_in_a_run_makes_a_backup(taught, path):
+    taught.teach("horn")
+    taught.simulation.order("set", name="speed_mm_s", value=90)
+    taught.run(4)
+    learned = saved(path)
+    taught.simulation.order("set", name="conditioning.max_cues", value="2")
+    taught.run(4)
+    taught.teach("drum")
+    taught.close()
+    assert backups(path) == [learned]
+    assert len(taught.mind.conditioner.cues) < 4
+
+
+def test_the_newest_backup_has_the_highest_number(path):
+    store = MemoryStore(path)
+    for age in range(3):
+        store.replace({"n:age": age})
+    path.with_name("memory.backup-1.animat").unlink()
+    assert store.replace({}) == "memory.backup-3.animat"
+
+
+def test_a_file_that_is_no_memory_is_refused_untouched(tmp_path):
+    (tmp_path / "my.txt").write_text("S.G")
+    with pytest.raises(AnimatError, match="not a memory file"), locked_memory(tmp_path / "my.txt"):
+        pass
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["S.G"]
+
+
+def test_one_command_at_a_time_has_a_memory(path):
+    with locked_memory(path), pytest.raises(AnimatError, match="Another"), locked_memory(path):
+        pass
+    with locked_memory(path) as store:
+        store.replace({"n:age": 1})
+    assert saved(path) == {"n:age": 1}
 
 
 def test_damage_does_not_bring_a_forgotten_mind_back(taught, path):

@@ -20,6 +20,7 @@ from animat_desktop.monitor.digest import NONSENSE
 from animat_desktop.monitor.mirror import Mirror
 from animat_desktop.monitor.recording import container
 from animat_desktop.monitor.recording.container import CLOSING, OPENING
+from animat_desktop.monitor.recording.log_messages import messages_of_log
 from animat_desktop.monitor.recording.recorder import Recorder
 from animat_desktop.monitor.recording.recording import Recording
 from animat_desktop.monitor.recording.track import Track
@@ -34,8 +35,6 @@ def open_recording(path: Path) -> Iterator[Recording]:
     if is_mcap and (recording := _scan(path)).tracks:
         yield recording
         return
-    from animat_desktop.monitor.recording.robot_log import messages_of_log
-
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         source = _messages_of_any_mcap(path) if is_mcap else messages_of_log(path)
         recording = _transcribe(source, Path(folder) / "recording.mcap")

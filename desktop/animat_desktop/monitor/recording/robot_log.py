@@ -1,7 +1,6 @@
-"""Runs a robot's log through the controller again, to get the messages it would have sent."""
+"""Reads a robot's log of any version (docs/stored.md). No controller is run."""
 
 import json
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -9,75 +8,139 @@ from typing import Any
 from tqdm import tqdm
 
 from animat.errors import AnimatError
-from animat.version import __version__
-from animat_desktop.monitor.digest import NONSENSE
 from animat_desktop.monitor.mirror import Json
+from animat_desktop.monitor.recording.tap import Tap as Tap
 from animat_robot import journal
-from animat_robot.body import Body, Command, Reading
-from animat_robot.controller import Controller
-from animat_robot.link import Connection, Link
-from animat_robot.loop import Loop, Observer
-from animat_robot.settings import Settings
 
-MAX_BYTES = 4 * journal.MAX_LOG_BYTES
-_MAX_HEADER_BYTES = 64 * 1024
+MAX_BYTES = 100 * 1024 * 1024
+_MAX_HEADING_BYTES = 64 * 1024
+_FIELDS_OF_VERSION_1 = """
+    t left_deg right_deg range_mm gyro_deg bumped stalled tags buttons orders faults battery_v
+""".split()  # noqa: SIM905
+_OLD_LOG = (
+    "This log is from animat {}. It holds the readings, the orders, each decision's action and "
+    "the memory at the start, but not what the robot learned or believed."
+)
+_GAP = "The log has a gap from {:.1f} s to {:.1f} s: {}."
+_CUT_SHORT = (
+    "The log is cut short here: Back was pressed, the battery ran flat or the program was killed, "
+    "or the log was fetched while the robot ran."
+)
+
+#: A kind, and its value: "reading", "telemetry" or "status" (an object), "events" (a list),
+#: "record" (a key and a value), "mind" (a whole mind's records follow), "remark" or "gap" (a
+#: sentence about the log itself).
+Entry = tuple[str, Any]
 
 
-class RobotLog(Body, Observer):
-    """The fourth body: it reads from a log, and its wheels go nowhere."""
+class RobotLog:
+    """`t` is the time of the last Reading that `entries` gave."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
-        #: The time from which the controller has not decided as the robot did.
-        self.diverged_at: float | None = None
+        self.path, self.t = path, 0.0
         with path.open("rb") as file:
-            header = _parsed(file.readline(_MAX_HEADER_BYTES))
-            if not isinstance(header, dict) or header.get("format") != journal.FORMAT:
-                raise AnimatError(f"{path} is neither a recording (.mcap) nor a robot's log.")
-            if header.get("version") != journal.VERSION:
-                raise AnimatError(f"{path} was written by a newer animat. Upgrade to open it.")
-            if path.stat().st_size > MAX_BYTES:
-                raise AnimatError(f"{path} is over {MAX_BYTES >> 20} MB, more than any robot logs.")
-            self._lines = file.readlines()
-        self.program = str(header.get("program"))[:20]  # The version that wrote it.
-        records = dict(map(json.loads, self._lines[: header["records"]]))
-        self._move_to(header["records"])
-        settings = Settings(**header["settings"])
-        self.loop = Loop(self, Controller(settings, header["seed"], records, header["paused"]))
-        self.loop.observers.append(self)
+            heading = _parsed(file.readline(_MAX_HEADING_BYTES))
+        if not isinstance(heading, dict) or heading.get("format") != journal.FORMAT:
+            raise AnimatError(f"{path} is neither a recording (.mcap) nor a robot's log.")
+        if heading.get("version") not in range(1, journal.VERSION + 1):
+            raise AnimatError(f"{path} was written by a newer animat. Upgrade to open it.")
+        if path.stat().st_size > MAX_BYTES:
+            raise AnimatError(f"{path} is over {MAX_BYTES >> 20} MB, more than any robot logs.")
+        self._heading, self._old = heading, heading["version"] == 1
+        try:
+            self.robot = str(heading["settings"]["name"] if self._old else heading["robot"])
+            self.fields = _FIELDS_OF_VERSION_1 if self._old else list(map(str, heading["fields"]))
+        except (KeyError, TypeError):
+            raise AnimatError(f"The first line of {path} is damaged.") from None
 
-    def _move_to(self, number: int) -> None:
-        """`_line` becomes a Reading's list, a decision's dict, or None at the end."""
-        self._number = number
-        self._line = _parsed(self._lines[number]) if number < len(self._lines) else None
+    def entries(self) -> Iterator[Entry]:
+        """Everything in the log, in its order and in the terms of the present version."""
+        return self._upgraded() if self._old else self._present()
 
-    def ticks(self) -> Iterator[Reading]:
-        """Run to the end of the log, or to a cut in it."""
-        with tqdm(
-            total=len(self._lines), desc=self.path.name, delay=1, leave=False, disable=None
-        ) as bar:
-            while isinstance(line := self._line, list):
-                self._move_to(self._number + 1)
-                fields: list[Any] = [tuple(v) if isinstance(v, list) else v for v in line]
-                self._reading = Reading(*fields)
-                self.loop.tick()
-                bar.update(self._number - bar.n)
-                yield self._reading
+    def _present(self) -> Iterator[Entry]:
+        end = None
+        for kind, value in self._lines():
+            if kind == "end":
+                end = str(value)
+            elif kind == "heading":
+                if value.get("after") not in (None, journal.GAP):
+                    yield "remark", f"This run began in {str(value['after'])[:40]}."
+            else:
+                yield kind, value
+        if end == "continued":
+            yield "remark", "This run goes on in the next log."
+        elif end != "stopped":
+            yield "remark", f"The program failed here: {end[:200]}" if end else _CUT_SHORT
 
-    def read(self) -> Reading:
-        return self._reading
+    def _upgraded(self) -> Iterator[Entry]:
+        """Version 1 has no telemetry, so each Reading stands in for it."""
+        program, settings = str(self._heading.get("program"))[:20], self._heading["settings"]
+        yield "status", {"version": program, "task": settings.get("task"), "settings": settings}
+        yield "remark", _OLD_LOG.format(program)
+        yield "mind", None
+        moves, task = 0, settings.get("task")
+        for kind, value in self._lines():
+            if kind == "decided":
+                moves += 1
+                yield "events", [{"t": self.t, "kind": "decision", "action": value}]
+            elif kind != "heading":
+                yield kind, value
+            if kind == "reading":
+                for order in value["orders"] if isinstance(value["orders"], list) else ():
+                    if isinstance(order, dict) and order.get("do") in ("task", "protocol"):
+                        task = order.get("name", "protocol")
+                range_mm = value["range_mm"]
+                range_cm = range_mm / 10 if isinstance(range_mm, int) else None
+                yield "telemetry", flat(value) | {
+                    "task": task,
+                    "moves": moves,
+                    "range_cm": range_cm,
+                }
 
-    def apply(self, command: Command) -> None:
-        pass
+    def _lines(self) -> Iterator[Entry]:
+        lost = ""  # Why lines are missing since the last Reading.
+        with (
+            self.path.open("rb") as file,
+            tqdm(file, self.path.name, unit=" lines", delay=1, leave=False, disable=None) as lines,
+        ):
+            for line in lines:
+                match _parsed(line):
+                    case [int() | float() as t, *_] as values if (
+                        len(values) == len(self.fields) and 0 <= t < 1e9
+                    ):
+                        if lost:
+                            yield "gap", _GAP.format(self.t, t, lost)
+                        self.t, lost = t, ""
+                        yield "reading", dict(zip(self.fields, values, strict=True))
+                    case [str() as key, record]:
+                        yield "record", (key, record)
+                    case {"format": _} as heading:
+                        if heading.get("after") == journal.GAP:
+                            lost = "the card took nothing"
+                        yield "heading", heading
+                    case (
+                        {"telemetry": dict()}
+                        | {"status": dict()}
+                        | {"events": list()}
+                        | {"mind": _}
+                        | {"decided": _}
+                        | {"end": _}
+                    ) as report if (len(report) == 1):
+                        yield from report.items()
+                    case _ if line.strip():
+                        lost = lost or "the file is damaged there"
 
-    def after_tick(self, reading: Reading, events: list[Json], changed: list[str]) -> None:
-        logged = []
-        while isinstance(line := self._line, dict):
-            logged.append(line["decided"])
-            self._move_to(self._number + 1)
-        made = [event.get("action") for event in events if event["kind"] == "decision"]
-        if made != logged and self.diverged_at is None and line is not None:
-            self.diverged_at = reading.t
+
+def flat(reading: Json) -> Json:
+    """A Reading for a table: lists are written as JSON, and an empty one is no value."""
+    return {
+        name: (
+            (json.dumps(value, ensure_ascii=False) if value else None)
+            if isinstance(value, (list, dict))
+            else value
+        )
+        for name, value in reading.items()
+    }
 
 
 def _parsed(line: bytes) -> Any:
@@ -85,54 +148,3 @@ def _parsed(line: bytes) -> Any:
         return json.loads(line)
     except (ValueError, RecursionError):
         return None
-
-
-class Tap(Connection):
-    """Keeps what a link publishes."""
-
-    def __init__(self) -> None:
-        self.connected, self.session = True, 1
-        self.published: list[tuple[str, bytes]] = []
-
-    def start(self, *_: object, **__: object) -> None:
-        pass
-
-    ready = property(lambda _: True)
-
-    def publish(self, topic: str, payload: str, retain: bool = False) -> bool:
-        self.published.append((topic, payload.encode()))
-        return True
-
-    def take_messages(self) -> list[tuple[str, bytes, bool]]:
-        return []
-
-    def close(self) -> None:
-        pass
-
-
-def messages_of_log(path: Path) -> Iterator[tuple[str, bytes, int]]:
-    """The topic, payload and time of each message, as far as the replay is true to the run."""
-    try:
-        log, tap, time_ns = RobotLog(path), Tap(), 0
-        link = Link(log.loop.controller, tap)
-        link.boot = "log"
-        log.loop.observers.append(link)
-        for reading in log.ticks():
-            if log.diverged_at is not None:
-                ours = log.program == __version__
-                print(
-                    f"animat: {path.name} is shown up to {reading.t:.1f} s only. From there this "
-                    f"{'computer' if ours else 'version'} decides otherwise than the robot did."
-                    + ("" if ours else f" Open it with animat {log.program!r}, which wrote it."),
-                    file=sys.stderr,
-                )
-                return
-            time_ns = round(reading.t * 1e9)
-            while tap.published:
-                yield *tap.published.pop(0), time_ns
-        link.close()
-        yield from ((*message, time_ns) for message in tap.published)
-    except AnimatError:
-        raise
-    except NONSENSE:
-        raise AnimatError(f"{path} is a damaged log.") from None

@@ -1,0 +1,66 @@
+"""A robot's log as the messages that a monitor would have heard."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from animat import messages
+from animat.messages import DELTA, EVENTS, STATUS, TELEMETRY
+from animat_desktop.monitor.mirror import Json
+from animat_desktop.monitor.recording.robot_log import RobotLog
+
+_RECORDS_A_DELTA = 100
+_MOST_REMARKS = 10
+
+
+def messages_of_log(path: Path) -> Iterator[tuple[str, bytes, int]]:
+    """The topic, payload and time of each. The file's name stands for the run's id."""
+    log = RobotLog(path)
+    topics = {kind: messages.topic(log.robot, kind) for kind in messages.FROM_ROBOT}
+    for kind, message in _numbered(log):
+        payload = messages.encode(message | {"boot": path.stem[: messages.MAX_NAME]})
+        yield topics[kind], payload.encode(), round(log.t * 1e9)
+
+
+def _numbered(log: RobotLog) -> Iterator[tuple[str, Json]]:
+    seq = events = deltas = remarks = 0
+    records: Json = {}
+    reset = False
+    for kind, value in log.entries():
+        more = kind == "record"
+        if (records or reset) and (not more or len(records) == _RECORDS_A_DELTA):
+            deltas += 1
+            yield DELTA, {
+                "n": deltas,
+                "t": log.t,
+                "reset": reset,
+                "whole": not more,
+                "records": records,
+            }
+            records, reset = {}, False
+        if kind == "record":
+            records[value[0]] = value[1]
+        elif kind == "mind":
+            reset = True
+        elif kind == TELEMETRY:
+            seq += 1
+            yield TELEMETRY, value | {"seq": seq, "delta": deltas}
+        elif kind == STATUS:
+            yield STATUS, value | {"online": True}
+        elif kind in (EVENTS, "remark", "gap"):
+            if kind != EVENTS:
+                seq += kind == "gap"  # The page draws a gap where a number is skipped.
+                if (remarks := remarks + 1) <= _MOST_REMARKS:
+                    print(f"animat: {log.path.name}: {value}", file=sys.stderr)
+                value = [{"t": log.t, "kind": "notice", "text": value}]
+            events += 1
+            yield EVENTS, {"n": events, "events": value}
+    if records:
+        yield DELTA, {
+            "n": deltas + 1,
+            "t": log.t,
+            "reset": reset,
+            "whole": True,
+            "records": records,
+        }
+    yield STATUS, {"online": False}

@@ -1,0 +1,73 @@
+"""The files of the robot's logs. They are numbered, as the brick has no calendar."""
+
+import errno
+import os
+
+from animat_robot.storage.card import numbered
+
+MAX_LOG_BYTES = 24 * 1024 * 1024  # About three hours. A longer run goes on in the next file.
+CONTINUED = "continued"
+ROOM_BYTES = 20 * 1024 * 1024  # Old logs are deleted to keep this free, for a deploy or a backup.
+_LAST_BYTES = 2 * 1024 * 1024  # These are left for the memory, which matters more than a log.
+_SYNC_EVERY_WRITES = 5
+_START, _END = "run-", ".jsonl"
+
+
+def free_bytes(folder: str) -> int:
+    card = os.statvfs(folder)
+    return card.f_bavail * card.f_frsize
+
+
+class LogFiles:
+    """`append` runs in the writer's thread. Use `deleted` and `finished` between its calls."""
+
+    def __init__(self, folder: str) -> None:
+        self.path = ""
+        self.deleted = []  # type: list[str]  # The names of old logs that have made room.
+        self.finished = None  # type: str | None  # The name of a file that takes no more.
+        self._folder = folder
+        self._size = self._writes = 0
+
+    def append(self, data: bytes, last: bool) -> bool:
+        """Add whole lines. False if they must wait for a new file, as this one was deleted."""
+        if not self._size:
+            self._choose_path()
+        elif not os.path.exists(self.path):
+            self._finish()
+            return False
+        self._make_room()
+        full = self._size + len(data) > MAX_LOG_BYTES and not last
+        if full:
+            data += b'{"end":"%s"}\n' % CONTINUED.encode()
+        self._writes += 1
+        with open(self.path, "ab") as file:
+            file.truncate(self._size)  # A write that failed may have left a part of its lines.
+            file.write(data)
+            if last or full or self._writes % _SYNC_EVERY_WRITES == 0:
+                file.flush()
+                os.fsync(file.fileno())
+        self._size += len(data)
+        if full:
+            self._finish()
+        return True
+
+    def _choose_path(self) -> None:
+        os.makedirs(self._folder, exist_ok=True)
+        if not self.path:
+            logs = numbered(self._folder, _START, _END)
+            name = "{}{:06d}{}".format(_START, logs[-1][0] + 1 if logs else 1, _END)
+            self.path = os.path.join(self._folder, name)
+
+    def _finish(self) -> None:
+        self.finished, self.path, self._size = os.path.basename(self.path), "", 0
+
+    def _make_room(self) -> None:
+        if free_bytes(self._folder) >= ROOM_BYTES:
+            return
+        for _, name in numbered(self._folder, _START, _END):
+            path = os.path.join(self._folder, name)
+            if path != self.path and free_bytes(self._folder) < ROOM_BYTES:
+                os.remove(path)
+                self.deleted.append(name)
+        if free_bytes(self._folder) < _LAST_BYTES:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
