@@ -31,7 +31,8 @@ class Robot(Simulation):
     def __init__(self, home, task="condition"):
         memory = Memory(str(home / "memory.animat"))
         settings = Settings(task=task, stay=True, password="hunter2")
-        super().__init__(Maze.load("classroom"), settings, 1, records=memory.records)
+        maze = Maze.parse("S..\n.#.\n..G" if task == "forage" else ".\n.\n.\nS")
+        super().__init__(maze, settings, 1, records=memory.records)
         memory.follow(self.controller.mind, settings)
         self.journal = Journal(str(home / "logs"), self.controller, memory)
         self.loop.observers += [self.journal, memory]

@@ -88,7 +88,7 @@ def test_the_virtual_brick_carries_the_reader_that_is_named(sim, reader):
     [
         ("suton", "Did you mean 'sutton'"),
         ("--moves 0", "--moves must be from 1"),
-        ("--noise nan", "--noise must be from 0"),
+        ("--noise 6", "--noise must be from 0"),
         ("--kit giro", "Did you mean 'gyro'"),
         ("--kit none --floor-tags", "Add reader"),
         ("--task train --moves 5", "--seconds"),

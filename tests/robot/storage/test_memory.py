@@ -249,8 +249,8 @@ def test_the_newest_backup_has_the_highest_number(path):
 
 def test_a_file_that_is_no_memory_is_refused_untouched(tmp_path):
     (tmp_path / "my.txt").write_text("S.G")
-    with pytest.raises(AnimatError, match="not a memory file"), locked_memory(tmp_path / "my.txt"):
-        pass
+    with pytest.raises(AnimatError, match="not a memory file"):
+        MemoryStore(tmp_path / "my.txt").replace({})
     assert [file.read_text() for file in tmp_path.iterdir()] == ["S.G"]
 
 
