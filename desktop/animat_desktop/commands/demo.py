@@ -10,11 +10,14 @@ examples:
 
 import argparse
 import asyncio
+import time
 from pathlib import Path
 
 from animat_desktop.monitor.address import chosen_broker
 from animat_desktop.monitor.options import add_page_options, announce
 from animat_desktop.monitor.running import run_until_interrupted
+
+PAGE_WAIT_S = 30
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +41,19 @@ async def _demo(args: argparse.Namespace) -> None:
     async with monitoring(args.port, broker, args.record, args.host) as monitor:
         announce(monitor.url, monitor.view_url, not args.no_browser)
         robots = [explorer(args.seed), pavlov(args.seed)]
+
+        async def hold_for_the_page() -> None:
+            """A story's first part is over in seconds, which is less than a browser may take."""
+            deadline = time.monotonic() + PAGE_WAIT_S
+            while not monitor.fleet.listeners and time.monotonic() < deadline:
+                await asyncio.sleep(0.1)
+            for robot in robots:
+                robot.held = False
+
+        for robot in robots:
+            robot.held = args.seconds is None
         runs = [asyncio.create_task(robot.run(monitor.broker)) for robot in robots]
+        runs.append(asyncio.create_task(hold_for_the_page()))
         try:
             failed, _ = await asyncio.wait(
                 runs, timeout=args.seconds, return_when="FIRST_EXCEPTION"

@@ -14,7 +14,7 @@ EXPLORE_S = 300.0
 OWN_SPEED = 4
 
 
-def explorer(seed: int) -> LiveRobot:
+def explorer(seed: int) -> StoryRobot:
     maze = Maze.load("sutton")
     maze.shut("A")
     settings = Settings(name="explorer", task="forage", goal="none", after_goal="roam")

@@ -25,11 +25,12 @@ class StoryRobot(LiveRobot, Observer):
     ) -> None:
         super().__init__(simulation, title)
         self._script, self._own_speed = story(self), own_speed
+        self.held = False  #: The story waits for its audience.
         simulation.people.append(self._go_on)
         simulation.loop.observers.append(self)
 
     def _go_on(self) -> None:
-        if not self.simulation.controller.paused:
+        if not (self.held or self.simulation.controller.paused):
             next(self._script, None)
 
     def obey(self, order: dict[str, Any]) -> None:

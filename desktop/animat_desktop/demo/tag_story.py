@@ -13,7 +13,7 @@ from animat_robot.settings import Settings
 SPEED, OWN_SPEED = 2.2, 1
 
 
-def pavlov(seed: int) -> LiveRobot:
+def pavlov(seed: int) -> StoryRobot:
     settings = Settings(name="pavlov", task="condition", speed_mm_s=90)
     simulation = Simulation(open_floor(), settings, seed)
     return StoryRobot(simulation, "Learning a warning", _story, OWN_SPEED)

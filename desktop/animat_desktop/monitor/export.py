@@ -18,7 +18,7 @@ from animat_desktop.tables import write_csv
 ROWS = {
     "telemetry": "seq task state mode cost vbp p_reward",
     "decisions": "action",
-    "trials": "cues p",
+    "trials": "cues p p_after",
     "events": "kind",
 }
 MAX_COLUMNS = 500
@@ -78,7 +78,10 @@ def _utc(time_ns: int) -> str | None:
 
 
 def _trials(events: Iterable[Json]) -> Iterator[Json]:
-    """A protocol's trials, less those taken back; otherwise, each that the learner judged."""
+    """A protocol's trials, less those taken back; otherwise, each that the learner judged.
+
+    `p` is always the chance before the trial, and `p_after` the chance after it.
+    """
     trials: list[Json] = []
     protocol: dict[tuple[str, str], list[Json]] = {}  # What is done of each run's present one.
     prompted: dict[tuple[str, str], bool] = {}  # Unknown, if the recording began in mid-task.
@@ -99,6 +102,8 @@ def _trials(events: Iterable[Json]) -> Iterator[Json]:
             protocol.setdefault(run, []).append(event)
             trials.append(event)
         elif kind == "settled" and not prompted.get(run):
+            if "p_after" not in event:  # Version 0.2.0 gave only the chance after the trial, as p.
+                event["p_after"] = event.pop("p", None)
             trials.append(event)
         elif kind == "undone":
             done = protocol.get(run, [])

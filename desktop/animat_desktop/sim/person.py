@@ -1,14 +1,18 @@
 """Simulated people. Each follows a script: a generator that yields once a tick."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
+from itertools import count
 from typing import Any, TypeVar
 
+from animat.errors import AnimatError
 from animat_desktop.maze import Maze
 from animat_desktop.sim.scene import Scene
+from animat_desktop.sim.simulation import Simulation
 
 Result = TypeVar("Result")
 Script = Generator[None, None, Result]
 
+CARDS = ("red", "blue", "yellow", "green")  # The robot takes green for a reward.
 OBSTACLE_AT_MM = 140
 OBSTACLE_FOR_S = 2.5
 
@@ -26,7 +30,7 @@ class Person:
     def __init__(self, simulation: Scene) -> None:
         self.simulation = simulation
         self.world = simulation.world
-        self._tag_ids: dict[str, str] = {}
+        self._named: dict[str, str] = {}  # By this person, for each id.
 
     def follow(self, script: Script[Any]) -> None:
         """Act out a script while someone else runs the simulation."""
@@ -53,31 +57,67 @@ class Person:
             yield
         return True
 
+    def news(self) -> Iterator[list[dict[str, Any]]]:
+        """Each item is the robot's events since the item before."""
+        events = self.simulation.events
+        last = events[-1] if events else None
+        while True:
+            fresh = []
+            for event in reversed(events):
+                if event is last:
+                    break
+                fresh.append(event)
+            last = events[-1] if events else None
+            yield fresh[::-1]
+
     def event(
         self, kind: str, seconds: float = float("inf"), **fields: object
     ) -> Script[dict[str, Any] | None]:
         """The robot's next event of this kind and with these fields; None if none comes in time."""
-        events = self.simulation.events
-        deadline, last = self.world.t + seconds, events[-1] if events else None
-        while self.world.t < deadline:
-            yield
-            found: dict[str, Any] | None = None
-            for event in reversed(events):
-                if event is last:
-                    break
+        deadline = self.world.t + seconds
+        for news in self.news():
+            for event in news:
                 if event["kind"] == kind and fields.items() <= event.items():
-                    found = event
-            if found:
-                return found
-            last = events[-1] if events else None
+                    return event
+            if self.world.t >= deadline:
+                break
+            yield
         return None
 
+    def names(self) -> dict[str, str]:
+        """The name of each tag that the robot has one for. The virtual brick's are out of sight."""
+        if not isinstance(self.simulation, Simulation):
+            return {}
+        book = self.simulation.controller.mind.tags
+        return {tag_id: book.record(tag_id)["name"] for tag_id in book.record_keys()}
+
     def tag(self, name: str, role: str = "cue") -> str:
-        """The id of this person's tag of that name. A new one is named to the robot first."""
-        if name not in self._tag_ids:
-            self._tag_ids[name] = f"tag:04C0{len(self._tag_ids):04X}"
-            self.simulation.order("name_tag", tag=self._tag_ids[name], name=name, role=role)
-        return self._tag_ids[name]
+        """The id of the tag that has this name now, or of a card if the kit reads no tags.
+
+        If none has, a spare one is named to the robot first. An id is given back as it is.
+        """
+        if name.startswith(("tag:", "colour:")):
+            return name
+        names = self._named | self.names()
+        source = "tag:" if self.world.kit.reader else "colour:"
+        if not self.world.kit.reader:
+            names = {f"colour:{card}": card for card in CARDS} | names
+        for tag_id, known in names.items():
+            if known == name and tag_id.startswith(source):
+                return tag_id
+        if self.world.kit.reader:
+            spare: Iterator[str] = (f"tag:04C0{number:04X}" for number in count())
+        elif role == "reward":
+            return "colour:green"
+        else:
+            spare = (f"colour:{card}" for card in CARDS if card != "green")
+        taken = self._named.keys() | self.names().keys()
+        tag_id = next((each for each in spare if each not in taken), "")
+        if not tag_id:
+            raise AnimatError(f"No card is left to stand for {name}. Add reader to --kit.")
+        self._named[tag_id] = name
+        self.simulation.order("name_tag", tag=tag_id, name=name, role=role)
+        return tag_id
 
     def show(self, name: str, role: str = "cue", seconds: float = 0.6) -> Script[None]:
         """Hold up a tag by hand. Ends as it is about to be read."""

@@ -32,16 +32,21 @@ class Presenter(Person):
         yield from self.wait(6.0 - delay_s if obstacle else 6.0)
 
     def answer_prompts(self) -> Script[None]:
-        """Present whatever the protocol task asks for."""
-        answered = None
-        while True:
-            prompt = yield from self.event("prompt")
-            while prompt is not None and prompt is not answered:
-                answered = prompt
-                if prompt["planned"]:
-                    yield from self.trial(prompt["planned"])
-                events = reversed(self.simulation.events)
-                prompt = next((event for event in events if event["kind"] == "prompt"), None)
+        """Present the trial that is asked for now. A new prompt or a pause ends it at once."""
+        answering, trial = None, None
+        earlier = reversed(self.simulation.events)
+        asked = next((event for event in earlier if event["kind"] in ("prompt", "task")), None)
+        for news in self.news():
+            for event in news:
+                if event["kind"] in ("prompt", "task"):
+                    asked = event
+            wanted = asked if self.simulation.telemetry().get("state") == "running" else None
+            if wanted is not answering:
+                planned = wanted and wanted.get("planned")
+                answering, trial = wanted, self.trial(planned) if planned else None
+            if trial:
+                next(trial, None)
+            yield
 
     def acquisition_and_extinction(self) -> Script[None]:
         """For ever: six pairings of A with the obstacle, then six showings of A alone."""

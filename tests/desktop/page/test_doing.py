@@ -84,7 +84,7 @@ def test_a_parameter_is_changed_and_kept_or_else_put_back(monitor, visit, runnin
     field = panel.get_by_role("textbox", name="extinction_rate")
     field.fill("0,35")
     field.press("Enter")
-    acknowledged(page, "extinction_rate to 0.35")
+    acknowledged(page, "extinction_rate to 0,35")
     assert rover.mind.agent.parameters["extinction_rate"] == 0.35
     assert [event["keep"] for event in list(rover.events) if event["kind"] == "setting"] == [True]
 
@@ -118,7 +118,7 @@ def test_the_simulators_tools_change_its_world(monitor, visit, simulated):
     for tool, cell, label in [
         ("Wall or door", (0, 3), "Build a wall on r0c3"),
         ("Wall or door", (1, 2), "Shut door A"),
-        ("Tag", (2, 0), "Drop a tag on r2c0"),
+        ("Tag", (2, 0), "Drop a place tag on r2c0"),
         ("Carry", (2, 2), "Carry to r2c2"),
     ]:
         press(page, tool)
@@ -137,7 +137,7 @@ def test_the_simulators_tools_change_its_world(monitor, visit, simulated):
     with page.expect_download() as download:
         press(page, "Save the maze")
     saved = Maze.load(str(download.value.path()))
-    assert (saved.grid(), set(saved.shut_doors)) == (["S..#.", "..A..", "....G"], {"A"})
+    assert (saved.grid(), set(saved.shut_doors)) == (["S..#.", "..A..", "T...G"], {"A"})
 
 
 def test_a_protocol_is_stepped_through(monitor, visit, running):

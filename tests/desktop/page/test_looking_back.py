@@ -88,7 +88,7 @@ def test_a_drag_zooms_and_the_range_is_exported(page):
     page.get_by_role("button", name="Export").click()
     expect(page.locator("#export-menu")).to_contain_text(re.compile("From 0:(29|30) to"))
     with page.expect_download() as download:
-        page.get_by_role("link", name="CSV of telemetry").click()
+        page.get_by_role("button", name="CSV of telemetry").click()
     with download.value.path().open(encoding="utf-8-sig") as file:
         times = [float(row["t"]) for row in csv.DictReader(file)]
     assert (times[0], times[-1]) == pytest.approx((30, 60), abs=1.5)

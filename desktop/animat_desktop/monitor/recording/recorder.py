@@ -10,7 +10,7 @@ from animat.errors import AnimatError
 from animat_desktop.monitor.digest import Beliefs, thinned_events, weights_of
 from animat_desktop.monitor.mirror import Json, Mirror
 from animat_desktop.monitor.recording.container import CLOSING, OPENING, Writer
-from animat_desktop.monitor.recording.recording import Recording
+from animat_desktop.monitor.recording.recording import KEEP_EVERY, Recording
 from animat_desktop.monitor.recording.schemas import SCHEMAS
 from animat_desktop.monitor.recording.track import Track
 
@@ -19,7 +19,6 @@ SEGMENT_NS = 60 * 10**9
 SEGMENT_MESSAGES = 600
 _CHUNK_BYTES = 128 * 1024
 _CLOSINGS_A_FLUSH = 3  # So that a class that started together does not hold up the page together.
-_KEEP_EVERY = 12
 _KEPT_EVENTS = 40
 
 
@@ -68,7 +67,7 @@ class Recorder:
             segment.mirror = mirror
             segment.messages += 1
             if kind == messages.TELEMETRY:
-                if segment.rows % _KEEP_EVERY == 0:
+                if segment.rows % KEEP_EVERY == 0:
                     segment.telemetry.append(message)
                 segment.rows += 1
             elif kind == messages.EVENTS:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain, pairwise
 from pathlib import Path
 
 from animat import messages
@@ -14,8 +15,9 @@ from animat_desktop.monitor.mirror import Json, Mirror
 from animat_desktop.monitor.recording import container
 from animat_desktop.monitor.recording.track import Segment, Track
 
-MAX_ROWS, MAX_EVENTS = 4000, 3000
+MAX_ROWS, MAX_EVENTS, MAX_GAPS = 4000, 3000, 500
 DETAILED_SEGMENTS = 10
+KEEP_EVERY = 12  #: A segment's closing record keeps one in so many of its telemetry rows.
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,24 +53,29 @@ class Recording:
         own = [(kind, message) for _, kind, message, _ in found if message["boot"] == track.boot]
         return Mirror(**self._body(segment.start)), own
 
-    _read_again = lru_cache(maxsize=4)(_read)  # Playing reads one segment over and over.
+    _read_again = lru_cache(maxsize=8)(_read)  # Playing reads the same segments over and over.
 
     def mirror_at(self, track: Track, t: float) -> Mirror:
-        segments = track.segments(t, t, self.size)
-        if not segments:
-            raise AnimatError("Nothing of this run was recorded.")
-        opening, found = self._read_again(track, segments[0])
-        mirror = opening.copy()
-        passed = False
-        for kind, message in found:
-            if kind == messages.EVENTS:  # They are sent a little after they happen.
-                for event in message["events"]:
-                    if event["t"] <= t:
-                        mirror.note(event)
+        """All that had happened by `t`. Events and deltas arrive late, so nearby ones are read."""
+        read = []
+        for segment in track.segments(t, t, self.size, margin=1):
+            with suppress(AnimatError):
+                read.append(self._read_again(track, segment))
+        if not read:
+            raise AnimatError("That part of the run was not recorded, or is damaged.")
+        mirror = read[0][0].copy()
+        passed = False  # Whether messages that have no time of their own are now too late.
+        for kind, message in chain.from_iterable(found for _, found in read):
+            if kind == messages.EVENTS:
+                events = [event for event in message["events"] if event["t"] <= t]
+                if events:
+                    mirror.apply(kind, message | {"events": events})
                 continue
-            timed = kind in (messages.TELEMETRY, messages.DELTA)
-            passed = passed or (timed and message["t"] > t and mirror.telemetry is not None)
-            if not passed:
+            when = message.get("t", "")
+            later = when > t if messages.is_number(when) else passed
+            if later and mirror.telemetry:
+                passed = passed or kind == messages.TELEMETRY
+            else:
                 mirror.apply(kind, message)
         return mirror
 
@@ -83,16 +90,21 @@ class Recording:
         return None
 
     def history(self, track: Track, since: float = -math.inf, until: float = math.inf) -> Json:
-        """Telemetry and events for plots: the latest minutes in full, and the rest thinned."""
-        segments = track.segments(since, until, self.size)
+        """Telemetry and events for plots: the latest minutes in full, and the rest thinned.
+
+        The gaps, in which nothing was heard, are where the telemetry's `seq` skips.
+        """
+        segments = track.segments(since, until, self.size, margin=1)
         rows: list[Json] = []
         events: list[Json] = []
         beliefs = Beliefs()
+        sparse: set[int] = set()  # The `seq` of each row whose followers were thinned away.
         for n, segment in enumerate(segments):
             with suppress(AnimatError, OSError):  # A damaged or deleted part leaves a gap.
-                if segment.closed and 0 < n < len(segments) - DETAILED_SEGMENTS:
+                if segment.closed and 1 < n < len(segments) - DETAILED_SEGMENTS:
                     summary = self._body(segment.end)
                     rows += summary["telemetry"]
+                    sparse.update(row["seq"] for row in summary["telemetry"])
                     events += summary["events"]
                     beliefs = Beliefs()
                 else:
@@ -102,14 +114,24 @@ class Recording:
             for event in events
             if event["kind"] == "belief" and event["t"] < since
         }
+        gaps = [
+            {"from": before["t"], "to": after["t"]}
+            for before, after in pairwise(rows)
+            if after["seq"] - before["seq"] > (KEEP_EVERY if before["seq"] in sparse else 1)
+            and after["t"] > since
+            and before["t"] < until
+        ]
         rows = [row for row in rows if since <= row["t"] <= until]
         events = [*known.values(), *(event for event in events if since <= event["t"] <= until)]
+        lengths = sorted((gap["to"] - gap["from"] for gap in gaps), reverse=True)
+        shortest = min(lengths[:MAX_GAPS], default=0)
         early, late = rows[: -MAX_ROWS // 2], rows[-MAX_ROWS // 2 :]
         return {
             "from": rows[0]["t"] if rows else None,
             "to": rows[-1]["t"] if rows else None,
             "telemetry": thinned(early, MAX_ROWS // 2) + late,
             "events": thinned_events(events, MAX_EVENTS),
+            "gaps": [gap for gap in gaps if gap["to"] - gap["from"] >= shortest],
         }
 
     def _add_in_full(

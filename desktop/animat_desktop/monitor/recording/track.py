@@ -28,9 +28,10 @@ class Track:
         if len(self._ends) < len(self._starts):
             self._ends.append(offset)
 
-    def segments(self, since: float, until: float, size: int) -> list[Segment]:
-        """Those that hold these times, or else the nearest, in a file of `size` bytes."""
+    def segments(self, since: float, until: float, size: int, margin: int = 0) -> list[Segment]:
+        """Those that hold these times, and `margin` more each side, in a file of `size` bytes."""
         first, last = (max(bisect_right(self._times, t) - 1, 0) for t in (since, until))
+        first, last = max(first - margin, 0), last + margin
         found = []
         for n, start in enumerate(self._starts[first : last + 1], first):
             end = self._ends[n] if n < len(self._ends) else -size

@@ -6,7 +6,7 @@ const KEY = "animat.dashboard.1";
 
 export const kept = {
   theme: null, // null follows the system.
-  plots: {}, // For each task, the plots shown.
+  shown: {}, // For each task and plot switched on or off by hand, whether it is shown.
   lines: {}, // For each line switched on or off by hand, whether it is shown.
   ...stored(),
 };

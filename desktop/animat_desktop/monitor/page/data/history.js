@@ -1,5 +1,7 @@
 // A stretch of one run: its telemetry rows and its events, each in order of time.
 
+import { afterEvent } from "./moment.js";
+
 /** How many of these items, which are in order of `t`, come no later than `t`. */
 export function countUpTo(items, t) {
   let [low, high] = [0, items.length];
@@ -14,11 +16,12 @@ export function countUpTo(items, t) {
 export class History {
   revision = 0;
 
-  constructor({ from, to, telemetry = [], events = [] } = {}) {
+  constructor({ from, to, telemetry = [], events = [], gaps = [] } = {}) {
     this.from = from ?? telemetry[0]?.t ?? 0;
     this.to = to ?? this.from;
     this.rows = telemetry;
     this.events = events;
+    this.gaps = gaps; // Each {from, to} lies between two rows, and nothing was heard in it.
   }
 
   get size() {
@@ -26,7 +29,11 @@ export class History {
   }
 
   add(rows, events) {
-    this.rows.push(...rows);
+    for (const row of rows) {
+      const before = this.rows.at(-1);
+      if (row.seq > before?.seq + 1) this.gaps.push({ from: before.t, to: row.t });
+      this.rows.push(row);
+    }
     for (const event of events) this.events.splice(countUpTo(this.events, event.t), 0, event);
     this.to = Math.max(this.to, rows.at(-1)?.t ?? 0, events.at(-1)?.t ?? 0);
     this.revision++;
@@ -36,6 +43,27 @@ export class History {
   rowsAround(from, to) {
     const first = Math.max(0, countUpTo(this.rows, from) - 1);
     return this.rows.slice(first, countUpTo(this.rows, to) + 1);
+  }
+
+  /** The same rows, and between them one for each event that changed what they say. */
+  momentsAround(from, to) {
+    const rows = this.rowsAround(from, to);
+    let next = countUpTo(this.events, rows[0]?.t);
+    return rows.flatMap((row, i) => {
+      const moments = [row];
+      const end = rows[i + 1]?.t ?? to + 1;
+      for (; this.events[next]?.t < end; next++) {
+        const event = this.events[next];
+        if (event.t <= row.t) continue;
+        const moment = afterEvent(moments.at(-1), event);
+        moments[moments.length - (moment.t === moments.at(-1).t)] = moment;
+      }
+      return moments;
+    });
+  }
+
+  gapAt(t) {
+    return this.gaps.find(({ from, to }) => from < t && t < to);
   }
 
   eventsOf(...kinds) {

@@ -33,8 +33,19 @@ export class Playhead {
     return this.at ?? this.watch.history.to;
   }
 
+  /** The time that the plots can span: that of the run, and of any run compared with it. */
+  get extent() {
+    const runs = [this.watch, this.watch.rival].flatMap((watch) => watch?.history ?? []);
+    return {
+      from: Math.min(...runs.map(({ from }) => from)),
+      to: Math.max(...runs.map(({ to }) => to)),
+    };
+  }
+
   get range() {
-    const { from, to } = this.watch.history;
+    // The newest minutes of a live run are its own, whatever the other run's clock says.
+    const following = this.#end === null && Number.isFinite(this.#span);
+    const { from, to } = following ? this.watch.history : this.extent;
     const end = this.#end ?? Math.max(to, from + Math.min(this.#span, EMPTY_SPAN_S));
     return [Math.max(from, end - this.#span), end];
   }
@@ -50,6 +61,13 @@ export class Playhead {
     this.halt();
     this.at = this.#end = null;
     this.watch.forgetMoment();
+  }
+
+  /** A moment could not be had, so go back to the one that is still shown, or else to live. */
+  retreat(t) {
+    this.halt();
+    if (t !== undefined) this.at = t;
+    else if (!this.watch.replay) this.goLive();
   }
 
   /** Pause, or play on from here. */
@@ -113,7 +131,7 @@ export class Playhead {
   }
 
   #frame(end) {
-    const { from, to } = this.watch.history;
+    const { from, to } = this.extent;
     this.#end = Math.min(Math.max(to, this.range[1]), Math.max(end, from + this.#span));
     this.watch.fetchRange(...this.range);
     redraw();

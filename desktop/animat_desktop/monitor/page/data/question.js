@@ -6,9 +6,10 @@ export class Question {
   #next = null;
   #busy = false;
 
-  constructor(ask, onAnswer) {
+  constructor(ask, onAnswer, onError = () => {}) {
     this.ask = ask;
     this.onAnswer = onAnswer;
+    this.onError = onError;
   }
 
   async put(request) {
@@ -20,6 +21,7 @@ export class Question {
       this.#next = null;
       const answer = await this.ask(asked);
       if (answer?.type === asked.type) this.onAnswer(answer, asked);
+      else this.onError(answer?.error ?? "The monitor does not answer.", asked);
       redraw();
     }
     this.#busy = false;

@@ -1,7 +1,9 @@
 // One robot followed closely: its present, its history, and its state at the playhead.
 
 import { redraw } from "../draw.js";
+import { clock } from "../words/format.js";
 import { History } from "./history.js";
+import { momentOf } from "./moment.js";
 import { Playhead } from "./playhead.js";
 import { Question } from "./question.js";
 
@@ -12,6 +14,9 @@ const NEARBY_S = 240;
 export class Watch {
   latest = null; // The newest state; in a replay, the first.
   history = new History();
+  rival = null; // The watch of a second run, which shares the plots.
+  problem = null; // Why the last moment or table that was asked for could not be had.
+  #heard = null; // The newest state as the monitor has it.
   #past = null;
   #zoomed = null;
   #nearby = null;
@@ -21,13 +26,21 @@ export class Watch {
   #thinning = false;
 
   constructor(id, ask, replay) {
-    this.id = id;
+    this.id = this.label = id;
     this.replay = replay;
     this.ask = (request) => ask({ ...request, robot: id });
     this.playhead = new Playhead(this);
-    this.stateQuestion = new Question(this.ask, ({ state }) => {
-      this.#past = state;
-    });
+    this.stateQuestion = new Question(
+      this.ask,
+      ({ state }, { t }) => {
+        if (!this.playhead.live) this.#past = { ...momentOf(state), t };
+        this.problem = null;
+      },
+      (error, { t }) => {
+        this.tell(`${clock(t)} cannot be shown. ${error}`);
+        this.playhead.retreat(this.#past?.t);
+      },
+    );
     this.zoomQuestion = new Question(this.ask, ({ history }, { from, to }) => {
       this.#zoomed = { from, to, history: new History(history) };
     });
@@ -36,9 +49,19 @@ export class Watch {
     });
   }
 
-  /** What the panels show: the state at the playhead. */
+  /** What every panel shows. Until the monitor answers, its `t` is behind the playhead's. */
   get state() {
     return (this.playhead.live ? null : this.#past) ?? this.latest;
+  }
+
+  /** The stretch in which nothing was heard, if the moment shown lies in one. */
+  get gap() {
+    return this.playhead.live ? undefined : this.history.gapAt(this.state.t);
+  }
+
+  tell(problem) {
+    this.problem = problem;
+    redraw();
   }
 
   /** The history of what the plots show, in the finest detail at hand. */
@@ -55,7 +78,8 @@ export class Watch {
 
   /** A run begins to be watched, or the robot has restarted. */
   begin({ state, history }) {
-    this.latest = state;
+    this.#heard = state;
+    this.latest = momentOf(state);
     this.history = new History(history);
     this.#past = this.#zoomed = this.#nearby = this.#nearbyAt = null;
     this.#waiting = { rows: [], events: [] };
@@ -63,10 +87,10 @@ export class Watch {
   }
 
   update({ telemetry = [], events = [], status, world, mind }) {
-    const before = this.latest;
+    const before = this.#heard;
     if (!before) return;
     const row = telemetry.at(-1) ?? before.telemetry;
-    this.latest = {
+    this.#heard = {
       t: Math.max(row?.t ?? 0, events.at(-1)?.t ?? 0, before.t ?? 0),
       telemetry: row,
       status: status ?? before.status,
@@ -74,6 +98,7 @@ export class Watch {
       mind: mind ?? before.mind,
       last: { ...before.last, ...Object.fromEntries(events.map((event) => [event.kind, event])) },
     };
+    this.latest = momentOf(this.#heard);
     this.#waiting.rows.push(...telemetry);
     this.#waiting.events.push(...events);
     if (!this.#resting) this.#extendHistory();

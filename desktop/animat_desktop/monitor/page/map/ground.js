@@ -3,11 +3,12 @@
 import { list, objects } from "../data/values.js";
 import { svg } from "../draw.js";
 import { lettering } from "./lettering.js";
-import { around, boundsOf, cellOf, isCell, ORIGIN, squares } from "./places.js";
+import { around, boundsOf, cellOf, isCell, ORIGIN, placeName, squares } from "./places.js";
 
-/** {walls, floor, doors, marks, bounds}. `marks` are the start and the tags. */
-export function groundOf({ world, mind }) {
-  return list(world?.maze).length ? simulated(world, mind) : discovered(mind);
+/** {walls, floor, doors, marks, bounds, tape}. `marks` are the start and the tags. */
+export function groundOf({ world, mind, status }) {
+  const ground = list(world?.maze).length ? simulated(world, mind) : discovered(mind);
+  return { ...ground, tape: status?.settings?.floor === "tape" };
 }
 
 function simulated(world, mind) {
@@ -16,16 +17,20 @@ function simulated(world, mind) {
   );
   const tags = objects(world.tags)
     .filter(isCell)
-    .map((tag) => tagMark(tag, mind?.tags?.[tag.id]?.role));
-  const tagged = ({ row, col }) => tags.some((tag) => tag.row === row && tag.col === col);
+    .map((tag) => ({ role: mind?.tags?.[tag.id]?.role, ...tag }));
+  // A recording from 0.2.0 does not list the doors: there they are the letters with no tag.
+  const isDoor = ({ row, col, symbol }) =>
+    world.doors
+      ? list(world.doors).includes(symbol)
+      : !"#.SG".includes(symbol) && !tags.some((tag) => tag.row === row && tag.col === col);
   const starts = cells.filter(({ symbol }) => symbol === "S");
   return {
     walls: cells.filter(({ symbol }) => symbol === "#"),
     floor: cells.filter(({ symbol }) => symbol !== "#"),
     doors: cells
-      .filter((cell) => !"#.SG".includes(cell.symbol) && !tagged(cell))
+      .filter(isDoor)
       .map((door) => ({ ...door, shut: list(world.shut).includes(door.symbol) })),
-    marks: [...starts.map((start) => ({ ...start, kind: "start" })), ...tags],
+    marks: [...starts.map((start) => ({ ...start, kind: "start" })), ...tags.map(tagMark)],
     bounds: boundsOf([ORIGIN, ...cells]),
     enclosed: true,
   };
@@ -40,22 +45,34 @@ function discovered(mind) {
   const walls = seenAs("wall");
   const marks = notes
     .filter(([key, note]) => key.startsWith("tag ") && isCell(note))
-    .map(([, note]) => tagMark(note, note.role));
+    .map(([, note]) => tagMark(note));
   const explored = floor.length ? floor : [ORIGIN];
   const bounds = boundsOf([...explored.flatMap((cell) => around(cell, 1)), ...walls]);
   return { walls, floor, doors: [], marks, bounds };
 }
 
-const tagMark = ({ row, col }, role) => ({ row, col, kind: role === "reward" ? "food" : "tag" });
+const tagMark = ({ row, col, role }) => ({ row, col, kind: role === "reward" ? "food" : "tag" });
 
 /** What lies under everything else. */
-export function floorLayer({ floor, walls, enclosed }, { top, left, bottom, right }) {
+export function floorLayer({ floor, walls, enclosed, tape }, { top, left, bottom, right }) {
   const [x, y, width, height] = [left - 0.5, top - 0.5, right - left + 1, bottom - top + 1];
   return svg`
-    <rect class=${enclosed ? "enclosure" : "unknown"}
+    <rect class=${!enclosed ? "unknown" : tape ? "floor" : "enclosure"}
       x=${x} y=${y} width=${width} height=${height} rx="0.06" />
     <path class="floor" d=${squares(floor)} />
-    <path class="wall" d=${squares(walls)} />`;
+    <path class=${tape ? "floor" : "wall"} d=${squares(walls)} />`;
+}
+
+/** On a floor of tape, a line joins each two open cells that are side by side. */
+export function tapeLayer({ floor, doors }) {
+  const shut = new Set(doors.filter((door) => door.shut).map(placeName));
+  const cells = floor.filter((cell) => !shut.has(placeName(cell)));
+  const open = new Set(cells.map(placeName));
+  const line = ({ row, col }, down) =>
+    open.has(placeName({ row: row + down, col: col + 1 - down }))
+      ? `M${col} ${row}${down ? "v" : "h"}1`
+      : "";
+  return svg`<path class="tape" d=${cells.map((cell) => line(cell, 0) + line(cell, 1)).join("")} />`;
 }
 
 /** Lines a cell apart, for an open floor. */

@@ -1,5 +1,6 @@
 // What the map's marks mean.
 
+import { hasPlaces } from "../data/moment.js";
 import { html, nothing, svg } from "../draw.js";
 import { STAR } from "./ground.js";
 import { CROSS, hasPolicy, WARNING } from "./policy.js";
@@ -40,10 +41,12 @@ const ROAMING = [
   ),
 ];
 
-export function mapKey({ telemetry, mind }) {
-  const foraging = [
-    hasPolicy(mind) ? PLANNING : EXPLORING,
-    mind?.warned?.length ? WARNED : nothing,
-  ];
-  return html`<ul class="map-key">${telemetry?.task === "forage" ? foraging : ROAMING}</ul>`;
+const TAPE = entry("tape", svg`<path class="tape" d="M-.3 0h.6" />`);
+
+export function mapKey(state) {
+  const { telemetry, mind, status } = state;
+  const onGrid = [hasPolicy(state) ? PLANNING : EXPLORING, mind?.warned?.length ? WARNED : nothing];
+  return html`<ul class="map-key">
+    ${status?.settings?.floor === "tape" ? TAPE : nothing}${hasPlaces(telemetry) ? onGrid : ROAMING}
+  </ul>`;
 }

@@ -1,12 +1,14 @@
 // The map: the floor, the policy and the robot, in layers.
 
 import { choose, chosen } from "../data/choices.js";
+import { hasPlaces, standing } from "../data/moment.js";
 import { clamp } from "../data/values.js";
 import { cache, html, nothing, svg } from "../draw.js";
-import { floorLayer, gridLayer, groundOf, markLayer } from "./ground.js";
+import { floorLayer, gridLayer, groundOf, markLayer, tapeLayer } from "./ground.js";
 import { around, boundsOf, cellOf, ORIGIN, placeName, polyline, STEPS, squares } from "./places.js";
 import {
   arrowLayer,
+  entriesOf,
   hasPolicy,
   routeLayer,
   shadeLayer,
@@ -26,19 +28,20 @@ const slowLayers = cache();
 /** `onPick` is given the cell that is clicked, or chosen with the arrow keys and Enter. */
 export function map(watch, onPick) {
   const { state } = watch;
-  const { telemetry, world, mind } = state;
-  const foraging = telemetry?.task === "forage";
-  const seeking = telemetry?.period === "goal-directed" && telemetry.goal === mind?.goal;
-  const layout = JSON.stringify([world?.maze, world?.shut, world?.tags]);
-  const { ground, under, over } = slowLayers(watch, [layout, mind, foraging], () =>
-    layersOf(state, foraging),
+  const { telemetry, world, mind, status } = state;
+  const gridded = hasPlaces(telemetry);
+  const planning = hasPolicy(state);
+  const layout = JSON.stringify([world?.maze, world?.shut, world?.tags, status?.settings?.floor]);
+  const { ground, under, over } = slowLayers(watch, [layout, mind, gridded, planning], () =>
+    layersOf(state, gridded, planning),
   );
+  const seeking = planning && telemetry.period === "goal-directed";
   const trail = trailOf(watch.nearby, state);
   const pose = poseOf(state);
-  const open = !ground.enclosed && !foraging;
+  const open = !ground.enclosed && !gridded;
   const bounds = open ? openFloor(pose ?? ORIGIN) : ground.bounds;
   const { top, left, bottom, right } = bounds;
-  const lead = RIM + (foraging ? rulerRoom(bounds) : 0);
+  const lead = RIM + (gridded ? rulerRoom(bounds) : 0);
   const [width, height] = [right - left + 1 + lead + RIM, bottom - top + 1 + lead + RIM];
   const where = pose && placeName({ row: Math.round(pose.row), col: Math.round(pose.col) });
   const picker = onPick && pickerOf(bounds, cellOf(chosen.cell ?? where), onPick);
@@ -46,28 +49,31 @@ export function map(watch, onPick) {
     <div class="map">
       <svg viewBox="${left - 0.5 - lead} ${top - 0.5 - lead} ${width} ${height}"
         role=${picker ? "application" : "img"} tabindex=${picker ? 0 : nothing}
-        aria-label="Map of ${watch.id}${picker ? ". Arrow keys move, Enter picks a cell." : ""}"
+        aria-label="Map of ${watch.label}${picker ? ". Arrow keys move, Enter picks a cell." : ""}"
         @click=${picker?.click} @keydown=${picker?.key}>
         ${floorLayer(ground, bounds)} ${open ? gridLayer(bounds) : nothing} ${under}
-        ${seeking ? routeLayer(mind, telemetry.place) : nothing}
+        ${seeking ? routeLayer(mind, telemetry.place, standing(state, "decision")) : nothing}
         <polyline class="trail" points=${polyline(trail)} />
-        ${foraging ? goalLayer(telemetry.goal) : nothing} ${over}
+        ${gridded ? goalLayer(telemetry.goal) : nothing} ${over}
         ${picker ? pickLayer() : nothing} ${roverLayer(watch)}
       </svg>
       ${heldUp(state)}
     </div>`;
 }
 
-function layersOf(state, foraging) {
+function layersOf(state, gridded, planning) {
   const { mind } = state;
-  const ground = groundOf(foraging ? state : { world: state.world });
-  if (!foraging) return { ground, over: markLayer({ ...ground, marks: [] }) };
-
+  const ground = groundOf(gridded ? state : { ...state, mind: { tags: mind?.tags } });
+  const tape = ground.tape ? tapeLayer(ground) : nothing;
+  if (!gridded) return { ground, under: tape, over: markLayer(ground) };
+  // The robot may still believe in a way through a wall, but no arrow is drawn on one.
+  const walls = new Set(ground.walls.map(placeName));
+  const entries = planning ? entriesOf(mind).filter((cell) => !walls.has(placeName(cell))) : [];
   return {
     ground,
-    under: hasPolicy(mind) ? shadeLayer(mind) : visitedLayer(mind),
+    under: [planning ? shadeLayer(entries) : visitedLayer(mind, walls), tape],
     over: [
-      arrowLayer(mind),
+      arrowLayer(entries),
       markLayer(ground),
       weakLayer(mind),
       warnedLayer(mind),
@@ -102,8 +108,7 @@ function pickLayer() {
 }
 
 /** What a person is holding up to a simulated robot. */
-function heldUp({ world, mind, telemetry }) {
-  if (telemetry?.task === "forage" && !world?.showing) return nothing;
+function heldUp({ world, mind }) {
   const name = mind?.tags?.[world?.showing]?.name ?? String(world?.showing).replace(/^\w+:/, "");
   return html`<div class="held">
     ${world?.showing ? html`<span class="held-tag">Tag: ${name}</span>` : nothing}

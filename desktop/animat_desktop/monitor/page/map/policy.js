@@ -17,9 +17,13 @@ export const CROSS = svg`
 export const WARNING = svg`
   <g class="warned"><path d="M0-.21L.21.15H-.21z" /><path d="M0-.07V.02M0 .09v.005" /></g>`;
 
-export const hasPolicy = (mind) => Object.keys(mind?.policy ?? {}).length > 0;
+/** Whether the robot has a goal now, and knows a way to it from somewhere. */
+export const hasPolicy = ({ mind, telemetry }) =>
+  Boolean(telemetry?.goal) &&
+  telemetry.goal === mind?.goal &&
+  Object.keys(mind.policy ?? {}).length > 0;
 
-function entriesOf(mind) {
+export function entriesOf(mind) {
   return Object.entries(mind?.policy ?? {}).flatMap(([sign, [pv, action]]) => {
     const cell = cellOf(sign);
     return cell && placeName(cell) === sign && isNumber(pv) ? { ...cell, pv, action } : [];
@@ -27,8 +31,8 @@ function entriesOf(mind) {
 }
 
 /** Deeper the nearer the goal. By rank, as a failing door makes some costs huge. */
-export function shadeLayer(mind) {
-  const entries = entriesOf(mind).sort((a, b) => a.pv - b.pv);
+export function shadeLayer(unsorted) {
+  const entries = unsorted.toSorted((a, b) => a.pv - b.pv);
   const shades = Array.from({ length: SHADES }, () => []);
   let rank = 0;
   entries.forEach((entry, index) => {
@@ -42,14 +46,13 @@ export function shadeLayer(mind) {
 }
 
 /** With no goal there is no policy, so the map shows where the robot has been. */
-export function visitedLayer(mind) {
+export function visitedLayer(mind, walls) {
   const signs = new Set(list(mind?.links).flatMap((link) => (link.trials > 0 ? link.context : [])));
-  const cells = [...signs].flatMap((sign) => cellOf(sign) ?? []);
+  const cells = [...signs.difference(walls)].flatMap((sign) => cellOf(sign) ?? []);
   return svg`<path class="visited" d=${squares(cells, 0.97)} />`;
 }
 
-export function arrowLayer(mind) {
-  const entries = entriesOf(mind);
+export function arrowLayer(entries) {
   const arrow = ({ row, col, action }) => {
     const { row: dy, col: dx } = STEPS.get(action);
     const [x, y] = [col + 0.17 * dx, row + 0.17 * dy];
@@ -75,11 +78,12 @@ function onEdge(from, step, title, mark) {
   return svg`<g transform="translate(${col} ${row})"><title>${title}</title>${mark}</g>`;
 }
 
-/** The places that the policy leads through, from `place` on. */
-export function routeLayer(mind, place) {
+/** The places that the policy leads through, from `place` on. A decision made there comes first. */
+export function routeLayer(mind, place, decision) {
+  const leaving = decision?.sign === place && cellOf(decision.expects);
+  const next = (sign) => (leaving && sign === place ? decision.expects : mind.policy?.[sign]?.[2]);
   const signs = new Set();
-  for (let sign = place; sign && !signs.has(sign); sign = mind?.policy?.[sign]?.[2])
-    signs.add(sign);
+  for (let sign = place; sign && !signs.has(sign); sign = next(sign)) signs.add(sign);
   const cells = [...signs].flatMap((sign) => cellOf(sign) ?? []);
   // A goal such as food names no cell, so the last move says where it lies.
   const [from, goal] = [...signs].slice(-2);

@@ -1,11 +1,12 @@
 // The robot on the map: where it is, where it has been, and what it has in front of it.
 
+import { hasPlaces } from "../data/moment.js";
 import { clamp, isNumber } from "../data/values.js";
 import { cache, nothing, svg } from "../draw.js";
 import { lettering } from "./lettering.js";
 import { isCell } from "./places.js";
 
-const TRAIL_S = { forage: 45, other: 15 }; // Odometry alone soon drifts.
+const TRAIL_S = { grid: 45, open: 15 }; // Odometry alone soon drifts.
 const TOP_SPEED = 0.7; // Cells a second. Anything faster was a carry.
 const TRUTH_LAG_S = 0.3; // Of wall time, between a simulator's message and its robot's.
 const SONAR_AHEAD = 0.25;
@@ -14,9 +15,9 @@ const LIGHTS = ["green", "amber", "red"];
 
 const turned = cache();
 
-/** A forager is drawn where it believes it is. Other tasks have only odometry, which drifts. */
+/** On a grid it is drawn where it believes it is. Elsewhere it has only odometry, which drifts. */
 export function poseOf({ telemetry, world }) {
-  const poses = telemetry?.task === "forage" ? [telemetry, world?.pose] : [world?.pose, telemetry];
+  const poses = hasPlaces(telemetry) ? [telemetry, world?.pose] : [world?.pose, telemetry];
   return poses.find(isCell) ?? null;
 }
 
@@ -26,7 +27,9 @@ export function trailOf(history, state) {
   if (!isCell(now)) return [];
   const angle = ((pose.heading - now.heading) * Math.PI) / 180 || 0;
   const [sin, cos] = [Math.sin(angle), Math.cos(angle)];
-  const rows = history.rowsAround(now.t - (TRAIL_S[now.task] ?? TRAIL_S.other), now.t);
+  const lately = now.t - (hasPlaces(now) ? TRAIL_S.grid : TRAIL_S.open);
+  const heard = history.gaps.findLast(({ to }) => to <= now.t)?.to ?? lately;
+  const rows = history.rowsAround(Math.max(lately, heard), now.t);
   const recent = rows.filter((row) => row.t < now.t && row.task === now.task && isCell(row));
   const trail = [...recent, now].map(({ t, row, col }) => ({
     t,
@@ -65,14 +68,15 @@ export function roverLayer(watch) {
 /** A simulated robot's true place, where it is not the one that it believes in. */
 function truthLayer({ world }, pose) {
   const truth = world?.pose;
-  if (!isCell(truth) || !tooFar(truth, pose, TRUTH_LAG_S * world.speed)) return nothing;
+  if (!isCell(truth) || !(world.untold || tooFar(truth, pose, TRUTH_LAG_S * world.speed)))
+    return nothing;
   return svg`
     <circle class="truth" cx=${truth.col} cy=${truth.row} r=".32" />
     ${lettering("truth-name", truth.col, truth.row, "really")}`;
 }
 
 function aheadLayer({ telemetry, world, status }) {
-  if (telemetry?.task === "forage") return nothing;
+  if (hasPlaces(telemetry)) return nothing;
   const cells = (mm) => mm / (Number(status?.settings?.cell_mm) || DEFAULT_CELL_MM);
   const range = isNumber(telemetry?.range_cm) ? Math.min(1.2, cells(telemetry.range_cm * 10)) : 0;
   const half = range * Math.tan(Math.PI / 12);

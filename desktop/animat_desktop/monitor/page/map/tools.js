@@ -1,11 +1,25 @@
 // What a click on a cell does.
 
 import { choose, chosen } from "../data/choices.js";
+import { takes } from "../data/moment.js";
 import { html, nothing } from "../draw.js";
 import { groundOf } from "./ground.js";
 import { placeName } from "./places.js";
 
 const isAt = (cell) => (other) => other.row === cell.row && other.col === cell.col;
+
+const marker = (kind, name, thing) => ({
+  id: kind,
+  name,
+  hint: `Pick a cell to drop ${thing} on it, or to lift what is there.`,
+  simulated: true,
+  order: (cell, { marks }) => {
+    const lying = marks.find((mark) => mark.kind !== "start" && isAt(cell)(mark));
+    const tag = kind === "food" ? kind : `tag:${placeName(cell)}`;
+    const label = lying ? `Lift the ${lying.kind} from` : `Drop ${thing} on`;
+    return [`${label} ${placeName(cell)}`, { do: "sim.tag", ...cell, tag: lying ? null : tag }];
+  },
+});
 
 // Each tool's `order` gives the receipt's label and the order for a cell.
 const TOOLS = [
@@ -14,7 +28,7 @@ const TOOLS = [
     id: "goal",
     name: "Goal",
     hint: "Pick a cell to send the robot there.",
-    task: "forage",
+    needs: "goal",
     order: (cell) => [`Go to ${placeName(cell)}`, { do: "goal", place: placeName(cell) }],
   },
   {
@@ -33,29 +47,20 @@ const TOOLS = [
       return [label, { do: "sim.wall", ...cell, wall }];
     },
   },
-  {
-    id: "tag",
-    name: "Tag",
-    hint: "Pick a cell to drop a floor tag on it, or to lift the one that is there.",
-    simulated: true,
-    order: (cell, { marks }) => {
-      const lift = marks.some((mark) => mark.kind !== "start" && isAt(cell)(mark));
-      const label = `${lift ? "Lift the" : "Drop a"} tag on ${placeName(cell)}`;
-      return [label, { do: "sim.tag", ...cell, tag: lift ? null : `tag:${placeName(cell)}` }];
-    },
-  },
+  marker("food", "Food", "food"),
+  marker("tag", "Tag", "a place tag"),
   {
     id: "carry",
     name: "Carry",
-    hint: "Pick a cell to put the robot down on it.",
+    hint: "Pick a cell to put the robot down on it. It is told only of the start.",
     simulated: true,
     order: (cell) => [`Carry to ${placeName(cell)}`, { do: "sim.carry", ...cell }],
   },
 ];
 
 function toolsFor(session, { latest }) {
-  const fits = ({ task, simulated }) =>
-    session.control && (!task || task === latest.telemetry?.task) && (!simulated || latest.world);
+  const fits = ({ needs, simulated }) =>
+    session.control && (!needs || takes(latest, needs)) && (!simulated || latest.world);
   return TOOLS.filter((tool) => !tool.order || fits(tool));
 }
 

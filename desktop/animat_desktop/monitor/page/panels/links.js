@@ -22,7 +22,7 @@ export function linksPanel({ watch }) {
   const { mind } = watch.state;
   const { search, cell, sort } = chosen;
   return html`
-    <p class="hint">Its μ-hypotheses: this move, here, leads there.</p>
+    <p class="hint">Its μ-hypotheses: this action, after this sign, leads to that one.</p>
     <div class="row">
       <input type="search" placeholder="Search, such as r3c8 N" aria-label="Search the μ-hypotheses"
         .value=${search} @input=${({ target }) => choose({ search: target.value })}>
@@ -32,8 +32,7 @@ export function linksPanel({ watch }) {
 }
 
 function table(links) {
-  if (!links.length)
-    return html`<p class="empty">None yet. They are learned in the forage task.</p>`;
+  if (!links.length) return html`<p class="empty">None yet.</p>`;
   const { by, descending } = chosen.sort;
 
   const found = links.filter(matches).sort((a, b) => {

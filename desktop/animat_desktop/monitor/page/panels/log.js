@@ -12,7 +12,7 @@ export function logPanel({ watch }) {
   const { playhead } = watch;
   const { events } = chosen.decisions ? watch.nearby : watch.history;
   const wanted = ({ kind }) => SENTENCES.has(kind) && (chosen.decisions || kind !== "decision");
-  const lines = events.slice(0, countUpTo(events, playhead.t)).filter(wanted).slice(-MOST_LINES);
+  const lines = events.slice(0, countUpTo(events, watch.state.t)).filter(wanted).slice(-MOST_LINES);
   const line = (event) => html`
     <li>
       <button data-kind=${event.kind} @click=${() => playhead.pauseAt(event.t)}>

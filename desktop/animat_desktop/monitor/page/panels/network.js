@@ -4,10 +4,9 @@ import { choose, chosen } from "../data/choices.js";
 import { list } from "../data/values.js";
 import { html, nothing, svg } from "../draw.js";
 import { menu } from "../views/orders.js";
-import { chance } from "../words/format.js";
+import { chance, shortened } from "../words/format.js";
 
 const MOST_DRAWN = 6;
-const LONGEST_NAME = 12;
 const ROW = 50;
 const [CUE_X, HIDDEN_X, OUTCOME_X] = [88, 205, 300];
 
@@ -66,7 +65,7 @@ function diagram(cues, shown) {
       ${cues.map((weight, index) => cueNode(weight, cueY(index), weight === shown))}
       ${node("h1", HIDDEN_X, hidden.h1, shown.h1, "cause H1", -32)}
       ${node("h2", HIDDEN_X, hidden.h2, shown.h2, "inhibition H2", 34)}
-      ${node("p", OUTCOME_X, middle, shown.p, short(shown.outcome), 38)}
+      ${node("p", OUTCOME_X, middle, shown.p, shortened(shown.outcome), 38)}
     </svg>`;
 }
 
@@ -76,13 +75,11 @@ function edge(kind, [x1, y1], [x2, y2], weight, lit) {
     d="M${x1} ${y1}C${bend} ${y1} ${bend} ${y2} ${x2} ${y2}" />`;
 }
 
-const short = (name) => (name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name);
-
 const cueNode = ({ cue }, y, lit) => svg`
   <g class="cue ${lit ? "lit" : ""}" @click=${() => choose({ cue })}>
     <title>${cue}</title>
     <rect x="1" y=${y - 15} width=${CUE_X - 1} height="30" rx="8" />
-    <text x=${CUE_X / 2} y=${y}>${short(cue)}</text>
+    <text x=${CUE_X / 2} y=${y}>${shortened(cue)}</text>
   </g>`;
 
 const node = (kind, x, y, value, name, offset) => svg`

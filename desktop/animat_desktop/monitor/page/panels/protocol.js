@@ -1,35 +1,36 @@
 // A conditioning protocol, trial by trial: what to do now, and what really happened.
 
 import { html, nothing } from "../draw.js";
+import { textField } from "../views/drafts.js";
 import { orderButton, submitting } from "../views/orders.js";
 import { trialSummary } from "../words/events.js";
 import { chance } from "../words/format.js";
 
-const MOST_TRIALS = 8;
+const MOST_TRIALS = 100;
 
 export function protocolSection(session, watch) {
   const { id, latest } = watch;
-  const running = latest.telemetry?.task === "protocol";
   const load = ({ text }) => session.sendProtocol(id, text);
   return html`
     <h3>Step through a protocol</h3>
-    ${running && latest.telemetry.trials ? progress(session, watch) : nothing}
+    ${latest.telemetry?.trials ? progress(session, watch) : nothing}
     <form class="row" @submit=${submitting(load)}>
-      <input name="text" required placeholder="3A+/3B-" aria-label="Protocol">
+      ${textField("text", "Protocol", "3A+/3B-")}
       <button>Load</button>
     </form>
     <p class="hint"><code>3A+/3B-</code> mixes three trials of A, then the obstacle, with three of B alone. <code>|</code> starts a new phase, and <code>3(red)+</code> names a card.</p>`;
 }
 
-function progress(session, { id, latest, history }) {
-  const { trial, trials } = latest.telemetry;
+function progress(session, { id, state, history }) {
+  const { trial, trials } = state.telemetry;
+  if (!trials) return nothing;
   const row = (each) =>
-    html`<tr><td>${each.number}. ${trialSummary(each)}</td><td>${chance(each.p)}</td></tr>`;
-  const done = trialsDone(history).slice(-MOST_TRIALS).reverse();
+    html`<tr><td>${each.number}. ${trialSummary(each)}</td><td>${chance(each.p)}</td><td>${chance(each.p_after)}</td></tr>`;
+  const done = trialsDone(history, state.t).reverse();
   return html`
     <div class="prompt" role="status">
       <span class="hint">${trial ? `Trial ${trial} of ${trials}` : nothing}</span>
-      <p>${latest.last?.prompt?.text}</p>
+      <p>${state.last?.prompt?.text}</p>
       <progress max=${trials} value=${trial ? trial - 1 : trials}></progress>
     </div>
     <div class="row">
@@ -37,15 +38,17 @@ function progress(session, { id, latest, history }) {
       ${orderButton(session, id, "Take back a trial", { do: "undo" })}
     </div>
     <table class="trials" ?hidden=${!done.length}>
-      <thead><tr><th>What happened</th><th>P</th></tr></thead>
-      <tbody>${done.map(row)}</tbody>
-    </table>`;
+      <thead><tr><th>What happened</th><th>P before</th><th>after</th></tr></thead>
+      <tbody>${done.slice(0, MOST_TRIALS).map(row)}</tbody>
+    </table>
+    ${done.length > MOST_TRIALS ? html`<p class="hint">These are the last ${MOST_TRIALS} of ${done.length}. Export has them all.</p>` : nothing}`;
 }
 
 /** A trial that is taken back, or asked for again, voids itself and all after it. */
-function trialsDone(history) {
+function trialsDone(history, t) {
   let done = [];
   for (const event of history.eventsOf("trial", "undone", "prompt")) {
+    if (event.t > t) break;
     if (event.number) done = done.filter(({ number }) => number < event.number);
     if (event.kind === "trial") done.push(event);
   }

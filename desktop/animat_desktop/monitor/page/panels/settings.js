@@ -1,6 +1,7 @@
 // The settings and parameters that can be changed while the robot runs.
 
 import { choose, chosen } from "../data/choices.js";
+import { list } from "../data/values.js";
 import { html, nothing } from "../draw.js";
 import { menu } from "../views/orders.js";
 import { PARAMETERS } from "../words/terms.js";
@@ -17,23 +18,22 @@ const LEARNERS = [
 export function settingsPanel({ session, watch }) {
   const { status } = session.control ? watch.latest : watch.state;
   const values = status?.settings ?? {};
-  const set = (name, value) =>
-    session.order(watch.id, `Set ${name} to ${value}${chosen.keep ? ", and keep it" : ""}`, {
-      do: "set",
-      name,
-      value,
-      keep: chosen.keep,
-    });
+  const keeps = session.control && !watch.latest.world; // A simulated robot has no robot.ini.
+  const keep = keeps && chosen.keep;
+  const set = (name, value) => {
+    const label = `Set ${name} to ${value}${keep ? ", and keep it" : ""}`;
+    return session.order(watch.id, label, { do: "set", name, value, keep });
+  };
   const group = (title, fields, open) => html`
     <details ?open=${open}>
       <summary>${title}</summary>
       <fieldset ?disabled=${!session.control}>${fields.map((each) => field(each, set))}</fieldset>
     </details>`;
   const own = session.hello.settings
-    .filter(({ section, name }) => section === status?.task || name === "speed_mm_s")
+    .filter(({ name }) => list(status?.offers?.settings ?? ["speed_mm_s"]).includes(name))
     .map((setting) => ({ ...setting, label: setting.name, value: values[setting.name] }));
   return html`
-    ${session.control ? keepBox() : nothing}
+    ${keeps ? keepBox() : nothing}
     ${group("This task", own, true)}
     ${LEARNERS.map(([learner, title]) => group(title, parametersOf(learner, values[learner]), false))}
     ${session.control ? forgetButton(session, watch.id) : nothing}`;
@@ -52,10 +52,8 @@ function parametersOf(learner, values) {
 
 function field({ name, label, value, meaning, allowed }, set) {
   const typed = async ({ target }) => {
-    const text = target.value.trim();
-    const number = text === "" ? Number.NaN : Number(text.replace(",", "."));
-    const wanted = typeof value === "number" && Number.isFinite(number) ? number : text;
-    if (!(await set(name, wanted))) target.value = value;
+    // The robot reads the text as it reads robot.ini, and refuses what could mean two things.
+    if (!(await set(name, target.value.trim()))) target.value = value;
   };
   let control = html`<input aria-label=${label} .value=${String(value)} @change=${typed}>`;
   if (typeof value === "boolean") {

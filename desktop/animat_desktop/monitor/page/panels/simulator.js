@@ -1,39 +1,71 @@
 // What can be done only to a simulated robot. Walls, tags and carrying are the map's tools.
 
+import { list } from "../data/values.js";
 import { html, nothing } from "../draw.js";
 import { groundOf } from "../map/ground.js";
 import { download } from "../views/download.js";
 import { menu, orderButton } from "../views/orders.js";
 
 const SPEEDS = [1, 2, 5, 10, 20, 50];
-const SPARE_TAGS = [
-  ["A", "A"],
-  ["B", "B"],
-]; // The simulator makes a tag for a new name.
+const LARGEST_MAZE_BYTES = 170_000; // As base64, it must fit one order.
+const BUTTONS = { left: "left", enter: "centre", right: "right", down: "down" };
 
-export function simulatorSection(session, { id, latest }) {
-  const { world, mind } = latest;
+export function simulatorSection(session, watch) {
+  const { id, latest } = watch;
+  const { world } = latest;
   const button = (label, order) => orderButton(session, id, label, order);
   const speeds = [...new Set([...SPEEDS, world.speed])].sort((a, b) => a - b);
-  const setSpeed = (speed) =>
-    session.order(id, `Speed ${speed}×`, { do: "sim.speed", speed: Number(speed) });
+  const speedMenu = menu(
+    "Simulation speed",
+    speeds.map((speed) => [speed, `Speed ${speed}×`]),
+    world.speed,
+    (speed) => session.order(id, `Speed ${speed}×`, { do: "sim.speed", speed: Number(speed) }),
+  );
   const doors = new Map(groundOf(latest).doors.map(({ symbol, shut }) => [symbol, shut]));
-  const named = Object.entries(mind?.tags ?? {}).filter(([, { role }]) => role === "cue");
-  const held = named.length ? named.map(([tag, { name }]) => [tag, name]) : SPARE_TAGS;
-  const tags = latest.telemetry?.task === "forage" ? [] : held; // A forager's reader faces the floor.
-  const save = () => download(new Blob([world.maze_text], { type: "text/plain" }), "maze.txt");
+  const door = ([door, shut]) =>
+    button(`${shut ? "Open" : "Shut"} door ${door}`, { do: "sim.door", door, shut: !shut });
+  const show = (thing) => button(`Show ${thing?.label}`, { do: "sim.show", tag: thing?.tag });
+  const press = ([key, name]) => button(`Press ${name}`, { do: "sim.press", button: key });
   return html`
     <h3>Simulator</h3>
+    ${teacherMenu(session, watch)}
     <div class="row">
-      ${menu(
-        "Simulation speed",
-        speeds.map((speed) => [speed, `Speed ${speed}×`]),
-        world.speed,
-        setSpeed,
-      )}
-      ${[...doors].map(([door, shut]) => button(`${shut ? "Open" : "Shut"} door ${door}`, { do: "sim.door", door, shut: !shut }))}
-      ${tags.map(([tag, name]) => button(`Show tag ${name}`, { do: "sim.show", tag }))}
+      ${speedMenu} ${[...doors].map(door)} ${list(world.can_show).map(show)}
       ${button("Hold up an obstacle", { do: "sim.obstacle" })}
-      ${world.maze_text ? html`<button @click=${save}>Save the maze</button>` : nothing}
-    </div>`;
+    </div>
+    <div class="row">${Object.entries(BUTTONS).map(press)}</div>
+    <div class="row">${mazeButtons(session, watch)}</div>`;
+}
+
+/** Who gives the trials, in a task that is taught. */
+function teacherMenu(session, { id, latest }) {
+  const { teacher } = latest.world;
+  if (!teacher) return nothing;
+  const choices = [
+    ["you", "You give the trials"],
+    ["person", "A simulated person gives the trials"],
+  ];
+  const change = (who) => session.order(id, new Map(choices).get(who), { do: "sim.teacher", who });
+  return menu("Who gives the trials", choices, teacher, change);
+}
+
+function mazeButtons(session, watch) {
+  const save = () =>
+    download(new Blob([watch.state.world?.maze_text], { type: "text/plain" }), "maze.txt");
+  const load = async ({ target }) => {
+    const [file] = target.files;
+    if (!file) return;
+    if (file.size > LARGEST_MAZE_BYTES) watch.tell(`${file.name} is too large to be a maze.`);
+    else {
+      // The bytes go as they are, since the simulator knows how spreadsheets save text.
+      const bytes = new Uint8Array(await file.arrayBuffer());
+      const data = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+      session.order(watch.id, `Load ${file.name}`, { do: "sim.maze", data });
+    }
+    target.value = "";
+  };
+  return html`
+    <button @click=${({ target }) => target.nextElementSibling.click()}>Load a maze</button>
+    <input type="file" hidden aria-label="Maze file" @change=${load}>
+    <button @click=${save}>Save the maze</button>`;
 }

@@ -3,40 +3,34 @@
 import { isNumber } from "../data/values.js";
 import { html, nothing } from "../draw.js";
 import { amount, capital, chance, clock, NONE } from "../words/format.js";
-import { direction } from "../words/terms.js";
-import { optionsOf, standingDecision, why } from "../words/why.js";
+import { optionsOf, reasonNow } from "../words/why.js";
 
 export function whyPanel({ state }) {
-  const decision = standingDecision(state.last);
+  const { t, sentence, decision } = reasonNow(state) ?? {};
+  const when = `${decision ? "decided at" : "since"} ${clock(t)}`;
   return html`
     <section class="card why" aria-label="Why">
-      <h2>Why ${decision ? html`<span class="hint">decided at ${clock(decision.t)}</span>` : nothing}</h2>
-      <p class="sentence">${decision ? why(decision, state.mind) : "It has made no decision yet."}</p>
+      <h2>Why ${sentence ? html`<span class="hint">${when}</span>` : nothing}</h2>
+      <p class="sentence">${sentence ?? "It has made no decision yet."}</p>
       <ul class="options">${decision ? options(decision, state.mind).map(option) : nothing}</ul>
     </section>`;
 }
 
 /** What was weighed: [{name, text, share of the bar, taken}]. */
 function options(decision, mind) {
-  if (decision.options) return moves(decision, mind);
-  const chances =
-    decision.tricks ?? (isNumber(decision.p) ? { "chance of an obstacle": decision.p } : {});
-  return Object.entries(chances).map(([name, p]) => ({
-    name,
-    text: chance(p),
-    share: p,
-    taken: name === decision.action,
-  }));
+  if (decision.options) return costs(decision, mind);
+  const { chances, tricks, p, action } = decision;
+  return Object.entries(chances ?? tricks ?? (isNumber(p) ? { chance: p } : {})).map(
+    ([name, share]) => ({ name, text: chance(share), share, taken: name === action }),
+  );
 }
 
-function moves(decision, mind) {
+function costs(decision, mind) {
   const weighed = optionsOf(decision, mind);
   const dearest = Math.max(...weighed.map(({ cost }) => cost).filter(isNumber));
-  const compass = Object.keys(decision.options);
-  weighed.sort((a, b) => compass.indexOf(a.action) - compass.indexOf(b.action));
   const unknown = decision.goal ? "no route" : NONE;
-  return weighed.map(({ action, blocked, cost, taken }) => ({
-    name: direction(action),
+  return weighed.map(({ name, blocked, cost, taken }) => ({
+    name,
     text: isNumber(cost) ? `cost ${amount(cost)}` : blocked ? "blocked" : unknown,
     share: cost / dearest,
     taken,

@@ -3,7 +3,14 @@
 import { redraw } from "../draw.js";
 import { brief, clock } from "../words/format.js";
 import { ink, type } from "./ink.js";
-import { paintBands, paintLevels, paintMarks, paintTips } from "./overlays.js";
+import {
+  paintBands,
+  paintFlags,
+  paintGaps,
+  paintLevels,
+  paintMarks,
+  paintTips,
+} from "./overlays.js";
 
 const TIME_TICKS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 86_400];
 const WHOLE_TICKS = [1, 10, 100, 1e3, 1e4, 1e5, 1e6].flatMap((n) => [n, 2 * n, 5 * n]);
@@ -90,7 +97,7 @@ class PlotCanvas extends HTMLElement {
       series: [{}, ...chart.drawn.map(line)],
       scales: {
         x: { time: false, range: () => [now().from, now().to] },
-        y: { distr: spec.log ? 3 : 1, range: (_, _low, high) => heightRange(spec, high) },
+        y: { distr: spec.log ? 3 : 1, range: (_, low, high) => heightRange(spec, low, high) },
       },
       axes: [
         { ...axis, size: 1.5 * em, space: 4.5 * em, incrs: TIME_TICKS, values: labels(clock) },
@@ -107,11 +114,15 @@ class PlotCanvas extends HTMLElement {
         },
       },
       hooks: {
-        drawClear: [(plot) => paintBands(plot, this.#type, now().bands)],
+        drawClear: [
+          (plot) => paintBands(plot, this.#type, now().bands),
+          (plot) => paintGaps(plot, this.#type, now().gaps),
+        ],
         draw: [
           (plot) => paintLevels(plot, this.#type, now().levels),
           (plot) => paintMarks(plot, this.#type, now().marks),
           (plot) => paintTips(plot, this.#type, now().drawn),
+          (plot) => paintFlags(plot, this.#type, now().flags),
         ],
         setSelect: [(plot) => this.#zoom(plot)],
       },
@@ -155,8 +166,9 @@ function steppedPath(plot, series) {
   return { stroke };
 }
 
-function heightRange({ range, log }, highest) {
+function heightRange({ range, log, fitted }, lowest, highest) {
   if (range) return range;
+  if (fitted) return uPlot.rangeNum(lowest ?? 0, highest ?? 1, 0.1, true);
   if (log) return [1, 10 ** Math.max(2, Math.ceil(Math.log10(1.5 * (highest ?? 1))))];
   return [0, Math.max(4, 1.1 * (highest ?? 0))];
 }

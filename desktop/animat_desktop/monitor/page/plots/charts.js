@@ -1,26 +1,43 @@
 // What each plot shows. `chart` turns the data in view into lines, levels, bands and marks.
 
 import { countUpTo } from "../data/history.js";
-import { isNumber } from "../data/values.js";
-import { amount, chance } from "../words/format.js";
+import { hasPlaces, isGivingUp } from "../data/moment.js";
+import { isNumber, list } from "../data/values.js";
+import { amount, chance, figure, plural } from "../words/format.js";
 import { beliefsOf, steps, stretches } from "./lines.js";
 
+export const INKS = ["blue", "orange", "green", "purple", "teal", "pink"];
 const DASHED = [7, 4];
 const DOTTED = [2, 3];
-const INKS = ["blue", "orange", "green", "purple", "teal", "pink"];
 const EXPECTED_ABOVE = 0.5;
 const OBSTACLE_CM = 20;
+const OWN = "plot."; // A telemetry field that a task gave to robot.plot().
+const MOMENT_S = 0.05; // Less than a tick.
 
-const BANDS = {
-  "goal-directed": { name: "seeking", term: "goal-directed", ink: "band-seeking" },
-  unvalenced: { name: "resting", term: "unvalenced", ink: "band-resting", hatched: true },
-  exploring: { name: "exploring", ink: "band-exploring" },
-};
+const BANDS = new Map(
+  Object.entries({
+    "goal-directed": { name: "seeking", term: "goal-directed", ink: "band-seeking" },
+    unvalenced: { name: "resting", term: "unvalenced", ink: "band-resting", hatched: true },
+    exploring: { name: "exploring", ink: "band-exploring" },
+    "going home": { name: "going home", ink: "band-home" },
+    "no goal": { name: "no goal", ink: "surface" },
+    paused: { name: "paused", ink: "surface" },
+  }),
+);
 
-function bandsOf(rows) {
-  const found = stretches(rows, "period", Object.keys(BANDS));
-  return found.map((stretch) => ({ ...stretch, ...BANDS[stretch.value] }));
+function bandOf(row) {
+  if (row.state === "paused") return "paused";
+  if (row.mode === "going home") return row.mode;
+  return row.period ?? (row.goal === null ? "no goal" : null);
 }
+
+const bandsOf = (rows) =>
+  stretches(rows, bandOf)
+    .filter(({ value }) => BANDS.has(value))
+    .map((stretch) => ({ ...stretch, ...BANDS.get(stretch.value) }));
+
+const marksOf = (events, { from, to }) =>
+  events.map(({ t }) => t).filter((t) => t >= from && t <= to);
 
 // Witkowski, fig. 6.
 const cost = {
@@ -29,14 +46,21 @@ const cost = {
   empty: "No goal with a known route yet.",
   log: true,
   format: amount,
-  chart: ({ rows, omega }) => ({
-    lines: [
-      { name: "cost (Pv)", ink: "blue", main: true, ...steps(rows, "cost", 1) },
-      { name: "break point (VBP)", ink: "orange", dash: DASHED, ...steps(rows, "vbp", 1) },
-    ],
-    levels: isNumber(omega) ? [{ y: omega, name: `gives up at Ω = ${amount(omega)}` }] : [],
-    bands: bandsOf(rows),
-  }),
+  chart: ({ rows, history, omega }) => {
+    // The cost that passes Ω ends the goal at once, so no telemetry ever holds it.
+    const endings = history.eventsOf("goal", "home").filter(isGivingUp);
+    const peaks = endings.map(({ t, cost }) => ({ t: t - MOMENT_S, cost }));
+    const costs = [...rows, ...peaks].sort((a, b) => a.t - b.t);
+    return {
+      lines: [
+        { name: "cost (Pv)", ink: "blue", main: true, ...steps(costs, "cost", 1) },
+        { name: "break point (VBP)", ink: "orange", dash: DASHED, ...steps(rows, "vbp", 1) },
+      ],
+      levels: isNumber(omega) ? [{ y: omega, name: `gives up above Ω = ${amount(omega)}` }] : [],
+      bands: bandsOf(rows),
+      flags: peaks.map(({ t, cost }) => ({ t, y: cost, name: "gave up" })),
+    };
+  },
 };
 
 // Salotti, fig. 2.
@@ -46,23 +70,37 @@ const cues = {
   empty: "No cue has been shown yet.",
   range: [0, 1],
   format: chance,
-  chart: ({ history, from, to }) => {
-    const changed = (events) => events[countUpTo(events, to) - 1]?.t ?? -1;
+  chart: (view) => {
+    const { history } = view;
     const pairs = beliefsOf(history);
-    const newest = pairs.toSorted((a, b) => changed(b) - changed(a)).slice(0, INKS.length);
-    const shown = pairs.filter((events) => newest.includes(events));
-    const times = (kind) =>
-      history.events.filter((e) => e.kind === kind && e.t >= from && e.t <= to).map(({ t }) => t);
+    const shown = mostTelling(pairs, view);
+    const mark = (name, glyph, ink) => ({
+      name,
+      glyph,
+      ink,
+      times: marksOf(history.eventsOf(name), view),
+    });
+    const more = pairs.length - shown.length;
     return {
       lines: shown.flatMap((events, i) => beliefLines(events, history.to, INKS[i], shown)),
       levels: [{ y: EXPECTED_ABOVE, name: "expects it above 0.5" }],
-      marks: [
-        { name: "cue", glyph: "▲", ink: "muted", times: times("cue") },
-        { name: "outcome", glyph: "■", ink: "red", times: times("outcome") },
-      ],
+      marks: [mark("cue", "▲", "muted"), mark("outcome", "■", "red")],
+      note: more ? `${plural(more, "more cue")} not drawn` : "",
     };
   },
 };
+
+/** As many as there are inks: real curves first, then wiped ones, then flat ones; newest first. */
+function mostTelling(pairs, { from, to }) {
+  const ranked = pairs.map((events) => {
+    const inView = events.slice(Math.max(0, countUpTo(events, from) - 1), countUpTo(events, to));
+    const curve = inView.some(({ h1, h2 }) => h1 > 0 || h2 > 0);
+    const known = isNumber(inView.at(-1)?.p);
+    return { events, rank: 2 * curve + known, t: inView.at(-1)?.t ?? -1 };
+  });
+  const best = ranked.toSorted((a, b) => b.rank - a.rank || b.t - a.t).slice(0, INKS.length);
+  return ranked.filter((pair) => best.includes(pair)).map(({ events }) => events);
+}
 
 function beliefLines(events, end, ink, all) {
   const { cue, outcome } = events[0];
@@ -85,32 +123,24 @@ const record = {
   empty: "Nothing has happened yet.",
   format: amount,
   whole: true,
-  chart: ({ rows, task }) => ({
-    lines: [
-      {
-        name: "goals reached",
-        ink: "green",
-        main: true,
-        off: task !== "forage",
-        ...steps(rows, "reached"),
-      },
-      {
-        name: "outcomes",
-        ink: "red",
-        dash: DOTTED,
-        off: task === "forage",
-        ...steps(rows, "rewards"),
-      },
-      {
-        name: "decisions",
-        ink: "purple",
-        dash: DASHED,
-        off: task === "forage",
-        ...steps(rows, "moves"),
-      },
-    ],
-    bands: bandsOf(rows),
-  }),
+  chart: ({ rows, seeks }) => {
+    const line = (name, field, ink, off, dash) => ({
+      name,
+      ink,
+      off,
+      dash,
+      main: !off,
+      ...steps(rows, field),
+    });
+    return {
+      lines: [
+        line("goals reached", "reached", "green", !seeks),
+        line("outcomes", "rewards", "red", seeks, DOTTED),
+        line("decisions", "moves", "purple", seeks, DASHED),
+      ],
+      bands: seeks ? bandsOf(rows) : [],
+    };
+  },
 };
 
 const sonar = {
@@ -118,14 +148,40 @@ const sonar = {
   title: "Distance ahead (sonar, cm)",
   empty: "No echo yet.",
   format: amount,
-  chart: ({ rows, task }) => ({
+  chart: ({ rows, startles }) => ({
     lines: [{ name: "range", ink: "teal", main: true, thin: true, ...steps(rows, "range_cm") }],
-    levels: task === "forage" ? [] : [{ y: OBSTACLE_CM, name: "an obstacle" }],
+    levels: startles ? [{ y: OBSTACLE_CM, name: "an obstacle" }] : [],
   }),
 };
 
+const ownPlots = new Map();
+
+function ownPlot(field) {
+  const name = field.slice(OWN.length);
+  if (!ownPlots.has(field)) {
+    ownPlots.set(field, {
+      id: field,
+      title: name,
+      empty: "No value yet.",
+      format: figure,
+      fitted: true,
+      chart: ({ rows }) => ({ lines: [{ name, ink: "blue", main: true, ...steps(rows, field) }] }),
+    });
+  }
+  return ownPlots.get(field);
+}
+
+/** Whether the robot goes for goals, now or in this run's past. */
+export const seeksGoals = ({ telemetry, last }) =>
+  hasPlaces(telemetry) || Boolean(telemetry?.goal) || last?.goal?.t >= (last?.task?.t ?? 0);
+
 /** Every plot, in the order of what they tell of a robot in this state. */
-export function plotsFor({ telemetry, mind }) {
-  if (telemetry?.task !== "forage") return [cues, record, sonar, cost];
-  return mind?.weights?.length ? [cost, record, cues, sonar] : [cost, record, sonar, cues];
+export function plotsFor(state) {
+  const { telemetry, mind } = state;
+  const fields = Object.keys(telemetry ?? {}).filter((field) => field.startsWith(OWN));
+  const own = fields.sort().map(ownPlot);
+  const heeds = list(mind?.weights).length > 0;
+  if (seeksGoals(state)) return [...own, cost, record, ...(heeds ? [cues, sonar] : [sonar, cues])];
+  if (telemetry?.period && !heeds) return [...own, record, sonar, cost, cues];
+  return [...own, cues, record, sonar, cost];
 }

@@ -15,16 +15,28 @@ export function steps(rows, field, floor = Number.NEGATIVE_INFINITY) {
   return { xs: corners.map(({ t }) => t), ys: corners.map(value) };
 }
 
-/** The stretches over which a field keeps one of `values`: [{from, to, value}]. */
-export function stretches(rows, field, values) {
+/** A line with nothing drawn in the gaps, each of which is {from, to}. */
+export function withGaps(line, gaps) {
+  let points = line.xs.map((x, i) => [x, line.ys[i]]);
+  for (const { from, to } of gaps) {
+    const before = points.filter(([x]) => x <= from);
+    const after = points.filter(([x]) => x > to);
+    const start = [from + Math.min(0.01, (to - from) / 2), null];
+    points = [...before, start, [to, valueAt(line, to)], ...after];
+  }
+  return { ...line, xs: points.map(([x]) => x), ys: points.map(([, y]) => y) };
+}
+
+/** The stretches over which `valueIn(row)` stays the same: [{from, to, value}]. */
+export function stretches(rows, valueIn) {
   const found = [];
   for (const row of rows) {
+    const value = valueIn(row);
     if (found.length) found.at(-1).to = row.t;
-    if (!found.length || found.at(-1).value !== row[field]) {
-      found.push({ from: row.t, to: row.t, value: row[field] });
-    }
+    if (!found.length || found.at(-1).value !== value)
+      found.push({ from: row.t, to: row.t, value });
   }
-  return found.filter(({ value }) => values.includes(value));
+  return found;
 }
 
 /**

@@ -34,6 +34,35 @@ export function paintBands(plot, type, bands = []) {
   });
 }
 
+/** Where nothing was heard, the bands are rubbed out. */
+export function paintGaps(plot, type, gaps) {
+  painting(plot, type, ({ ctx, left, right, top, height, size, x }) => {
+    ctx.textAlign = "center";
+    for (const gap of gaps) {
+      const from = Math.max(left, x(gap.from));
+      const width = Math.min(right, x(gap.to)) - from;
+      ctx.clearRect(from, top, width, height);
+      ctx.fillStyle = hatching(ctx, ink("line"));
+      ctx.fillRect(from, top, width, height);
+      if (width > 5 * size) label(ctx, "not heard", [from + width / 2, top + height / 2], "muted");
+    }
+  });
+}
+
+/** A cross on a line, with its name, where something ended it. */
+export function paintFlags(plot, type, flags = []) {
+  painting(plot, type, ({ ctx, left, right, size, x, y }) => {
+    ctx.font = `600 ${ctx.font}`;
+    for (const flag of flags.filter(({ t }) => x(t) >= left && x(t) <= right)) {
+      const side = x(flag.t) > right - 5 * size ? -1 : 1;
+      ctx.textAlign = "center";
+      label(ctx, "✕", [x(flag.t), y(flag.y)], "red");
+      ctx.textAlign = side > 0 ? "left" : "right";
+      label(ctx, flag.name, [x(flag.t) + 0.7 * side * size, y(flag.y)], "red");
+    }
+  });
+}
+
 function hatching(ctx, colour) {
   const side = Math.round(8 * devicePixelRatio);
   const tile = new OffscreenCanvas(side, side).getContext("2d");

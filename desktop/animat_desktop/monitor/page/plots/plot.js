@@ -1,25 +1,26 @@
 // A plot with its title, and a key that reads out each line at the pointer or the playhead.
 
 import { keep, kept } from "../data/choices.js";
+import { list } from "../data/values.js";
 import { cache, html, nothing, svg } from "../draw.js";
 import { iconButton } from "../views/icons.js";
 import "./canvas.js";
-import { valueAt } from "./lines.js";
+import { INKS, seeksGoals } from "./charts.js";
+import { valueAt, withGaps } from "./lines.js";
 import { savePicture } from "./picture.js";
 
 const RIVAL_DASH = [10, 3, 2, 3];
-const RIVAL_ENDS_S = 1; // After its last word.
+const LAST_WORD_S = 1; // Of two runs, the shorter one's lines end this long after it does.
 const charts = new Map(); // A cache for each kind of plot.
 
 const isShown = (line) => kept.lines[line.name] ?? !line.off;
 
-/** `rival` is a second run, drawn on the same axes. */
-export function plot(spec, watch, { rival, range = watch.playhead.range }) {
+export function plot(spec, watch, range = watch.playhead.range) {
   const { playhead } = watch;
-  const chart = chartOf(spec, watch, rival, range);
-  const t = playhead.hover ?? playhead.t;
+  const chart = chartOf(spec, watch, range);
+  const t = playhead.hover ?? watch.state.t;
   const blank = chart.lines.every(({ ys }) => ys.every((y) => y === null));
-  const save = () => savePicture(`${watch.id} - ${spec.title}`, { spec, chart, playhead });
+  const save = () => savePicture(`${watch.label} - ${spec.title}`, { spec, chart, playhead });
   return html`
     <figure class="plot" data-plot=${spec.id}>
       <figcaption>
@@ -30,6 +31,7 @@ export function plot(spec, watch, { rival, range = watch.playhead.range }) {
             ({ glyph, name, ink }) =>
               html`<li class="mark"><b class="ink-${ink}">${glyph}</b> ${name}</li>`,
           )}
+          ${chart.note ? html`<li>${chart.note}</li>` : nothing}
         </ul>
         ${iconButton("picture", `Save as an image: ${spec.title}`, save)}
       </figcaption>
@@ -40,44 +42,49 @@ export function plot(spec, watch, { rival, range = watch.playhead.range }) {
     </figure>`;
 }
 
-function chartOf(spec, watch, rival, [from, to]) {
-  const { plotted, state } = watch;
-  const task = state.telemetry?.task;
-  const omega = state.status?.settings?.expectancy?.cancellation_level;
-  const other = rival?.history;
-  const inputs = [
-    plotted,
-    plotted.revision,
+function chartOf(spec, watch, [from, to]) {
+  const { plotted, state, rival } = watch;
+  const view = {
     from,
     to,
-    task,
-    omega,
-    other,
-    other?.revision,
-    kept.lines,
-  ];
+    seeks: seeksGoals(state),
+    startles: list(state.status?.offers?.outcomes).includes("obstacle"),
+    omega: state.status?.settings?.expectancy?.cancellation_level,
+  };
+  const other = rival?.history;
+  const inputs = [...Object.values(view), plotted, plotted.revision, other, other?.revision];
   if (!charts.has(spec)) charts.set(spec, cache());
-  return charts.get(spec)(watch, inputs, () => {
-    const of = (history) =>
-      spec.chart({ history, rows: history.rowsAround(from, to), from, to, task, omega });
+  return charts.get(spec)(watch, [...inputs, kept.lines], () => {
+    const of = (history) => {
+      const chart = spec.chart({ ...view, history, rows: history.momentsAround(from, to) });
+      const gaps = history.gaps.filter((gap) => gap.to > from && gap.from < to);
+      const over = {
+        from: history.to + LAST_WORD_S,
+        to: Math.max(to, history.to) + 2 * LAST_WORD_S,
+      };
+      const cut = (line) => withGaps(line, other ? [...gaps, over] : gaps);
+      return { ...chart, gaps, lines: chart.lines.map(cut) };
+    };
     const chart = of(plotted);
-    const rivals = other ? of(other).lines.filter((line) => line.main) : [];
-    const lines = [...chart.lines, ...rivals.map((line) => rivalLine(line, rival))];
+    const lines = [...chart.lines, ...(other ? rivalLines(of(other), chart, rival.label) : [])];
     return { ...chart, from, to, lines, drawn: lines.filter(isShown), key: keyOf(lines) };
   });
 }
 
-function rivalLine({ name, xs, ys, off, tip }, { id, history }) {
-  return {
-    name: `${id}: ${name}`,
-    tip: tip && `${id}: ${tip}`,
-    ink: "text",
-    dash: RIVAL_DASH,
-    thin: true,
-    off,
-    xs: [...xs, history.to + RIVAL_ENDS_S],
-    ys: [...ys, null],
-  };
+/** A second run's main lines: dash-dotted, named after it, and in the inks that are still free. */
+function rivalLines({ lines }, own, label) {
+  const used = new Set(own.lines.map(({ ink }) => ink));
+  const inks = [...INKS, "text", "red"].sort((a, b) => used.has(a) - used.has(b));
+  return lines
+    .filter(({ main }) => main)
+    .map(({ name, tip, xs, ys }, i) => ({
+      name: `${label}: ${name}`,
+      tip: tip && `${label}: ${tip}`,
+      ink: inks[i],
+      dash: RIVAL_DASH,
+      xs,
+      ys,
+    }));
 }
 
 /** Lines of one name, such as every cue's P(H1), share an entry, which then has no value. */

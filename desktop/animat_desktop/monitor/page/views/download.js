@@ -5,3 +5,16 @@ export function download(blob, name) {
   Object.assign(document.createElement("a"), { href, download: name }).click();
   URL.revokeObjectURL(href);
 }
+
+/** Saves what the monitor has at this address. Resolves to why it could not, or to null. */
+export async function downloadFrom(address) {
+  try {
+    const response = await fetch(address);
+    if (!response.ok) return await response.text();
+    const [, name] = /filename="(.*)"/.exec(response.headers.get("Content-Disposition"));
+    download(await response.blob(), name);
+    return null;
+  } catch {
+    return "The monitor does not answer.";
+  }
+}

@@ -14,7 +14,7 @@ const TERMS = [
   ["Break point (VBP)", "Its patience. When the cost passes it, the robot takes a rest."],
   ["Resting (unvalenced)", "The goal is set aside for a while, and the robot explores."],
   ["Time", "Always the robot's own, in minutes and seconds. A simulation may run faster."],
-  ["Ω", "The cost at which a goal is given up for good."],
+  ["Ω", "A goal that costs more than this is given up. That is extinction."],
   ["P", "The chance that an outcome follows a cue: P(H1) × (1 − P(H2))."],
   ["P(H1), P(H2)", "The chance that the cue brings on the outcome, and that it holds it back."],
 ];

@@ -1,10 +1,12 @@
 // One robot in full: its map and reasons, its plots, and the panels beside them.
 
 import { choose, chosen, keep, kept } from "../data/choices.js";
+import { hasPlaces } from "../data/moment.js";
 import { list } from "../data/values.js";
 import { html, nothing } from "../draw.js";
 import { mapKey } from "../map/key.js";
 import { map } from "../map/map.js";
+import { hasSignGraph, signGraph } from "../map/signs.js";
 import { toolBar, useTool } from "../map/tools.js";
 import { healthStrip } from "../panels/health.js";
 import { sidePanels } from "../panels/tabs.js";
@@ -12,101 +14,131 @@ import { whyPanel } from "../panels/why.js";
 import { plotsFor } from "../plots/charts.js";
 import { plot } from "../plots/plot.js";
 import { clock, percent } from "../words/format.js";
-import { TASKS } from "../words/terms.js";
+import { taskTitle } from "../words/terms.js";
+import { downloadFrom } from "./download.js";
 import { csvAddress } from "./links.js";
 import { notice } from "./notice.js";
 import { menu, runButtons } from "./orders.js";
-import { modeChip, staleness, trouble } from "./status.js";
+import { doing, staleness, trouble } from "./status.js";
 import { timeline } from "./timeline.js";
+
+const USUAL_PLOTS = 3;
 
 export function robotView(session, id, rival) {
   const [robot, watch] = [session.robots.get(id), session.watches.get(id)];
   if (!watch.state) return nothing;
-  const { telemetry, world } = watch.state;
-  const task = telemetry?.task;
-  const plots = plotsFor(watch.state);
-  const shown = kept.plots[task] ?? plots.slice(0, 3).map((spec) => spec.id);
+  watch.rival = rival?.latest ? rival : null;
+  const { state } = watch;
+  const graphed = hasSignGraph(state);
+  const plots = plotsFor(state).map((spec, i) => {
+    const key = `${state.telemetry?.task} ${spec.id}`;
+    return { spec, key, shown: kept.shown[key] ?? (spec.fitted || i < USUAL_PLOTS - graphed) };
+  });
   return html`
-    <div class="robot ${staleness(session, robot)}" data-robot=${id}>
+    <div class="robot ${staleness(session, robot, watch)}" data-robot=${id}>
       ${robotBar(session, robot, watch)}
       <div class="scene">
         <section class="card map-card" aria-label="Map">
-          ${world?.caption ? html`<p class="caption">${world.caption}</p>` : nothing}
-          ${map(watch, (cell) => useTool(session, watch, cell))} ${mapKey(watch.state)}
-          ${whereabouts(telemetry)} ${toolBar(session, watch)}
+          ${state.world?.caption ? html`<p class="caption">${state.world.caption}</p>` : nothing}
+          ${mistake(state)} ${map(watch, (cell) => useTool(session, watch, cell))} ${mapKey(state)}
+          ${whereabouts(state, staleness(session, robot, watch))} ${toolBar(session, watch)}
         </section>
         ${whyPanel(watch)}
       </div>
       <section class="card plots" aria-label="Plots">
-        ${plots.filter((spec) => shown.includes(spec.id)).map((spec) => plot(spec, watch, { rival }))}
+        ${graphed ? signGraph(watch) : nothing}
+        ${plots.filter(({ shown }) => shown).map(({ spec }) => plot(spec, watch))}
       </section>
       ${sidePanels(session, robot, watch)}
-      ${timeline(watch, [comparison(session, id), plotMenu(plots, shown, task), exportMenu(watch)])}
+      ${timeline(watch, [comparison(session, watch), plotMenu(plots), exportMenu(watch)])}
     </div>`;
 }
 
 function robotBar(session, robot, watch) {
   const { id } = robot;
-  const { telemetry } = watch.state;
-  const { playhead, latest, replay } = watch;
-  const tasks = list(latest.status?.tasks).map((task) => [task, `${task}: ${TASKS.get(task)}`]);
+  const { state, playhead, latest, replay } = watch;
+  const { telemetry } = state;
+  const tasks = list(latest.status?.tasks).map((task) => {
+    const title = taskTitle(latest.status, task);
+    return [task, title === task ? task : `${task}: ${title}`];
+  });
   const begin = (name) => session.order(id, `Task ${name}`, { do: "task", name });
   return html`
     <header class="robot-bar">
-      <h2 class="title">${id}</h2>
-      ${modeChip(telemetry)} ${trouble(session, robot, telemetry)}
-      ${playhead.live || replay ? nothing : html`<span class="chip past">Looking back at ${clock(playhead.t)}</span>`}
-      ${notice(watch.state)} ${healthStrip(robot, telemetry)}
+      <h2 class="title">${watch.label}</h2>
+      ${doing(watch)} ${trouble(session, robot, telemetry)}
+      ${playhead.live || replay ? nothing : html`<span class="chip past">Looking back at ${clock(state.t)}</span>`}
+      ${notice(watch)} ${healthStrip(robot, telemetry)}
       ${
         session.control
           ? [menu("Task", tasks, latest.telemetry?.task, begin), runButtons(session, robot)]
-          : html`<span class="hint">${TASKS.get(telemetry?.task)}</span>`
+          : html`<span class="hint">${taskTitle(state.status, telemetry?.task)}</span>`
       }
     </header>`;
 }
 
-function whereabouts(telemetry) {
-  if (telemetry?.task !== "forage") return nothing;
-  const { place, sure, goal } = telemetry;
+/** An error in a student's own task, for as long as it halts the robot. */
+function mistake({ telemetry, last }) {
+  const { text, line, source } = last?.fault ?? {};
+  if (!line || telemetry?.fault !== text) return nothing;
+  return html`<div class="mistake" role="alert">
+    <p>${text}</p>
+    ${source ? html`<pre><span>${line}</span>${source}</pre>` : nothing}
+  </div>`;
+}
+
+function whereabouts({ telemetry, world }, stale) {
+  if (!hasPlaces(telemetry)) return nothing;
+  const { place, sure, goal, mode } = telemetry;
+  if (stale) return html`<p class="whereabouts">Where it is was not heard.</p>`;
+  if (world?.untold) {
+    return html`<p class="whereabouts ink-orange">
+      It was carried to <b>${world.untold}</b> and not told.
+      ${place ? html`It believes that it is in <b>${place}</b>.` : nothing}
+    </p>`;
+  }
   return html`<p class="whereabouts">
     ${place ? html`In <b>${place}</b>, ${percent(sure)} sure.` : "Does not know its place."}
-    ${goal ? html`Wants <b>${goal}</b>.` : "No goal."}
+    ${mode === "going home" ? "Going home." : goal ? html`Wants <b>${goal}</b>.` : "No goal."}
   </p>`;
 }
 
-function comparison(session, id) {
-  const others = [...session.robots.keys()].filter((other) => other !== id);
+function comparison(session, { id, playhead }) {
+  const others = [...session.robots.values()].filter((other) => other.id !== id);
   if (!others.length) return nothing;
-  const choices = [
-    ["", "No comparison"],
-    ...others.map((other) => [other, `Compare with ${other}`]),
-  ];
-  const rival = others.includes(chosen.compare) ? chosen.compare : "";
-  return menu("Second run on the plots", choices, rival, (compare) => choose({ compare }));
+  const choices = others.map((other) => [other.id, `Compare with ${other.label ?? other.id}`]);
+  const rival = others.some((other) => other.id === chosen.compare) ? chosen.compare : "";
+  const compare = (other) => {
+    choose({ compare: other });
+    playhead.showAll();
+  };
+  return menu("Second run on the plots", [["", "No comparison"], ...choices], rival, compare);
 }
 
 const dropUp = (id, label, content) => html`
   <button popovertarget=${id}>${label}</button>
   <div id=${id} class="drop-up" popover>${content}</div>`;
 
-function plotMenu(plots, shown, task) {
-  const toggle = (id) => {
-    const ids = shown.includes(id) ? shown.filter((other) => other !== id) : [...shown, id];
-    keep({ plots: { ...kept.plots, [task]: ids } });
-  };
-  const box = ({ id, title }) => html`
-    <label><input type="checkbox" .checked=${shown.includes(id)} @change=${() => toggle(id)}>${title}</label>`;
+function plotMenu(plots) {
+  const box = ({ spec, key, shown }) => html`
+    <label>
+      <input type="checkbox" .checked=${shown}
+        @change=${() => keep({ shown: { ...kept.shown, [key]: !shown } })}>${spec.title}
+    </label>`;
   return dropUp("plot-menu", "Plots", plots.map(box));
 }
 
-function exportMenu({ id, playhead }) {
-  const link = (rows) =>
-    html`<a href=${csvAddress(id, rows, playhead.range)} download>CSV of ${rows}</a>`;
-  const range = playhead.range.map(clock).join(" to ");
-  const links = ["telemetry", "decisions", "trials"].map(link);
+function exportMenu(watch) {
+  const { range } = watch.playhead;
+  const save = async (rows) => {
+    const problem = await downloadFrom(csvAddress(watch.id, rows, range));
+    watch.tell(problem && `The table was not saved. ${problem}`);
+  };
+  const button = (rows) => html`<button @click=${() => save(rows)}>CSV of ${rows}</button>`;
   return dropUp(
     "export-menu",
     "Export",
-    html`<span class="hint">From ${range}, as plotted</span>${links}`,
+    html`<span class="hint">From ${range.map(clock).join(" to ")}, as plotted</span>
+      ${["telemetry", "decisions", "trials"].map(button)}`,
   );
 }

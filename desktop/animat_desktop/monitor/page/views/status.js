@@ -1,8 +1,10 @@
 // What a robot is doing, and whether to believe it.
 
+import { isGivingUp, standing } from "../data/moment.js";
 import { html, nothing } from "../draw.js";
 import { clock } from "../words/format.js";
 import { MODES, PERIODS } from "../words/terms.js";
+import { goalNews } from "../words/why.js";
 import { icon } from "./icons.js";
 
 const TONES = new Map([
@@ -29,6 +31,20 @@ export function modeChip(telemetry) {
     </span>`;
 }
 
+/** What a watched robot is doing at the moment shown. Giving up stands until the next goal. */
+export function doing({ state, gap }) {
+  if (gap) {
+    const span = `${clock(gap.from)} to ${clock(gap.to)}`;
+    return html`<span class="chip bad trouble">${icon("warning")}Nothing was heard from ${span}.</span>`;
+  }
+  const news = standing(state, "goal");
+  if (!isGivingUp(news)) return modeChip(state.telemetry);
+  return html`${modeChip(state.telemetry)}
+    <span class="chip bad gave-up" title=${goalNews(news)}>
+      <b>gave up</b><span>on ${news.goal} at ${clock(news.t)}: the cost passed Ω</span>
+    </span>`;
+}
+
 /** What is wrong, if anything: silence first, as it makes the rest old news. */
 export function trouble(session, robot, telemetry) {
   const silence = session.silence(robot);
@@ -41,4 +57,8 @@ export function trouble(session, robot, telemetry) {
   return text ? html`<span class="chip bad trouble">${icon("warning")}${text}</span>` : nothing;
 }
 
-export const staleness = (session, robot) => (session.silence(robot) ? "stale" : "");
+/** "stale" if what is shown was not heard. A silent robot's past was, but for its gaps. */
+export function staleness(session, robot, watch) {
+  const past = watch && !watch.playhead.live;
+  return (past ? watch.gap : session.silence(robot)) ? "stale" : "";
+}

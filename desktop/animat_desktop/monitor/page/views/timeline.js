@@ -10,7 +10,8 @@ const SPEEDS = [0.25, 0.5, 1, 2, 5, 10, 30, 100].map((speed) => [speed, `${speed
 /** `extras` go at the right-hand end. */
 export function timeline(watch, extras = nothing) {
   const { playhead, history, replay } = watch;
-  const { playing, live, t } = playhead;
+  const { playing, live } = playhead;
+  const { t } = watch.state;
   const length = history.to - history.from;
   const set = (changes) => {
     Object.assign(playhead, changes);
@@ -24,7 +25,7 @@ export function timeline(watch, extras = nothing) {
       ${iconButton("on", "The next decision", () => playhead.step(1))}
       <span class="time"><b>${clock(t)}</b>${live ? nothing : ` of ${clock(history.to)}`}</span>
       <input type="range" min="0" max="1" step="0.001" aria-label="Moment shown" aria-valuetext=${clock(t)}
-        .value=${length ? (t - history.from) / length : 1} @input=${scrub}>
+        .value=${length ? (playhead.t - history.from) / length : 1} @input=${scrub}>
       ${live ? nothing : menu("Playing speed", SPEEDS, playhead.speed, (speed) => set({ speed: Number(speed) }))}
       ${
         replay

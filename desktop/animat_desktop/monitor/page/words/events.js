@@ -2,14 +2,13 @@
 
 import { list } from "../data/values.js";
 import { chance, together } from "./format.js";
-import { why } from "./why.js";
-
-const GOALS = { set: "Wants", reached: "Reached", cancelled: "Gave up on" };
+import { goalNews, why } from "./why.js";
 
 export const SENTENCES = new Map(
   Object.entries({
     decision: why,
-    goal: ({ goal, what }) => `${GOALS[what]} ${goal}.`,
+    goal: goalNews,
+    home: goalNews,
     cue: ({ cue }) => `Saw the cue ${cue}.`,
     outcome: ({ outcome }) => `Outcome: ${outcome}.`,
     prediction: ({ cue, outcome, p }) => `After ${cue}, ${outcome} has chance ${chance(p)}.`,

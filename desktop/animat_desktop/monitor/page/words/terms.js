@@ -2,13 +2,6 @@
 
 const glossary = (words) => new Map(Object.entries(words));
 
-export const TASKS = glossary({
-  condition: "Learn what a tag announces",
-  forage: "Find the way to a goal",
-  train: "Learn tricks for a reward",
-  protocol: "Follow a list of trials",
-});
-
 export const PERIODS = glossary({
   "goal-directed": "seeking the goal",
   unvalenced: "resting from the goal",
@@ -45,6 +38,9 @@ export const PARAMETERS = glossary({
   alpha4: "α4: how much a missing outcome raises P(H2)",
   window: "the seconds for which a cue is kept in mind",
 });
+
+/** What the robot's status calls a task. */
+export const taskTitle = (status, task) => String(status?.titles?.[task] ?? task ?? "");
 
 const COMPASS = glossary({ N: "north", E: "east", S: "south", W: "west" });
 

@@ -1,0 +1,122 @@
+// A mind with no places, as a graph: its signs are the nodes, and its μ-hypotheses the arrows.
+
+import { choose, chosen } from "../data/choices.js";
+import { standing } from "../data/moment.js";
+import { isNumber, list } from "../data/values.js";
+import { cache, html, nothing, svg } from "../draw.js";
+import { amount, byName, chance, shortened } from "../words/format.js";
+import { cellOf } from "./places.js";
+
+const MOST_SIGNS = 12;
+const MOST_ARROWS = 40;
+const MOST_NAMED = 16; // With more arrows, only those from the present signs are named.
+const [ACROSS, DOWN] = [135, 78]; // The ellipse on which the signs lie.
+const [HALF_WIDTH, HALF_HEIGHT] = [40, 15]; // Of a sign's box.
+
+const graphs = cache();
+
+export const hasSignGraph = ({ mind }) =>
+  list(mind?.links).length > 0 && !mind.links.some(({ context }) => cellOf(context));
+
+export function signGraph(watch) {
+  const { state } = watch;
+  const inputs = [state.mind, standing(state, "decision"), state.telemetry?.goal, chosen.link];
+  return graphs(watch, inputs, () => graph(...inputs));
+}
+
+function graph(mind, decision, goal, pointed) {
+  const { points, links, total } = layOut(mind.links);
+  const present = [decision?.sign, ...list(decision?.signs)];
+  const isTaken = ({ context, action, outcome }) =>
+    context === decision?.sign && action === decision.action && outcome === decision.expects;
+  const arrows = Map.groupBy(links, ({ context, outcome }) => JSON.stringify([context, outcome]));
+  const drawn = [...arrows.values()].flatMap((parallel) =>
+    parallel.map((link, rank) => {
+      const lit = isTaken(link) || link === pointed;
+      const named = lit || links.length <= MOST_NAMED || present.includes(link.context);
+      return arrow(link, points.get(link.context), points.get(link.outcome), { rank, lit, named });
+    }),
+  );
+  const nodes = [...points].map(([sign, point]) => {
+    const pv = goal && goal === mind.goal ? mind.policy?.[sign]?.[0] : null;
+    return node(sign, point, pv, present.includes(sign), sign === goal);
+  });
+  return html`
+    <figure class="signs">
+      <figcaption>
+        <h3>What leads to what</h3>
+        <span class="hint">
+          A thicker arrow is trusted more.
+          ${links.length < total ? `The ${links.length} most tried of ${amount(total)} are drawn.` : nothing}
+        </span>
+      </figcaption>
+      <svg viewBox="-245 -150 490 300" role="img" aria-label="The signs, and the actions between them">
+        ${drawn}${nodes}
+      </svg>
+    </figure>`;
+}
+
+/** The most tried links whose signs fit. Signs go round in order of name, so that they keep still. */
+function layOut(all) {
+  const signs = new Set();
+  const links = [];
+  for (const link of all.toSorted((a, b) => b.trials - a.trials)) {
+    const wanted = signs.union(new Set([link.context, link.outcome]));
+    if (wanted.size > MOST_SIGNS || links.length === MOST_ARROWS) continue;
+    links.push(link);
+    signs.add(link.context).add(link.outcome);
+  }
+  links.sort((a, b) => byName(a.action, b.action));
+  const points = [...signs].sort(byName).map((sign, i) => {
+    const angle = Math.PI * (1 + (2 * i) / signs.size);
+    return [sign, { x: ACROSS * Math.cos(angle), y: DOWN * Math.sin(angle), angle }];
+  });
+  return { points: new Map(points), links, total: all.length };
+}
+
+/** Where a line from a sign's centre towards a point leaves its box. */
+function rim(from, { x, y }) {
+  const [dx, dy] = [x - from.x, y - from.y];
+  const share = 1 / Math.max(Math.abs(dx) / (HALF_WIDTH + 2), Math.abs(dy) / (HALF_HEIGHT + 2));
+  return { x: from.x + share * dx, y: from.y + share * dy };
+}
+
+/** The two control points of a curve. Each further arrow between two signs swings wider. */
+function handles(from, to, rank) {
+  if (from === to) {
+    const reach = (angle) => ({
+      x: from.x + (88 + 34 * rank) * Math.cos(angle),
+      y: from.y + (58 + 26 * rank) * Math.sin(angle),
+    });
+    return [reach(from.angle - 0.6), reach(from.angle + 0.6)];
+  }
+  const [dx, dy] = [to.x - from.x, to.y - from.y];
+  const swing = (26 + 36 * rank) / Math.hypot(dx, dy);
+  return [1 / 3, 2 / 3].map((along) => ({
+    x: from.x + along * dx + swing * dy,
+    y: from.y + along * dy - swing * dx,
+  }));
+}
+
+function arrow({ context, action, outcome, cm }, from, to, { rank, lit, named }) {
+  const [b, c] = handles(from, to, rank);
+  const [a, d] = [rim(from, b), rim(to, c)];
+  const middle = (axis) => (a[axis] + 3 * b[axis] + 3 * c[axis] + d[axis]) / 8;
+  const degrees = (Math.atan2(d.y - c.y, d.x - c.x) * 180) / Math.PI;
+  return svg`
+    <g class="arrow ${lit ? "lit" : ""}">
+      <title>${context}, then ${action}, leads to ${outcome}: Cm ${chance(cm)}</title>
+      <path stroke-width=${0.5 + 2.8 * cm} d="M${a.x} ${a.y}C${b.x} ${b.y} ${c.x} ${c.y} ${d.x} ${d.y}" />
+      <path class="head" d="M1 0l-11-5v10z" transform="translate(${d.x} ${d.y}) rotate(${degrees})" />
+      ${named ? svg`<text x=${middle("x")} y=${middle("y")}>${shortened(action)}</text>` : nothing}
+    </g>`;
+}
+
+const node = (sign, { x, y }, pv, present, wanted) => svg`
+  <g class="sign ${present ? "present" : ""} ${wanted ? "wanted" : ""}" transform="translate(${x} ${y})"
+    @click=${() => choose({ cell: sign, tab: "links" })}>
+    <title>${sign}${present ? ": sensed now" : ""}${wanted ? ": the goal" : ""}</title>
+    <rect x=${-HALF_WIDTH} y=${-HALF_HEIGHT} width=${2 * HALF_WIDTH} height=${2 * HALF_HEIGHT} rx="9" />
+    <text y=${isNumber(pv) ? -5 : 0}>${shortened(sign)}</text>
+    ${isNumber(pv) ? svg`<text class="pv" y="8">${wanted ? "the goal" : `cost ${amount(pv)}`}</text>` : nothing}
+  </g>`;
