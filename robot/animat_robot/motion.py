@@ -1,78 +1,169 @@
-"""Moves on an open floor, measured by the wheels alone.
+"""The moves that every task and floor is made of: wait, drive, turn and listen.
 
 A move is a generator that yields the wheel speeds of each tick, so moves chain with `yield from`.
 """
 
-import math
+from math import pi, radians
+
+from animat_robot.body import TICK_S, Reading
+from animat_robot.pose import Pose
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Generator, Iterator
 
-    from animat_robot.body import Reading
     from animat_robot.settings import Settings
 
     Move = Iterator[tuple[int, int]]
+    Attempt = Generator[tuple[int, int], None, bool]
+    Measurement = Generator[tuple[int, int], None, float | None]
 
 STILL = (0, 0)
 
-_BRAKING = 4.0  # Near its end a move's speed is what remains, times this each second.
-_CREEP_DPS = 40
-_CLOSE_DEG = 3
-_SPARE_S = 2.0  # A move may take twice its due time, and this much more.
+_BRAKING = 5.0  # Near its end a move's speed is what remains, times this each second.
+_CREEP_MM_S = 25.0
+_STEERING = 4.0  # Radians a second, for each radian off course.
+_SONAR_DELAY_S = 0.15
+_SONAR_SCATTER_MM = 30  # Three times the largest standard deviation that has been measured.
+_MOST_ECHOES = 7
+_SILENCE_MM = 10000
+_HAND_S = 1.5  # How long a hand may stay in the beam after it has shown a tag.
+_SLIP = radians(12)  # A gyro that is this far behind the wheels shows that they slipped.
 
 
-class Mover:
+class Motion:
+    """Call `update` on every tick, paused or not, before the move under way is advanced."""
+
     def __init__(self, settings: "Settings") -> None:
         self._settings = settings
-        self._mm_per_deg = math.pi * settings.wheel_mm / 360
-        self._reading = None  # type: Reading | None
-        self._t = 0.0
-        self._east_mm = self._north_mm = self._heading = 0.0
-        self._ahead = self._round = 0.0  # Wheel degrees: forward, and clockwise on the spot.
+        self._mm_per_deg = pi * settings.wheel_mm / 360
+        self._started = False
+        self.reading = Reading(0.0, 0, 0)
+        self.pose = Pose()  # From where the run began.
+        self.ahead_mm = 0.0  # All that it has driven, with backwards as negative.
+        self._echoes = []  # type: list[int]  # The latest ranges since the robot stopped.
+        self._deaf_until = 0.0
+        self._gyro_scale = None  # type: float | None  # Against the wheels, on turns that agreed.
 
-    def update(self, reading: "Reading") -> None:
-        """Call each tick, before the move under way is advanced."""
-        before, self._reading, self._t = self._reading or reading, reading, reading.t
+    def update(self, reading: Reading) -> None:
+        before = self.reading if self._started else reading
+        self.reading, self._started = reading, True
         left, right = reading.left_deg - before.left_deg, reading.right_deg - before.right_deg
         if left or right:
-            self._ahead += (left + right) / 2
-            self._round += (left - right) / 2
-            self._heading += (left - right) * self._mm_per_deg / self._settings.track_mm
-            distance_mm = (left + right) / 2 * self._mm_per_deg
-            self._east_mm += distance_mm * math.sin(self._heading)
-            self._north_mm += distance_mm * math.cos(self._heading)
+            ahead_mm = (left + right) / 2 * self._mm_per_deg
+            turned = (left - right) * self._mm_per_deg / self._settings.track_mm
+            self.ahead_mm += ahead_mm
+            self.pose.move(ahead_mm, turned)
+            if abs(ahead_mm) > 6 or abs(turned) > 0.14:  # Any less hardly changes a range.
+                self._ignore_sonar(_SONAR_DELAY_S)
+        if reading.t >= self._deaf_until:
+            self._echoes.append(reading.range_mm or _SILENCE_MM)
+            del self._echoes[:-_MOST_ECHOES]
 
     def telemetry(self) -> "dict[str, float]":
-        """The pose by odometry, in cells from where the task began."""
-        cell_mm = self._settings.cell_mm
-        return {
-            "row": round(-self._north_mm / cell_mm, 2),
-            "col": round(self._east_mm / cell_mm, 2),
-            "heading": round(math.degrees(self._heading)) % 360,
-        }
+        return self.pose.telemetry(self._settings.cell_mm)
+
+    def expect_hand(self) -> None:
+        """A tag is being shown, so for a moment the sonar may hear the hand that holds it."""
+        self._ignore_sonar(_HAND_S)
+
+    def _ignore_sonar(self, seconds: float) -> None:
+        self._echoes = []
+        self._deaf_until = max(self._deaf_until, self.reading.t + seconds)
 
     def wait(self, seconds: float) -> "Move":
-        until = self._t + seconds
-        while self._t < until:
+        until = self.reading.t + seconds
+        while self.reading.t < until:
             yield STILL
 
-    def straight(self, distance_mm: float) -> "Move":
-        return self._go(distance_mm / self._mm_per_deg, turning=False)
-
-    def turn(self, angle_deg: float) -> "Move":
-        arc_mm = math.radians(angle_deg) * self._settings.track_mm / 2
-        return self._go(arc_mm / self._mm_per_deg, turning=True)
-
-    def _go(self, wheel_deg: float, turning: bool) -> "Move":
-        top_dps = self._settings.speed_mm_s / self._mm_per_deg * (0.7 if turning else 1.0)
-        deadline = self._t + 2 * abs(wheel_deg) / top_dps + _SPARE_S
-        sign = 1 if wheel_deg > 0 else -1
-        target = (self._round if turning else self._ahead) + wheel_deg
-        while self._t < deadline and not (self._reading and self._reading.stalled):
-            remaining = sign * (target - (self._round if turning else self._ahead))
-            if remaining < _CLOSE_DEG:
+    def listen(self, again: bool = False) -> "Measurement":
+        """The range once it is steady, or None for silence. `again` takes a new and longer look."""
+        if again:
+            self._echoes = []
+        while len(self._echoes) < _MOST_ECHOES:
+            latest = self._echoes[-3:]
+            if not again and len(latest) == 3 and max(latest) - min(latest) <= _SONAR_SCATTER_MM:
                 break
-            speed = sign * int(min(top_dps, max(_CREEP_DPS, remaining * _BRAKING)))
-            yield speed, -speed if turning else speed
+            yield STILL
+        median = sorted(self._echoes)[len(self._echoes) // 2]
+        alike = [echo for echo in self._echoes if abs(echo - median) <= _SONAR_SCATTER_MM]
+        return None if median == _SILENCE_MM else sum(alike) / len(alike)
+
+    def drive(
+        self,
+        distance_mm: float,
+        stop: "Callable[[], object] | None" = None,
+        steer: "Callable[[], float] | None" = None,
+        speed_mm_s: "float | None" = None,
+    ) -> "Attempt":
+        """False if a stall, a bump or `stop` cut it short. `steer` gives the radians to turn."""
+        end_mm, course = self.ahead_mm + distance_mm, self.pose.heading
+        half_track_mm = self._settings.track_mm / 2
+        for speed in self._speeds(lambda: end_mm - self.ahead_mm, speed_mm_s):
+            if not speed or (speed > 0 and self.reading.bumped) or (stop and stop()):
+                yield STILL
+                return False
+            off_course = steer() if steer else course - self.pose.heading
+            yield self._wheels(speed, _STEERING * off_course * half_track_mm)
         yield STILL
+        return True
+
+    def turn(
+        self,
+        angle_deg: float,
+        stop: "Callable[[], object] | None" = None,
+        speed_mm_s: "float | None" = None,
+    ) -> "Attempt":
+        """Clockwise on the spot. False if a stall, a slip or `stop` cut it short."""
+        began, gyro_began = self.pose.heading, self.reading.gyro_deg
+        end, half_track_mm = began + radians(angle_deg), self._settings.track_mm / 2
+        for speed in self._speeds(lambda: (end - self.pose.heading) * half_track_mm, speed_mm_s):
+            if not speed or (stop and stop()):
+                yield STILL
+                return False
+            yield self._wheels(0.0, speed)
+        yield STILL
+        return gyro_began is None or (yield from self._confirm_turn(began, gyro_began))
+
+    def _speeds(
+        self, remaining_mm: "Callable[[], float]", top: "float | None"
+    ) -> "Iterator[float]":
+        """A wheel's speed on each tick until nothing remains, or 0 if it cannot get there."""
+        top = top or self._settings.speed_mm_s
+        sign = 1 if remaining_mm() > 0 else -1
+        stalls = 0
+        for _ in range(int((2 * abs(remaining_mm()) / top + 2) / TICK_S)):
+            remaining = sign * remaining_mm()
+            if remaining < _CREEP_MM_S * TICK_S:
+                return
+            stalls = stalls + 1 if self.reading.stalled else 0
+            if stalls == 3:  # A slow start counts as a stall too, but not for so long.
+                break
+            yield sign * min(top, max(_CREEP_MM_S, remaining * _BRAKING))
+        yield 0.0
+
+    def _wheels(self, ahead_mm_s: float, round_mm_s: float) -> "tuple[int, int]":
+        left, right = ahead_mm_s + round_mm_s, ahead_mm_s - round_mm_s
+        return int(left / self._mm_per_deg), int(right / self._mm_per_deg)
+
+    def _confirm_turn(self, began: float, gyro_began: int) -> "Attempt":
+        """A gyro serves only to show a slip, and only once it has agreed with the wheels.
+
+        So its own errors of scale and drift, which are worse than theirs, never reach the pose.
+        """
+        for settled in (False, True):
+            gyro_deg, by_wheels = self.reading.gyro_deg, self.pose.heading - began
+            if gyro_deg is None or abs(by_wheels) < 2 * _SLIP:
+                return True
+            scale = radians(gyro_deg - gyro_began) / by_wheels
+            share = scale / (self._gyro_scale or 1.0)
+            if share > 1 - _SLIP / abs(by_wheels):
+                if abs(scale - 1) < 0.15:
+                    self._gyro_scale = (scale + 7 * (self._gyro_scale or scale)) / 8
+                return True
+            if not self._gyro_scale or share <= 0:
+                return True
+            if not settled:
+                yield from self.wait(2 * _SONAR_DELAY_S)  # The gyro is late too.
+        self.pose.heading = began + share * by_wheels
+        return False

@@ -22,7 +22,7 @@ from animat_desktop.maze import FOUR_MOVES, Maze, place
 from animat_desktop.sim.body import SimBody
 from animat_desktop.sim.world import Kit, World
 from animat_robot.body import Command
-from animat_robot.motion import Mover
+from animat_robot.motion import Motion
 from animat_robot.settings import Settings
 from support.forager import Forager
 
@@ -63,14 +63,14 @@ def shuttle(seed, moves, kit=BARE, tags=False, noise=1, cone_deg=15):
 def dead_reckoning(seed, moves):
     """Moves until a robot that knows the map, but steers by wheels alone, is in a wrong cell."""
     maze, settings, rng = unseen_maze(seed), Settings(), Random(seed)
-    body, wheels = SimBody(World(maze, settings, seed)), Mover(settings)
+    body, wheels = SimBody(World(maze, settings, seed)), Motion(settings)
     cell, steps = maze.start, list(FOUR_MOVES.values())
     wheels.update(body.read())
     for move in range(1, moves + 1):
         beyond = [(cell[0] + down, cell[1] + right) for down, right in steps]
         side = rng.choice([side for side in range(4) if maze.is_free(beyond[side])])
         turn_deg = (side * 90 - wheels.telemetry()["heading"] + 180) % 360 - 180
-        for part in (partial(wheels.turn, turn_deg), partial(wheels.straight, settings.cell_mm)):
+        for part in (partial(wheels.turn, turn_deg), partial(wheels.drive, settings.cell_mm)):
             for speeds in part():
                 body.apply(Command(*speeds, "off", None, ()))
                 wheels.update(body.read())

@@ -1,7 +1,7 @@
 """Salotti's rover (section 4): it wanders, reacts to obstacles, and learns what announces them."""
 
 from animat.mind import OBSTACLE, THRESHOLD
-from animat_robot.motion import STILL, Mover
+from animat_robot.motion import STILL, Motion
 from animat_robot.obstacles import ObstacleWatch
 from animat_robot.tasks.task import Task, cues_of
 
@@ -25,7 +25,7 @@ SLOW_HAND_S = 1.5  # A tag read this far into the startle shows that the obstacl
 class Condition(Task):
     def __init__(self, settings: "Settings", mind: "Mind", rng: "Random") -> None:
         super().__init__(settings, mind, rng)
-        self._mover = Mover(settings)
+        self._mover = Motion(settings)
         self._watch = ObstacleWatch()
         self._turning_away = self._met = False
         self._move = iter(())  # type: Move
@@ -99,7 +99,7 @@ class Condition(Task):
             return self._mover.wait(1.0)
         draw = int(self.rng.random() * 3)
         if draw == 0:
-            return self._mover.straight(STEP_MM)
+            return self._mover.drive(STEP_MM)
         return self._mover.turn(VEER_DEG if draw == 1 else -VEER_DEG)
 
     def _startle(self, appeared_at: float) -> "Move":
@@ -120,6 +120,6 @@ class Condition(Task):
         """Forward for as long as the cue's trace lasts."""
         until = self.mind.t + self.mind.window_s
         reach_mm = self.settings.speed_mm_s * self.mind.window_s
-        forward = iter(()) if self.settings.stay else self._mover.straight(2 * reach_mm)
+        forward = iter(()) if self.settings.stay else self._mover.drive(2 * reach_mm)
         while self.mind.t < until:
             yield next(forward, STILL)

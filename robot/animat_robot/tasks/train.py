@@ -2,7 +2,7 @@
 
 from animat.mind import FOOD, THRESHOLD
 from animat.mind.tricks import Tricks
-from animat_robot.motion import STILL, Mover
+from animat_robot.motion import STILL, Motion
 from animat_robot.obstacles import OBSTACLE_MM
 from animat_robot.tasks.task import Task, cues_of
 
@@ -26,7 +26,7 @@ STEP_MM = 120
 class Train(Task):
     def __init__(self, settings: "Settings", mind: "Mind", rng: "Random") -> None:
         super().__init__(settings, mind, rng)
-        self._mover = Mover(settings)
+        self._mover = Motion(settings)
         self._tricks = Tricks(mind, TRICKS, rng)
         self._blocked = False
         self._judged_at = -HOPE_S
@@ -127,9 +127,9 @@ class Train(Task):
         if trick == "spin":
             yield from mover.turn(360)
         elif trick == "back up":
-            yield from mover.straight(-STEP_MM)
+            yield from mover.drive(-STEP_MM)
         elif trick == "come":
-            for speeds in mover.straight(STEP_MM):
+            for speeds in mover.drive(STEP_MM):
                 yield STILL if self._blocked else speeds
         elif trick == "wiggle":
             for angle_deg in (20, -40, 40, -20):

@@ -1,0 +1,1 @@
+"""The floors that a maze can be laid on."""

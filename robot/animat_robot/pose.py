@@ -1,0 +1,24 @@
+"""Where the middle of the axle is, by dead reckoning."""
+
+from math import cos, degrees, floor, sin
+
+
+class Pose:
+    """x runs east and y south, in millimetres. The heading is radians clockwise from north."""
+
+    def __init__(self) -> None:
+        self.x = self.y = self.heading = 0.0
+
+    def move(self, ahead_mm: float, turned: float) -> None:
+        midway = self.heading + turned / 2
+        self.x += ahead_mm * sin(midway)
+        self.y -= ahead_mm * cos(midway)
+        self.heading += turned
+
+    def telemetry(self, cell_mm: float) -> "dict[str, float]":
+        # `round(value, 2)` goes by way of text, which costs the brick several times as much.
+        return {
+            "row": floor(self.y / cell_mm * 100 + 0.5) / 100,
+            "col": floor(self.x / cell_mm * 100 + 0.5) / 100,
+            "heading": round(degrees(self.heading)) % 360,
+        }
