@@ -7,7 +7,8 @@ from animat_robot.settings import Settings
 
 
 def rover(seed=1, side=9, stray_echoes=0.0, **settings):
-    simulation = Simulation(open_floor(side), Settings(**settings), seed, stray_echoes=stray_echoes)
+    room = {"stray_share": stray_echoes}
+    simulation = Simulation(open_floor(side), Settings(**settings), seed, room=room)
     return simulation, Presenter(simulation)
 
 

@@ -113,7 +113,7 @@ class Soak:
         self.brick.process.send_signal(signal.SIGKILL)
         self.brick.process.wait()
         self.brick.kernel.sleep(killed_at + 0.5)
-        self.outcome.left_running += bool(chassis.left_dps or chassis.right_dps)
+        self.outcome.left_running += chassis.moving
         saved = self.saved()
         for key, versions in self.versions.items():
             values = [value for _, value in versions]

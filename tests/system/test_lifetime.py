@@ -41,7 +41,7 @@ def test_the_wheels_stand_within_half_a_second_of_a_kill_or_a_hang(brick, tmp_pa
             if brick.kernel.powered:
                 process.send_signal(ending)
                 brick.kernel.sleep(brick.kernel.clock.now + 0.5)
-                assert brick.world.chassis.left_dps == brick.world.chassis.right_dps == 0
+                assert not brick.world.chassis.moving
                 break
     brick.run(1)
     assert not brick.kernel.powered

@@ -4,9 +4,12 @@ forage shuttles between G and S of MAZE, and is scored from the true pose, which
 sees. A move is one cell driven. Someone carries the robot to S only when it asks. In condition and
 train, a simulated person presents trials or teaches three tricks, in a bare room by default.
 
+Each seed draws another everyday room: its walls, its tape, and how each part errs.
+
 examples:
     animat sim sutton --task forage --moves 1000 --seed 1 --json
-    animat sim my-maze.txt --kit gyro --set speed_mm_s=200 --memory rover.animat
+    animat sim classroom --set floor=tape --kit home --memory rover.animat
+    animat sim classroom --kit gyro --room walls=mirror --fault gyro:stuck@60
     animat sim --task train --seconds 600 --brick
 """
 
@@ -27,6 +30,8 @@ from animat.parameters import PRESETS
 from animat_desktop.maze import BUILT_IN, Maze, place
 from animat_desktop.sim.judge import Judge
 from animat_desktop.sim.person import open_floor
+from animat_desktop.sim.physics.faults import KINDS
+from animat_desktop.sim.physics.room import Room
 from animat_desktop.sim.presenter import Presenter
 from animat_desktop.sim.scene import Scene
 from animat_desktop.sim.simulation import Simulation
@@ -40,41 +45,84 @@ from animat_robot.tasks.forage import START_NOTE
 MOVES, SECONDS = 200, 600
 MAX_MOVES, MAX_SECONDS, MAX_NOISE = 1_000_000, 7 * 24 * 3600, 5
 IDLE_S = 900  # A foraging robot that has not changed cell for this long is not going to.
-SHOWN_TRIALS = 12
-PARTS = [field.name for field in fields(Kit)]
+SHOWN_TRIALS, SHOWN_NOTICES = 12, 8
+PARTS = ("reader", "colour", "gyro", "touch", "infrared", "arm", "no-sonar", "home")
+HOME_PARTS = ("infrared", "colour", "touch", "arm")
+HOME_SIZES = {"wheel_mm": "43.2", "track_mm": "128", "width_mm": "150"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     built_in = f"{', '.join(BUILT_IN)}, random-ROWSxCOLS-SEED"
     add("maze", metavar="MAZE", nargs="?", help=f"a maze file, or built in: {built_in}")
-    add("--task", type=str.lower, choices=("forage", "condition", "train"), default="forage")
+    add("--task", default="forage", help="forage (the default), condition or train")
     add("--moves", type=int, metavar="N", help=f"stop forage after N moves (default {MOVES})")
     add("--seconds", type=float, metavar="N", help=f"of robot time (not forage: default {SECONDS})")
-    add("--seed", type=int, default=1, metavar="S", help="of the robot and the floor (default 1)")
+    add("--seed", type=int, default=1, metavar="S", help="of the robot and the room (default 1)")
     add("--preset", type=str.lower, choices=PRESETS, help="the papers to the letter, or default")
-    add("--noise", type=float, default=1.0, metavar="X", help="times the usual errors (default 1)")
     add("--kit", default="reader", help=f"none, or some of {','.join(PARTS)} (default reader)")
     add("--floor-tags", action="store_true", help="lay a place tag in every cell")
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="a robot.ini setting")
+    add("--noise", type=float, default=1.0, metavar="X", help="times the usual errors (default 1)")
+    add("--room", action="append", default=[], metavar="NAME=VALUE", help="fix part of the room")
+    add("--show-room", action="store_true", help="list all of this seed's room, and do not run")
+    add("--fault", action="append", default=[], help="PART:KIND[=SIZE][@FROM[-UNTIL]], in seconds")
     add("--memory", type=Path, metavar="FILE", help="begin with this mind if it exists; save it")
     add("--brick", action="store_true", help="run the bundle on the virtual brick (Linux)")
     add("--json", action="store_true", help="print the report as JSON")
+    parser.epilog = "faults:" + "".join(f"\n    {p:<10}{', '.join(k)}" for p, k in KINDS.items())
 
 
 def run(args: argparse.Namespace) -> None:
     _check(args)
     forage = args.task == "forage"
     maze = Maze.load(args.maze or "sutton") if args.maze or forage else open_floor()
-    with _simulation(args, maze) as simulation:
+    if args.show_room:
+        return _show_room(make_scene(args, maze, {}).world.room, args.json)
+    with _remembering(args, maze) as simulation:
+        bring_people(simulation, args)
         report = _forage(simulation, args) if forage else _be_taught(simulation, args)
-    report = {"task": args.task, "seed": args.seed, **report}
+    told = [event["text"] for event in simulation.events if event["kind"] in ("notice", "fault")]
+    report = {"task": args.task, "seed": args.seed, **report, "notices": list(dict.fromkeys(told))}
     print(json.dumps(report) if args.json else "\n".join(_lines(report)))
     if fault := simulation.telemetry()["fault"]:
         raise AnimatError(f"The robot is halted. {fault}")
+    return None
+
+
+def make_scene(args: argparse.Namespace, maze: Maze, records: dict[str, Any]) -> Scene:
+    """The robot in its room, as the options describe them. Enter it to start the robot."""
+    settings, kit = _rover(args, maze)
+    if args.task == "forage" and maze.start:
+        records[f"n:{START_NOTE}"] = place(maze.start)
+    arguments = maze, settings, args.seed, args.noise, kit, records, _assigned("--room", args.room)
+    scene: Scene
+    if args.brick:
+        from animat_desktop.virtual_brick.simulation import BrickSimulation  # Linux only.
+
+        scene = BrickSimulation(*arguments)
+    else:
+        scene = Simulation(*arguments)
+    if args.floor_tags:
+        scene.world.lay_places(maze.free_cells())
+    for fault in args.fault:
+        scene.world.inject(fault)
+    return scene
+
+
+def bring_people(simulation: Scene, args: argparse.Namespace) -> None:
+    if args.task == "condition":
+        presenter = Presenter(simulation)
+        presenter.follow(presenter.acquisition_and_extinction())
+    elif args.task == "train":
+        trainer = Trainer(simulation, args.seed)
+        trainer.follow(trainer.teach(LESSON, MAX_SECONDS))
 
 
 def _check(args: argparse.Namespace) -> None:
+    args.task = Settings(task=args.task).task
+    if args.task == "protocol":
+        raise AnimatError("To simulate a protocol, use: animat protocol FILE --rover.")
     limits = {"moves": (1, MAX_MOVES), "seconds": (1, MAX_SECONDS), "noise": (0, MAX_NOISE)}
     for name, (low, high) in limits.items():
         value = getattr(args, name)
@@ -86,26 +134,37 @@ def _check(args: argparse.Namespace) -> None:
         raise AnimatError(f"There is no folder {args.memory.parent} to save the memory in.")
 
 
-def _kit(args: argparse.Namespace) -> Kit:
-    parts = [part for part in args.kit.lower().replace(",", " ").split() if part != "none"]
-    for part in parts:
-        if part not in PARTS:
-            raise unknown("part", part, [*PARTS, "none"])
-    if "reader" not in parts and (args.floor_tags or args.task != "forage"):
-        raise AnimatError("This run uses tags. Add reader to --kit.")
-    return Kit(**{part: part in parts for part in PARTS})
-
-
-def _settings(args: argparse.Namespace, maze: Maze, kit: Kit) -> Settings:
+def _assigned(option: str, assignments: list[str]) -> dict[str, str]:
     values = {}
-    for assignment in args.set:
+    for assignment in assignments:
         name, equals, value = (part.strip() for part in assignment.partition("="))
         if not equals:
-            raise AnimatError(f"--set takes NAME=VALUE, not {assignment[:60]!r}.")
+            raise AnimatError(f"{option} takes NAME=VALUE, not {assignment[:60]!r}.")
         values[name.lower()] = value
+    return values
+
+
+def _rover(args: argparse.Namespace, maze: Maze) -> tuple[Settings, Kit]:
+    parts = set(args.kit.lower().replace(",", " ").split()) - {"none"}
+    if strange := parts.difference(PARTS):
+        raise unknown("part", min(strange), [*PARTS, "none"])
+    values = _assigned("--set", args.set)
+    if "home" in parts:
+        parts, values = parts.union(HOME_PARTS), HOME_SIZES | values
     settings = ini.parse(ini.updated(ini.template(), values)) if values else Settings()
     settings.set("task", args.task)
     settings.set("preset", args.preset or settings.preset)
+    if settings.broker and not args.brick:
+        raise AnimatError("This run would send nothing to a broker. Add --brick, or use --watch.")
+    if settings.floor == "tape":
+        parts.add("colour")
+    if not parts & {"no-sonar", "infrared"}:
+        parts.add("sonar")
+    kit = Kit(**{part.name: part.name in parts for part in fields(Kit)})
+    if args.floor_tags and not kit.reader:
+        raise AnimatError("Place tags need a reader. Add reader to --kit.")
+    if args.task in ("condition", "train") and not (kit.reader or kit.colour):
+        raise AnimatError("This run uses tags or cards. Add reader or colour to --kit.")
     if args.task == "forage" and settings.goal == "food":
         source = "tag" if kit.reader else "colour"
         if maze.goal is None:
@@ -113,37 +172,24 @@ def _settings(args: argparse.Namespace, maze: Maze, kit: Kit) -> Settings:
             settings.set("after_goal", "roam")
         elif not ((kit.reader or kit.colour) and settings.faces_floor(source, "forage")):
             settings.set("goal", place(maze.goal))
-    return settings
+    return settings, kit
 
 
 @contextmanager
-def _simulation(args: argparse.Namespace, maze: Maze) -> Iterator[Scene]:
-    kit = _kit(args)
-    settings = _settings(args, maze, kit)
+def _remembering(args: argparse.Namespace, maze: Maze) -> Iterator[Scene]:
+    """The running scene. What it has learned is saved at its end, even on Ctrl-C."""
     store = args.memory and MemoryStore(args.memory)
     records = store.load() if store else {}
-    if args.task == "forage" and maze.start:
-        records[f"n:{START_NOTE}"] = place(maze.start)
     for notice in store.notices if store else ():
         print(notice, file=sys.stderr)
-    arguments = maze, settings, args.seed, args.noise, kit, records
-    if args.brick:
-        from animat_desktop.virtual_brick.simulation import BrickSimulation  # Linux only.
-
-        with BrickSimulation(*arguments) as on_brick:
-            yield on_brick
-        records = on_brick.records()
-    else:
-        yield (simulation := Simulation(*arguments))
-        records = simulation.controller.mind.records()
+    with make_scene(args, maze, records) as scene:
+        yield scene
     if store:
-        store.replace(records)
+        store.replace(scene.records())
 
 
 def _forage(simulation: Scene, args: argparse.Namespace) -> dict[str, Any]:
     world = simulation.world
-    marked = [cell for cells in world.maze.tags.values() for cell in cells]
-    world.lay_places(world.maze.free_cells() if args.floor_tags else marked)
     judge = Judge(world, simulation.telemetry)
     moves = args.moves or (None if args.seconds else MOVES)
     stopped = None
@@ -165,12 +211,6 @@ def _forage(simulation: Scene, args: argparse.Namespace) -> dict[str, Any]:
 
 
 def _be_taught(simulation: Scene, args: argparse.Namespace) -> dict[str, Any]:
-    if args.task == "condition":
-        presenter = Presenter(simulation)
-        presenter.follow(presenter.acquisition_and_extinction())
-    else:
-        trainer = Trainer(simulation, args.seed)
-        trainer.follow(trainer.teach(LESSON, MAX_SECONDS))
     seconds = range(round(args.seconds or SECONDS))
     for _ in tqdm(seconds, unit=" s", leave=False, disable=None, delay=1):
         simulation.run(1)
@@ -179,7 +219,21 @@ def _be_taught(simulation: Scene, args: argparse.Namespace) -> dict[str, Any]:
         if event["kind"] == "settled" and event["cues"]:
             trial = f"{'+'.join(event['cues'])} -> {event['outcome']}"
             predictions.setdefault(trial, []).append(event["p"])
-    return {"robot_seconds": round(simulation.world.t, 1), "predictions": predictions}
+    return {
+        "wall_contacts": simulation.world.chassis.wall_contacts,
+        "robot_seconds": round(simulation.world.t, 1),
+        "predictions": predictions,
+    }
+
+
+def _show_room(room: Room, as_json: bool) -> None:
+    if as_json:
+        return print(json.dumps(vars(room)))
+    for each in fields(room):
+        value = getattr(room, each.name)
+        shown = value if isinstance(value, str) else f"{value:.4g}"
+        print(f"{each.name:<17}{shown:<10}{each.metadata['meaning']}")
+    return None
 
 
 def _lines(report: dict[str, Any]) -> Iterator[str]:
@@ -188,5 +242,7 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
             yield f"{name} after each of the latest trials"
             for cue, chances in sorted(value.items()):
                 yield f"  {cue:<24}{' '.join(f'{p:.2f}' for p in chances[-SHOWN_TRIALS:])}"
+        elif isinstance(value, list):
+            yield from (f"{'the robot said':<20}{text}" for text in value[:SHOWN_NOTICES])
         elif value is not None:
             yield f"{name.replace('_', ' '):<20}{value}"

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from animat.mind import Mind
@@ -19,7 +19,7 @@ class Scene(ABC):
     """`people` are called before each tick. `events` holds the latest of the robot's events.
 
     The start cell gets its name in the maze, so that the robot's names are the maze's. Food lies
-    on each G.
+    on each G, and a place tag on each of the maze's tags. `World` explains `noise` and `room`.
     """
 
     def __init__(
@@ -29,15 +29,33 @@ class Scene(ABC):
         seed: int,
         noise: float,
         kit: Kit | None,
-        stray_echoes: float = 0.0,
+        room: Mapping[str, object] | None = None,
     ) -> None:
         self.settings = settings or Settings()
-        self.world = World(maze, self.settings, seed, noise, kit, stray_echoes)
-        self.world.lay_food()
-        self.settings.set("start", place(self.world.start))
+        self.world = World(maze, self.settings, seed, noise, kit, room)
+        self._furnish()
         self.keeper: Keeper | None = Keeper(self.world)
         self.people: list[Callable[[], object]] = []
         self.events: deque[dict[str, Any]] = deque(maxlen=KEPT_EVENTS)
+
+    def __enter__(self) -> "Scene":
+        """A robot that runs in another process is started here, and ended on leaving."""
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        return None
+
+    def load_maze(self, maze: Maze) -> None:
+        """Build another maze in the same room, and put the same robot on its start."""
+        self.world.load(maze)
+        self.world.carries += 1
+        self._furnish()
+
+    def _furnish(self) -> None:
+        world = self.world
+        world.lay_food()
+        world.lay_places(cell for cells in world.maze.tags.values() for cell in cells)
+        self.settings.set("start", place(world.start))
 
     def _name_food(self, mind: Mind, tag_id: str = FOOD_TAG) -> None:
         """As a teacher would have done beforehand."""
@@ -51,6 +69,10 @@ class Scene(ABC):
     @abstractmethod
     def telemetry(self) -> dict[str, Any]:
         """As of the last tick."""
+
+    @abstractmethod
+    def records(self) -> dict[str, Any]:
+        """What the robot has learned."""
 
     @abstractmethod
     def _tick_robot(self) -> bool:

@@ -1,5 +1,6 @@
 """The robot's own controller and loop, wired to a simulated world."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from animat_desktop.maze import Maze
@@ -21,9 +22,9 @@ class Simulation(Scene, Observer):
         noise: float = 1.0,
         kit: Kit | None = None,
         records: dict[str, Any] | None = None,
-        stray_echoes: float = 0.0,
+        room: Mapping[str, object] | None = None,
     ) -> None:
-        super().__init__(maze, settings, seed, noise, kit, stray_echoes)
+        super().__init__(maze, settings, seed, noise, kit, room)
         self.controller = Controller(self.settings, seed, records)
         self._name_food(self.controller.mind)
         self.body = SimBody(self.world)
@@ -36,10 +37,13 @@ class Simulation(Scene, Observer):
     def telemetry(self) -> dict[str, Any]:
         return self.controller.telemetry()
 
+    def records(self) -> dict[str, Any]:
+        return self.controller.mind.records()
+
     def _tick_robot(self) -> bool:
         self.loop.tick()
         self.world.task = self.controller.task_name
-        return self.body.command.sound == "help" and not self.body.faults
+        return self.body.command.sound == "help" and self.controller.state != "halted"
 
     def after_tick(
         self, reading: Reading, events: list[dict[str, Any]], changed: list[str]

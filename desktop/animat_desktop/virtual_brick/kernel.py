@@ -251,7 +251,10 @@ class Kernel:
         elif name in ("left", "right"):
             side = int(name == "right")
             device = Motor(
-                port, self.clock, lambda: world.wheel_counts()[side], lambda: world.stalled
+                port,
+                self.clock,
+                lambda: world.wheel_counts()[side],
+                lambda: world.port_motor(side).still_s > 0.1,
             )
             path = f"/sys/class/tacho-motor/motor{next(self._numbers)}"
         else:
@@ -266,25 +269,27 @@ class Kernel:
     def _sensor(self, name: str) -> tuple[str, dict[str, Callable[[], int]]]:
         world = self.world
         if name == "sonar" and self.hardware.sonar == "nxt":
-            return "lego-nxt-us", {"US-DIST-CM": lambda: round((world.range_mm() or 2550) / 10)}
+            return "lego-nxt-us", {
+                "US-DIST-CM": lambda: round((world.sensors.range_mm() or 2550) / 10)
+            }
         if name == "sonar":
-            return "lego-ev3-us", {"US-DIST-CM": lambda: world.range_mm() or 2550}
+            return "lego-ev3-us", {"US-DIST-CM": lambda: world.sensors.range_mm() or 2550}
         if name == "gyro":
-            zero = (world.gyro_deg() or 0) + 0x8000
+            zero = world.sensors.gyro_deg() + 0x8000
 
             def angle() -> int:
-                return ((world.gyro_deg() or 0) - zero) % 0x10000 - 0x8000
+                return (world.sensors.gyro_deg() - zero) % 0x10000 - 0x8000
 
             return "lego-ev3-gyro", {"GYRO-ANG": angle}
         if name == "touch":
-            return "lego-ev3-touch", {"TOUCH": lambda: int(world.bumped)}
+            return "lego-ev3-touch", {"TOUCH": lambda: int(world.sensors.touch())}
         return "lego-ev3-color", {"COL-REFLECT": lambda: 5, "COL-COLOR": self._colour}
 
     def _colour(self) -> int:
         cards = self.world.in_field("colour")
         if cards:
             return COLOURS.index(cards[0].partition(":")[2])
-        faces_floor = self.world.settings.faces_floor("colour", self.world.task)
+        faces_floor = self.world.faces_floor("colour")
         return COLOURS.index(self.floor_colour) if faces_floor else 0
 
     def _uid(self) -> bytes | None:

@@ -4,6 +4,7 @@ import json
 import re
 import signal
 import tempfile
+from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -37,9 +38,10 @@ class BrickSimulation(Scene):
         noise: float = 1.0,
         kit: Kit | None = None,
         records: dict[str, Any] | None = None,
+        room: Mapping[str, object] | None = None,
         hardware: Hardware | None = None,
     ) -> None:
-        super().__init__(maze, settings, seed, noise, kit)
+        super().__init__(maze, settings, seed, noise, kit, room)
         self._seed, settings = seed, self.settings
         named = settings.reader
         hardware = hardware or Hardware(

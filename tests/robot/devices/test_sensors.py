@@ -15,7 +15,7 @@ def test_either_sonar_gives_millimetres(sonar):
 @pytest.mark.parametrize("sonar", ["ev3", "nxt"])
 def test_the_top_value_means_no_echo(sonar):
     with bench(sonar=sonar, maze="...\n" * 12 + ".S.\n") as rig:
-        rig.world.half_cone = 0.01
+        rig.world.room.reach_mm = 500
         last = rig.drive(0.5)[-1]
         assert rig.kernel.device("sonar").read("value0") in (255, 2550)
         assert last.range_mm is None and not last.faults
@@ -79,8 +79,8 @@ def test_the_gyro_counts_on_through_a_replug_and_past_sixteen_bits():
         rig.kernel.unplug("gyro")
         rig.kernel.plug("gyro")
         rig.drive(2)
-        rig.drive(80, 800, -800)
-        assert rig.drive(1)[-1].gyro_deg == rig.world.gyro_deg() > 2**15
+        rig.drive(120, 800, -800)
+        assert rig.drive(1)[-1].gyro_deg == rig.world.sensors.gyro_deg() > 2**15
 
 
 def test_the_touch_sensor_feels_a_wall():

@@ -20,14 +20,14 @@ def test_the_wheels_stop_within_half_a_second_of_the_last_tick(speed_dps):
     with bench() as rig:
         rig.drive(1, speed_dps, speed_dps)
         rig.kernel.sleep(rig.kernel.clock.now + 0.4)  # A tick's time has passed already.
-        assert rig.world.chassis.left_dps == rig.world.chassis.right_dps == 0
+        assert not rig.world.chassis.moving
 
 
 def test_a_late_tick_does_not_make_the_wheels_stutter():
     with bench() as rig:
         rig.drive(1, 300, 300)
         rig.kernel.sleep(rig.kernel.clock.now + 0.15)
-        assert rig.world.chassis.left_dps == 300
+        assert rig.world.chassis.left.dps == 300
 
 
 def test_a_speed_past_the_motors_limit_is_the_limit():
@@ -54,13 +54,13 @@ def test_a_reversed_build_turns_its_motors_backwards_and_counts_forwards():
 def test_two_motors_are_found_on_any_ports_the_first_being_the_left(left, right):
     with bench(ports=PORTS | {"left": left, "right": right}) as rig:
         rig.drive(0.5, 200, 0)
-        assert rig.world.chassis.wanted_dps == (200, 0)
+        assert (rig.world.chassis.left.dps, rig.world.chassis.right.dps) == (200, 0)
 
 
 def test_robot_ini_can_say_which_motor_is_which():
     with bench(ports=PORTS | {"left": "D", "right": "A"}, settings={"left": "D"}) as rig:
         rig.drive(0.5, 200, 0)
-        assert rig.world.chassis.wanted_dps == (200, 0)
+        assert (rig.world.chassis.left.dps, rig.world.chassis.right.dps) == (200, 0)
 
 
 def test_a_motor_that_is_not_where_robot_ini_says_is_a_fault_and_nothing_moves():

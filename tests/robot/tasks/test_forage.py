@@ -66,7 +66,7 @@ def test_with_the_paper_preset_each_refused_move_is_one_failed_attempt():
 
 def test_a_food_tag_that_is_missed_is_passed_over_again():
     robot = Forager("S.G", heading="e")
-    robot.world.noise = robot.world.noise.__class__(missed_share=0.3)
+    robot.world.room.missed_share = 0.3
     robot.fetch(20)
     assert len(robot.seen("outcome", outcome="food")) == robot.telemetry()["goals"] >= 19
 
@@ -176,7 +176,7 @@ def test_being_stopped_in_mid_move_teaches_nothing_and_the_run_goes_on(stop):
         learned = robot.mind.records()
         robot.world.obstacle(80, 2)
         robot.run(3)
-        assert robot.mind.records() == learned and robot.world.chassis.left_dps == 0
+        assert robot.mind.records() == learned and not robot.world.chassis.moving
         robot.body.faults.clear()
         robot.order("start")
     robot.fetch(2)

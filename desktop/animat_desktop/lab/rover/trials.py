@@ -27,7 +27,7 @@ def run_on_rover(
     `after_trial` gets each trial's index and the robot's learner, whose outcome is "obstacle".
     """
     settings = Settings(task="protocol", preset=preset, stay=True, conditioning=conditioning)
-    simulation = Simulation(open_floor(), settings, seed, stray_echoes=stray_echoes)
+    simulation = Simulation(open_floor(), settings, seed, room={"stray_share": stray_echoes})
     presenter = Presenter(simulation)
     presenter.follow(presenter.answer_prompts())
 

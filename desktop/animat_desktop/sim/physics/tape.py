@@ -1,0 +1,125 @@
+"""A track of tape laid by eye, and the light that the colour sensor gets back from the floor."""
+
+from functools import cache, lru_cache
+from math import asin, floor, hypot, pi, sin, sqrt, tau
+from random import Random
+from typing import NamedTuple
+
+from animat_desktop.sim.physics.build import Cell, Plan
+from animat_desktop.sim.physics.room import Room
+
+Rgb = tuple[float, float, float]
+
+#: Raw red, green and blue of printed card, where white paper gives a red of about 300.
+_CARDS = {
+    "colour:red": (215, 45, 25),
+    "colour:green": (45, 135, 45),
+    "colour:blue": (35, 75, 135),
+    "colour:yellow": (290, 235, 50),
+}
+_GLARE_MM = 40.0
+
+
+class _Strip(NamedTuple):
+    """From one crossing towards the next. Places on it are distances from (x, y)."""
+
+    x: float
+    y: float
+    east: float
+    south: float
+    length: float
+    bow: float
+    pieces: list[tuple[float, float]]
+
+
+class Tape:
+    """Tape joins the centres of neighbouring cells that are not walls."""
+
+    def __init__(self, plan: Plan, cell_mm: float, room: Room, seed: int) -> None:
+        self._plan, self._cell_mm, self._room, self._seed = plan, cell_mm, room, seed
+        rng = Random(f"light {seed}")
+        # The lighter surface is anything from white to pale wood; the darker is nearly grey.
+        light = (1, rng.uniform(0.75, 1.1), rng.uniform(0.45, 0.9))
+        dark = (1, rng.uniform(0.85, 1.2), rng.uniform(0.55, 1.0))
+        both = [[room.light_raw * c for c in light], [room.dark_raw * c for c in dark]]
+        self._floor, self._tape = both if room.tape == "dark" else reversed(both)
+        self._cards = {
+            card: [level * rng.uniform(0.8, 1.2) for level in rgb] for card, rgb in _CARDS.items()
+        }
+        self._waves = [tau / rng.uniform(700, 2500), tau / rng.uniform(700, 2500)]
+        self._phases = [rng.uniform(0, tau) for _ in range(3)]
+        self._day = tau / rng.uniform(120, 600)
+        self.crossing = cache(self._crossing)
+        self._strips = lru_cache(1000)(self._strips_at)
+        self._glare = cache(self._glare_at)
+
+    def light(self, x: float, y: float, t: float, cards: dict[Cell, str]) -> list[float]:
+        """The raw red, green and blue at a point. A card lies over the tape of its crossing."""
+        room, size = self._room, self._cell_mm
+        row, col = cell = floor(y / size + 0.5), floor(x / size + 0.5)
+        taped = self.cover(x, y)
+        rgb = [a + (b - a) * taped for a, b in zip(self._floor, self._tape, strict=True)]
+        if card := self._cards.get(cards.get(cell, "")):
+            middle_x, middle_y = self.crossing(row, col)
+            share = self._inside(room.card_mm / 2 - max(abs(x - middle_x), abs(y - middle_y)))
+            rgb = [a + (b - a) * share for a, b in zip(rgb, card, strict=True)]
+        glare = 0.0
+        if patch := self._glare(row, col):
+            fading = hypot(x - patch[0], y - patch[1]) / _GLARE_MM
+            glare = room.glare * room.light_raw * max(0.0, 1 - fading**2)
+        waves, phases = self._waves, self._phases
+        gain = 1 + room.uneven * (sin(x * waves[0] + phases[0]) + sin(y * waves[1] + phases[1])) / 2
+        gain *= 1 + room.daylight * sin(t * self._day + phases[2])
+        return [(level + glare) * gain for level in rgb]
+
+    def cover(self, x: float, y: float) -> float:
+        """The share of the sensor's spot that lies on tape."""
+        room, size, most = self._room, self._cell_mm, 0.0
+        half, radius = room.tape_mm / 2, room.spot_mm / 2
+        strips = self._strips(floor(y / size + 0.5), floor(x / size + 0.5), self._plan.changes)
+        for from_x, from_y, east, south, length, bow, pieces in strips:
+            along = (x - from_x) * east + (y - from_y) * south
+            aside = (y - from_y) * east - (x - from_x) * south
+            aside = abs(aside - bow * sin(pi * along / length))
+            if aside < half + radius:
+                share = self._inside(half - aside) - self._inside(-half - aside)
+                share *= sum(self._inside(b - along) - self._inside(a - along) for a, b in pieces)
+                most = max(most, share)
+        return most
+
+    def _inside(self, depth_mm: float) -> float:
+        """The share of the round spot that is past a straight edge, with its centre this deep."""
+        depth = 2 * depth_mm / self._room.spot_mm
+        if abs(depth) >= 1:
+            return float(depth > 0)
+        return 0.5 + (asin(depth) + depth * sqrt(1 - depth * depth)) / pi
+
+    def _crossing(self, row: int, col: int) -> tuple[float, float]:
+        rng, off = Random(f"crossing {self._seed} {row} {col}"), self._room.crossing_off_mm
+        x, y = (index * self._cell_mm + rng.uniform(-off, off) for index in (col, row))
+        return x, y
+
+    def _strips_at(self, row: int, col: int, _changes: int) -> list[_Strip]:
+        near = ((row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1))
+        pairs = [sorted(((row, col), other)) for other in near]
+        return [self._strip(*pair) for pair in pairs if "#" not in map(self._plan.symbol, pair)]
+
+    def _strip(self, first: Cell, second: Cell) -> _Strip:
+        rng, room = Random(f"strip {self._seed} {first} {second}"), self._room
+        (x, y), (to_x, to_y) = self.crossing(*first), self.crossing(*second)
+        length, bow = hypot(to_x - x, to_y - y), rng.uniform(-1, 1) * room.bow_mm
+        before, after = (room.tape_mm / 2 + rng.uniform(0, room.overlap_mm) for _ in range(2))
+        pieces = [(-before, length + after)]
+        if rng.random() < room.gap_share:
+            at, gap = rng.uniform(0.1, 0.8) * length, rng.uniform(0.25, 1) * room.gap_mm
+            pieces = [(-before, at), (min(at + gap, length), length + after)]
+        return _Strip(x, y, (to_x - x) / length, (to_y - y) / length, length, bow, pieces)
+
+    def _glare_at(self, row: int, col: int) -> tuple[float, float] | None:
+        """The middle of a patch of glare, which lies on one of the lines through the crossing."""
+        rng = Random(f"glare {self._seed} {row} {col}")
+        if rng.random() >= self._room.glare_share:
+            return None
+        x, y = self.crossing(row, col)
+        along = rng.uniform(-1, 1) * (self._cell_mm / 2 - _GLARE_MM)
+        return rng.choice(((x + along, y), (x, y + along)))
