@@ -1,13 +1,12 @@
-"""The learner that users meet: timed events go in, and predictions come out."""
+"""The learner that users meet. It checks what they give, and hands it to the model."""
 
-from collections import deque
+from collections import namedtuple
 
-from animat.conditioning import checks, departures
-from animat.conditioning.instant import Checkpoint
-from animat.conditioning.network import Network
+from animat import checks
+from animat.conditioning import extensions, stored_form
 from animat.conditioning.parameters import PARAMETERS
-from animat.conditioning.store import MAX_OUTCOMES, UNMET
-from animat.conditioning.traces import MAX_TRACES, SLACK_S, Traces
+from animat.conditioning.store import UNMET, Store, key_of, parts_of
+from animat.conditioning.traces import MAX_TRACES, Traces
 from animat.errors import AnimatError
 from animat.memory.records import Recorded
 from animat.parameters import checked, resolve
@@ -17,17 +16,9 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
     from typing import Any
 
-    from animat.conditioning.traces import Trace
-    from animat.conditioning.views import Weight
-
-    Settled = tuple[list[str], str, bool]  # A trial's cues, an outcome, and whether it came.
-
-VERSION = 1
 MAX_SETTLED = 256
 
-# An untimed trial counts as one of fig. 2's, whose outcome leaves 2 s of a 5 s trace.
-_TRACE_LEFT = 0.4
-_NONSENSE = (AttributeError, IndexError, KeyError, TypeError, ValueError)
+Weight = namedtuple("Weight", "cue outcome h1 h2")
 
 
 class Conditioner(Recorded):
@@ -43,136 +34,98 @@ class Conditioner(Recorded):
 
     def __init__(self, preset: str = "default", **keywords: "Any") -> None:
         self.preset = preset
-        self.now = 0.0
-        self._on = resolve(PARAMETERS, preset, keywords)
-        self._network = Network(self._on)
-        self._store = self._network.store
-        self._traces = Traces()
-        self._just_came = []  # type: list[str]  # The outcomes of this very instant.
-        self._checkpoint = None  # type: Checkpoint | None  # From before they were learned from.
-        self._untaken = 0  # How many of the latest settled trials are theirs.
-        self._settled = deque(maxlen=MAX_SETTLED)  # type: deque[Settled]
+        parameters = resolve(PARAMETERS, preset, keywords)
+        self._store = Store()
+        self._model = extensions.model_class(parameters)(self._store, parameters)
+        # An outcome is learned from at once. If a cue then comes in the same instant, that lesson
+        # is taken back, by the store's journal, and given again as though the cue had come first.
+        self._just_came = []  # type: list[str]
+        self._traces_before = {}  # type: dict[str, Any]
+        self._settled_before = 0
 
     def __repr__(self) -> str:
-        return "<Conditioner {}: {} cues, {} outcomes>".format(
-            self.preset, len(self._store.cues), len(self._store.outcomes)
-        )
+        counts = len(self.cues), len(self.outcomes)
+        return "<Conditioner {}: {} cues, {} outcomes>".format(self.preset, *counts)
+
+    def __reduce__(self) -> "tuple[Any, ...]":
+        return self.load, (self.dump(),)  # For `pickle` and `copy`.
+
+    @property
+    def now(self) -> float:
+        return self._model.now
 
     @property
     def parameters(self) -> "dict[str, Any]":
         """A copy of every keyword's value. `tune` changes them."""
-        return dict(self._on)
+        return dict(self._model.parameters)
 
     def tune(self, **keywords: "Any") -> None:
         """Change parameters, and keep what has been learned."""
-        self._on.update(checked(PARAMETERS, keywords))
+        self._model.parameters.update(checked(PARAMETERS, keywords))
+        self._model.__class__ = extensions.model_class(self._model.parameters)
 
     # Events
 
     def cue(self, name: str, at: float) -> None:
         """A cue is seen. It may be anything, the robot's own action too."""
-        checks.name(name)
+        checks.name(name, "cue")
         self.advance(at)
-        on = self._on
-        if self._checkpoint is not None:
-            self._traces = self._checkpoint.undo(self._network)
-            for _ in range(min(self._untaken, len(self._settled))):
-                self._settled.pop()
-            self._keep_lessons()
-        self._traces.open(name, self.now, on["window"], on["whole_trials"])
-        self._store.unit((name,), self.now)
-        for outcome in self._just_came:
-            self._pair(outcome)
-        self._store.trim(on["max_cues"])
+        journal, self._store.journal = self._store.journal, None
+        if journal is not None:
+            self._put(journal)
+            self._model.traces = stored_form.read_traces(self._traces_before)
+            del self._model.settled[self._settled_before :]
+        self._model.cycle(self.now, [name])
+        self._pair(self._just_came)
 
     def outcome(self, at: float, name: str = "reward") -> None:
         """An outcome came. It pairs once with each cue whose trace lasts."""
-        checks.name(name)
+        checks.name(name, "outcome")
         self.advance(at)
-        self._pair(name)
-        self._store.trim(self._on["max_cues"])
-        self._just_came = sorted({name, *self._just_came}.intersection(self._store.outcomes))
+        self._pair([name])
+        self._just_came = sorted(
+            n for n in {name, *self._just_came} if (n,) in self._store.outcomes
+        )
+
+    def _pair(self, outcomes: "list[str]") -> None:
+        if outcomes and self._store.journal is None:
+            self._store.journal = {}
+            self._traces_before = stored_form.dump_traces(self._model.traces)
+            self._settled_before = len(self._model.settled)
+        if outcomes:
+            self._model.cycle(self.now, (), outcomes)
+        self._store.trim(self._model.parameters["max_cues"])
 
     def advance(self, to: float) -> None:
         """Time passes. Traces expire, and the outcomes that did not follow them are missed."""
-        to = checks.seconds(to)
-        if to < self.now:
-            raise AnimatError("Time cannot go back, from {} s to {} s.".format(self.now, to))
-        if to > self.now:
-            self.now, self._just_came = to, []
-            self._keep_lessons()
-        while self._traces.next_due + SLACK_S < to:
-            self._expire()
+        to, model = checks.seconds(to), self._model
+        if to < model.now:
+            raise AnimatError("Time cannot go back, from {} s to {} s.".format(model.now, to))
+        if to > model.now:
+            self._just_came, self._store.journal = [], None
+            model.cycle(to)
+            del model.settled[:-MAX_SETTLED]
 
     def interrupt(self) -> None:
-        """Drop the open traces, so that they teach nothing more."""
-        self._traces, self._just_came = Traces(), []
-        self._keep_lessons()
+        """Drop the open traces, so that they teach nothing more; nor does the time since."""
+        self._model.traces = Traces([], self.now)
+        self._just_came, self._store.journal = [], None
 
     def trial(self, cues: "Iterable[str]", outcomes: "Mapping[str, bool]", at: float) -> None:
         """A whole trial at once. It teaches only the outcomes named, and leaves traces alone."""
-        shown, verdicts = checks.names(cues), checks.verdicts(outcomes)
+        shown = checks.names(cues, "cue")
         if len(shown) > MAX_TRACES:
             raise AnimatError("A trial can have at most {} cues.".format(MAX_TRACES))
+        if not hasattr(outcomes, "items") or any(v not in (0, 1) for _, v in outcomes.items()):
+            message = "Give a trial's outcomes as {{'reward': True}} or False, not {!r:.60}."
+            raise AnimatError(message.format(outcomes))
+        names = checks.names(list(outcomes.keys()), "outcome")
         self.advance(at)
-        self._keep_lessons()
-        for name, came in verdicts:
-            self._store.outcome(name, self.now, awaited=False)
-            if came:
-                self._reinforce(dict.fromkeys(shown, _TRACE_LEFT * self._on["window"]), name)
-            else:
-                self._omit(shown, shown, name, self.now)
-        self._store.trim(self._on["max_cues"])
-
-    def _keep_lessons(self) -> None:
-        """What has been learned so far will not be taken back."""
-        self._checkpoint = self._store.journal = None
-        self._untaken = 0
-
-    def _pair(self, outcome: str) -> None:
-        if self._checkpoint is None:
-            self._checkpoint = Checkpoint(self._traces, self._network.patterns)
-        self._store.journal = self._checkpoint.links
-        self._store.outcome(outcome, self.now, awaited=True)
-        waiting = [trace for trace in self._traces.live(self.now) if outcome not in trace.met]
-        self._untaken += bool(waiting)
-        for trace in waiting:
-            trace.met = [*trace.met[-MAX_OUTCOMES:], outcome]
-        self._reinforce({trace.cue: trace.end - self.now for trace in waiting}, outcome)
-
-    def _reinforce(self, left: "dict[str, float]", outcome: str) -> None:
-        """The outcome came with so many seconds `left` of each cue's trace."""
-        if not left:
-            return
-        on, cues = self._on, sorted(left)
-        self._settled.append((cues, outcome, True))
-        if on["whole_trials"]:
-            paces = {cue: departures.pace(left[cue] / on["window"]) for cue in cues}
-            self._network.learn(cues, paces, outcome, True, self.now)
-            return
-        # The remark in section 2.3: eqns 6 and 7 apply on every tick until the trace ends.
-        for tick in range(int(max(left.values()) / on["tick"]) + 1):
-            lasting = [cue for cue in cues if left[cue] - tick * on["tick"] > SLACK_S]
-            if lasting:
-                self._network.learn(lasting, dict.fromkeys(lasting, 1.0), outcome, True, self.now)
-
-    def _expire(self) -> None:
-        at = self._traces.next_due
-        due, present = self._traces.close(self._on["whole_trials"])
-        awaited = [name for name, outcome in self._store.outcomes.items() if outcome.awaited]
-        for outcome in [*sorted(awaited), UNMET]:
-            self._omit(_unmet(due, outcome), _unmet(present, outcome), outcome, at)
-        if self._on["chaining"]:
-            for trace in due:
-                departures.chain(self._store, trace, present, at)
-        self._store.trim(self._on["max_cues"])
-
-    def _omit(self, cues: "list[str]", present: "list[str]", outcome: str, at: float) -> None:
-        """Eqns 8 and 9 apply once, to the cues whose traces ended without the outcome."""
-        if cues:
-            self._network.learn(present, dict.fromkeys(cues, 1.0), outcome, False, at)
-            if outcome != UNMET:
-                self._settled.append((cues, outcome, False))
+        self._store.journal = None
+        for name in names:
+            self._model.whole_trial(shown, name, bool(outcomes[name]))
+        self._store.trim(self._model.parameters["max_cues"])
+        del self._model.settled[:-MAX_SETTLED]
 
     # Questions, which teach nothing
 
@@ -184,42 +137,76 @@ class Conditioner(Recorded):
         self, cues: "Iterable[str]", outcome: str = "reward"
     ) -> "tuple[float, float, float]":
         """P(outcome), then the two that it is made of: P(H1) and P(H2)."""
-        return self._network.predict(checks.names(cues), checks.name(outcome), self.now)
+        return self._model.predict(checks.names(cues, "cue"), checks.name(outcome, "outcome"))
 
     @property
     def cues(self) -> "list[str]":
-        return sorted(cue for (cue,) in self._store.cues)
+        return sorted(unit[0] for unit in self._store.tables["cue"] if len(unit) == 1)
 
     @property
     def outcomes(self) -> "list[str]":
-        return sorted(self._store.outcomes)
+        return sorted(name for (name,) in self._store.outcomes)
+
+    def background(self, outcome: str = "reward") -> float:
+        """The chance that the outcome comes within a window in which there is no cue."""
+        known = self._store.outcomes.get((checks.name(outcome, "outcome"),), {})
+        return float(known.get("background", 0.0))
 
     def weights(self) -> "list[Weight]":
         """P(H1|cue) and P(H2|cue) for each link. The cue of a pattern is named "A & B"."""
-        from animat.conditioning import views  # The brick never asks, and is spared the import.
+        return sorted(
+            Weight(" & ".join(names[1:]), names[0], self._model.excitation(link), link["h2"])
+            for names, link in self._store.links.items()
+            if names[0] != UNMET
+        )
 
-        return views.weights(self._network, self.now)
-
-    def take_settled(self) -> "list[Settled]":
-        """The trials learned from since the last call; only the latest, if there were many.
+    def take_trials(self) -> "list[tuple[list[str], str, bool, float]]":
+        """The latest trials learned from since the last call: (cues, outcome, came, P before).
 
         A trial that a cue joins later in the same instant is given again, whole.
         """
-        settled = list(self._settled)
-        self._settled.clear()
-        self._untaken = 0
-        return settled
+        settled, self._model.settled, self._settled_before = self._model.settled, [], 0
+        return settled[-MAX_SETTLED:]
+
+    def take_settled(self) -> "list[tuple[list[str], str, bool]]":
+        """As `take_trials`, without the predictions."""
+        return [trial[:3] for trial in self.take_trials()]
 
     # Keeping and copying
 
     def record_keys(self) -> "list[str]":
-        return sorted(self._store.by_key)
+        tables = self._store.tables
+        return sorted(key_of(kind, names) for kind in tables for names in tables[kind])
 
     def record(self, key: str) -> "Any":
-        return self._store.record(key)
+        kind, names = parts_of(key)
+        record = self._store.tables.get(kind, {}).get(names)
+        if record:
+            self._store.copied.add((kind, names))
+        return record and dict(record)
 
     def take_changes(self) -> "list[str]":
-        return self._store.take_changes()
+        store = self._store
+        if not store.changed:  # As on nearly every tick.
+            return []
+        changed, store.changed = store.changed, set()
+        for kind, names in changed:
+            (store.copied.add if names in store.tables[kind] else store.copied.discard)(
+                (kind, names)
+            )
+        return sorted([key_of(kind, names) for kind, names in changed])
+
+    def put_back(self, records: "Mapping[str, Any]") -> None:
+        """Return to earlier records, where None means that there was none, and drop the traces."""
+        self.interrupt()
+        try:
+            self._put(stored_form.read_records(records))
+        except checks.NONSENSE as error:
+            raise checks.damaged("conditioning", error) from None
+
+    def _put(self, records: "stored_form.Checked") -> None:
+        for (kind, names), record in records.items():
+            self._store.put(kind, names, record)
 
     @classmethod
     def from_records(
@@ -227,51 +214,48 @@ class Conditioner(Recorded):
     ) -> "Conditioner":
         """A learner that knows what the records say, with no trace open."""
         learner = cls(preset, **keywords)
-        try:
-            learner.now = learner._store.restore(records)
-        except _NONSENSE as error:
-            raise _damaged(error) from None
+        learner.put_back(records)
+        store = learner._store
+        for outcome, *cues in list(store.links):  # Records of mixed age may lack what a link names.
+            store.write("cue", tuple(cues))
+            if outcome != UNMET:
+                store.write("outcome", (outcome,))
+        store.copied, store.changed = store.changed, set()
+        learner.advance(max([0.0] + [r["at"] for t in store.tables.values() for r in t.values()]))
+        learner.interrupt()
         return learner
 
     def dump(self) -> "dict[str, Any]":
-        """Everything, ready for JSON."""
+        """Everything, ready for JSON: the records, and what is under way."""
+        tables, journal, checkpoint = self._store.tables, self._store.journal, None
+        if journal is not None:
+            records = {key_of(*parts): old and dict(old) for parts, old in journal.items()}
+            checkpoint = {"traces": self._traces_before, "records": records}
         return {
-            "version": VERSION,
+            "version": stored_form.VERSION,
             "preset": self.preset,
             "parameters": self.parameters,
-            # Unlike records(), this leaves the store no removals to report later.
-            "records": {key: kept.record() for key, kept in self._store.by_key.items()},
+            "records": {key_of(k, n): dict(tables[k][n]) for k in tables for n in tables[k]},
             "now": self.now,
-            "traces": self._traces.dump(),
+            "traces": stored_form.dump_traces(self._model.traces),
             "just_came": list(self._just_came),
-            "checkpoint": self._checkpoint and self._checkpoint.dump(),
-            "errors": self._network.patterns.dump(),
+            "checkpoint": checkpoint,
         }
 
     @classmethod
     def load(cls, data: "Mapping[str, Any]") -> "Conditioner":
         """A new learner that goes on exactly as the one that gave this `dump()` would."""
-        if isinstance(data, (str, bytes)):
-            raise AnimatError("Give load() the data, not its text: use json.loads first.")
+        version = checks.dumped(data, stored_form.VERSION)
         try:
-            if data["version"] != VERSION:
-                raise ValueError("it is not of version {}".format(VERSION))
-            learner = cls(data["preset"], **data["parameters"])
-            learner.now = max(learner._store.restore(data["records"]), checks.seconds(data["now"]))
-            learner._traces.restore(data["traces"])
-            learner._just_came = [checks.name(name) for name in data["just_came"]]
-            learner._network.patterns.restore(data["errors"])
+            data = stored_form.from_version_1(data) if version == 1 else data
+            learner = cls.from_records(data["records"], data["preset"], **data["parameters"])
+            learner.advance(max(learner.now, checks.seconds(data["now"])))
+            learner._model.traces = stored_form.read_traces(data["traces"])
+            learner._just_came = checks.names(data["just_came"], "outcome")
             if data["checkpoint"]:
-                learner._checkpoint = Checkpoint.load(data["checkpoint"])
-        except _NONSENSE as error:
-            raise _damaged(error) from None
+                before = stored_form.read_traces(data["checkpoint"]["traces"])
+                learner._traces_before = stored_form.dump_traces(before)
+                learner._store.journal = stored_form.read_records(data["checkpoint"]["records"])
+        except checks.NONSENSE as error:
+            raise checks.damaged("conditioning", error) from None
         return learner
-
-
-def _unmet(traces: "list[Trace]", outcome: str) -> "list[str]":
-    return sorted({trace.cue for trace in traces if outcome not in trace.met})
-
-
-def _damaged(error: Exception) -> AnimatError:
-    cause = "{} is missing".format(error) if isinstance(error, KeyError) else str(error)
-    return AnimatError("The conditioning memory is damaged: {:.120}".format(cause))

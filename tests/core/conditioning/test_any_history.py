@@ -119,6 +119,16 @@ def test_the_changes_keep_a_copy_that_predicts_the_same(learner, history):
     assert rebuilt.explain(CUES[:2]) == learner.explain(CUES[:2])
 
 
+@given(learners, histories, histories)
+def test_putting_back_the_changed_records_undoes_all_learning(learner, past, future):
+    before = live(learner, past).records()
+    learner.take_changes()
+    changed = live(learner, future).take_changes()
+    learner.put_back({key: before.get(key) for key in changed})
+    assert learner.records() == before
+    assert {key for key in changed if key in before} <= set(learner.take_changes())
+
+
 @given(learners, histories, histories, st.integers().map(Random))
 def test_records_of_mixed_age_and_another_preset_can_be_used(learner, past, future, rng):
     records = live(learner, past).records()

@@ -28,8 +28,11 @@ class Ours:
         for step in steps:
             start = learner.now
             if step.kind == "trial":
+                learner.interrupt()  # The time between trials is no evidence of anything.
+                if not step.onsets:
+                    learner.trial([], {"reward": step.outcome_at is not None}, start)
                 events: list[tuple[float, str | None]] = [(at, cue) for cue, at in step.onsets]
-                if step.outcome_at is not None:
+                if step.outcome_at is not None and step.onsets:
                     events.append((step.outcome_at, None))
                 for at, cue in sorted(events, key=lambda event: event[0]):
                     if cue is None:

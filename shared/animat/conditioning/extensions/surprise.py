@@ -1,0 +1,16 @@
+"""Weights move by the error in P(outcome), as in Rescorla and Wagner's rule (the paper's eqn 1).
+
+By eqn 9 every unrewarded cue becomes an inhibitor. Here a cue becomes one only as far as other cues
+promised the outcome that failed. This gives true conditioned inhibition, and superconditioning.
+"""
+
+from animat.conditioning.model import Model, Trial
+from animat.conditioning.network import without
+
+
+class Surprise(Model):
+    def steps(self, trial: Trial, k: int) -> "tuple[float, float]":
+        error = trial.error
+        if error >= 0:
+            return error, -error
+        return error, -error * (1 - trial.causes[k]) * without(trial.causes, k) / trial.h1
