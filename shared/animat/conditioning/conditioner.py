@@ -147,11 +147,6 @@ class Conditioner(Recorded):
     def outcomes(self) -> "list[str]":
         return sorted(name for (name,) in self._store.outcomes)
 
-    def background(self, outcome: str = "reward") -> float:
-        """The chance that the outcome comes within a window in which there is no cue."""
-        known = self._store.outcomes.get((checks.name(outcome, "outcome"),), {})
-        return float(known.get("background", 0.0))
-
     def weights(self) -> "list[Weight]":
         """P(H1|cue) and P(H2|cue) for each link. The cue of a pattern is named "A & B"."""
         return sorted(

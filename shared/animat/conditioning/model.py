@@ -23,11 +23,9 @@ class Trial:
 
     def __init__(self, cues: "list[str]", left: "Left", outcome: str, came: bool) -> None:
         self.cues, self.left, self.outcome, self.came = cues, left, outcome, came
-
-    def weigh(self, links: "list[Record]", causes: "list[float]") -> None:
-        self.links, self.causes, self.inhibitors = links, causes, [link["h2"] for link in links]
-        self.h1 = network.noisy_or(causes)
-        self.error = self.came - network.outcome_chance(self.h1, network.noisy_or(self.inhibitors))
+        self.links = []  # type: list[Record]
+        self.causes = self.inhibitors = []  # type: list[float]
+        self.error = 0.0
 
 
 class Model:
@@ -105,7 +103,7 @@ class Model:
         """One update of the weights."""
         units = self.units(trial.cues, trial.outcome)
         links = [self.link_to_change(unit, trial.outcome) for unit in units]
-        trial.weigh(links, self.old_causes(links, trial.outcome))
+        self.weigh(trial, links)
         for k, link in enumerate(links):
             link["at"] = self.now
             if not trial.left.keys().isdisjoint(units[k]):
@@ -116,8 +114,12 @@ class Model:
     def link_to_change(self, unit: "Names", outcome: str) -> "Record":
         return self.store.write_link(unit, outcome, self.now)
 
-    def old_causes(self, links: "list[Record]", outcome: str) -> "list[float]":
-        return [link["h1"] for link in links]
+    def weigh(self, trial: Trial, links: "list[Record]") -> None:
+        """Note the old weights, and the error in P(outcome) that they make."""
+        trial.links = links
+        trial.causes, trial.inhibitors = [k["h1"] for k in links], [k["h2"] for k in links]
+        h1, h2 = network.noisy_or(trial.causes), network.noisy_or(trial.inhibitors)
+        trial.error = trial.came - network.outcome_chance(h1, h2)
 
     def changes(self, trial: Trial, k: int) -> "tuple[float, float]":
         """What is added to the two weights of the k-th link."""

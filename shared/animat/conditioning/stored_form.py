@@ -29,7 +29,8 @@ _FIELDS = {
     "evokes": _company,
     "rivals": _company,
 }  # type: dict[str, Any]
-_FIELDS.update(dict.fromkeys(["h1", "h2", "attention", "saved", "background"], checks.probability))
+_CHANCES = ("h1", "h2", "attention", "saved", "hits", "seen")
+_FIELDS.update(dict.fromkeys(_CHANCES, checks.probability))
 
 
 def read_records(records: "Mapping[str, Any]") -> "Checked":

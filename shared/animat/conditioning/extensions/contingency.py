@@ -1,8 +1,8 @@
-"""A cue earns only what it adds to the chance of the outcome without it (Rescorla, 1968).
+"""An outcome that comes as often without a cue as with it teaches nothing (Rescorla, 1968).
 
-That chance, the `background`, enters eqn 2 as one more cause while weights learn. So P(H1|cue)
-tends to Cheng's causal power (1997), which is 0 if the outcome comes as often without the cue.
-Predictions leave the background out. It works through the error, so it needs `surprise`.
+The outcome's own record tallies how often it comes in a window with no cue: the background, b. A
+link's tallies how often it comes after that cue: s. The outcome then counts in the error as
+1 - (b / s)², in place of 1. So this works through `surprise`.
 """
 
 from animat.conditioning.model import Model, Trial
@@ -11,58 +11,63 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from animat.conditioning.store import Record
 
-KEPT_PER_WINDOW = 0.9  # The background is a running mean over about ten windows without a cue.
+KEPT = 0.95  # A tally covers about the last twenty trials or windows.
+DOUBT = 0.05  # The background begins as if one window had passed without the outcome.
+
+
+def tally(record: "Record", count: float, came: bool) -> None:
+    if count > 0:
+        kept = KEPT**count
+        record["hits"] = record.get("hits", 0.0) * kept + (1 - kept) * came
+        record["seen"] = record.get("seen", 0.0) * kept + (1 - kept)
+
+
+def background(outcome: "Record") -> float:
+    return float(outcome.get("hits", 0.0) / (outcome.get("seen", 0.0) + DOUBT))
 
 
 class Contingency(Model):
     _applies = True
 
     def show(self, cue: str) -> None:
-        for (outcome,), known in self.store.outcomes.items():
-            if known["awaited"] and known.get("background"):
-                # The cue cuts the last window short, so that one is weaker evidence.
-                quiet = self._quiet_windows(outcome)
-                self._count(outcome, quiet - 0.5 if quiet > 1 else quiet * quiet / 2, False)
+        for names, known in self.store.outcomes.items():
+            if known["awaited"] and known.get("hits"):
+                quiet = self._quiet_windows(
+                    known
+                )  # The cue cuts the last short, so it counts less.
+                count = quiet - 0.5 if quiet > 1 else quiet * quiet / 2
+                tally(self.store.write("outcome", names), count, False)
         super().show(cue)
 
     def pair(self, outcome: str) -> None:
-        """An outcome came with no cue. The last window before it had one, and the rest did not."""
-        quiet = self._quiet_windows(outcome)
-        self._count(outcome, quiet - 1, False)
-        self._count(outcome, min(quiet, 1.0), True)
+        """Of the quiet windows before an outcome, only the last one had it."""
+        known = self.store.write("outcome", (outcome,))
+        quiet = self._quiet_windows(known)
+        tally(known, quiet - 1, False)
+        tally(known, min(quiet, 1.0), True)
         super().pair(outcome)
+
+    def _quiet_windows(self, outcome: "Record") -> float:
+        """How long there has been neither a trace nor this outcome."""
+        quiet_s = max(0.0, self.now - max(self.traces.end, outcome["at"]))
+        return float(quiet_s / self.parameters["window"])
 
     def whole_trial(self, cues: "list[str]", outcome: str, came: bool) -> None:
         """A trial with no cue counts as one window."""
-        if not cues:
-            self._count(outcome, 1.0, came)
-        # A chance that was measured by the clock says nothing of a trial of unknown length.
-        self._applies = not self.store.write("outcome", (outcome,))["awaited"]
+        known = self.store.write("outcome", (outcome,))
+        tally(known, 0 if cues else 1, came)
+        self._applies = not known["awaited"]  # A rate by the clock says nothing of untimed trials.
         super().whole_trial(cues, outcome, came)
         self._applies = True
 
-    def _quiet_windows(self, outcome: str) -> float:
-        """How long there has been neither a trace nor this outcome."""
-        came = self.store.outcomes[outcome,]["at"] if (outcome,) in self.store.outcomes else 0.0
-        return float(max(0.0, self.now - max(self.traces.end, came)) / self.parameters["window"])
-
-    def _count(self, outcome: str, windows: float, came: bool) -> None:
-        if windows > 0:
-            known = self.store.write("outcome", (outcome,))
-            known["background"] = (
-                came + (known.get("background", 0.0) - came) * KEPT_PER_WINDOW**windows
-            )
-
-    def old_causes(self, links: "list[Record]", outcome: str) -> "list[float]":
-        causes, known = super().old_causes(links, outcome), self.store.outcomes.get((outcome,))
-        if known and known.get("background") and self._applies and self.parameters["surprise"]:
-            causes.append(known["background"])
-        return causes
-
-    def rates(self, trial: Trial, k: int) -> "tuple[float, float]":
-        """A background b shrinks an outcome's error by 1 - b. Rates of 1 + b make up for most of
-        that, so three pairings still teach in a room where walls are met now and then."""
-        rate1, rate2 = super().rates(trial, k)
-        if len(trial.causes) > len(trial.links):
-            return rate1 * (1 + trial.causes[-1]), rate2 * (1 + trial.causes[-1])
-        return rate1, rate2
+    def weigh(self, trial: Trial, links: "list[Record]") -> None:
+        super().weigh(trial, links)
+        if self._applies and self.store.outcomes.get((trial.outcome,), {}).get("hits"):
+            known = self.store.write("outcome", (trial.outcome,))
+            for link in links:
+                tally(link, 1, trial.came)
+            if trial.came:
+                share = max([link["hits"] / link["seen"] for link in links])
+                trial.error -= min(1.0, background(known) / share) ** 2
+            known["hits"] *= KEPT  # What is known of the background grows old.
+            known["seen"] = known.get("seen", 0.0) * KEPT

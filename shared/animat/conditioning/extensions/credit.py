@@ -13,8 +13,8 @@ class Credit(Model):
     def rates(self, trial: Trial, k: int) -> "tuple[float, float]":
         rate1, rate2 = super().rates(trial, k)
         if trial.came:
-            count, total = len(trial.links), 0.0
-            for cause in trial.causes[:count]:  # sum() rounds differently from Python 3.12 on.
+            total = 0.0
+            for cause in trial.causes:  # sum() rounds differently from Python 3.12 on.
                 total += cause + BENEFIT_OF_DOUBT
-            rate1 *= min(MOST, (trial.causes[k] + BENEFIT_OF_DOUBT) * count / total)
+            rate1 *= min(MOST, (trial.causes[k] + BENEFIT_OF_DOUBT) * len(trial.causes) / total)
         return rate1, rate2

@@ -5,12 +5,12 @@ promised the outcome that failed. This gives true conditioned inhibition, and su
 """
 
 from animat.conditioning.model import Model, Trial
-from animat.conditioning.network import without
+from animat.conditioning.network import noisy_or, without
 
 
 class Surprise(Model):
     def steps(self, trial: Trial, k: int) -> "tuple[float, float]":
-        error = trial.error
+        error, causes = trial.error, trial.causes
         if error >= 0:
             return error, -error
-        return error, -error * (1 - trial.causes[k]) * without(trial.causes, k) / trial.h1
+        return error, -error * (1 - causes[k]) * without(causes, k) / noisy_or(causes)
