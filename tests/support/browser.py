@@ -73,3 +73,24 @@ def heap_bytes(page):
     used = tools.send("Runtime.getHeapUsage")["usedSize"]
     tools.detach()
     return used
+
+
+def acknowledged(page, label):
+    receipt = page.locator(".receipt").filter(has_text=label).last
+    expect(receipt).to_contain_text("Acknowledged by")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def click_cell(page, row, col):
+    page.mouse.click(
+        *page.locator(".map > svg").evaluate(
+            """(map, [x, y]) => {
+                const point = new DOMPoint(x, y).matrixTransform(map.getScreenCTM());
+                return [point.x, point.y];
+            }""",
+            [col, row],
+        )
+    )

@@ -11,13 +11,14 @@ examples:
     animat sim classroom --set floor=tape --kit home --memory rover.animat
     animat sim classroom --kit gyro --room walls=mirror --fault gyro:stuck@60
     animat sim --task train --seconds 600 --brick
+    animat sim my-maze.txt --watch --speed 5 --record run.mcap
 """
 
 import argparse
 import json
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import fields
 from math import inf
 from pathlib import Path
@@ -28,14 +29,15 @@ from tqdm import tqdm
 from animat.errors import AnimatError, unknown
 from animat.parameters import PRESETS
 from animat_desktop.maze import BUILT_IN, Maze, place
+from animat_desktop.monitor.options import add_page_options
 from animat_desktop.sim.judge import Judge
-from animat_desktop.sim.person import open_floor
+from animat_desktop.sim.lessons import lesson_for
+from animat_desktop.sim.pace import MAX_SPEED, MIN_SPEED
+from animat_desktop.sim.person import Person, open_floor
 from animat_desktop.sim.physics.faults import KINDS
 from animat_desktop.sim.physics.room import Room
-from animat_desktop.sim.presenter import Presenter
 from animat_desktop.sim.scene import Scene
 from animat_desktop.sim.simulation import Simulation
-from animat_desktop.sim.trainer import LESSON, Trainer
 from animat_desktop.sim.world import Kit
 from animat_robot.settings import Settings
 from animat_robot.storage import ini
@@ -70,6 +72,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--memory", type=Path, metavar="FILE", help="begin with this mind if it exists; save it")
     add("--brick", action="store_true", help="run the bundle on the virtual brick (Linux)")
     add("--json", action="store_true", help="print the report as JSON")
+    add("--record", type=Path, metavar="FILE", help="record the run, for animat replay and export")
+    add("--watch", action="store_true", help="show it live in the dashboard, until Ctrl-C")
+    add("--speed", type=float, metavar="X", help="with --watch: times real time (default 1)")
+    add_page_options(parser)
     parser.epilog = "faults:" + "".join(f"\n    {p:<10}{', '.join(k)}" for p, k in KINDS.items())
 
 
@@ -79,8 +85,9 @@ def run(args: argparse.Namespace) -> None:
     maze = Maze.load(args.maze or "sutton") if args.maze or forage else open_floor()
     if args.show_room:
         return _show_room(make_scene(args, maze, {}).world.room, args.json)
-    with _remembering(args, maze) as simulation:
-        bring_people(simulation, args)
+    with _running(args, maze) as simulation:
+        while args.watch and not (args.moves or args.seconds):
+            simulation.tick()
         report = _forage(simulation, args) if forage else _be_taught(simulation, args)
     told = [event["text"] for event in simulation.events if event["kind"] in ("notice", "fault")]
     report = {"task": args.task, "seed": args.seed, **report, "notices": list(dict.fromkeys(told))}
@@ -110,21 +117,40 @@ def make_scene(args: argparse.Namespace, maze: Maze, records: dict[str, Any]) ->
     return scene
 
 
-def bring_people(simulation: Scene, args: argparse.Namespace) -> None:
-    if args.task == "condition":
-        presenter = Presenter(simulation)
-        presenter.follow(presenter.acquisition_and_extinction())
-    elif args.task == "train":
-        trainer = Trainer(simulation, args.seed)
-        trainer.follow(trainer.teach(LESSON, MAX_SECONDS))
+@contextmanager
+def _running(args: argparse.Namespace, maze: Maze) -> Iterator[Scene]:
+    """The scene with its people, and with whatever watches or records it."""
+    with ExitStack() as stack:
+        if args.watch or args.record:
+            from animat_desktop.sim import watching
+        if args.watch:
+            make_scene(args, maze, {})  # A mistake is told before a browser opens.
+            broker = stack.enter_context(watching.dashboard(args))
+            if args.brick:
+                args.set += [f"broker={broker.host}", f"port={broker.port}"]
+        scene = stack.enter_context(_remembering(args, maze))
+        if args.watch:
+            stack.enter_context(watching.watched(scene, broker, args.speed or 1.0))
+        elif args.record and isinstance(scene, Simulation):
+            stack.enter_context(watching.recorded(scene, args.record))
+        followed = (args.watch or args.record) and not args.brick  # Then it has its teacher.
+        if not followed and (lesson := lesson_for(scene, args.seed)):
+            Person(scene).follow(lesson)
+        yield scene
 
 
 def _check(args: argparse.Namespace) -> None:
     args.task = Settings(task=args.task).task
-    if args.task == "protocol":
-        raise AnimatError("To simulate a protocol, use: animat protocol FILE --rover.")
+    if args.task == "protocol" and not args.watch:
+        raise AnimatError("To simulate a protocol, add --watch, or use: animat protocol --rover.")
+    if not args.watch and (args.speed or args.port is not None or args.no_browser):
+        raise AnimatError("--speed, --port and --no-browser are for the dashboard. Add --watch.")
+    if args.record and args.brick and not args.watch:
+        raise AnimatError("The virtual brick is recorded only while it is watched. Add --watch.")
+    if args.record and args.memory and args.record.resolve() == args.memory.resolve():
+        raise AnimatError("Give --record and --memory different files.")
     limits = {"moves": (1, MAX_MOVES), "seconds": (1, MAX_SECONDS), "noise": (0, MAX_NOISE)}
-    for name, (low, high) in limits.items():
+    for name, (low, high) in (limits | {"speed": (MIN_SPEED, MAX_SPEED)}).items():
         value = getattr(args, name)
         if value is not None and not low <= value <= high:
             raise AnimatError(f"--{name} must be from {low} to {high:,}, not {value}.")
@@ -155,7 +181,7 @@ def _rover(args: argparse.Namespace, maze: Maze) -> tuple[Settings, Kit]:
     settings.set("task", args.task)
     settings.set("preset", args.preset or settings.preset)
     if settings.broker and not args.brick:
-        raise AnimatError("This run would send nothing to a broker. Add --brick, or use --watch.")
+        raise AnimatError("This run would send nothing to a broker. Add --brick, or leave it out.")
     if settings.floor == "tape":
         parts.add("colour")
     if not parts & {"no-sonar", "infrared"}:

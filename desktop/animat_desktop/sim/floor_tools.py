@@ -100,8 +100,7 @@ class FloorTools:
         if tag == FOOD:
             world.maze.mark(cell, "food")
             world.lay_food()
-            if world.floor_tags.get(cell) == FOOD_TAG and FOOD_TAG not in self._person.names():
-                self._simulation.order("name_tag", tag=FOOD_TAG, name=FOOD, role="reward")
+            self._name_food()
         elif tag:
             name = checked_name(tag)
             if not world.kit.reader:
@@ -112,6 +111,10 @@ class FloorTools:
             world.floor_tags.pop(cell, None)
             if cell in world.maze.goals or world.maze.symbol(cell) in world.maze.tags:
                 world.maze.mark(cell, "floor")
+
+    def _name_food(self) -> None:
+        if FOOD_TAG in self._world.floor_tags.values() and FOOD_TAG not in self._person.names():
+            self._simulation.order("name_tag", tag=FOOD_TAG, name=FOOD, role="reward")
 
     def _carry(self, order: Order) -> None:
         """As on a real floor, the robot can be told of the start and of nowhere else."""
@@ -132,4 +135,15 @@ class FloorTools:
             path = Path(folder) / "maze"
             path.write_bytes(data)
             maze = Maze.parse(read_text(path))
-        raise AnimatError(f"A maze of {maze.rows} rows cannot be loaded yet.")
+        simulation, settings = self._simulation, self._simulation.settings
+        old_goal = self._world.maze.goal
+        simulation.load_maze(maze)
+        self._carried_to = None
+        self._name_food()
+        if old_goal and settings.goal == place(old_goal):  # The kit cannot sense food.
+            settings.set("goal", place(maze.goal) if maze.goal else "none")
+        # What it knows of the old maze would be wrong in this one.
+        running = not simulation.controller.paused
+        simulation.order("forget")
+        if running:
+            simulation.order("start")

@@ -1,23 +1,21 @@
 """A simulated robot that runs by the wall clock, on a real MQTT link, for the dashboard."""
 
 import asyncio
-import time
 from collections.abc import Sequence
 from typing import Any
 
 from animat.errors import AnimatError, unknown
 from animat.tags import checked_name
 from animat_desktop.sim.floor_tools import FloorTools
+from animat_desktop.sim.lessons import lesson_for
+from animat_desktop.sim.pace import MAX_SPEED, MIN_SPEED, Pace
 from animat_desktop.sim.person import CARDS, Script
 from animat_desktop.sim.presenter import Presenter
 from animat_desktop.sim.simulation import Simulation
-from animat_robot.body import TICK_S
 from animat_robot.link import Address, Connection, Link
 
-MAX_SPEED = 50.0
-_FRAME_S = 0.04
+MAX_UNSENT = 500  # A sped-up robot ticks in bursts.
 _MESSAGE_EVERY_S = 0.1  # Of wall time.
-_MAX_UNSENT = 500  # A sped-up robot ticks in bursts.
 _HAND_GONE_S = 0.6
 _BUTTONS = ("left", "right", "down", "enter")
 _TEACHERS = ("you", "person")
@@ -29,46 +27,53 @@ class LiveRobot:
     `teacher` says who gives the trials: "you", at the dashboard, or the simulated "person".
     """
 
-    def __init__(self, simulation: Simulation, title: str) -> None:
+    def __init__(
+        self, simulation: Simulation, title: str = "", speed: float = 1.0, teacher: str = "you"
+    ) -> None:
         self.simulation = simulation
-        self.title, self.caption, self.speed = title, "", 1.0
-        self.teacher = "you"
+        self.title, self.caption, self.speed, self.teacher = title, "", speed, teacher
         self.presenter = Presenter(simulation)
         self.floor = FloorTools(simulation, self.presenter)
         self._obstacle_wanted = False
         self._chosen_speed: float | None = None  # The user's, which overrides `speed`.
+        self._lesson: Script[object] | None = None
         self.presenter.follow(self._teach())
         self.presenter.follow(self._raise_obstacles())
 
     def tell(self, caption: str, speed: float) -> None:
         self.caption, self.speed = caption, speed
 
-    async def run(self, broker: Address) -> None:
-        """Until cancelled. A computer that falls behind slows the robot, and skips nothing."""
-        link = Link(self.simulation.controller, Connection(broker, max_unsent=_MAX_UNSENT))
+    @property
+    def speed_now(self) -> float:
+        return self._chosen_speed or self.speed
+
+    def connect(self, connection: Connection, paced: bool = True) -> Link:
+        """From now on each tick reports, and takes orders. If not `paced`, as often as a brick."""
+        link = Link(self.simulation.controller, connection)
         link.on_sim_order = self.obey
+
+        def report() -> None:
+            if paced:
+                link.interval_s = _MESSAGE_EVERY_S * self.speed_now
+            link.publish_world(self.truth())
+
+        self.simulation.people.append(report)
         self.simulation.loop.observers.append(link)
+        return link
+
+    async def run(self, broker: Address) -> None:
+        """Until cancelled."""
+        link = self.connect(Connection(broker, max_unsent=MAX_UNSENT))
         try:
             self.simulation.tick()
             while not link.connection.session:
-                await asyncio.sleep(_FRAME_S)
-            owed_s, before = 0.0, time.monotonic()
+                await asyncio.sleep(0.02)
+            pace = Pace()
             while True:
-                await asyncio.sleep(_FRAME_S)
-                now = time.monotonic()
-                owed_s += min(now - before, 4 * _FRAME_S) * self._speed_now
-                before = now
-                link.interval_s = _MESSAGE_EVERY_S * self._speed_now
-                while owed_s >= TICK_S:
-                    owed_s -= TICK_S
-                    link.publish_world(self.truth())
-                    self.simulation.tick()
+                await asyncio.sleep(pace.wait_s(self.speed_now))
+                self.simulation.tick()
         finally:
             self.simulation.loop.close()
-
-    @property
-    def _speed_now(self) -> float:
-        return self._chosen_speed or self.speed
 
     def truth(self) -> dict[str, Any]:
         """The `world` message."""
@@ -77,13 +82,13 @@ class LiveRobot:
         return self.floor.layout() | {
             "title": self.title,
             "caption": self.caption,
-            "speed": self._speed_now,
+            "speed": self.speed_now,
             "pose": {name: round(value, 2) for name, value in world.grid_pose().items()},
             "untold": self.floor.untold(),
             "obstacle": None if obstacle_mm is None else round(obstacle_mm),
             "showing": world.showing,
             "can_show": self._things_to_show(),
-            "teacher": self.teacher if self._can_be_taught() else None,
+            "teacher": self.teacher if self._lesson else None,
         }
 
     def _things_to_show(self) -> list[dict[str, str]]:
@@ -119,8 +124,8 @@ class LiveRobot:
 
     def _set_speed(self, order: dict[str, Any]) -> None:
         speed = order.get("speed")
-        if not (isinstance(speed, int | float) and 0.25 <= speed <= MAX_SPEED):
-            raise AnimatError(f"The speed must be from 0.25 to {MAX_SPEED:g}.")
+        if not (isinstance(speed, int | float) and MIN_SPEED <= speed <= MAX_SPEED):
+            raise AnimatError(f"The speed must be from {MIN_SPEED} to {MAX_SPEED:g}.")
         self._chosen_speed = speed
 
     def _set_teacher(self, order: dict[str, Any]) -> None:
@@ -150,15 +155,19 @@ class LiveRobot:
 
     # The simulated person
 
-    def _can_be_taught(self) -> bool:
-        return "trials" in self.simulation.telemetry()
-
     def _teach(self) -> Script[None]:
+        """Each change of task or of teacher begins the lesson afresh."""
+        simulation, begun = self.simulation, None
         while True:
-            yield from self.presenter.until(lambda: self.teacher == "person")
-            lesson = self.presenter.answer_prompts()
-            while self.teacher == "person":
-                yield next(lesson)
+            now = simulation.controller.task, self.teacher
+            if now != begun:
+                begun, self._lesson = now, lesson_for(simulation, simulation.controller.seed)
+            if self._lesson and self.teacher == "person":
+                try:
+                    next(self._lesson, None)
+                except AnimatError as trouble:
+                    self.teacher, self.caption = "you", str(trouble)
+            yield
 
     def _raise_obstacles(self) -> Script[None]:
         """A board that comes up beside the hand with a tag is taken for that hand, so it waits."""

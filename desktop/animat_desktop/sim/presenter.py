@@ -42,14 +42,16 @@ class Presenter(Person):
                     asked = event
             wanted = asked if self.simulation.telemetry().get("state") == "running" else None
             if wanted is not answering:
+                if trial:
+                    self.world.withdraw()
                 planned = wanted and wanted.get("planned")
                 answering, trial = wanted, self.trial(planned) if planned else None
             if trial:
                 next(trial, None)
             yield
 
-    def acquisition_and_extinction(self) -> Script[None]:
-        """For ever: six pairings of A with the obstacle, then six showings of A alone."""
+    def acquisition_and_extinction(self, cue: str = "A") -> Script[None]:
+        """For ever: six pairings of the cue with the obstacle, then six showings of it alone."""
         while True:
             for obstacle in [True] * 6 + [False] * 6:
-                yield from self.pairing("A", obstacle)
+                yield from self.pairing(cue, obstacle)

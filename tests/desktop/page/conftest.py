@@ -63,8 +63,9 @@ def simulated(monitor, stack):
         yield
         task.cancel()
 
-    def make(maze, speed=1.0, **settings):
-        live = LiveRobot(Simulation(maze, Settings(**settings), seed=1), "A story")
+    def make(maze, speed=1.0, records=None, kit=None, **settings):
+        simulation = Simulation(maze, Settings(**settings), seed=1, kit=kit, records=records)
+        live = LiveRobot(simulation, "A story")
         live.speed = speed
         stack.enter_context(monitor.entered(run(live)))
         return live

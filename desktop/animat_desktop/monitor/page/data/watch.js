@@ -22,7 +22,7 @@ export class Watch {
   #nearby = null;
   #nearbyAt = null;
   #waiting = { rows: [], events: [] };
-  #resting = false;
+  #rest = null;
   #thinning = false;
 
   constructor(id, ask, replay) {
@@ -101,7 +101,7 @@ export class Watch {
     this.latest = momentOf(this.#heard);
     this.#waiting.rows.push(...telemetry);
     this.#waiting.events.push(...events);
-    if (!this.#resting) this.#extendHistory();
+    if (this.#rest === null || events.length) this.#extendHistory();
   }
 
   /** The playhead has moved to `t`. */
@@ -124,14 +124,15 @@ export class Watch {
     this.#past = this.#nearby = this.#nearbyAt = null;
   }
 
-  // A fast simulation sends far more often than plots are worth drawing.
+  // Telemetry alone comes more often than plots are worth drawing. Events are drawn at once.
   #extendHistory() {
     const { rows, events } = this.#waiting;
-    this.#resting = rows.length + events.length > 0;
-    if (!this.#resting) return;
+    clearTimeout(this.#rest);
+    this.#rest = null;
+    if (!rows.length && !events.length) return;
     this.history.add(rows.splice(0), events.splice(0));
     if (this.history.size > MOST_HELD && !this.#thinning) this.#thin();
-    setTimeout(() => this.#extendHistory(), PLOT_EVERY_MS);
+    this.#rest = setTimeout(() => this.#extendHistory(), PLOT_EVERY_MS);
     redraw();
   }
 

@@ -65,7 +65,8 @@ function mazeButtons(session, watch) {
     target.value = "";
   };
   return html`
-    <button @click=${({ target }) => target.nextElementSibling.click()}>Load a maze</button>
+    <button title="The robot forgets what it has learned"
+      @click=${({ target }) => target.nextElementSibling.click()}>Load a maze</button>
     <input type="file" hidden aria-label="Maze file" @change=${load}>
     <button @click=${save}>Save the maze</button>`;
 }

@@ -40,7 +40,8 @@ function goalSection(session, { id, latest }) {
 
 function cueSection(session, { id, latest }) {
   const tags = Object.values(latest.mind?.tags ?? {}).filter((tag) => tag?.role === "cue");
-  const cues = [...new Set([...tags.map(({ name }) => name), ...list(latest.mind?.cues)])];
+  const learned = list(latest.mind?.cues).map((cue) => cue.split(": ")[0]); // "sit: spin" is a trick.
+  const cues = [...new Set([...tags.map(({ name }) => name), ...learned])];
   const cue = (name) => [`Cue ${name}`, { do: "cue", name }];
   const outcome = (name) => [
     name === "food" ? "Reward" : capital(String(name)),

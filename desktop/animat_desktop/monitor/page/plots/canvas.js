@@ -37,6 +37,10 @@ class PlotCanvas extends HTMLElement {
     this.#draw();
   }
 
+  get chart() {
+    return this.#shown.chart;
+  }
+
   connectedCallback() {
     this.#resizes.observe(this);
   }
@@ -73,7 +77,7 @@ class PlotCanvas extends HTMLElement {
   #options() {
     const { spec, chart, playhead } = this.#shown;
     const { em, family } = this.#type;
-    const now = () => this.#shown.chart;
+    const now = () => this.chart;
     const axis = {
       font: `${Math.round(0.82 * em)}px ${family}`,
       stroke: ink("muted"),

@@ -35,7 +35,8 @@ export function robotView(session, id, rival) {
     return { spec, key, shown: kept.shown[key] ?? (spec.fitted || i < USUAL_PLOTS - graphed) };
   });
   return html`
-    <div class="robot ${staleness(session, robot, watch)}" data-robot=${id}>
+    <div class="robot ${staleness(session, robot, watch)}" data-robot=${id}
+      data-t=${state.t} ?data-past=${state !== watch.latest}>
       ${robotBar(session, robot, watch)}
       <div class="scene">
         <section class="card map-card" aria-label="Map">
