@@ -33,7 +33,7 @@ SETTINGS = tuple(Setting(*row) for row in (
     ("robot", "name", "ev3dev", None, "shown on the screen and in the dashboard"),
     ("robot", "task", "condition", TASKS, "the task that the menu offers first"),
     ("robot", "preset", "default", ("default", "paper"), "paper follows both papers to the letter"),
-    ("robot", "speed_mm_s", 150.0, (30, 300), "driving speed"),
+    ("robot", "speed_mm_s", 200.0, (30, 300), "driving speed"),
     ("build", "wheel_mm", 56.0, (20, 120), "wheel diameter"),
     ("build", "track_mm", 104.0, (50, 300), "distance between the wheels"),
     ("build", "nose_mm", 80.0, (20, 250), "from the axle to the very front"),

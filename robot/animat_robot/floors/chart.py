@@ -1,0 +1,81 @@
+"""Which cells are walls, and whether what the robot now sees agrees with that."""
+
+from animat_robot.floors.grid import place_name
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from animat.memory.records import Notes
+    from animat_robot.floors.grid import Cell
+
+WALL, FREE = "wall", "free"
+
+_DOORS = 2  # This many cells may be found changed at once. More means that it is elsewhere.
+_AGREEMENTS = 8  # This many sightings that agree with the chart outweigh one that does not.
+
+
+class Chart:
+    """A door that has moved contradicts the chart, but so does being in the wrong cell.
+
+    `doubt` tells them apart, by a cumulative sum test (Page 1954). Just after a hand has put the
+    robot down its cell is certain, so then too much doubt means that the maze is another one.
+    """
+
+    def __init__(self, notes: "Notes", notify: "Callable[[str], object]") -> None:
+        self._notes, self._notify = notes, notify
+        self._keys = {}  # type: dict[Cell, str]
+        self.news = []  # type: list[tuple[Cell, str | None]]  # Changed cells, as they were.
+        self._doors = set()  # type: set[Cell]
+        self._seen = set()  # type: set[Cell]  # Since it was last put down.
+        self._another_maze = False
+        self.put_down()
+
+    def put_down(self) -> None:
+        self.doubt = 0.0
+        self._changed = set()  # type: set[Cell]
+        self._to_confirm = _AGREEMENTS  # Sightings, before it knows this maze to be the one.
+        if not self._another_maze:
+            self._seen = set()
+
+    @property
+    def says_elsewhere(self) -> bool:
+        return self.doubt > _DOORS
+
+    def get(self, cell: "Cell") -> "str | None":
+        if self._another_maze and cell not in self._seen:
+            return None
+        return self._noted(cell)
+
+    def _noted(self, cell: "Cell") -> "str | None":
+        if cell not in self._keys:
+            self._keys[cell] = "cell " + place_name(cell)
+        state = self._notes.record(self._keys[cell])
+        return state if state in (WALL, FREE) else None
+
+    def see(self, cell: "Cell", state: str) -> None:
+        before = self.get(cell)
+        if before == state:
+            self._agree()
+        elif before and cell not in self._doors and cell not in self._changed:
+            self._disagree(cell)
+        self._seen.add(cell)
+        if before != state:
+            self._notes.put(self._keys.get(cell) or "cell " + place_name(cell), state)
+            self.news.append((cell, self.get(cell) and before))
+
+    def _agree(self) -> None:
+        self._to_confirm = max(0, self._to_confirm - 1)
+        self.doubt = max(0.0, self.doubt - 1 / _AGREEMENTS)
+        if self._changed and not self.doubt:
+            self._doors.update(self._changed)
+            self._changed = set()
+
+    def _disagree(self, cell: "Cell") -> None:
+        self.doubt += 1
+        self._changed.add(cell)
+        if self._to_confirm and cell not in self._seen:
+            self._to_confirm = _AGREEMENTS
+            if self.says_elsewhere and not self._another_maze:
+                self._another_maze, self.doubt, self._changed = True, 0.0, set()
+                self._notify("This is not the maze that the robot remembers. It learns it anew.")

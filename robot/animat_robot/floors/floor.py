@@ -1,0 +1,200 @@
+"""What every floor offers a task, and the part of it that is the same on all of them."""
+
+from math import cos, sin
+
+from animat_robot.floors import Lost, Relocated
+from animat_robot.floors.chart import FREE, Chart
+from animat_robot.floors.grid import STEPS, beside, cell_at, nearest_side, place_name
+from animat_robot.pose import Pose
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import Any
+
+    from animat.memory.records import Notes
+    from animat.tags import Tag
+    from animat_robot.body import Reading
+    from animat_robot.floors.grid import Cell
+    from animat_robot.motion import Attempt, Motion, Move
+    from animat_robot.settings import Settings
+
+NUDGE_MM = 25.0
+
+_UNNOTICED_MOVES, _MOST_DOUBTED_MOVES = 8, 40
+_TAG_REACH_MM = 40.0  # From a tag to where no reader reads it.
+
+
+class Floor:
+    """Call `sense` on every tick. `settle` and `step` may raise Lost or Relocated, and then all
+    that was learned from move number `doubted_since` on may be false."""
+
+    def __init__(
+        self,
+        settings: "Settings",
+        motion: "Motion",
+        notes: "Notes",
+        notify: "Callable[[str], object]",
+    ) -> None:
+        self.settings, self.motion, self.pose = settings, motion, Pose()
+        self.cell_mm = settings.cell_mm
+        self.chart = Chart(notes, notify)
+        self.notify = notify
+        self.cell = self._start = (0, 0)  # Where it stands, or last stood.
+        self.placed = True  # Whether it knows where it is.
+        self.refusing = False  # It is showing that the way is shut.
+        self.on_start_tag = False
+        self.moves = self.doubted_since = 0
+        self._notes = notes
+        self._odometer = motion.ahead_mm, motion.pose.heading
+        self._is_lost = False
+        self._tag_under = None  # type: str | None
+        self._overruled = None  # type: tuple[str, Cell] | None  # By which tag, and by how much.
+        self._believed_tag = None  # type: str | None
+
+    # What a floor of its own kind must give
+
+    def _put(self, cell: "Cell", side: int) -> None:
+        """A hand has put the robot here."""
+        raise NotImplementedError
+
+    def _settle(self) -> "Move":
+        """Make ready for a step."""
+        raise NotImplementedError
+
+    def _step(self, side: int, insist: bool) -> "Attempt":
+        """Drive to the centre of the next cell, or stay in this one. Chart what is seen."""
+        raise NotImplementedError
+
+    def _cross_over(self) -> "Move":
+        """Line up so as to pass over the centre of the cell in another direction."""
+        raise NotImplementedError
+
+    # For tasks
+
+    def put_on(self, cell: "Cell", side: int) -> None:
+        self.cell = self._start = cell
+        self.placed, self._is_lost, self.refusing = True, False, False
+        self.doubted_since, self._overruled = self.moves, None
+        self.chart.put_down()
+        self._put(cell, side)
+
+    def settle(self) -> "Move":
+        self.refusing = False
+        try:
+            yield from self._settle()
+        except Lost:
+            self._be_lost()
+            raise
+        self.chart.see(self.cell, FREE)
+
+    def step(self, side: int, insist: bool = False) -> "Attempt":
+        """Go one cell towards `side`. False if that way is shut; `insist` shows the try."""
+        try:
+            moved = yield from self._step(side, insist)
+            if moved:
+                self.cell = beside(self.cell, side)
+                self.chart.see(self.cell, FREE)
+            if self._overruled:
+                self._obey_tag(*self._overruled)
+            if self.chart.says_elsewhere:
+                raise Lost
+        except Lost:
+            self._be_lost()
+            raise
+        self.moves += 1
+        span = _MOST_DOUBTED_MOVES if self.chart.doubt else _UNNOTICED_MOVES
+        self.doubted_since = max(self.doubted_since, self.moves - span)
+        return moved
+
+    def pass_again(self, attempt: int = 0) -> "Move":
+        """Roll the reader off the centre of the cell and over it again, as it misses some tags."""
+        if attempt == 2:
+            yield from self._cross_over()
+        over_mm = -self.settings.reader_ahead_mm
+        off_mm = over_mm + (_TAG_REACH_MM if over_mm <= 0 else -_TAG_REACH_MM)
+        for beyond_mm in (off_mm, over_mm, 0.0):
+            yield from self.roll_to(beyond_mm)
+
+    def sense(self, reading: "Reading", tags: "Sequence[Tag]" = ()) -> None:
+        """`tags` are those that are read on the floor."""
+        (ahead_mm, heading), motion = self._odometer, self.motion
+        self._odometer = odometer = motion.ahead_mm, motion.pose.heading
+        if odometer != (ahead_mm, heading):
+            self.pose.move(odometer[0] - ahead_mm, odometer[1] - heading)
+        self.on_start_tag = False
+        for tag in tags:
+            self._pass_over(tag)
+
+    @property
+    def cell_under_reader(self) -> "Cell":
+        pose, ahead_mm = self.pose, self.settings.reader_ahead_mm
+        x, y = pose.x + ahead_mm * sin(pose.heading), pose.y - ahead_mm * cos(pose.heading)
+        return cell_at(x, y, self.cell_mm)
+
+    def telemetry(self) -> "dict[str, Any]":
+        here = cell_at(self.pose.x, self.pose.y, self.cell_mm)
+        return dict(
+            self.pose.telemetry(self.cell_mm),
+            place=place_name(here) if self.placed else None,
+            sure=int(100 - 30 * min(self.chart.doubt, 3)) / 100 if self.placed else 0.0,
+        )
+
+    # For the floors
+
+    @property
+    def side(self) -> int:
+        """The side that the robot faces most nearly."""
+        return nearest_side(self.pose.heading)
+
+    def offset(self, cell: "Cell", side: int) -> float:
+        """How far the robot is from the centre of `cell`, towards `side`."""
+        down, right = STEPS[side % 4]
+        x, y = self.pose.x - cell[1] * self.cell_mm, self.pose.y - cell[0] * self.cell_mm
+        return float(x * right + y * down)
+
+    def roll_to(self, beyond_mm: float) -> "Move":
+        """Drive straight to this far beyond the centre of the cell."""
+        yield from self.motion.drive(beyond_mm - self.offset(self.cell, self.side))
+
+    def nudge(self) -> "Move":
+        """Show that it has tried a way that is shut."""
+        self.refusing = True
+        yield from self.roll_to(NUDGE_MM)
+        yield from self.roll_to(0.0)
+        self.refusing = False
+
+    # Tags. Each lies at the centre of a cell, and the first reading says which.
+
+    def _pass_over(self, tag: "Tag") -> None:
+        key, believed = "tag " + tag.id, self.cell_under_reader
+        noted = self._notes.record(key)
+        cell = None  # Colours repeat and food moves, so they name no place.
+        if tag.role == "place" and tag.name.lower() == "start":
+            cell = self._start
+        elif tag.role == "place" and noted and tag.id.startswith("tag:"):
+            cell = noted["row"], noted["col"]
+        if cell == self._start and (believed != cell or self._is_lost):
+            self.on_start_tag = True
+        elif not self.placed:
+            return
+        elif cell and cell != believed:
+            self._overruled = key, (cell[0] - believed[0], cell[1] - believed[1])
+        elif not self.chart.doubt:
+            self._notes.put(key, {"row": believed[0], "col": believed[1], "role": tag.role})
+
+    def _obey_tag(self, key: str, shift: "Cell") -> None:
+        self.cell = self.cell[0] + shift[0], self.cell[1] + shift[1]
+        self.pose.x += shift[1] * self.cell_mm
+        self.pose.y += shift[0] * self.cell_mm
+        self._overruled, self._believed_tag, self.chart.doubt = None, key, 0.0
+        raise Relocated
+
+    def _be_lost(self) -> None:
+        self.placed, self._is_lost, self.refusing = False, True, False
+
+    def after_rollback(self) -> None:
+        """A tag that overruled the robot before it got lost may have been moved, so forget it."""
+        if self._is_lost and self._believed_tag:
+            self._notes.put(self._believed_tag, None)
+            self._believed_tag = None

@@ -1,0 +1,171 @@
+"""A particle filter, which finds the pose again after the rover may have touched a wall.
+
+It assumes little. A rover that meets a wall may jam, slide or be turned. A wall is sure to answer
+only when it is faced nearly squarely; at a slant it may answer, or not.
+"""
+
+from math import cos, exp, floor, radians, sin, sqrt
+from random import Random
+
+from animat_robot.floors.chart import FREE, WALL
+from animat_robot.floors.grid import QUARTER, STEPS, wrapped
+from animat_robot.motion import STILL
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from animat_robot.floors.grid import Cell
+    from animat_robot.floors.walls.outline import Outline
+    from animat_robot.motion import Move
+
+    # x, y, heading, bits that guess which unknown cells are walls, and the rover's luck.
+    Particle = tuple[float, float, float, int]
+
+_COUNT = 200
+_CHECKS_A_TICK = 70  # Of one pose against the walls.
+_STRIDE_MM, _STRIDE = 60.0, radians(26)
+_RANGE_SD_MM = 15.0
+_SQUARE, _GLANCING = radians(20), radians(60)
+_UNLIKELY = 0.03
+_KNOWN_WALL = 1 << 25
+
+
+class _Walls(dict):  # type: ignore[type-arg]
+    """For each cell, the bit that a particle has set if it takes that cell for a wall."""
+
+    def __init__(self, charted: "Callable[[Cell], str | None]") -> None:
+        self._charted = charted
+
+    def __missing__(self, cell: "Cell") -> int:
+        state, guess = self._charted(cell), 1 << (cell[0] % 5 * 5 + cell[1] % 5)
+        self[cell] = bit = _KNOWN_WALL if state == WALL else 0 if state == FREE else guess
+        return bit
+
+
+class ParticleFilter:
+    """Its work is spread over ticks, so each step of it is a move in which the wheels rest."""
+
+    def __init__(
+        self,
+        outline: "Outline",
+        charted: "Callable[[Cell], str | None]",
+        offset_mm: float,
+        seed: int,
+    ) -> None:
+        self._outline, self._offset_mm = outline, offset_mm
+        self._walls, self._rng = _Walls(charted), Random(seed)
+        self._checks = 0
+        self._particles = []  # type: list[Particle]
+        self.fit = 1.0  # How well the last range fitted, from 0 to 1.
+        self.jammed = 0.0  # The share of the particles that a wall stopped in the last move.
+
+    def _noise(self, sd: float) -> float:
+        return (self._rng.random() - 0.5) * 3.46 * sd
+
+    def _tick_is_full(self) -> bool:
+        self._checks += 1
+        full = self._checks >= _CHECKS_A_TICK
+        self._checks %= _CHECKS_A_TICK
+        return full
+
+    def scatter(self, x: float, y: float, heading: float, sd_mm: float, sd: float) -> "Move":
+        for _ in range(_COUNT):
+            pose = x + self._noise(sd_mm), y + self._noise(sd_mm), heading + self._noise(sd)
+            self._particles.append((*pose, self._rng.getrandbits(25) | _KNOWN_WALL))
+            if self._tick_is_full():
+                yield STILL
+
+    def _depth(self, x: float, y: float, heading: float, guesses: int) -> "tuple[float, float]":
+        """How far east and south the rover must be pushed to bring its corners out of the walls."""
+        self._checks += 1
+        east, south, size, walls = sin(heading), -cos(heading), self._outline.cell_mm, self._walls
+        for ahead, right in self._outline.corners:
+            corner_x, corner_y = x + ahead * east - right * south, y + ahead * south + right * east
+            row, col = floor(corner_y / size + 0.5), floor(corner_x / size + 0.5)
+            if walls[row, col] & guesses:
+                across = col * size + (size if x > col * size else -size) / 2 - corner_x
+                down = row * size + (size if y > row * size else -size) / 2 - corner_y
+                in_line_x, in_line_y = (
+                    abs(x - col * size) < size / 2,
+                    abs(y - row * size) < size / 2,
+                )
+                if in_line_y or (not in_line_x and abs(across) < abs(down)):
+                    return across, 0.0
+                return 0.0, down
+        return 0.0, 0.0
+
+    def move(self, ahead_mm: float, turned: float) -> "Move":
+        strides = int(max(abs(ahead_mm) / _STRIDE_MM, abs(turned) / _STRIDE)) + 1
+        step_mm, step = ahead_mm / strides, turned / strides
+        moved, jams, random = [], 0, self._rng.random
+        for x, y, heading, guesses in self._particles:
+            x, y, heading = x + self._noise(3), y + self._noise(3), heading + self._noise(0.03)
+            slides, give_mm = random() < 0.4, 12 * random()  # A box may stand back from its line.
+            for _ in range(strides):
+                to = x + step_mm * sin(heading), y - step_mm * cos(heading), heading + step
+                push_x, push_y = self._depth(*to, guesses)
+                if abs(push_x + push_y) <= give_mm:
+                    x, y, heading = to
+                elif slides:
+                    x, y, heading = to[0] + push_x, to[1] + push_y, to[2] - step * random() / 2
+                    if step_mm:  # It is turned to lie along the wall.
+                        heading -= ((heading + QUARTER / 2) % QUARTER - QUARTER / 2) * random()
+                else:
+                    share = random() * 0.8
+                    x, y = x + (to[0] - x) * share, y + (to[1] - y) * share
+                    heading += step * share
+                    jams += 1
+                    break
+            moved.append((x, y, heading, guesses))
+            if self._tick_is_full():
+                yield STILL
+        self._particles, self.jammed = moved, jams / len(moved)
+
+    def _likelihood(self, particle: "Particle", range_mm: "float | None") -> float:
+        x, y, heading, guesses = particle
+        size, sonar_mm = self._outline.cell_mm, self._outline.sonar_mm
+        x, y = x + sonar_mm * sin(heading), y - sonar_mm * cos(heading)
+        row, col = floor(y / size + 0.5), floor(x / size + 0.5)
+        heard, unheard = 0.0, 1.0
+        first = floor(heading / QUARTER)
+        for side in (first, first + 1):
+            down, right = STEPS[side % 4]
+            slant = abs(heading - side * QUARTER)
+            if slant < _GLANCING and self._walls[row + down, col + right] & guesses:
+                answers = min(1.0, (_GLANCING - slant) / (_GLANCING - _SQUARE))
+                distance_mm = size / 2 - (x - col * size) * right - (y - row * size) * down
+                error = (range_mm or 2 * size) - self._offset_mm - distance_mm
+                if error > 0:  # A rough wall answers along the edge of the beam, from further off.
+                    error /= 1 + 2 * max(0.0, slant - _SQUARE)
+                    unheard *= 1 - answers
+                heard += answers * exp(-min(50, (error / _RANGE_SD_MM) ** 2) / 2)
+        far = range_mm is None or range_mm > size * 0.75
+        return _UNLIKELY + heard + unheard * (1.0 if far else 0.1)
+
+    def weigh(self, range_mm: "float | None") -> "Move":
+        """Weigh each particle by a range heard at rest, and resample systematically."""
+        weights = []
+        for particle in self._particles:
+            weights.append(self._likelihood(particle, range_mm))
+            if self._tick_is_full():
+                yield STILL
+        self.fit = gap = sum(weights) / _COUNT
+        due, kept = self._rng.random() * gap, []
+        for particle, weight in zip(self._particles, weights):
+            due -= weight
+            while due < 0:
+                kept.append(particle)
+                due += gap
+        self._particles = kept
+        yield STILL
+
+    def estimate(self) -> "tuple[float, float, float, float, float]":
+        """The mean x, y and heading, and the standard deviations of position and heading."""
+        some = self._particles[::4]
+        x, y = (sum(particle[axis] for particle in some) / len(some) for axis in (0, 1))
+        middle = sorted(particle[2] for particle in some)[len(some) // 2]
+        offs = [wrapped(particle[2] - middle) for particle in some]
+        off = sum(offs) / len(some)
+        sd_mm = sqrt(sum((p[0] - x) ** 2 + (p[1] - y) ** 2 for p in some) / len(some))
+        return x, y, middle + off, sd_mm, sqrt(sum((each - off) ** 2 for each in offs) / len(some))
