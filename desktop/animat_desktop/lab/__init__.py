@@ -1,1 +1,18 @@
-"""The laboratory: experiments on the two learners, and the reports that they end in."""
+"""The laboratory: experiments on the two learners, and the reports that they end in.
+
+`lab.maze` runs a maze experiment. It is imported when it is first used.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from animat_desktop.lab.grid.interface import maze as maze
+
+_HOMES = {"maze": "grid.interface"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"The laboratory has no {name!r}.")
+    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,5 +1,6 @@
 """Jobs on all cores, with a progress bar. Results come in order, whatever the number of cores."""
 
+import math
 import multiprocessing
 import os
 import signal
@@ -7,7 +8,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
-from concurrent.futures import ProcessPoolExecutor, wait
+from concurrent.futures import Executor, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
 from itertools import islice
@@ -26,11 +27,27 @@ WAKE_S = 0.2  # On Windows an endless wait is deaf to Ctrl-C.
 
 
 def run_all(
-    jobs: Sequence[Callable[[], T]], label: str, brief: bool = False
+    jobs: Sequence[Callable[[], T]],
+    label: str,
+    brief: bool = False,
+    executor: Executor | None = None,
+    all_cores: bool = True,
 ) -> Generator[T, None, None]:
-    """Each job's result. Jobs that may be `brief` begin in this process, as others start slowly."""
-    with closing(_results(deque(jobs), BRIEF_S if brief else 0)) as results:
+    """Each job's result, from the `executor` if there is one.
+
+    Jobs that may be `brief` begin in this process, as others start slowly. A user's own script
+    must not have `all_cores`, as each new process would run that script again.
+    """
+    if executor:
+        source = (result for result in executor.map(_do, jobs))
+    else:
+        source = _results(deque(jobs), math.inf if not all_cores else BRIEF_S if brief else 0)
+    with closing(source) as results:
         yield from tqdm(results, label, len(jobs), leave=False, unit="run", delay=0.5, disable=None)
+
+
+def _do(job: Callable[[], T]) -> T:
+    return job()
 
 
 def _results(jobs: deque[Callable[[], T]], alone_s: float) -> Generator[T, None, None]:

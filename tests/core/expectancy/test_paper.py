@@ -5,7 +5,6 @@ import itertools
 import pytest
 
 from animat import ExpectancyAgent
-from animat_desktop.lab.grid.world import Lever
 from animat_desktop.maze import Maze
 from support.animats import Animat, link
 
@@ -81,7 +80,7 @@ def test_being_carried_teaches_nothing():
 @pytest.mark.parametrize(("preset", "keywords"), [("paper", {"max_delay": 3}), ("default", {})])
 def test_a_lever_whose_food_comes_three_steps_later_is_learned_and_planned_with(preset, keywords):
     animat = Animat("S...G", preset, 3, {"has_lever": True}, **keywords)
-    animat.world.lever = Lever(((0, 3),), delay=3)
+    animat.world.set_lever("r0c3", delay=3)
     runs = [animat.run("food") for _ in range(60)]
     assert link(animat.agent, "r0c3", "press", "food", delay=3)["cm"] > 0.9
     assert [d["action"] for d in runs[-1][:4]] == ["E", "E", "E", "press"]

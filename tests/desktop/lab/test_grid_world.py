@@ -1,6 +1,6 @@
 import pytest
 
-from animat_desktop.lab.grid.world import GridWorld, Lever
+from animat_desktop.lab.grid.world import GridWorld
 from animat_desktop.maze import Maze
 
 
@@ -10,7 +10,7 @@ def world_of(text, **options):
 
 def food_times(presses, **terms):
     world = world_of("S.", has_lever=True)
-    world.lever = Lever(((0, 0),), **terms)
+    world.set_lever("S", **terms)
     times = []
     for pressing in presses:
         world.step("press" if pressing else "N")

@@ -50,13 +50,21 @@ def test_a_schedule_as_people_type_or_save_it_is_the_clean_one(typed):
 
 @pytest.mark.parametrize("values", ["0.1 0.5", "0.1, 0.5", "0.1,0.5", "0,1 0,5", "0,1;0,5"])
 def test_a_sweeps_values_may_be_set_apart_in_any_usual_way(values):
-    assert schedule.parse(f"sweep beta {values}\nseek").sweep == ("extinction_rate", (0.1, 0.5))
+    assert schedule.parse(f"sweep beta {values}\nseek").sweep == {"extinction_rate": (0.1, 0.5)}
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("explroe 100", "line 1: .* Did you mean 'explore'"),
+        ("sweep beta 0,1\nseek", "line 1: Is each comma in 0,1 part of a number"),
+        ("sweep beta 0 1\nsweep beta 0.2 0.5\nseek", "line 2: extinction_rate is swept already"),
+        ("set max_links 20.000\nseek", "line 1: max_links: 20.000 could mean 20000 or 20"),
+        ("food S\nseek", "line 1: Food on the start"),
+        ("food A B 0.5\nseek", "line 1: Give each place its own chance"),
+        ("food\nseek", "line 1: Say where the food lies"),
+        ("forage 3", "line 1: There is no food"),
+        ("choose 3", "line 1: There is nothing to choose between"),
         ("wander 100\nseek", "line 1: Unknown command"),
         ("seek\nwander all about", "line 2: Unknown command"),
         ("wander for 100 steps\nseek", "line 1: Unknown command"),
@@ -82,12 +90,12 @@ def test_a_sweeps_values_may_be_set_apart_in_any_usual_way(values):
         ("explore 100000\nshut Q", "line 2: Unknown door 'Q'"),
         ("groups a b\nexplore 100000\nb: seek X", "line 3: The maze has no X"),
         ("carry r1c1\nseek", "line 1: r1c1 is a wall"),
-        ("seek food", "line 1: Only a lever gives food"),
+        ("seek food", "line 1: There is no food"),
         ("lever S ration 3\nseek", "line 1: .* Did you mean 'ratio'"),
         ("sense neighbours\nseek r0c1", "line 2: The animat cannot sense r0c1"),
         ("cost NE 2\nseek", "NE has a cost, but is no action"),
         ("repeat 100000\nrepeat 100000\nseek\nend\nend", "limit of 2,000,000 steps"),
-        ("seeds 1000\nexplore 1000000", "limit of 10,000 runs or 50,000,000 steps"),
+        ("seeds 1000\nexplore 1000000", "limit of 100,000 runs or 500,000,000 steps"),
     ],
 )
 def test_a_schedule_that_makes_no_sense_is_refused_before_it_runs(text, cause):
@@ -117,7 +125,7 @@ def test_any_text_is_refused_in_one_line_or_runs(text):
 
 @pytest.mark.parametrize("name", schedule.EXAMPLES)
 def test_every_example_is_known_for_a_schedule_and_passes_its_checks(name):
-    assert schedule.is_schedule(schedule.EXAMPLES[name])
+    assert schedule.is_schedule(schedule.EXAMPLES[name].read_text())
     Study.example(name).check()
 
 

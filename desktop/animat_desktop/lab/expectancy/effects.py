@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from statistics import median
 
 from animat_desktop.lab.expectancy.shipped import Groups, first_trials, from_example, typical
+from animat_desktop.lab.grid.figures import learning_curve, press_record
 from animat_desktop.lab.grid.log import Run
 from animat_desktop.lab.grid.study import Condition
-from animat_desktop.lab.grid.summary import learning_curve, press_record
 from animat_desktop.lab.report.results import Figure, Result, Series
 from animat_desktop.lab.report.spread import against_control, spread
 

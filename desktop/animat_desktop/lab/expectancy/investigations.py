@@ -10,8 +10,8 @@ from animat_desktop.lab.expectancy.shipped import (
     from_example,
     typical,
 )
+from animat_desktop.lab.grid.figures import cost_record, goals_by
 from animat_desktop.lab.grid.log import GAVE_UP, REACHED, Run
-from animat_desktop.lab.grid.summary import cost_record, goals_by
 from animat_desktop.lab.report.results import Figure, Finding, MazeFigure, Result, Series
 from animat_desktop.lab.report.spread import measured
 from animat_desktop.maze import Maze

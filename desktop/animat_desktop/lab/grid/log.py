@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from animat_desktop.maze import Cell
 
-REACHED, GAVE_UP, UNFINISHED = "reached", "gave up", "unfinished"
+REACHED, GAVE_UP, UNFINISHED, WRONG = "reached", "gave up", "unfinished", "wrong"
 
 
 class Decision(NamedTuple):
@@ -41,6 +41,14 @@ class Trial:
     door_attempts: int = 0
     doors_passed: str = ""
     presses: int = 0
+    pellets: int = 0
+    # These are None unless there is a choice: of two or more sites, or of two or more levers.
+    first_choice: str | None = None
+    correct: int | None = None  # 1 if the first site entered held the goal, else 0.
+    errors: int | None = None  # First entries to a site that did not hold the goal.
+    re_entries: int | None = None  # Further entries to a site that did not hold it.
+    entries: list[str] = field(default_factory=list)
+    lever_presses: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass

@@ -7,7 +7,7 @@ from animat.errors import AnimatError
 from animat_desktop.lab.grid.log import GAVE_UP
 from animat_desktop.lab.grid.steps import Step
 from animat_desktop.lab.grid.subject import Subject
-from animat_desktop.lab.grid.world import FOOD, Lever
+from animat_desktop.lab.grid.world import FOOD
 from animat_desktop.mazes.notation import GOAL
 from animat_desktop.typed import blaming
 
@@ -24,6 +24,7 @@ class Procedure:
         self._rehearsal = rehearsal
         self._goals_set = False  # By `goal`, for the next `seek`.
         self._working_for: str | None = None  # The sign of the goal that `work` left standing.
+        self._food_placed = False
         maze = subject.world.maze
         self._limit = max(LEAST_LIMIT, LIMIT_PER_CELL * maze.rows * maze.cols)
 
@@ -58,34 +59,56 @@ class Procedure:
             self._subject.step()
 
     def goal(self, name: str, priority: float = 1.0) -> None:
-        if name == FOOD and not self._world.lever:
-            raise AnimatError("Only a lever gives food. Put one in first, as in 'lever S'.")
+        if name == FOOD and not (self._world.levers or self._food_placed):
+            raise AnimatError("There is no food. First place some or a lever, as in 'food G'.")
         self._stop_working(unless=self._world.sign_of(name))
         self._subject.want(name, priority)
         self._goals_set = True
 
-    def seek(self, name: str | None = None) -> None:
+    def _usual_goal(self) -> str:
+        return FOOD if self._food_placed else GOAL
+
+    def seek(self, name: str | None = None, one_choice: bool = False) -> None:
         """Until every goal is reached or given up, or the limit of steps."""
         if name or not self._goals_set:
-            self.goal(name or GOAL)
+            self.goal(name or self._usual_goal())
         for _ in self._range(self._limit):
             if not self._subject.wanted:
                 break
             self._subject.step()
+            if one_choice:
+                self._subject.end_if_wrong()
         self._drop_goals()
 
-    def trials(self, count: int, name: str = GOAL) -> None:
+    def trials(self, count: int, name: str | None = None, one_choice: bool = False) -> None:
         for _ in self._range(count):
             self.carry()
-            self.seek(name)
+            self.seek(name or self._usual_goal(), one_choice)
 
-    def work(self, steps: int, name: str = GOAL) -> None:
+    def choose(self, count: int, name: str | None = None) -> None:
+        """Trials without correction: the animat is lifted out of a wrong arm."""
+        if len(set(self._world.sites.values())) < 2:
+            raise AnimatError("There is nothing to choose between. Mark each arm with a tag.")
+        self.trials(count, name, one_choice=True)
+
+    def forage(self, count: int) -> None:
+        """Trials that last until all the food is eaten, as in a radial maze."""
+        if not self._food_placed:
+            raise AnimatError("There is no food. First place some, as in 'food A B'.")
+        self._subject.until_all_eaten = True
+        self.trials(count, FOOD)
+        self._subject.until_all_eaten = False
+
+    def work(self, steps: int, name: str | None = None) -> None:
         """The goal is set anew whenever it is reached, until the animat gives it up."""
+        name = name or self._usual_goal()
         subject, sign = self._subject, self._world.sign_of(name)
         trial = subject.wanted.get(sign)
         for _ in self._range(steps):
             if sign not in subject.wanted and not (trial and trial.outcome == GAVE_UP):
-                if subject.is_at(name):
+                if subject.is_at(name) or (
+                    name == FOOD and self._world.ate and not self._world.food
+                ):
                     subject.carry()
                 self.goal(name)
                 trial = subject.wanted.get(sign)
@@ -112,7 +135,11 @@ class Procedure:
         self._world.light(doors)
 
     def lever(self, where: str, terms: dict[str, Any]) -> None:
-        self._world.lever = Lever(tuple(self._world.cells_of(where)), **terms)
+        self._world.set_lever(where, **terms)
+
+    def food(self, chances: dict[str, float]) -> None:
+        self._world.set_food(chances)
+        self._food_placed = True
 
     def slip(self, chance: float) -> None:
         self._world.slip = chance

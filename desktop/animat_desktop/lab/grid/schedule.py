@@ -11,7 +11,7 @@ from animat.typed_values import read_number
 from animat_desktop.lab import amounts
 from animat_desktop.lab.grid import steps, titles, words
 from animat_desktop.lab.grid.steps import Step
-from animat_desktop.lab.grid.world import PRESS
+from animat_desktop.lab.grid.world import FOOD, PRESS
 from animat_desktop.maze import EIGHT_MOVES, Maze
 from animat_desktop.mazes.notation import MEANING
 from animat_desktop.typed import REMARK_HEADING, blaming, cells, numbered_lines, read_text
@@ -25,7 +25,7 @@ CHOICES = {"preset": PRESETS, "moves": ("4", "8"), "sense": ("place", "neighbour
 SETTINGS = ("maze", "seeds", "sweep", "groups", "cost", *CHOICES)
 COMMANDS = (*SETTINGS, *steps.COMMANDS)
 SYNONYMS = {"close": "shut", "group": "groups", "trial": "trials", "neighbors": "neighbours"}
-RUNNING = ("explore", "seek", "trials", "work")
+RUNNING = ("explore", "seek", "trials", "choose", "forage", "work")
 
 
 @dataclass
@@ -38,7 +38,7 @@ class Schedule:
     seeds: int = 20
     moves: str = "4"
     sense: str = "place"
-    sweep: tuple[str, tuple[Any, ...]] | None = None
+    sweep: dict[str, tuple[Any, ...]] = field(default_factory=dict)
     groups: tuple[str, ...] = ()
     costs: dict[str, float] = field(default_factory=dict)
     steps: tuple[Step, ...] = ()
@@ -51,21 +51,15 @@ def locate(source: str | Path) -> Path:
     return path if path.is_file() else EXAMPLES.get(str(source).lower(), path)
 
 
-def is_schedule(path: Path) -> bool:
-    """Whether a file has more commands than rows of a maze."""
+def is_schedule(text: str) -> bool:
+    """Whether a text has more commands than rows of a maze."""
     balance = 0
-    with blaming(path):
-        for _, line in numbered_lines(read_text(path)):
-            first = re.match(r"[\s\",;|]*([a-z]*)", line.lower())
-            if (
-                first
-                and first[1] in COMMANDS
-                and first[1] != "shut"
-                and not MEANING.fullmatch(line)
-            ):
-                balance += 1
-            elif line.strip('#,;|" \t') and not re.search(r"[a-zA-Z]{3}|[-=*\d]", line):
-                balance -= 1
+    for _, line in numbered_lines(text):
+        first = re.match(r"[\s\",;|]*([a-z]*)", line.lower())
+        if first and first[1] in COMMANDS and first[1] != "shut" and not MEANING.fullmatch(line):
+            balance += 1
+        elif line.strip('#,;|" \t') and not re.search(r"[a-zA-Z]{3}|[-=*\d]", line):
+            balance -= 1
     return balance > 0
 
 
@@ -83,6 +77,14 @@ def plain(maze: Maze) -> Schedule:
     exploring = max(1000, 8 * len(maze.free_cells()))
     schedule = parse(f"phase exploring\nexplore {exploring}\nphase seeking\ntrials 5")
     return replace(schedule, title=f"Explore for {exploring:,} steps, then seek G five times")
+
+
+def choice(name: str, value: object) -> str:
+    """The value of one of CHOICES."""
+    word = SYNONYMS.get(str(value).lower(), str(value).lower())
+    if word not in CHOICES[name]:
+        raise unknown(name, word, CHOICES[name])
+    return word
 
 
 def parse(text: str) -> Schedule:
@@ -120,7 +122,10 @@ class _Reader:
             self.schedule.title = " / ".join(filter(None, [self.schedule.title, line]))[:120]
 
     def _command(self, number: int, given: list[str], line: str) -> None:
-        group = given.pop(0).lower() if given[0].lower() in self.schedule.groups else None
+        first, second, *_ = (SYNONYMS.get(word.lower(), word.lower()) for word in [*given, ""])
+        # A group may be called food, as a command is.
+        grouped = given[0].lower() in self.schedule.groups and (first != FOOD or second in COMMANDS)
+        group = given.pop(0).lower() if grouped else None
         if not given:
             raise AnimatError(f"Put a command after the group, as in '{group}: explore 100'.")
         command, *given = given
@@ -133,7 +138,7 @@ class _Reader:
             self._step(Step(number, command, steps.arguments(command, given), group))
         elif group or len(self.blocks) > 1:
             raise AnimatError(f"{command!r} holds for the whole experiment; it stands by itself.")
-        elif command in self.first_lines and command != "cost":
+        elif command in self.first_lines and command not in ("cost", "sweep"):
             raise AnimatError(
                 f"{command!r} was given already, on line {self.first_lines[command]}."
             )
@@ -157,12 +162,14 @@ class _Reader:
     def _setting(self, command: str, given: list[str], line: str) -> None:
         schedule = self.schedule
         if command == "sweep":
-            schedule.sweep = words.sweep(given)
+            name, values = words.sweep(given)
+            if schedule.sweep.setdefault(name, values) is not values:
+                raise AnimatError(f"{name} is swept already.")
         elif command == "groups":
             schedule.groups = tuple(dict.fromkeys(word.lower() for word in given))
             if not 2 <= len(schedule.groups) <= MAX_GROUPS:
                 raise AnimatError(f"Name 2 to {MAX_GROUPS} groups, as in 'groups test control'.")
-            for name in {*COMMANDS, *SYNONYMS}.intersection(schedule.groups):
+            for name in {*COMMANDS, *SYNONYMS}.intersection(schedule.groups) - {FOOD}:
                 raise AnimatError(f"A group cannot be called {name!r}, which is a command.")
         elif command == "cost":
             if len(given) != 2:
@@ -178,10 +185,7 @@ class _Reader:
         elif command == "seeds":
             schedule.seeds = amounts.seeds(given[0])
         else:
-            choice = SYNONYMS.get(given[0].lower(), given[0].lower())
-            if choice not in CHOICES[command]:
-                raise unknown(command, choice, CHOICES[command])
-            setattr(schedule, command, choice)
+            setattr(schedule, command, choice(command, given[0]))
 
     def finish(self) -> Schedule:
         if len(self.blocks) > 1:

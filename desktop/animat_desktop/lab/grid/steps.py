@@ -12,7 +12,20 @@ from animat_desktop.lab.grid.world import ANYWHERE, FOOD
 MAX_STEPS = 2_000_000
 MAX_REPEATS = 100_000
 MAX_FLICKER = 64
-FILLERS = {"at", "door", "doors", "for", "opens", "priority", "step", "steps", "times", "to"}
+FILLERS = {
+    "and",
+    "at",
+    "door",
+    "doors",
+    "for",
+    "in",
+    "opens",
+    "priority",
+    "step",
+    "steps",
+    "times",
+    "to",
+}
 
 Reader = Callable[[str], Any]
 
@@ -57,6 +70,8 @@ FIXED: dict[str, tuple[str, tuple[Reader, ...], int]] = {
     "goal": ("goal G 2", (_name, _priority), 1),
     "seek": ("seek G", (_name,), 0),
     "trials": ("trials 10 G", (_times, _name), 1),
+    "choose": ("choose 10", (_times, _name), 1),
+    "forage": ("forage 10", (_times,), 1),
     "work": (f"work 500 {FOOD}", (_steps, _name), 1),
     "rest": ("rest 500", (_steps,), 1),
     "carry": (f"carry {ANYWHERE}", (_name,), 0),
@@ -107,11 +122,32 @@ def _lever(given: list[str]) -> tuple[Any, ...]:
     return _name(given[0]), {name: LEVER_OPTIONS[name](word) for name, word in terms}
 
 
+def _food(given: list[str]) -> tuple[Any, ...]:
+    """Places, each of which may be followed by its chance, as in `L 0.8 R 0.2`."""
+    given = [word for word in given if word.lower() != "chance"]
+    if [word.lower() for word in given] in (["off"], ["none"]):
+        return ({},)
+    chances: dict[str, float] = {}
+    unweighted: list[str] = []
+    for word in given:
+        if word[0].isalpha():
+            unweighted.append(_name(word))
+            chances[_name(word)] = 1.0
+        elif len(unweighted) == 1:
+            chances[unweighted.pop()] = _chance(word)
+        else:
+            raise AnimatError("Give each place its own chance, as in 'food L 0.8 R 0.2'.")
+    if not chances:
+        raise AnimatError("Say where the food lies, as in 'food L', or 'food off'.")
+    return (chances,)
+
+
 VARIED: dict[str, Callable[[list[str]], tuple[Any, ...]]] = {
     "shut": _doors,
     "open": _doors,
     "lamp": _lamp,
     "lever": _lever,
+    FOOD: _food,
     "set": words.setting,
 }
 COMMANDS = (*FIXED, *VARIED, "phase")

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import product, takewhile
+from math import prod
 from typing import Any
 
 from animat import ExpectancyAgent
@@ -17,19 +18,19 @@ from animat_desktop.lab.grid.world import GridWorld
 from animat_desktop.maze import Maze
 from animat_desktop.typed import blaming
 
-MAX_TOTAL_STEPS = 50_000_000
-MAX_RUNS = 10_000
+MAX_TOTAL_STEPS = 500_000_000
+MAX_RUNS = 100_000
 FIRST_SEED = 1
 
 
 @dataclass(frozen=True)
 class Condition:
     group: str | None = None
-    swept: tuple[str, Any] | None = None
+    swept: tuple[tuple[str, Any], ...] = ()
 
     @property
     def label(self) -> str:
-        parts = [self.group, self.swept and f"{self.swept[0]}={self.swept[1]}"]
+        parts = [self.group, *(f"{name}={value}" for name, value in self.swept)]
         return ", ".join(part for part in parts if part)
 
 
@@ -56,9 +57,12 @@ class Study:
 
     def conditions(self) -> list[Condition]:
         sweep = self.schedule.sweep
-        values = [(sweep[0], value) for value in sweep[1]] if sweep else [None]
+        values = [tuple(zip(sweep, each, strict=True)) for each in product(*sweep.values())]
         groups: Sequence[str | None] = self.schedule.groups or [None]
         return [Condition(group, swept) for group in groups for swept in values]
+
+    def preset_of(self, condition: Condition) -> str:
+        return str(dict(condition.swept).get("preset", self.schedule.preset))
 
     def least_steps(self) -> int:
         """The fewest steps that all runs come to. A trial or a repeated command counts as one."""
@@ -70,8 +74,9 @@ class Study:
     def check(self) -> None:
         """Refuse at once what would fail, or never end, later."""
         with blaming(self.schedule.path):
-            runs = len(self.conditions()) * self.schedule.seeds
-            if self.least_steps() > MAX_TOTAL_STEPS or runs > MAX_RUNS:
+            schedule = self.schedule
+            sizes = [schedule.seeds, len(schedule.groups) or 1, *map(len, schedule.sweep.values())]
+            if prod(sizes) > MAX_RUNS or self.least_steps() > MAX_TOTAL_STEPS:
                 raise AnimatError(
                     f"The experiment is over the limit of {MAX_RUNS:,} runs or "
                     f"{MAX_TOTAL_STEPS:,} steps. Use fewer seeds, groups or values."
@@ -86,7 +91,7 @@ class Study:
         opening = takewhile(lambda step: step.command not in (*RUNNING, "repeat"), steps)
         settings = [step for step in opening if step.command == "set"]
         keywords = dict(step.arguments for step in settings) | self.keywords
-        keywords.update([condition.swept] if condition.swept else [])
+        keywords |= dict(condition.swept, preset=self.preset_of(condition))
         has_lever = any(step.command == "lever" for step in _flattened(schedule.steps))
         diagonals, neighbours = schedule.moves == "8", schedule.sense == "neighbours"
         world = GridWorld(Maze.parse(self.maze), seed, diagonals, neighbours, has_lever)
@@ -94,7 +99,7 @@ class Study:
             for action in sorted(set(schedule.costs) - set(world.actions)):
                 raise AnimatError(f"{action} has a cost, but is no action of this experiment.")
             costs = {action: schedule.costs.get(action, 1.0) for action in world.actions}
-            agent = ExpectancyAgent(costs, preset=schedule.preset, seed=seed, **keywords)
+            agent = ExpectancyAgent(costs, seed=seed, **keywords)
             subject = Subject(agent, world, seed, traced)
             procedure = Procedure(subject, condition.group, rehearsal)
             procedure.follow(step for step in steps if step not in settings)
@@ -114,7 +119,7 @@ def _least_steps(steps: Sequence[Step], group: str | None, repeated: bool = Fals
             continue
         if step.command == "repeat":
             total += step.arguments[0] * max(1, _least_steps(step.body, group, True))
-        elif step.command in ("explore", "work", "rest", "trials"):
+        elif step.command in ("explore", "work", "rest", "trials", "choose", "forage"):
             total += max(repeated, step.arguments[0])
         else:
             total += repeated

@@ -2,10 +2,19 @@
 
 from animat import ExpectancyAgent
 from animat.errors import AnimatError
-from animat_desktop.lab.grid.log import GAVE_UP, REACHED, UNFINISHED, Decision, Phase, Run, Trial
+from animat_desktop.lab.grid.log import (
+    GAVE_UP,
+    REACHED,
+    UNFINISHED,
+    WRONG,
+    Decision,
+    Phase,
+    Run,
+    Trial,
+)
 from animat_desktop.lab.grid.steps import MAX_STEPS
 from animat_desktop.lab.grid.world import FOOD, GridWorld
-from animat_desktop.maze import place
+from animat_desktop.maze import Cell, place
 
 FIRST_PHASE = "start"
 MAX_MAPPED_SIDE = 16  # A larger policy map could not be read.
@@ -17,6 +26,7 @@ class Subject:
         self.world = world
         self.run = Run(seed, [(0, agent.parameters)])
         self.wanted: dict[str, Trial] = {}  # The open trials, by their goal's sign.
+        self.until_all_eaten = False  # Whether a trial for food goes on after a pellet.
         self._traced = traced
         self._phase = Phase(FIRST_PHASE, 0)
         self._last_goal: str | None = None
@@ -40,9 +50,14 @@ class Subject:
     def is_at(self, goal: str) -> bool:
         return goal != FOOD and self.world.position in self.world.cells_of(goal)
 
-    def drop_goal(self, sign: str) -> None:
+    def drop_goal(self, sign: str, outcome: str = UNFINISHED) -> None:
         self.agent.cancel_goal(sign)
-        self._end_trial(sign, UNFINISHED)
+        self._end_trial(sign, outcome)
+
+    def end_if_wrong(self) -> None:
+        """End each trial whose first choice was wrong."""
+        for sign in [sign for sign, trial in self.wanted.items() if trial.correct == 0]:
+            self.drop_goal(sign, WRONG)
 
     def drop_goals(self) -> None:
         for sign in list(self.wanted):
@@ -66,19 +81,19 @@ class Subject:
         signs, cell = self._look(), world.position
         for trial in self.wanted.values():
             if not trial.steps:
-                trial.shortest = world.shortest(trial.goal)
+                self._begin_trial(trial)
         action = agent.act()
         decision = agent.decision if len(self.run.decisions) < self._traced else None
         world.step(action)
         if world.pressed:
             self._phase.presses.append(world.time)
         for trial in self.wanted.values():
-            self._note_move(trial)
+            self._note_move(trial, cell)
         reached = self._sense()
         if decision:
             mind = tuple(decision[key] for key in ("reason", "period", "goal", "cost", "vbp"))
             before = (world.time, self._phase.name, *cell, " | ".join(signs), action)
-            after = (world.bumped is not None, world.pressed, " | ".join(reached))
+            after = (world.bumped is not None, bool(world.pressed), " | ".join(reached))
             self.run.decisions.append(Decision._make(before + mind + after))
 
     def _count(self, steps: int) -> None:
@@ -86,15 +101,45 @@ class Subject:
             raise AnimatError(f"A run is over the limit of {MAX_STEPS:,} steps.")
         self._phase.steps += steps
 
-    def _note_move(self, trial: Trial) -> None:
+    def _begin_trial(self, trial: Trial) -> None:
+        world = self.world
+        if not (self.until_all_eaten and len(world.food) > 1):
+            trial.shortest = world.shortest(trial.goal)
+        if (trial.goal != FOOD or world.dishes) and len(set(world.sites.values())) > 1:
+            trial.errors = trial.re_entries = 0
+        if len(names := {lever.name for lever in world.levers.values()}) > 1:
+            trial.lever_presses = dict.fromkeys(sorted(names), 0)
+
+    def _note_move(self, trial: Trial, before: Cell) -> None:
         world, maze = self.world, self.world.maze
         trial.phase = self._phase.name
         trial.steps += 1
-        trial.presses += world.pressed
+        trial.pellets += world.ate
+        if world.pressed:
+            trial.presses += 1
+            if (name := world.pressed.name) in trial.lever_presses:
+                trial.lever_presses[name] += 1
+                trial.first_choice = trial.first_choice or name
+        site = world.sites.get(world.position)
+        if site and site != world.sites.get(before):
+            self._note_entry(trial, site)
         if world.bumped:
             trial.door_attempts += maze.symbol(world.bumped) in maze.doors
         elif (door := maze.symbol(world.position)) in maze.doors and door not in trial.doors_passed:
             trial.doors_passed += door
+
+    def _note_entry(self, trial: Trial, site: str) -> None:
+        if trial.errors is None or trial.re_entries is None:
+            return
+        world = self.world
+        holding = {world.sites.get(cell) for cell in world.cells_holding(trial.goal)}
+        right = site in holding or (trial.goal == FOOD and world.ate)
+        if not trial.entries:
+            trial.first_choice, trial.correct = site, int(right)
+        if not right:
+            again = site in trial.entries
+            trial.errors, trial.re_entries = trial.errors + (not again), trial.re_entries + again
+        trial.entries.append(site)
 
     def _look(self) -> list[str]:
         if self._signs is None:
@@ -106,6 +151,8 @@ class Subject:
         self._phase.visited.add(self.world.position)
         satisfied = self.agent.sense(self._signs)
         reached = [trial.goal for sign, trial in self.wanted.items() if sign in satisfied]
+        if FOOD in satisfied and self.until_all_eaten and self.world.food:
+            self.agent.set_goal(FOOD)
         if self.wanted:
             standing = self.agent.goals
             for sign in [sign for sign in self.wanted if sign not in standing]:

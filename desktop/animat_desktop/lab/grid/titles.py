@@ -24,6 +24,10 @@ def is_title(words: list[str], commands: Collection[str]) -> bool:
     first, named = words[0], not TITLE_WORDS.isdisjoint(words)
     if first == "maze":  # "Maze experiment", but not "maze week 3.txt".
         return named and "." not in words[-1]
+    if first in ("food", "forage", "choose") and len(words) > 2:  # "Food in the left arm".
+        return named or 2 * sum(len(word) > 2 and word.isalpha() for word in words[1:]) >= len(
+            words
+        )
     if difflib.get_close_matches(first, commands, 1, 0.75):
         return False
     said = [word for word in words[first == "a" :] if word not in (*FILLERS, "the")]

@@ -1,15 +1,16 @@
 """The words of a schedule's line, and the parameters that they stand for."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from animat.errors import AnimatError, unknown
 from animat.expectancy import PARAMETERS
+from animat.parameters import PRESETS
 from animat.typed_values import split_values
 from animat_desktop.typed import cells
 
-MAX_SWEEP = 50
+MAX_SWEEP = 1000
 SYMBOLS = {
     "alpha": "reinforcement_rate",
     "beta": "extinction_rate",
@@ -41,7 +42,7 @@ def parameter(word: str) -> str:
     return SYMBOLS.get(name, name)
 
 
-def setting(words: list[str]) -> tuple[str, Any]:
+def setting(words: list[Any]) -> tuple[str, Any]:
     if len(words) != 2:
         raise AnimatError("Give a parameter and one value, such as extinction_rate=0.4.")
     name = parameter(words[0])
@@ -49,9 +50,23 @@ def setting(words: list[str]) -> tuple[str, Any]:
 
 
 def sweep(words: list[str]) -> tuple[str, tuple[Any, ...]]:
-    whole = bool(words) and type(PARAMETERS[parameter(words[0])].default) is not float
+    """A parameter and its values, from the words of a line or an option."""
+    name = words[0].lower() if words else ""
+    whole = name in ("", "preset") or type(PARAMETERS[parameter(name)].default) is not float
     listed = split_values(" ".join(words[1:]), whole)
-    if not 2 <= len(listed) <= MAX_SWEEP or "" in listed:
+    if len(listed) < 2 or "" in listed:
         raise AnimatError(f"Give a parameter and 2 to {MAX_SWEEP} values, such as beta=0.1,0.2.")
-    values = dict.fromkeys(setting([words[0], word])[1] for word in listed)
-    return parameter(words[0]), tuple(values)
+    return swept(name, listed)
+
+
+def swept(name: str, values: Iterable[Any]) -> tuple[str, tuple[Any, ...]]:
+    """The preset or a parameter, and its checked values."""
+    listed = list(values) if isinstance(values, Iterable) and not isinstance(values, str) else []
+    if not 1 <= len(listed) <= MAX_SWEEP:
+        raise AnimatError(f"To sweep {name}, give a list of up to {MAX_SWEEP} values.")
+    if name != "preset":
+        return parameter(name), tuple(dict.fromkeys(setting([name, each])[1] for each in listed))
+    presets = tuple(dict.fromkeys(str(each).lower() for each in listed))
+    for preset in set(presets) - set(PRESETS):
+        raise unknown("preset", preset, PRESETS)
+    return name, presets

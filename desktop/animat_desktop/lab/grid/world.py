@@ -2,10 +2,11 @@
 
 import random
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 from animat.errors import AnimatError
+from animat_desktop.lab.grid.apparatus import Dish, Lever
 from animat_desktop.maze import EIGHT_MOVES, FOUR_MOVES, Cell, Maze, place
 from animat_desktop.mazes.notation import FLOOR, GOAL, START, WALL
 
@@ -15,19 +16,8 @@ ANYWHERE = "random"
 LAYOUTS_KEPT = 32
 
 
-@dataclass(frozen=True)
-class Lever:
-    """A press pays if it completes the ratio, the interval is over, and chance allows."""
-
-    cells: tuple[Cell, ...]
-    ratio: int = 1
-    interval: int = 0
-    chance: float = 1.0
-    delay: int = 1  # Steps from the press to the food; 1 is at once.
-
-
 class GridWorld:
-    """One animat's world. Between steps anything may change: doors, slip, flicker, lamp, lever."""
+    """One animat's world. Between steps anything may change: doors, slip, flicker, lamp, food."""
 
     def __init__(
         self,
@@ -43,17 +33,21 @@ class GridWorld:
         self.actions = [*self.moves, PRESS] if has_lever else [*self.moves]
         self.slip = 0.0
         self.flicker = (0, 0.0)  # How many irrelevant signs, and the chance of each on a step.
-        self.lever: Lever | None = None
+        self.levers: dict[Cell, Lever] = {}
+        self.dishes: list[Dish] = []
+        self.food: set[Cell] = set()  # Where a pellet still lies.
+        #: What the animat may choose between: each cell of a tag, a G or a dish, and its name.
+        self.sites = {cell: name for name, cells in maze.tags.items() for cell in cells}
+        self.sites |= dict.fromkeys(maze.goals, GOAL)
         self.position: Cell
         self.time = 0
         self.bumped: Cell | None = None  # The cell that refused the last move.
-        self.pressed = False
+        self.pressed: Lever | None = None  # The lever that the last action pressed.
+        self.ate = False  # Whether the last action, or a carry, brought it to a pellet.
         self._neighbours = neighbours
         self._rng = random.Random(f"world {seed}")
         self._lamp: dict[str, str] = {}
         self._colour: str | None = None
-        self._presses = 0
-        self._last_paid = 0
         self._food_due: set[int] = set()
         self._floor = [cell for cell in maze.free_cells() if maze.symbol(cell) != GOAL]
         # Each takes a pass over the maze, and holds for as long as the same doors are shut.
@@ -103,7 +97,7 @@ class GridWorld:
         alike = maze.goals if symbol == GOAL else maze.tags.get(symbol)
         if alike and (self._neighbours or len(alike) > 1):
             active.append(symbol)
-        if self.time in self._food_due:
+        if self.ate or self.time in self._food_due:
             active.append(FOOD)
         if self._colour:
             active.append(f"lamp {self._colour}")
@@ -120,7 +114,7 @@ class GridWorld:
     def step(self, action: str) -> None:
         """A move that is blocked, or slips, leaves the animat where it is."""
         self._food_due.discard(self.time)
-        self.bumped, self.pressed = None, False
+        self.bumped = self.pressed = None
         if action == PRESS:
             self._press()
         elif not (self.slip and self._rng.random() < self.slip):
@@ -131,17 +125,38 @@ class GridWorld:
             else:
                 self.bumped = beyond
         self.time += 1
+        self._eat()
 
     def _press(self) -> None:
-        lever = self.lever
-        if lever is None or self.position not in lever.cells:
-            return
-        self.pressed = True
-        self._presses += 1
-        ready = self._presses >= lever.ratio and self.time - self._last_paid >= lever.interval
-        if ready and self._rng.random() < lever.chance:
-            self._presses, self._last_paid = 0, self.time
+        lever = self.pressed = self.levers.get(self.position)
+        if lever and lever.pays(self.time, self._rng):
             self._food_due.add(self.time + lever.delay)
+
+    def _eat(self) -> None:
+        self.ate = self.position in self.food
+        if self.ate:
+            self.food.remove(self.position)
+
+    def set_lever(self, where: str, **terms: Any) -> None:
+        """Put in a lever, or give one new terms. Other levers stay."""
+        cells = self.cells_of(where)
+        old = self.levers.get(cells[0], Lever(where))
+        lever = Lever(old.name, presses=old.presses, last_paid=old.last_paid, **terms)
+        self.levers |= dict.fromkeys(cells, lever)
+
+    def set_food(self, chances: dict[str, float]) -> None:
+        """From now on the food lies in these places, and in no others."""
+        self.dishes = [Dish(name, tuple(self.cells_of(name)), p) for name, p in chances.items()]
+        for dish in self.dishes:
+            if self.maze.start in dish.cells:
+                raise AnimatError("Food on the start would be eaten before the trial began.")
+            self.sites = dict.fromkeys(dish.cells, dish.name) | self.sites
+        self._starts.cache_clear()
+        self._fill_dishes()
+
+    def _fill_dishes(self) -> None:
+        filled = [dish for dish in self.dishes if self._rng.random() < dish.chance]
+        self.food = {cell for dish in filled for cell in dish.cells}
 
     def light(self, lamp: dict[str, str]) -> None:
         """Draw one of a lamp's colours; of the doors that they stand for, only its own is open."""
@@ -155,7 +170,7 @@ class GridWorld:
             self.maze.open(lamp[self._colour])
 
     def carry(self, where: str | None = None) -> None:
-        """Begin a trial at `where`, else at S, else anywhere; the lamp is lit anew."""
+        """Begin a trial at `where`, else at S, else anywhere; the lamp and the food are renewed."""
         self.light(self._lamp)
         if where not in (None, ANYWHERE):
             self.position = self.cells_of(str(where))[0]
@@ -167,15 +182,22 @@ class GridWorld:
                 raise AnimatError("The maze has no floor to start from.")
             self.position = self._rng.choice(free)
         self._food_due.clear()
+        self._fill_dishes()
+        self._eat()
 
     def shortest(self, goal: str) -> int | None:
         """The fewest moves from here to a goal, as the doors stand."""
-        if goal == FOOD:
-            return None
-        return self._distances(goal, frozenset(self.maze.shut_doors)).get(self.position)
+        cells = self.cells_holding(goal)
+        return self._distances(cells, frozenset(self.maze.shut_doors)).get(self.position)
+
+    def cells_holding(self, goal: str) -> frozenset[Cell]:
+        """Where a goal is now. A lever's food is nowhere until it is earned."""
+        return frozenset(self.food if goal == FOOD else self.cells_of(goal))
 
     def _find_starts(self, shut: frozenset[str]) -> list[Cell]:
-        return [cell for cell in self._floor if self.maze.symbol(cell) not in shut]
+        dishes = {cell for dish in self.dishes for cell in dish.cells}
+        free = (cell for cell in self._floor if self.maze.symbol(cell) not in shut)
+        return [cell for cell in free if cell not in dishes]
 
-    def _find_distances(self, goal: str, _shut: frozenset[str]) -> dict[Cell, int]:
-        return self.maze.distances(filter(self.maze.is_free, self.cells_of(goal)), self.moves)
+    def _find_distances(self, goals: frozenset[Cell], _shut: frozenset[str]) -> dict[Cell, int]:
+        return self.maze.distances(filter(self.maze.is_free, goals), self.moves)

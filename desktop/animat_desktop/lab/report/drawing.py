@@ -4,7 +4,7 @@ import io
 import math
 import textwrap
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import Any
 
@@ -57,6 +57,17 @@ def svg(figure: Figure | MazeFigure, wide: bool = False) -> str:
     return drawn.getvalue()
 
 
+def canvas(figures: Sequence[Figure]) -> Canvas:
+    """Charts as the panels of one matplotlib figure, two to a row."""
+    columns = min(2, len(figures))
+    rows = math.ceil(len(figures) / columns)
+    with matplotlib.rc_context(STYLE):
+        whole = Canvas((SIZE_INCHES[0] * columns, SIZE_INCHES[1] * rows), layout="constrained")
+        for number, figure in enumerate(figures, 1):
+            _chart(whole, figure, (rows, columns, number))
+    return whole
+
+
 def numbers(figure: Figure | MazeFigure) -> tuple[list[str], Iterator[tuple[object, ...]]]:
     """The header and rows of what a figure shows."""
     if isinstance(figure, MazeFigure):
@@ -69,9 +80,10 @@ def numbers(figure: Figure | MazeFigure) -> tuple[list[str], Iterator[tuple[obje
     return ["series", figure.x_label or "x", figure.y_label or "y", "low", "high"], rows
 
 
-def _chart(canvas: Canvas, figure: Figure) -> None:
-    axes = canvas.add_subplot()
-    characters = int(canvas.get_figwidth() * 11)  # About as many as fit across the axes.
+def _chart(canvas: Canvas, figure: Figure, panel: tuple[int, int, int] = (1, 1, 1)) -> None:
+    """`panel` is the rows and columns of panels, and this one's number. The first has the key."""
+    axes = canvas.add_subplot(*panel)
+    characters = int(canvas.get_figwidth() / panel[1] * 11)  # About as many as fit across it.
     labels = list(dict.fromkeys(series.label for series in figure.series))
     bars = [series for series in figure.series if series.style == "bars"]
     handles: dict[str, Any] = {}
@@ -85,7 +97,7 @@ def _chart(canvas: Canvas, figure: Figure) -> None:
     _scale(axes, figure)
     _annotate(axes, figure, characters)
     shown = [label for label in labels if label][:MAX_LEGEND]
-    if len(shown) > 1:
+    if len(shown) > 1 and panel[2] == 1:
         columns = max(1, min(8, characters // (max(map(len, shown)) + 6)))
         entries = [handles[label] for label in shown]
         canvas.legend(entries, shown, loc="outside upper left", ncols=columns, columnspacing=1.2)
