@@ -12,16 +12,19 @@ from animat_desktop.sim.pace import MAX_SPEED, MIN_SPEED, Pace
 from animat_desktop.sim.person import CARDS, Script
 from animat_desktop.sim.presenter import Presenter
 from animat_desktop.sim.simulation import Simulation
+from animat_robot.body import Reading
 from animat_robot.link import Address, Connection, Link
+from animat_robot.loop import Observer
 
 MAX_UNSENT = 500  # A sped-up robot ticks in bursts.
 _MESSAGE_EVERY_S = 0.1  # Of wall time.
 _HAND_GONE_S = 0.6
 _BUTTONS = ("left", "right", "down", "enter")
+_TEACHING = ("cue", "outcome", "protocol", "sim.show", "sim.obstacle", "sim.press")
 _TEACHERS = ("you", "person")
 
 
-class LiveRobot:
+class LiveRobot(Observer):
     """`speed` is robot seconds to a second. `title` and `caption` are shown above its map.
 
     `teacher` says who gives the trials: "you", at the dashboard, or the simulated "person".
@@ -39,6 +42,7 @@ class LiveRobot:
         self._lesson: Script[object] | None = None
         self.presenter.follow(self._teach())
         self.presenter.follow(self._raise_obstacles())
+        simulation.loop.observers.append(self)
 
     def tell(self, caption: str, speed: float) -> None:
         self.caption, self.speed = caption, speed
@@ -121,6 +125,21 @@ class LiveRobot:
         if verb not in orders:
             raise unknown("simulator command", verb, orders)
         orders[verb](order)
+        self._obeyed(order)
+
+    def after_tick(
+        self, reading: Reading, events: list[dict[str, Any]], changed: list[str]
+    ) -> None:
+        """A script's own orders have no id, and so are never acknowledged."""
+        obeyed = [event["id"] for event in events if event["kind"] == "ack" and event["ok"]]
+        for order in reading.orders:
+            if order.get("id") in obeyed:
+                self._obeyed(order)
+
+    def _obeyed(self, order: dict[str, Any]) -> None:
+        """Two teachers would double the trials, so the simulated one gives way to the user."""
+        if order["do"] in _TEACHING:
+            self.teacher = "you"
 
     def _set_speed(self, order: dict[str, Any]) -> None:
         speed = order.get("speed")
@@ -135,23 +154,21 @@ class LiveRobot:
         tag = checked_name(order.get("tag"))
         if not self._reads_hand("colour" if tag.startswith("colour:") else "tag"):
             raise AnimatError("No reader for that faces your hand now. Give the cue instead.")
-        self._take_over()
+        self._check_running()
         self.simulation.world.show(self.presenter.tag(tag))
 
     def _obstacle(self, order: dict[str, Any]) -> None:
-        self._take_over()
+        self._check_running()
         self._obstacle_wanted = True
 
     def _press(self, order: dict[str, Any]) -> None:
         button = _one_of("button", order.get("button"), _BUTTONS)
-        self._take_over()
+        self._check_running()
         self.simulation.world.press(button)
 
-    def _take_over(self) -> None:
-        """Two teachers would double the trials, so the simulated one gives way."""
+    def _check_running(self) -> None:
         if self.simulation.controller.state != "running":
             raise AnimatError("The robot notices nothing while it is stopped. Start it first.")
-        self.teacher = "you"
 
     # The simulated person
 
