@@ -10,7 +10,7 @@ from animat.errors import AnimatError, unknown
 from animat_desktop.mazes import generator, notation
 from animat_desktop.mazes.notation import FLOOR, GOAL, START, WALL
 from animat_desktop.typed import blaming, read_text
-from animat_robot.navigation.chart import place_name
+from animat_robot.floors.grid import place_name
 
 Cell = tuple[int, int]  # (row, col) from 0; north is the top row.
 

@@ -1,35 +1,41 @@
 """Turns each Reading into a Command. The same seed, memory and readings give the same run."""
 
-import importlib
 import random
 
-from animat.errors import AnimatError
-from animat.mind import FOOD, Mind
-from animat.tags import Tag
+from animat.errors import AnimatError, unknown
+from animat.mind import Mind
 from animat.version import __version__
-from animat_robot import orders
-from animat_robot.body import Command
-from animat_robot.settings import TASKS
+from animat_robot import orders, tasks
+from animat_robot.body import Command, Reading
+from animat_robot.motion import STILL, Motion
+from animat_robot.settings import SETTINGS
 from animat_robot.showings import Showings
+from animat_robot.tasks.robot import Robot
+from animat_robot.tasks.runner import Runner
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from animat_robot.body import Reading
+    from animat.tags import Tag
     from animat_robot.settings import Settings
-    from animat_robot.tasks.task import Task  # noqa: F401
+
+FAILED, FINISHED = "failed", "finished"  # The modes of a task that has ended.
 
 _SCREEN_EVERY_S = 0.5
+_MOST_EVENTS_AT_A_FAULT = 100  # A loop that never awaits may have made thousands.
 
 
 class Controller:
+    """`records` are those of a memory. The task files in `folder` are offered beside our tasks."""
+
     def __init__(
         self,
         settings: "Settings",
         seed: int = 0,
         records: "dict[str, Any] | None" = None,
         paused: bool = False,
+        folder: "str | None" = None,
     ) -> None:
         self.settings = settings
         self.seed = seed
@@ -37,50 +43,117 @@ class Controller:
         self.paused = paused
         self.state = "paused" if paused else "running"
         self.naming = None  # type: tuple[str, str] | None  # The next tag's name and role.
-        self.given = []  # type: list[Tag]  # Cues and rewards that the operator gave this tick.
+        self.faults = ()  # type: tuple[str, ...]  # Of the devices.
+        first = tasks.find(settings.task, folder)
+        self.tasks = {task.name: task for task in [*tasks.listed(folder), first]}
+        self.task_names = [*tasks.NAMES, *sorted(set(self.tasks).difference(tasks.NAMES))]
+        #: Those that can be chosen with no desktop.
+        self.choices = [name for name in self.task_names if not self.tasks[name].begun_by]
         self._rng = random.Random(seed)
+        self._motion = Motion(settings)
         self._showings = Showings()
-        self._reading = None  # type: Reading | None
+        self._reading = Reading(0.0, 0, 0)
         self._ticks = 0
-        self._faults = ()  # type: tuple[str, ...]
+        self._touched = False
         self._mode = ""
         self._light = "off"
         self._screen = ()  # type: tuple[str, ...]
         self._screen_due = 0.0
-        self.begin_task(settings.task)
+        self.begin_task(first.name)
+
+    if TYPE_CHECKING:
+        runner = None  # type: Any
+
+    # Tasks
+
+    def check_task(self, name: "Any") -> tasks.Task:
+        """The task as it is now, if it can be begun. Only listed tasks can, never any path."""
+        if name not in self.task_names:
+            raise unknown("task", name, self.task_names)
+        task = tasks.find(self.tasks[name].path or name)
+        if task.on_floor:
+            from animat_robot import floors  # Only some tasks need it.
+
+            floors.check(self.settings)
+        return task
 
     def begin_task(self, name: str) -> None:
-        module = importlib.import_module("animat_robot.tasks." + name)  # Only the one in use.
-        self.task = getattr(module, name.title())(self.settings, self.mind, self._rng)  # type: Task
+        """Begin it from its top, with all that has been learned. A file is read again."""
+        self.task = self.tasks[name] = self.check_task(name)
         self.task_name = name
+        if hasattr(self, "runner"):
+            self.runner.close()
         self.mind.begin_task()
         self.mind.emit("task", task=name)
+        self.robot = Robot(name, self.settings, self.mind, self._motion, self._rng)
+        self.robot.reading = self._reading
+        self.runner = Runner(self.task, self.robot)
+        self._verbs, self._end_told = len(self.robot.outputs.orders), False
 
-    def step(self, reading: "Reading") -> Command:
-        self._reading = reading
+    def fail(self, error: AnimatError) -> None:
+        """End the task, and show this as its mistake."""
+        self.runner.error, self._end_told = None, False
+        self.runner.fail(error)
+
+    @property
+    def fault(self) -> "str | None":
+        """Why the robot cannot go on: a lost device, or a mistake in the task."""
+        if self.faults:
+            return self.faults[0]
+        return str(self.runner.error) if self.runner.error else None
+
+    # A tick
+
+    def step(self, reading: Reading) -> Command:
+        if self.settings.touch_is == "cue":
+            reading = self._touch_as_button(reading)
+        if self.state == "running" and self._ticks:
+            self.robot.t += reading.t - self._reading.t
+        self._reading = self.robot.reading = reading
         self._ticks += 1
-        if reading.faults:
-            self.mind.interrupt()
+        self._motion.update(reading)
+        if reading.faults or self.faults:
+            self._note_faults(tuple(reading.faults))
         self.mind.tick(reading.t)
+        self._update_state()
         for order in reading.orders:
             self._obey(order)
-        self._update_state(tuple(reading.faults))
-        shown, floor = self._sort_tags(reading)
-        task = self.task
+            self._update_state()
+        robot, shown, speeds = self.robot, self._sort_tags(reading), STILL
         if self.state == "running":
-            left_dps, right_dps = task.step(reading, shown, floor)
-            self._light = task.light
-        else:
-            task.hold(reading)
-            left_dps = right_dps = 0
-            self._light = "amber"
-        if task.mode != self._mode:
-            self._mode, self._screen_due = task.mode, 0.0
-            self.mind.emit("mode", mode=task.mode)
+            speeds = self.runner.step(shown)
+            self._update_state()
+        outputs, running = robot.outputs, self.state == "running"
+        if robot.mode != self._mode:
+            self._mode, self._screen_due = robot.mode, 0.0
+            self.mind.emit("mode", mode=self._mode_text())
+        if len(outputs.orders) != self._verbs:
+            self._verbs = len(outputs.orders)
+            self.mind.emit("offers")
         if reading.t >= self._screen_due:
             self._screen, self._screen_due = self._screen_lines(), reading.t + _SCREEN_EVERY_S
-        sound, task.sound = task.sound, None
-        return Command(left_dps, right_dps, self._light, sound, self._screen)
+        self._light = outputs.light if running else "amber"
+        sound, outputs.sound = outputs.sound, None
+        left_dps, right_dps = speeds if running else STILL
+        arm_dps = outputs.arm_dps if running else 0
+        return Command(left_dps, right_dps, self._light, sound, self._screen, arm_dps)
+
+    def _touch_as_button(self, reading: Reading) -> Reading:
+        was_touched, self._touched = self._touched, reading.bumped
+        if reading.bumped:
+            reading = Reading(*[getattr(reading, name) for name in Reading.__slots__])
+            reading.bumped = False
+            if not was_touched:
+                reading.buttons = (*reading.buttons, "touch")
+        return reading
+
+    def _note_faults(self, faults: "tuple[str, ...]") -> None:
+        self.mind.interrupt()
+        for fault in faults:
+            if fault not in self.faults:
+                self.mind.emit("fault", text=fault)
+                self.robot.sound("help")
+        self.faults = faults
 
     def _obey(self, order: "dict[str, Any]") -> None:
         error = None
@@ -94,95 +167,135 @@ class Controller:
             self.mind.emit("notice", text=error)
         self._screen_due = 0.0
 
-    def _update_state(self, faults: "tuple[str, ...]") -> None:
-        for fault in faults:
-            if fault not in self._faults:
-                self.mind.emit("fault", text=fault)
-                self.task.sound = "help"
-        self._faults = faults
-        state = "halted" if faults else "paused" if self.paused else "running"
+    def _update_state(self) -> None:
+        runner = self.runner
+        if runner.ended and not self._end_told:
+            self._tell_end()
+        failed = runner.ended and not self.paused
+        state = "halted" if self.faults or failed else "paused" if self.paused else "running"
         if state != self.state:
             self.state, self._screen_due = state, 0.0
             self.mind.interrupt()
             self.mind.emit("state", state=state)
+            if state != "running":
+                self.mind.carried()
+                runner.stop()
 
-    def _sort_tags(self, reading: "Reading") -> "tuple[list[Tag], list[Tag]]":
-        """What was newly shown by hand, and what lies under the robot."""
-        shown, self.given = self.given, []
-        floor = []  # type: list[Tag]
+    def _tell_end(self) -> None:
+        runner, self._end_told, self._screen_due = self.runner, True, 0.0
+        self.mind.drop_events(_MOST_EVENTS_AT_A_FAULT)
+        self.mind.begin_task()
+        if runner.error:
+            self.robot.mode, self.robot.outputs.sound = FAILED, "help"
+            self.mind.emit("fault", text=str(runner.error), **runner.whereabouts())
+        else:
+            self.robot.mode, self.paused = FINISHED, True
+            self.mind.emit("notice", text="{} has finished.".format(self.task_name))
+
+    def _sort_tags(self, reading: Reading) -> "list[Tag]":
+        """Tell the robot what is in view, and give what has newly been shown by hand."""
+        robot, tags = self.robot, self.mind.tags
+        shown, robot.in_hand, robot.on_floor = [], [], []
         if reading.tags:
             arrived = self._showings.new(reading.tags, reading.t)
             for tag_id in reading.tags:
                 if self.naming and tag_id in arrived:
-                    self.name_tag(tag_id, *self.naming)
+                    self._name_shown_tag(tag_id, *self.naming)
                     continue
-                on_floor = self.settings.faces_floor(tag_id.partition(":")[0], self.task_name)
-                tag = self.mind.tags.find(tag_id, on_floor)
+                on_floor = self.settings.faces_floor(tag_id.partition(":")[0], self.task.on_floor)
+                tag = tags.find(tag_id, on_floor)
                 if tag.role == "place" or (on_floor and tag.role == "reward"):
-                    floor.append(tag)
-                elif tag_id in arrived:
-                    shown.append(tag)
+                    robot.on_floor.append(tag)
+                else:
+                    robot.in_hand.append(tag)
+                    if tag_id in arrived:
+                        shown.append(tag)
         for button in reading.buttons:
-            shown.append(self.mind.tags.find("button:" + button))
-        return shown, floor
+            shown.append(tags.find("button:" + button))
+        return shown
 
-    def name_tag(self, tag_id: str, name: str, role: str) -> None:
+    def _name_shown_tag(self, tag_id: str, name: str, role: str) -> None:
         self.naming = None
         try:
-            tag = self.mind.tags.name(tag_id, name, role)
-            text = "{} is now the {} {}.".format(tag_id, tag.role, tag.name)
+            self.name_tag(tag_id, name, role)
         except AnimatError as refusal:
-            text = str(refusal)
-        self.mind.emit("notice", text=text)
-        self.task.sound = "beep"
+            self.mind.emit("notice", text=str(refusal))
 
-    def give(self, role: str, name: str = FOOD) -> None:
-        """The operator stands in for a tag."""
-        self.given.append(Tag("", name, role, tuple(self.mind.tags.cues_in(name))))
+    def name_tag(self, tag_id: str, name: str, role: str) -> None:
+        tag = self.mind.tags.name(tag_id, name, role)
+        self.naming = None
+        self.mind.emit("notice", text="{} is now the {} {}.".format(tag_id, tag.role, tag.name))
+        self.robot.sound("beep")
+
+    # Reports
+
+    def _mode_text(self) -> str:
+        return str(self.robot.mode)[:40]
 
     def _screen_lines(self) -> "tuple[str, ...]":
-        mind = self.mind
-        lines = [self.task_name, self.task.mode if self.state == "running" else self.state]
-        if mind.decision.get("cost") is not None:
-            lines.append("cost {:.1f}".format(mind.decision["cost"]))
-        if mind.p_reward is not None:
-            lines.append("P {:.2f}".format(mind.p_reward))
-        hint = "Show the tag for " + self.naming[0] if self.naming else self.task.hint
-        return tuple(line for line in [*lines, *(self._faults or [hint])] if line)
+        lines = [self.task_name, self._mode_text() if self.state == "running" else self.state]
+        cost, p_reward = self.mind.agent.pursuit().get("cost"), self.mind.p_reward
+        if self.fault:
+            lines += self.faults or [self.fault]
+        else:
+            lines.append("" if cost is None else "cost {:.1f}".format(cost))
+            lines.append("" if p_reward is None else "P {:.2f}".format(p_reward))
+            lines.append(self.robot.outputs.text)
+        if self.naming:
+            lines.append("Show the tag for " + self.naming[0])
+        return tuple(line for line in lines if line)
 
     def telemetry(self) -> "dict[str, Any]":
         """The flat telemetry object, as of the last tick."""
-        mind, reading = self.mind, self._reading
-        range_mm, battery_v = (reading.range_mm, reading.battery_v) if reading else (None, None)
-        return dict(
-            self.task.telemetry(),
+        mind, reading, outputs = self.mind, self._reading, self.robot.outputs
+        pursuit = mind.agent.pursuit()
+        fields = dict(
+            outputs.plots,
             t=round(mind.t, 2),
             seq=self._ticks,
             task=self.task_name,
+            on_floor=self.task.on_floor,
             state=self.state,
-            mode=self.task.mode,
+            mode=self._mode_text(),
             light=self._light,
-            cost=_rounded(mind.decision.get("cost"), 2),
-            vbp=_rounded(mind.decision.get("vbp"), 2),
+            goal=mind.agent.top_goal,
+            period=pursuit.get("period"),
+            cost=_rounded(pursuit.get("cost"), 2),
+            vbp=_rounded(pursuit.get("vbp"), 2),
             p_reward=_rounded(mind.p_reward, 3),
-            range_cm=None if range_mm is None else range_mm / 10,
-            battery_v=_rounded(battery_v, 2),
-            fault=self._faults[0] if self._faults else None,
-        )
+            range_cm=None if reading.range_mm is None else reading.range_mm / 10,
+            battery_v=_rounded(reading.battery_v, 2),
+            fault=self.fault,
+        )  # type: dict[str, Any]
+        if not self.task.on_floor:
+            fields.update(self._motion.telemetry())
+        for more in outputs.telemetry:
+            fields.update(more())
+        return fields
 
     def take_events(self) -> "list[dict[str, Any]]":
         """What has happened since the last call, oldest first."""
         return self.mind.take_events()
 
     def status(self) -> "dict[str, Any]":
-        """What changes seldom: the task, the settings and the learners' parameters."""
-        settings = self.settings.public()
+        """What changes seldom: the task, what it offers, the settings and the parameters."""
+        task, settings = self.task, self.settings.public()
         settings["expectancy"] = self.mind.agent.parameters
         settings["conditioning"] = self.mind.conditioner.parameters
+        faces_floor = self.settings.faces_floor
+        own = [setting.name for setting in SETTINGS if setting.section == task.section]
         return {
             "version": __version__,
-            "task": self.task_name,
-            "tasks": list(TASKS),
+            "task": task.name,
+            "tasks": self.task_names,
+            "titles": {name: each.title for name, each in self.tasks.items()},
+            "offers": {
+                "orders": orders.offered(self),
+                "settings": ["speed_mm_s", *own],
+                "outcomes": list(task.outcomes or sorted(self.mind.worth)),
+                "on_floor": task.on_floor,
+                "hand": not all(faces_floor(each, task.on_floor) for each in ("tag", "colour")),
+            },
             "settings": settings,
         }
 

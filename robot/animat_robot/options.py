@@ -3,7 +3,7 @@
 Runs the robot, beginning in its menu. UP opens the menu again, and BACK ends the run.
 
   --run         start the task at once
-  --task NAME   condition, forage, train or protocol, in place of robot.ini's
+  --task NAME   one of ours, or a file in the folder tasks, in place of robot.ini's
   --seed N      fix the robot's random choices
   --calibrate   measure the wheel size and the track width, and save them
   --self-test   check each device, the battery, the card and the broker

@@ -1,24 +1,32 @@
-"""The operator's commands. Each is checked before it changes anything."""
+"""The operator's commands. Each is checked before it changes anything, and is done at once."""
 
 from animat.errors import AnimatError, unknown
 from animat.mind import FOOD
-from animat.tags import checked_name, checked_role
-from animat_robot.settings import BY_NAME, LEARNERS, TASKS
+from animat.tags import Tag, checked_name, checked_role
+from animat_robot import tasks
+from animat_robot.settings import BY_NAME, LEARNERS
+from animat_robot.tasks.runner import module_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from animat_robot.controller import Controller
+    Controller = Any  # It imports this file.
 
 # The other settings say what the robot is made of, and are read once, at start-up.
-_LIVE_SECTIONS = ("condition", "forage")
+_LIVE_SECTIONS = {task.section for task in tasks.BUILT_IN}
 _LIVE_SETTINGS = ("speed_mm_s", "task")
-_TAKE_A_NEW_TASK = ("cell_mm", "start", "heading", "goal")
+_READ_WHEN_A_TASK_BEGINS = ("floor", "cell_mm", "start", "heading", "goal")
+_BEGINS = {task.begun_by: task for task in tasks.BUILT_IN if task.begun_by}
 
 
 def _start(controller: "Controller", order: "dict[str, Any]") -> None:
+    if controller.faults:
+        raise AnimatError("The robot cannot start. " + controller.faults[0])
+    if controller.runner.ended:
+        controller.begin_task(controller.task_name)
     controller.paused = False
+    _refuse_if_failed(controller)
 
 
 def _pause(controller: "Controller", order: "dict[str, Any]") -> None:
@@ -31,31 +39,41 @@ def _stop(controller: "Controller", order: "dict[str, Any]") -> None:
 
 
 def _task(controller: "Controller", order: "dict[str, Any]") -> None:
-    if order.get("name") not in TASKS:
-        raise unknown("task", order.get("name"), TASKS)
-    _begin(controller, order["name"])
+    _begin(controller, order.get("name"))
+    _refuse_if_failed(controller)
 
 
 def _forget(controller: "Controller", order: "dict[str, Any]") -> None:
+    controller.check_task(controller.task_name)
+    controller.runner.close()
     controller.mind.forget()
     _begin(controller, controller.task_name)
 
 
-def _begin(controller: "Controller", task: str) -> None:
-    controller.begin_task(task)
-    if task == "forage" and not controller.paused:  # It takes wherever it stands for the start.
+def _begin(controller: "Controller", name: "Any") -> None:
+    controller.begin_task(name)
+    # A task on the floor takes wherever the robot stands for the start.
+    if controller.task.on_floor and not (controller.paused or controller.runner.ended):
         controller.paused = True
         controller.mind.emit("notice", text="Put the robot on the start, then start it.")
 
 
+def _refuse_if_failed(controller: "Controller") -> None:
+    if controller.runner.error:
+        raise controller.runner.error
+
+
 def _give(controller: "Controller", order: "dict[str, Any]") -> None:
-    if controller.paused or controller.state == "halted":
+    """The operator stands in for a tag."""
+    if controller.state != "running":
         raise AnimatError("The robot learns nothing while it is stopped. Start it first.")
     if order["do"] == "cue":
-        controller.give("cue", checked_name(order.get("name")))
+        name, role = checked_name(order.get("name")), "cue"
     else:
         name = checked_name(order.get("name", FOOD))
-        controller.give("reward" if name in (FOOD, "reward") else "outcome", name)
+        role = "reward" if name in (FOOD, "reward") else "outcome"
+    tag = Tag("", name, role, tuple(controller.mind.tags.cues_in(name)))
+    controller.runner.obey(controller.robot.be_shown, [tag])
 
 
 def _name_tag(controller: "Controller", order: "dict[str, Any]") -> None:
@@ -72,19 +90,16 @@ def _set(controller: "Controller", order: "dict[str, Any]") -> None:
     section, _, keyword = name.partition(".")
     mind, settings = controller.mind, controller.settings
     if section in LEARNERS:
-        learner = mind.agent if section == "expectancy" else mind.conditioner
-        if keyword not in learner.parameters:
-            raise unknown("parameter", keyword, learner.parameters)
-        learner.tune(**{keyword: value})
-        value = learner.parameters[keyword]
-        getattr(settings, section)[keyword] = value
+        value = getattr(settings, section)[keyword] = mind.tune(section, keyword, value)
     elif name not in BY_NAME:
         raise unknown("setting", name, BY_NAME)
     elif name in _LIVE_SETTINGS or BY_NAME[name].section in _LIVE_SECTIONS:
+        if name == "task":
+            controller.check_task(value)
         settings.set(name, value)
         value = getattr(settings, name)
-        if name in _TAKE_A_NEW_TASK and controller.task_name == "forage":
-            mind.emit("notice", text="{} counts from when forage is next chosen.".format(name))
+        if name in _READ_WHEN_A_TASK_BEGINS and controller.task.on_floor:
+            mind.emit("notice", text="{} counts from when the task is next chosen.".format(name))
     else:
         raise AnimatError("{} is read at start-up. Set it in robot.ini.".format(name))
     mind.emit("setting", name=name, value=value, keep=order.get("keep") is True)
@@ -103,12 +118,24 @@ _ORDERS = {
 }
 
 
+def offered(controller: "Controller") -> "list[str]":
+    """The orders that are of use in the present task, beyond those that every robot takes."""
+    begins = [verb for verb, task in _BEGINS.items() if task.section == controller.task.section]
+    return sorted({"cue", "outcome", *begins, *controller.robot.outputs.orders})
+
+
 def obey(controller: "Controller", order: "dict[str, Any]") -> None:
     """Carry out an order, or raise AnimatError with the reason for refusing."""
     verb = str(order.get("do"))
     if verb in _ORDERS:
         _ORDERS[verb](controller, order)
-    elif verb in controller.task.ORDERS:
-        controller.task.obey(order)
-    else:
-        raise unknown(controller.task_name + " command", verb, [*_ORDERS, *controller.task.ORDERS])
+        return
+    if verb in _BEGINS and verb not in controller.robot.outputs.orders:
+        module_of(_BEGINS[verb]).check(order)
+        controller.begin_task(_BEGINS[verb].name)
+    own = controller.robot.outputs.orders
+    if verb not in own:
+        raise unknown(controller.task_name + " command", verb, [*_ORDERS, *own])
+    if controller.runner.ended:
+        raise AnimatError("The task has ended. Start it again first.")
+    controller.runner.obey(own[verb], order)

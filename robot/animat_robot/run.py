@@ -6,7 +6,7 @@ import sys
 import time
 from contextlib import ExitStack
 
-from animat_robot import lifetime
+from animat_robot import lifetime, tasks
 from animat_robot.body import TICK_S
 from animat_robot.console.console import Console
 from animat_robot.controller import Controller
@@ -32,7 +32,7 @@ def run(home: str, options: "dict[str, str]", screen: "Screen") -> None:
     news = ""
     while True:
         with ExitStack() as closing:
-            robot = Robot(home, options, screen, closing)
+            robot = Run(home, options, screen, closing)
             robot.console.tell(news)
             robot.live()
         measured = robot.console.measured
@@ -43,7 +43,7 @@ def run(home: str, options: "dict[str, str]", screen: "Screen") -> None:
         options = {"--task": robot.loop.controller.task_name}
 
 
-class Robot:
+class Run:
     """Whatever ends the run, `closing` stops the wheels first, and then saves the memory."""
 
     def __init__(
@@ -55,7 +55,8 @@ class Robot:
         memory = Memory(os.path.join(home, MEMORY_FILE))
         seed = int(options.get("--seed") or int.from_bytes(os.urandom(3), "big"))
         paused = "--run" not in options or "--calibrate" in options
-        controller = Controller(settings, seed, memory.records, paused)
+        folder = os.path.join(home, tasks.FOLDER)
+        controller = Controller(settings, seed, memory.records, paused, folder)
         brick = BrickBody(settings, screen)
         self.console = Console(brick, controller)
         self.loop = Loop(self.console, controller)

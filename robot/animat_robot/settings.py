@@ -2,14 +2,14 @@
 
 from animat.errors import unknown
 from animat.typed_values import read_number, read_switch, read_whole
-from animat_robot.navigation.chart import checked_place
+from animat_robot.floors.grid import checked_place
 from animat_robot.readers import KINDS
+from animat_robot.tasks import NAMES, checked_task
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-TASKS = ("condition", "forage", "train", "protocol")
 LEARNERS = ("expectancy", "conditioning")  # Sections that hold a learner's own keywords.
 
 
@@ -31,7 +31,7 @@ _FACES = ("auto", "hand", "floor")
 # fmt: off
 SETTINGS = tuple(Setting(*row) for row in (
     ("robot", "name", "ev3dev", None, "shown on the screen and in the dashboard"),
-    ("robot", "task", "condition", TASKS, "the task that the menu offers first"),
+    ("robot", "task", NAMES[0], None, "offered first: " + ", ".join(NAMES) + " or FILE.py"),
     ("robot", "preset", "default", ("default", "paper"), "paper follows both papers to the letter"),
     ("robot", "speed_mm_s", 200.0, (30, 300), "driving speed"),
     ("build", "wheel_mm", 56.0, (20, 120), "wheel diameter"),
@@ -56,6 +56,7 @@ SETTINGS = tuple(Setting(*row) for row in (
     ("tags", "reader_port", "auto", None, "a device path, or the input port of a Codatex"),
     ("tags", "reader_faces", "auto", _FACES, "auto: the floor in forage, else the hand"),
     ("tags", "colour_faces", "auto", _FACES, "auto: the floor in forage, else the hand"),
+    ("tags", "touch_is", "bumper", ("bumper", "cue"), "what a press of the touch sensor is"),
     ("condition", "response", "approach", ("approach", "avoid"), "to an announced obstacle"),
     ("condition", "stay", False, None, "yes to stay in place between trials"),
     ("forage", "floor", "walls", ("walls", "tape"), "what the maze is made of"),
@@ -82,6 +83,8 @@ def convert(name: str, value: "Any") -> "Any":
     text = str(value).strip()
     if isinstance(default, bool):
         return read_switch(name, value)
+    if name == "task":
+        return checked_task(text)
     if name in ("start", "goal"):
         return checked_place(name, text, ("food", "none") if name == "goal" else ())
     if isinstance(default, str):
@@ -113,7 +116,7 @@ class Settings:
         names = [setting.name for setting in SETTINGS if setting.section != "link"]
         return {name: getattr(self, name) for name in names + list(LEARNERS)}
 
-    def faces_floor(self, source: str, task: str) -> bool:
-        """Whether the "tag" reader or the "colour" sensor is mounted over the floor in a task."""
+    def faces_floor(self, source: str, on_floor: bool) -> bool:
+        """Whether the "tag" reader or the "colour" sensor faces down. `on_floor` is the task's."""
         faces = self.colour_faces if source == "colour" else self.reader_faces
-        return bool(faces == "floor" or (faces == "auto" and task == "forage"))
+        return bool(faces == "floor" or (faces == "auto" and on_floor))

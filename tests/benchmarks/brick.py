@@ -62,9 +62,9 @@ def learned(maze):
     """The records of a robot that has been everywhere, and found the food."""
     mind, cell = Mind(), maze.start
     for _ in range(12 * len(maze.free_cells())):
-        mind.arrive(place(cell), food=cell in maze.goals)
+        mind.sense([place(cell), *["food"] * (cell in maze.goals)])
         mind.notes.put("cell " + place(cell), "free")
-        rows, cols = FOUR_MOVES[mind.choose()]
+        rows, cols = FOUR_MOVES[mind.act()]
         ahead = cell[0] + rows, cell[1] + cols
         if maze.is_free(ahead):
             cell = ahead

@@ -67,7 +67,7 @@ def live(args):
         began = time.thread_time()
         command = step(reading)
         fields = [getattr(reading, name) for name in Reading.__slots__]
-        ticks.append((fields, controller.task.mode, time.thread_time() - began))
+        ticks.append((fields, controller.robot.mode, time.thread_time() - began))
         return command
 
     controller.step = timed

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from animat_robot.settings import BY_NAME, TASKS
+from animat_robot.settings import BY_NAME
+from animat_robot.tasks import NAMES as TASKS
 from support.rover import answer, chance, events, rover
 
 

@@ -35,7 +35,7 @@ def test_what_paho_never_calls_is_not_loaded_until_something_does():
 
 def test_our_modules_and_packages_are_found_and_a_missing_one_is_not():
     assert on_the_brick(
-        "import animat.mind.terms, animat_robot.readers.rdm6300 as reader\n"
+        "import animat.mind, animat.memory.records, animat_robot.readers.rdm6300 as reader\n"
         "print(reader.__file__.endswith('/readers/rdm6300.py'), animat.mind.FOOD)\n"
         "try:\n    import animat_robot.readers.absent\n"
         "except ImportError as error:\n    print(error.name)\n"

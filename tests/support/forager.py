@@ -3,7 +3,7 @@
 from animat_desktop.maze import FOUR_MOVES, Maze, place
 from animat_desktop.sim.judge import Judge
 from animat_desktop.sim.simulation import Simulation
-from animat_robot.navigation.chart import cell_named
+from animat_robot.floors.grid import cell_named
 from animat_robot.settings import Settings
 
 
@@ -22,7 +22,7 @@ class Forager(Simulation):
 
     @property
     def mode(self):
-        return self.controller.task.mode
+        return self.controller.robot.mode
 
     def until(self, happened, seconds=600):
         assert self.run(seconds, happened), f"still {self.mode} in {self.world.cell}"

@@ -121,17 +121,17 @@ def journeys(mind, count):
         cell, warned = maze.start, number % 3 == 1
         (maze.shut if warned else maze.open)("B")
         mind.carried()
-        mind.arrive(place(cell))
+        mind.sense([place(cell)])
         mind.want(place(maze.goal))
         if warned:
-            mind.perceive(["red"])
+            mind.cue("red")
         while mind.agent.top_goal:
             mind.tick(mind.t + 4)
-            rows, cols = FOUR_MOVES[mind.choose()]
-            yield mind.decision
+            rows, cols = FOUR_MOVES[mind.act()]
+            yield mind.agent.decision
             if maze.is_free(ahead := (cell[0] + rows, cell[1] + cols)):
                 cell = ahead
-            mind.arrive(place(cell))
+            mind.sense([place(cell)])
 
 
 def record(path, *robots, finish=True):

@@ -12,6 +12,7 @@ examples:
     animat sim classroom --kit gyro --room walls=mirror --fault gyro:stuck@60
     animat sim --task train --seconds 600 --brick
     animat sim my-maze.txt --watch --speed 5 --record run.mcap
+    animat sim --task mine.py --watch
 """
 
 import argparse
@@ -39,10 +40,12 @@ from animat_desktop.sim.physics.room import Room
 from animat_desktop.sim.scene import Scene
 from animat_desktop.sim.simulation import Simulation
 from animat_desktop.sim.world import Kit
+from animat_robot import tasks
+from animat_robot.controller import FAILED, FINISHED
 from animat_robot.settings import Settings
 from animat_robot.storage import ini
 from animat_robot.storage.memory_store import MemoryStore
-from animat_robot.tasks.forage import START_NOTE
+from animat_robot.tasks.walker import START_NOTE
 
 MOVES, SECONDS = 200, 600
 MAX_MOVES, MAX_SECONDS, MAX_NOISE = 1_000_000, 7 * 24 * 3600, 5
@@ -57,7 +60,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     built_in = f"{', '.join(BUILT_IN)}, random-ROWSxCOLS-SEED"
     add("maze", metavar="MAZE", nargs="?", help=f"a maze file, or built in: {built_in}")
-    add("--task", default="forage", help="forage (the default), condition or train")
+    add("--task", default="forage", help="forage (the default), condition, train or FILE.py")
     add("--moves", type=int, metavar="N", help=f"stop forage after N moves (default {MOVES})")
     add("--seconds", type=float, metavar="N", help=f"of robot time (not forage: default {SECONDS})")
     add("--seed", type=int, default=1, metavar="S", help="of the robot and the room (default 1)")
@@ -81,8 +84,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     _check(args)
-    forage = args.task == "forage"
-    maze = Maze.load(args.maze or "sutton") if args.maze or forage else open_floor()
+    task = tasks.find(args.task)
+    forage = task.on_floor and (args.moves or not task.path)
+    maze = Maze.load(args.maze or "sutton") if args.maze or task.on_floor else open_floor()
     if args.show_room:
         return _show_room(make_scene(args, maze, {}).world.room, args.json)
     with _running(args, maze) as simulation:
@@ -100,7 +104,7 @@ def run(args: argparse.Namespace) -> None:
 def make_scene(args: argparse.Namespace, maze: Maze, records: dict[str, Any]) -> Scene:
     """The robot in its room, as the options describe them. Enter it to start the robot."""
     settings, kit = _rover(args, maze)
-    if args.task == "forage" and maze.start:
+    if tasks.find(args.task).on_floor and maze.start:
         records[f"n:{START_NOTE}"] = place(maze.start)
     arguments = maze, settings, args.seed, args.noise, kit, records, _assigned("--room", args.room)
     scene: Scene
@@ -141,7 +145,12 @@ def _running(args: argparse.Namespace, maze: Maze) -> Iterator[Scene]:
 
 def _check(args: argparse.Namespace) -> None:
     args.task = Settings(task=args.task).task
-    if args.task == "protocol" and not args.watch:
+    task = tasks.find(args.task)
+    if task.path:
+        from animat_desktop.task_check import check_task  # Only task files need its library.
+
+        check_task(Path(task.path))
+    if task.begun_by and not args.watch:
         raise AnimatError("To simulate a protocol, add --watch, or use: animat protocol --rover.")
     if not args.watch and (args.speed or args.port is not None or args.no_browser):
         raise AnimatError("--speed, --port and --no-browser are for the dashboard. Add --watch.")
@@ -154,8 +163,8 @@ def _check(args: argparse.Namespace) -> None:
         value = getattr(args, name)
         if value is not None and not low <= value <= high:
             raise AnimatError(f"--{name} must be from {low} to {high:,}, not {value}.")
-    if args.moves and args.task != "forage":
-        raise AnimatError(f"Only forage moves from cell to cell. Give {args.task} --seconds.")
+    if args.moves and not task.on_floor:
+        raise AnimatError(f"{task.name} does not move from cell to cell. Give it --seconds.")
     if args.memory and not args.memory.parent.is_dir():
         raise AnimatError(f"There is no folder {args.memory.parent} to save the memory in.")
 
@@ -189,14 +198,14 @@ def _rover(args: argparse.Namespace, maze: Maze) -> tuple[Settings, Kit]:
     kit = Kit(**{part.name: part.name in parts for part in fields(Kit)})
     if args.floor_tags and not kit.reader:
         raise AnimatError("Place tags need a reader. Add reader to --kit.")
-    if args.task in ("condition", "train") and not (kit.reader or kit.colour):
+    if tasks.find(args.task).person and not (kit.reader or kit.colour):
         raise AnimatError("This run uses tags or cards. Add reader or colour to --kit.")
-    if args.task == "forage" and settings.goal == "food":
+    if tasks.find(args.task).on_floor and settings.goal == "food":
         source = "tag" if kit.reader else "colour"
         if maze.goal is None:
             settings.set("goal", "none")
             settings.set("after_goal", "roam")
-        elif not ((kit.reader or kit.colour) and settings.faces_floor(source, "forage")):
+        elif not ((kit.reader or kit.colour) and settings.faces_floor(source, True)):
             settings.set("goal", place(maze.goal))
     return settings, kit
 
@@ -240,15 +249,19 @@ def _be_taught(simulation: Scene, args: argparse.Namespace) -> dict[str, Any]:
     seconds = range(round(args.seconds or SECONDS))
     for _ in tqdm(seconds, unit=" s", leave=False, disable=None, delay=1):
         simulation.run(1)
+        telemetry = simulation.telemetry()
+        if telemetry["mode"] in (FAILED, FINISHED):
+            break
     predictions: dict[str, list[float]] = {}
     for event in simulation.events:
         if event["kind"] == "settled" and event["cues"]:
             trial = f"{'+'.join(event['cues'])} -> {event['outcome']}"
-            predictions.setdefault(trial, []).append(event["p"])
+            predictions.setdefault(trial, []).append(event["p_after"])
     return {
         "wall_contacts": simulation.world.chassis.wall_contacts,
         "robot_seconds": round(simulation.world.t, 1),
         "predictions": predictions,
+        **{name: value for name, value in telemetry.items() if name.startswith("plot.")},
     }
 
 
@@ -264,6 +277,8 @@ def _show_room(room: Room, as_json: bool) -> None:
 
 def _lines(report: dict[str, Any]) -> Iterator[str]:
     for name, value in report.items():
+        if isinstance(value, dict) and not value:
+            continue
         if isinstance(value, dict):
             yield f"{name} after each of the latest trials"
             for cue, chances in sorted(value.items()):
@@ -271,4 +286,4 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
         elif isinstance(value, list):
             yield from (f"{'the robot said':<20}{text}" for text in value[:SHOWN_NOTICES])
         elif value is not None:
-            yield f"{name.replace('_', ' '):<20}{value}"
+            yield f"{name.replace('_', ' '):<19} {value}"

@@ -6,7 +6,6 @@ from typing import Any
 
 from animat import conditioning, expectancy
 from animat.mind import Mind
-from animat.mind.terms import FATIGUE, RISKS
 from animat_desktop.monitor.mirror import Json, Mirror
 
 # What comes of using data from the network or a file, where anything may stand in for anything.
@@ -72,15 +71,12 @@ def _work_out(mirror: Mirror) -> Json:
         "notes": _part(mirror, "n:"),
     }
     try:
-        mind = rebuild(mirror, ("e:", "c:"))
-        risks = {(place, action): risk for place, action, risk in view["notes"].get(RISKS, [])}
-        mind.agent.set_risks(risks)
-        if FATIGUE in view["notes"]:
-            mind.agent.store.set_fatigue(view["notes"][FATIGUE])
+        mind = rebuild(mirror, ("e", "c:", "n:"))
+        mind.take_up_costs()
         return view | {
             "links": mind.agent.links(),
             "policy": mind.agent.policy(mirror.goal) if mirror.goal else {},
-            "warned": list(risks),
+            "warned": list(mind.agent.risks),
             "cues": mind.conditioner.cues,
             "weights": _weights(mind),
         }

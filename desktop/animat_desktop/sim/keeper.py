@@ -16,7 +16,7 @@ class Keeper:
         """Call each tick with whether the robot began to call for help."""
         world = self._world
         if self._arrives_at is None:
-            if called and world.task == "forage":
+            if called and world.on_floor:
                 self._arrives_at = world.t + FETCH_S
         elif world.t >= self._arrives_at:
             self._arrives_at = None

@@ -108,7 +108,7 @@ class LiveRobot(Observer):
     def _reads_hand(self, source: str) -> bool:
         world = self.simulation.world
         fitted = world.kit.colour if source == "colour" else world.kit.reader
-        return fitted and not world.settings.faces_floor(source, world.task)
+        return fitted and not world.faces_floor(source)
 
     # Orders
 
@@ -176,7 +176,7 @@ class LiveRobot(Observer):
         """Each change of task or of teacher begins the lesson afresh."""
         simulation, begun = self.simulation, None
         while True:
-            now = simulation.controller.task, self.teacher
+            now = simulation.controller.runner, self.teacher
             if now != begun:
                 begun, self._lesson = now, lesson_for(simulation, simulation.controller.seed)
             if self._lesson and self.teacher == "person":

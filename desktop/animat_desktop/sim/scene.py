@@ -59,7 +59,7 @@ class Scene(ABC):
 
     def _name_food(self, mind: Mind, tag_id: str = FOOD_TAG) -> None:
         """As a teacher would have done beforehand."""
-        if self.settings.task == "forage" and FOOD_TAG in self.world.floor_tags.values():
+        if self.world.on_floor and FOOD_TAG in self.world.floor_tags.values():
             mind.tags.name(tag_id, "food", "reward")
 
     @abstractmethod

@@ -42,7 +42,7 @@ class Simulation(Scene, Observer):
 
     def _tick_robot(self) -> bool:
         self.loop.tick()
-        self.world.task = self.controller.task_name
+        self.world.on_floor = self.controller.task.on_floor
         return self.body.command.sound == "help" and self.controller.state != "halted"
 
     def after_tick(

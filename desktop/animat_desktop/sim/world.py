@@ -14,6 +14,7 @@ from animat_desktop.sim.physics.faults import KINDS, Fault
 from animat_desktop.sim.physics.room import Room
 from animat_desktop.sim.physics.sensors import Sensors
 from animat_desktop.sim.physics.world import TrueWorld
+from animat_robot import tasks
 from animat_robot.settings import Settings
 
 __all__ = ["FOOD_CARD", "FOOD_TAG", "Kit", "Pose", "World"]
@@ -30,7 +31,7 @@ class World(TrueWorld):
     """The room is drawn from `seed`, with its errors times `noise`, but for what `room` gives.
 
     Of the settings it takes only what the owner built: the sizes, the floor, and which way the
-    readers face in `task`.
+    readers face, which depends on whether the task is `on_floor`.
     """
 
     def __init__(
@@ -47,7 +48,7 @@ class World(TrueWorld):
         taped = settings.floor == "tape"
         super().__init__(maze, settings.cell_mm, taped, told, Room.draw(seed, noise, **given), seed)
         self.settings, self.kit = settings, kit or Kit(colour=taped)
-        self.task: str = settings.task
+        self.on_floor = tasks.find(settings.task).on_floor
         self.load(maze)
         self.sensors = Sensors(self)
 
@@ -97,7 +98,7 @@ class World(TrueWorld):
 
     def faces_floor(self, source: str) -> bool:
         """Whether the "tag" reader or the "colour" sensor is mounted over the floor."""
-        return self.settings.faces_floor(source, self.task)
+        return self.settings.faces_floor(source, self.on_floor)
 
     def in_field(self, source: str) -> list[str]:
         """The ids that the "tag" reader or the "colour" sensor can read now."""

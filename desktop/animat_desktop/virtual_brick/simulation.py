@@ -15,9 +15,11 @@ from animat_desktop.deploy.bundle import write_bundle
 from animat_desktop.maze import Maze
 from animat_desktop.sim.scene import Scene
 from animat_desktop.sim.world import FOOD_TAG, Kit
+from animat_desktop.task_check import copy_task
 from animat_desktop.virtual_brick import readers
 from animat_desktop.virtual_brick.brick import VirtualBrick
 from animat_desktop.virtual_brick.hardware import Hardware
+from animat_robot import tasks
 from animat_robot.settings import LEARNERS, SETTINGS, Settings
 from animat_robot.storage import MEMORY_FILE
 from animat_robot.storage.memory_store import MemoryStore
@@ -63,6 +65,8 @@ class BrickSimulation(Scene):
             self.home = Path(closing.enter_context(tempfile.TemporaryDirectory(prefix="bundle")))
             write_bundle(self.home)
             values = {setting.name: getattr(self.settings, setting.name) for setting in SETTINGS}
+            if path := tasks.find(self.settings.task).path:
+                values["task"] = copy_task(Path(path), self.home)
             for learner in LEARNERS:
                 values |= {f"{learner}.{k}": v for k, v in getattr(self.settings, learner).items()}
             update_settings(str(self.home), values)
@@ -120,6 +124,6 @@ class BrickSimulation(Scene):
         events, self._telemetry, changed = json.loads(report)
         self.events.extend(events)
         self.changed |= changed
-        self.world.task = self._telemetry["task"]
+        self.world.on_floor = self._telemetry["on_floor"]
         orders, self._orders = self._orders, []
         return json.dumps(orders)

@@ -1,5 +1,7 @@
 """Puts a person between the brick and the controller: buttons become orders, under a title line."""
 
+import sys
+
 from animat_robot.body import Body, Command
 from animat_robot.console.menu import CALIBRATE, QUIT, Menu
 from animat_robot.devices.screen import COLUMNS
@@ -62,7 +64,8 @@ class Console(Body, Observer):
             return (_PAUSE,)
         self._brick.cards.begin()
         if self._menu is None or self._menu.task != controller.task_name:
-            self._menu = Menu(controller.task_name)
+            orders_offered = controller.robot.outputs.orders
+            self._menu = Menu(controller.task_name, controller.choices, orders_offered)
         orders = ()  # type: Sequence[dict[str, Any]]
         if self._calibration:
             self._guide(self._calibration, reading)
@@ -112,7 +115,7 @@ class Console(Body, Observer):
         controller = self._controller
         if controller.state == "paused" and self._menu:
             lines = (lines[-1], "Any button cancels.") if controller.naming else self._menu.lines
-        elif controller.state == "running":
+        elif not controller.faults:
             lines = (*lines, "UP: menu")
         return (self._notice, *lines) if self._notice else lines
 
@@ -127,11 +130,13 @@ class Console(Body, Observer):
         for event in events:
             if event["kind"] == "notice":
                 self.tell(event["text"], reading.t)
+            elif event["kind"] == "fault" and "file" in event:
+                print("animat:", event["text"], file=sys.stderr)
             elif event["kind"] == "forgot":
                 self.tell("All is forgotten.", reading.t)
             elif event["kind"] == "task":
-                settings = self._controller.settings
-                self._brick.colour_faces_floor = settings.faces_floor("colour", event["task"])
+                settings, on_floor = self._controller.settings, self._controller.task.on_floor
+                self._brick.colour_faces_floor = settings.faces_floor("colour", on_floor)
 
     def tell(self, text: str, t: float = 0.0) -> None:
         self._notice, self._notice_until = text, t + _NOTICE_S + len(text) / 10

@@ -2,12 +2,13 @@
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Container, Sequence
     from typing import Any
 
 # The console's own orders, which the controller never sees.
 CALIBRATE, QUIT = {"do": "calibrate"}, {"do": "quit"}
 _START = {"do": "start"}
-_TASKS = ("condition", "forage", "train")  # A protocol comes from the desktop.
+_OFFERS = (("Back on start", "carried"), ("Go home", "home"))  # Shown if the task takes them.
 _CUES = ("A", "B", "C", "D", "A+B", "A+C", "B+C")
 _PLACES = ("home", "corner", "door")
 _VISIBLE = 6
@@ -34,16 +35,12 @@ def _naming(label: str, name: str, role: str) -> Item:
     return _doing(label, {"do": "name_tag", "name": name, "role": role})
 
 
-def _tree(task: str) -> Item:
-    foraging = [
-        _doing("Back on start", _START, {"do": "carried"}),
-        _doing("Go home", _START, {"do": "home"}),
-    ]
+def _tree(task: str, tasks: "Sequence[str]", orders: "Container[str]") -> Item:
     return _opening(
         "",
         _doing("Start " + task, _START),
-        *(foraging if task == "forage" else []),
-        _opening("Choose a task", *[_doing(name, {"do": "task", "name": name}) for name in _TASKS]),
+        *[_doing(label, _START, {"do": verb}) for label, verb in _OFFERS if verb in orders],
+        _opening("Choose a task", *[_doing(name, {"do": "task", "name": name}) for name in tasks]),
         _opening(
             "Name a tag",
             _opening("As a cue", *[_naming(name, name, "cue") for name in _CUES]),
@@ -61,9 +58,9 @@ def _tree(task: str) -> Item:
 class Menu:
     """Up and down move, enter or right chooses, and left goes back."""
 
-    def __init__(self, task: str) -> None:
+    def __init__(self, task: str, tasks: "Sequence[str]", orders: "Container[str]") -> None:
         self.task = task
-        self._path = [_tree(task)]
+        self._path = [_tree(task, tasks, orders)]
         self._cursor = 0
         self.lines = self._draw()
 

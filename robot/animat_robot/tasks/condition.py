@@ -1,20 +1,14 @@
 """Salotti's rover (section 4): it wanders, reacts to obstacles, and learns what announces them."""
 
 from animat.mind import OBSTACLE, THRESHOLD
-from animat_robot.motion import STILL, Motion
 from animat_robot.obstacles import ObstacleWatch
-from animat_robot.tasks.task import Task, cues_of
+from animat_robot.tasks.actions import Action, held_while
+from animat_robot.tasks.robot import cues_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from random import Random
-    from typing import Any
-
-    from animat.mind import Mind
     from animat.tags import Tag
-    from animat_robot.body import Reading
-    from animat_robot.motion import Move
-    from animat_robot.settings import Settings
+    from animat_robot.tasks.robot import Robot
 
 STEP_MM = 200
 VEER_DEG = 45
@@ -22,48 +16,61 @@ STARTLE_S = 2.0
 SLOW_HAND_S = 1.5  # A tag read this far into the startle shows that the obstacle was a hand.
 
 
-class Condition(Task):
-    def __init__(self, settings: "Settings", mind: "Mind", rng: "Random") -> None:
-        super().__init__(settings, mind, rng)
-        self._mover = Motion(settings)
-        self._watch = ObstacleWatch()
-        self._turning_away = self._met = False
-        self._move = iter(())  # type: Move
+async def main(robot: "Robot") -> None:
+    await Rover(robot).live()
 
-    def step(self, reading: "Reading", shown: "list[Tag]", floor: "list[Tag]") -> "tuple[int, int]":
-        self._mover.update(reading)
-        if shown:
-            self._heed(shown)
+
+class Rover:
+    """Each mode is a behaviour, which an obstacle, a cue or a pause can cut short."""
+
+    def __init__(self, robot: "Robot") -> None:
+        self.robot, self.mind = robot, robot.mind
+        self.watch = ObstacleWatch()
+        self._newly_shown = False
+        self._enter("normal")
+        robot.when_shown = self.heed
+        robot.each_tick(self.look)
+        robot.when_stopped(self.calm_down)
+
+    async def live(self) -> None:
+        behaviours = {
+            "normal": self._wander,
+            "reactive": self._startle,
+            "conditioning": self._approach,
+            "avoiding": self._turn_away,
+        }
+        await self.robot.wait(0)
+        while True:
+            self._interrupted = False
+            await self.robot.do(behaviours[self.robot.mode](), until=lambda: self._interrupted)
+            if not self._interrupted:
+                self._enter("normal")
+
+    def _enter(self, mode: str) -> None:
+        self.robot.mode = mode
+        self.robot.light("green" if mode == "normal" else "red")
+        self._interrupted, self._turning_away, self._met = True, False, False
+
+    # What changes the mode
+
+    def look(self) -> None:
+        robot, watch = self.robot, self.watch
+        newly_shown, self._newly_shown = self._newly_shown, False
         if not self._turning_away:
-            in_hand = len(reading.tags) > len(floor)
-            newly_shown = any(tag.role == "cue" or tag.id in reading.tags for tag in shown)
-            if self._watch.sees_obstacle(reading, in_hand, newly_shown):
-                self._enter("reactive", "red", self._startle(self._watch.since))
-            self.mind.glimpse(self._watch.unsure or (self.mode == "reactive" and not self._met))
-            if self._watch.near and self.mode in ("normal", "conditioning"):
-                return STILL
-        speeds = next(self._move, None)
-        if speeds is None:
-            self._enter("normal", "green", self._wander())
-            speeds = next(self._move)
-        return speeds
+            if watch.sees_obstacle(robot.reading, bool(robot.in_hand), newly_shown):
+                self._enter("reactive")
+            self.mind.hold_traces(watch.unsure or (robot.mode == "reactive" and not self._met))
 
-    def hold(self, reading: "Reading") -> None:
-        self._mover.update(reading)
-        self._watch = ObstacleWatch()
-        self._enter("normal", "green", iter(()))
+    def calm_down(self) -> None:
+        self.watch = ObstacleWatch()
+        self._enter("normal")
 
-    def telemetry(self) -> "dict[str, Any]":
-        return self._mover.telemetry()
-
-    def _enter(self, mode: str, light: str, move: "Move") -> None:
-        self.mode, self.light, self._move = mode, light, move
-        self._turning_away = self._met = False
-
-    def _heed(self, shown: "list[Tag]") -> None:
-        cues = cues_of(shown)
-        chance = self.mind.expect(cues, OBSTACLE) if cues else 0.0
-        self.attend(shown)
+    def heed(self, shown: "list[Tag]") -> None:
+        robot, cues = self.robot, cues_of(shown)
+        if cues or any(tag.id in robot.reading.tags for tag in shown):
+            self._newly_shown = True
+        chance = self.mind.expect(OBSTACLE, cues) if cues else 0.0
+        robot.attend(shown)
         if cues:
             self.mind.report(cues, OBSTACLE)
             if not self._turning_away:
@@ -71,15 +78,14 @@ class Condition(Task):
 
     def _respond(self, cues: "list[str]", chance: float) -> None:
         if chance <= THRESHOLD:
-            if self.mode != "normal":  # An inhibitor came, or the obstacle was this tag's hand.
-                self._enter("normal", "green", iter(()))
+            if self.robot.mode != "normal":  # An inhibitor came, or the obstacle was a hand.
+                self._enter("normal")
             action = "carry on"
-        elif self.settings.response == "avoid" and self.mind.avoids(OBSTACLE):
-            self._enter("avoiding", "red", self._turn_away())
-            self.sound, action = "alert", "turn away"
         else:
-            self._enter("conditioning", "red", self._approach())
-            self.sound, action = "alert", "wait for the obstacle"
+            avoids = self.robot.settings.response == "avoid" and self.mind.avoids(OBSTACLE)
+            self._enter("avoiding" if avoids else "conditioning")
+            self.robot.sound("alert")
+            action = "turn away" if avoids else "wait for the obstacle"
         why = "{}: after {} an obstacle has chance {:.2f}, {} {}.".format(
             action.capitalize(),
             " and ".join(cues),
@@ -89,37 +95,41 @@ class Condition(Task):
         )
         self.mind.emit("decision", action=action, cues=cues, p=round(chance, 4), why=why)
 
-    def _meet_obstacle(self, appeared_at: float) -> None:
+    def meet_obstacle(self, appeared_at: float) -> None:
         self.mind.outcome(OBSTACLE)
 
-    # The modes' moves
+    # The behaviours. Anything near stops the wheels, until it has gone or is an obstacle.
 
-    def _wander(self) -> "Move":
-        if self.settings.stay:
-            return self._mover.wait(1.0)
-        draw = int(self.rng.random() * 3)
-        if draw == 0:
-            return self._mover.drive(STEP_MM)
-        return self._mover.turn(VEER_DEG if draw == 1 else -VEER_DEG)
+    def _with_care(self, action: Action) -> Action:
+        return Action(held_while, action.__await__(), lambda: self.watch.near)
 
-    def _startle(self, appeared_at: float) -> "Move":
-        yield from self._mover.wait(SLOW_HAND_S)
+    async def _wander(self) -> None:
+        robot = self.robot
+        if robot.settings.stay:
+            await robot.wait(1.0)
+        else:
+            veer_deg = (0, VEER_DEG, -VEER_DEG)[int(robot.random.random() * 3)]
+            await self._with_care(robot.turn(veer_deg) if veer_deg else robot.drive(STEP_MM))
+
+    async def _startle(self) -> None:
+        appeared_at = self.watch.since
+        await self.robot.wait(SLOW_HAND_S)
         self._met = True
-        self._meet_obstacle(appeared_at)
-        yield from self._mover.wait(STARTLE_S - SLOW_HAND_S)
-        if not self.settings.stay:
-            yield from self._turn_away()
+        self.meet_obstacle(appeared_at)
+        await self.robot.wait(STARTLE_S - SLOW_HAND_S)
+        if not self.robot.settings.stay:
+            await self._turn_away()
 
-    def _turn_away(self) -> "Move":
-        self._turning_away = True
-        self._watch = ObstacleWatch()
-        self.mind.glimpse(False)
-        yield from self._mover.turn(180)
+    async def _turn_away(self) -> None:
+        self._turning_away, self.watch = True, ObstacleWatch()
+        self.mind.hold_traces(False)
+        await self.robot.turn(180)
 
-    def _approach(self) -> "Move":
+    async def _approach(self) -> None:
         """Forward for as long as the cue's trace lasts."""
-        until = self.mind.t + self.mind.window_s
-        reach_mm = self.settings.speed_mm_s * self.mind.window_s
-        forward = iter(()) if self.settings.stay else self._mover.drive(2 * reach_mm)
-        while self.mind.t < until:
-            yield next(forward, STILL)
+        robot = self.robot
+        end = robot.t + self.mind.window_s
+        reach_mm = 2 * robot.settings.speed_mm_s * self.mind.window_s
+        if not robot.settings.stay:
+            await robot.do(self._with_care(robot.drive(reach_mm)), until=lambda: robot.t >= end)
+        await robot.wait(max(0.0, end - robot.t))

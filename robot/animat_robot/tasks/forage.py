@@ -1,308 +1,276 @@
 """The expectancy model on a floor grid: cells are its signs, and moves of one cell its actions."""
 
-import math
-
 from animat.errors import AnimatError
-from animat.mind.terms import FEEDER, FOOD
-from animat_robot.motion import STILL
-from animat_robot.navigation.chart import WALL, cell_named, checked_place, place_name
-from animat_robot.navigation.feeding import BY_HAND, ON_FLOOR, Feeding
-from animat_robot.navigation.foresight import Foresight
-from animat_robot.navigation.geometry import SIDES, beside
-from animat_robot.navigation.hindsight import Hindsight
-from animat_robot.navigation.itinerary import BE_CARRIED, WAIT, Itinerary
-from animat_robot.navigation.landmarks import Landmarks
-from animat_robot.navigation.locator import Locator, Lost, Unsure
-from animat_robot.navigation.pilot import Pilot
-from animat_robot.navigation.search import Search
-from animat_robot.settings import BY_NAME
-from animat_robot.showings import Showings
-from animat_robot.tasks.task import Task
+from animat.mind import COMPASS, FOOD, WORTH
+from animat_robot.floors.chart import FREE, WALL
+from animat_robot.floors.grid import SIDES, beside, cell_at, cell_named, checked_place, place_name
+from animat_robot.tasks.actions import Action
+from animat_robot.tasks.walker import LOST, WANTS_CARRYING
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from random import Random
     from typing import Any
 
-    from animat.mind import Mind
     from animat.tags import Tag
-    from animat_robot.body import Reading
-    from animat_robot.navigation.drive import Move
-    from animat_robot.navigation.geometry import Cell
-    from animat_robot.settings import Settings
+    from animat_robot.floors.grid import Cell
+    from animat_robot.tasks.robot import Robot
 
-START_NOTE = "start"
+# The goals' priorities. A dinner bell's comes between the last two.
+_ORDERED, _STANDING, _HOMEWARD = 2 * WORTH[FOOD], WORTH[FOOD], 0.1
 
 _THOUGHT_A_TICK, _THOUGHT_AT_REST = 5, 7  # The second is added while it waits to choose.
-_FORESEEN_A_TICK, _UNDONE_A_TICK = 2, 10
-_LET_GO_S = 1.5  # For the hand that put the robot down.
-_CALL_EVERY_S = 15.0
-_SEARCHES_A_MOVE = 3
+_FORESEEN_A_TICK = 2
 _REFUSAL_S = 0.3  # The least that a refused move takes.
 
-
-def _start_cell(settings: "Settings", mind: "Mind") -> "Cell":
-    """A mind from the simulator brings its own name for the start, unless one has been set."""
-    brought = mind.notes.record(START_NOTE) if settings.start == BY_NAME["start"].default else None
-    return cell_named(brought) or cell_named(settings.start) or (0, 0)
-
-
-def _hundredths(value: float) -> float:
-    """`round(value, 2)` goes by way of text, which costs the brick several times as much."""
-    return math.floor(value * 100 + 0.5) / 100
+_FOOD_NOTE = "food "  # With a cell's name: how food came there.
+_ON_FLOOR, _BY_HAND = "floor", "hand"
+_PASSES = 4  # A reader misses one pass in ten.
+_HAND_WAIT_S = 5.0
 
 
-class Forage(Task):
-    """Its life is one generator of wheel speeds, begun anew whenever something breaks in."""
+async def main(robot: "Robot") -> None:
+    await Forager(robot).live()
 
-    ORDERS = ("goal", "carried", "home")
 
-    def __init__(self, settings: "Settings", mind: "Mind", rng: "Random") -> None:
-        super().__init__(settings, mind, rng)
-        start = _start_cell(settings, mind)
-        self._start, self._start_side = start, SIDES.index(settings.heading.upper())
-        self._locator = locator = Locator(settings, mind.notes)
-        self._pilot = Pilot(locator)
-        self._hindsight = hindsight = Hindsight(locator.chart, mind)
-        self._landmarks = Landmarks(locator, mind.notes, hindsight, start)
-        self._feeding = Feeding(self._pilot, mind.notes, hindsight)
-        self._foresight = Foresight(locator.chart, mind, hindsight)
-        self._itinerary = Itinerary(settings, mind, start)
-        self._passes = Showings()
-        self._fed_here = False
+class Forager:
+    """The standing goal is set on each return to the start, until the mind gives it up."""
+
+    def __init__(self, robot: "Robot") -> None:
+        self._robot, self._mind, self._walker = robot, robot.mind, robot.walker
+        self._floor, self._agent = robot.walker.floor, robot.mind.use_actions(COMPASS)
+        self._home = place_name(self._walker.start)
+        self._standing = None if robot.settings.goal == "none" else robot.settings.goal
+        self._pursued = self._ordered = None  # type: str | None
+        self._due = self._homing = self._given_up = False
+        self._goals_reached = self._placings = 0
+        self._food = Food(robot)
+        self._unforeseen = []  # type: list[tuple[Cell, int]]
         self._busy = False  # This tick has had its share of work.
-        self._placed = True  # Whether it knows its place.
-        self._searches = self._goals_reached = 0
-        self._put_on_start()
+        robot.mode, robot.when_shown = "waiting", self._heed
+        robot.each_tick(self._work)
+        robot.on_order("goal", self._order_goal)
+        robot.on_order("home", self._order_home)
+        robot.outputs.telemetry.append(lambda: {"goals": self._goals_reached})
 
-    def _begin(self, life: "Move") -> None:
-        """The move under way is dropped, and teaches nothing."""
-        self.mind.carried()
-        self._locator.listening = self._pilot.refusing = False
-        self._locator.chart.rub_out()
-        self._life = life
-
-    def _put_on_start(self) -> None:
-        self._locator.put_on(self._start, self._start_side)
-        self._hindsight.confirm()
-        self._placed, self.mode = True, "waiting"
-        self._begin(self._set_out())
-
-    # Each tick
-
-    def step(self, reading: "Reading", shown: "list[Tag]", floor: "list[Tag]") -> "tuple[int, int]":
-        self._locator.sense(reading)
-        if floor:
-            arrived = self._passes.new([tag.id for tag in floor], reading.t)
-            for tag in floor:
-                self._pass_over(tag, tag.id in arrived)
-        if shown:
-            self._heed(shown)
-        self._busy = bool(self._hindsight.pending) or self._foresight.pending
-        if self._hindsight.pending:
-            self._hindsight.undo(_UNDONE_A_TICK)
-        elif self._busy:
-            self._foresight.tell(_FORESEEN_A_TICK)
-        try:
-            speeds = next(self._life)
-        except Unsure:
-            speeds = STILL
-            self._searches += 1
-            self._begin(
-                self._find_itself() if self._searches <= _SEARCHES_A_MOVE else self._be_lost()
-            )
-        except Lost:
-            speeds = STILL
-            self._begin(self._be_lost())
-        if not self._busy:
-            self.mind.think(_THOUGHT_A_TICK)
-        self.light = "red" if self._pilot.refusing else "green" if self._placed else "amber"
-        return speeds
-
-    def hold(self, reading: "Reading") -> None:
-        """The move under way teaches nothing, but is finished: there may be no room to turn."""
-        self.mind.carried()
-        self._locator.sense(reading, paused=True)
-
-    def obey(self, order: "dict[str, Any]") -> None:
-        if order["do"] == "carried":
-            self._put_on_start()
-        elif order["do"] == "goal":
-            goal = checked_place("A goal", order.get("place"), (FOOD,))
-            cell = cell_named(goal)
-            if cell and self._locator.chart.get(cell) == WALL:
-                raise AnimatError("{} is a wall, as far as the robot has seen.".format(goal))
-            self._itinerary.order(goal)
-        elif self.mode == "lost":
-            raise AnimatError("The robot is lost. Put it on the start.")
-        else:
-            self._itinerary.order_home()
-        if self.mode == "wants carrying" and order["do"] != "carried":
-            self._begin(self._resume())
-
-    def _pass_over(self, tag: "Tag", new: bool) -> None:
-        locator, landmarks = self._locator, self._landmarks
-        cell, believed = landmarks.cell_of(tag), landmarks.cell_under_reader
-        if new and cell == self._start and (believed != cell or self.mode == "lost"):
-            self._put_on_start()
-        elif not locator.listening:
-            return
-        elif cell and cell != believed:
-            self._take_back()
-            landmarks.overrule(tag, cell)
-            self._begin(self._resume())
-        else:
-            if new:
-                landmarks.pass_over(tag)
-            if tag.role == "reward":
-                self._feeding.find(believed, ON_FLOOR)
-
-    def _heed(self, shown: "list[Tag]") -> None:
-        buttons = [tag for tag in shown if tag.id.startswith("button:")]
-        if buttons and self.mode in ("lost", "wants carrying"):
-            self._put_on_start()
-            return
-        if any(tag.id and tag not in buttons for tag in shown):
-            self._locator.expect_hand()
-        rewards = [tag for tag in shown if tag.role == "reward"]
-        self.attend([tag for tag in shown if tag not in rewards])
-        if rewards and self._placed:
-            self._be_rewarded(rewards)
-
-    def _be_rewarded(self, rewards: "list[Tag]") -> None:
-        """A reward belongs to the cell that the robot is in, whether or not it has said so yet."""
-        cell = self._locator.cell
-        if cell == self._start:  # Were the start a feeder, the robot would never leave it.
-            self.attend(rewards)
-            return
-        self._feeding.find(cell, BY_HAND)
-        if self.mind.place == place_name(cell):
-            self.attend(rewards)
-            self._fed_here = True
-            if FOOD in self.mind.agent.goals:
-                self._feeding.unlinked = cell
-                self._begin(self._resume())
-
-    # Its life
-
-    def _set_out(self) -> "Move":
-        self.hint = ""
-        yield from self._pilot.drive.wait(_LET_GO_S)
-        self._locator.put_on(self._start, self._start_side)
-        self._feeding.found, self._searches = None, 0
-        self._itinerary.placed()
-        yield from self._resume()
-
-    def _resume(self, checked: bool = False) -> "Move":
-        self.hint = ""
-        self._locator.ranging.forget()
-        self._locator.listening = True
-        yield from self._pilot.settle(checked)
-        while self._hindsight.pending:
-            yield STILL
-        self._placed = True
+    async def live(self) -> None:
+        robot, mind, walker = self._robot, self._mind, self._walker
+        await robot.wait(0)
         while True:
-            if self.mind.place is None:
+            await Action(walker.ready)
+            if self._placings != walker.placings:
+                self._placings, self._due, self._given_up = walker.placings, True, False
+                self._food.found = None
+            if mind.rolling_back:
+                await robot.wait(0)
+                continue
+            if mind.place is None:
                 self._arrive()
-            plan = self._itinerary.review(self._feeding.unlinked)
-            if plan == BE_CARRIED:
-                self._begin(self._be_fetched())
-                yield STILL
-            elif self.mind.place in self.mind.agent.goals:
+            self._set_goals()
+            if mind.place in self._agent.goals:
                 self._arrive()
-                yield STILL
-            elif plan == WAIT:
-                yield from self._wait()
-            elif self._foresight.pending or not self._has_a_plan():
-                yield STILL
+                await robot.wait(0)
+            elif mind.waiting or not (self._agent.goals or robot.settings.after_goal == "roam"):
+                await self._wait()
+            elif self._unforeseen or self._floor.chart.news or not self._has_a_plan():
+                await robot.wait(0)
             else:
-                yield from self._make_a_move()
+                await self._make_a_move()
 
-    def _has_a_plan(self) -> bool:
-        return self.mind.think(_THOUGHT_A_TICK if self._busy else _THOUGHT_AT_REST)
+    async def _wait(self) -> None:
+        if self._mind.waiting or self._mind.place == self._home:
+            self._robot.mode, self._agent.latest = "waiting", {}
+            await self._robot.wait(0)
+        else:  # It is set to be fetched, or it has given up the way home.
+            self._robot.mode, self._homing = "waiting", False
+            await self._robot.be_carried()
 
-    def _wait(self) -> "Move":
-        """People come close to a waiting robot, so the sonar is not believed meanwhile."""
-        self.mode, self._locator.listening = "waiting", False
-        yield STILL
-        self._locator.ranging.forget()
-        self._locator.listening = True
-
-    def _make_a_move(self) -> "Move":
-        mind, feeding, began = self.mind, self._feeding, self._locator.now
-        side, origin = SIDES.index(mind.choose()), self._locator.cell
-        self.mode = "going home" if self._itinerary.going_home else mind.decision["period"]
-        self._busy = True
-        hungry = FOOD in mind.agent.goals or feeding.unlinked is not None
-        earnest = mind.decision["reason"] == "route"
-        over_tag = feeding.may_lie_in(beside(origin, side), hungry)
-        if (yield from self._pilot.move(side, earnest, over_tag)):
-            self._searches = 0
-            yield from feeding.sniff(hungry)
-        elif self._locator.now == began:
-            yield from self._pilot.drive.wait(_REFUSAL_S)
-        ends = place_name(origin), place_name(self._locator.cell)
-        self._hindsight.before_lesson(ends[0], SIDES[side], ends[1])
-        self._hindsight.before_lesson(ends[1], SIDES[side - 2], ends[0])  # Presumed: the way back.
-        if self._arrive():
-            yield STILL  # The next goal's plan begins on a tick of its own.
+    async def _make_a_move(self) -> None:
+        robot, walker, food = self._robot, self._walker, self._food
+        hungry = FOOD in self._agent.goals or food.unlinked is not None
+        going_home = self._homing and self._agent.top_goal == self._home
+        side, began, upsets = self._mind.act(), robot.t, walker.upsets
+        decision, self._busy = self._agent.decision or {}, True
+        robot.mode = "going home" if going_home else decision["period"]
+        if await robot.step(side, insist=decision["reason"] == "route"):
+            await food.sniff(hungry)
+        elif robot.t < began + _REFUSAL_S:
+            await robot.wait(began + _REFUSAL_S - robot.t)
+        if walker.upsets == upsets and self._arrive():
+            await robot.wait(0)  # The next goal's plan begins on a tick of its own.
 
     def _arrive(self) -> bool:
         """Tell the mind where it is. True if that ends a goal."""
-        self._busy = True
-        cell, feeding = self._locator.cell, self._feeding
-        if feeding.found != cell:
-            feeding.found, self._fed_here = None, False
-        reached = self.mind.arrive(place_name(cell), feeding.found == cell)
-        prizes = self._itinerary.reached(reached)
+        food, cell, self._busy = self._food, self._floor.cell, True
+        if food.found != cell:
+            food.found, food.eaten = None, False
+        reached = self._mind.sense([place_name(cell), FOOD] if food.found else [place_name(cell)])
+        prizes = len(reached)
+        if self._pursued in reached:
+            self._pursued = None
+        if self._ordered in reached:
+            self._ordered = None
+        if self._homing and self._home in reached:
+            self._homing, self._due, prizes = False, self._due or not self._given_up, prizes - 1
         self._goals_reached += prizes
-        if feeding.found == cell and not self._fed_here:
-            self._hindsight.before_note(FEEDER)
-            self.mind.outcome(FOOD)
-            self._fed_here, self.sound = True, "reward"
-        elif prizes:
-            self.sound = "reward"
+        if food.found and not food.eaten:
+            self._mind.outcome(FOOD)
+            food.eaten, prizes = True, 1
+        if prizes:
+            self._robot.sound("reward")
         return bool(reached)
 
-    def _find_itself(self) -> "Move":
-        self._placed, self.mode = False, "finding itself"
-        self.mind.interrupt()
-        yield from Search(self._locator, self._pilot.drive, self.rng).run()
-        self._locator.chart.be_wary()
-        yield from self._resume(checked=True)
+    # Goals
 
-    def _be_lost(self) -> "Move":
-        self._placed, self.mode = False, "lost"
-        self.mind.interrupt()
-        self._take_back()
-        self._locator.chart.lost()
-        self._landmarks.distrust()
-        yield from self._call()
+    def _set_goals(self) -> None:
+        mind, goal, feeder = self._mind, self._standing, self._food.unlinked
+        if self._pursued and self._pursued not in self._agent.goals:
+            self._pursued, self._given_up = None, True
+        if self._due and goal and goal != self._home and not self._pursued:
+            self._pursued = place_name(feeder) if feeder and goal == FOOD else goal
+            mind.want(self._pursued, _STANDING)
+        self._due = False
+        idle = not (self._agent.goals or mind.waiting or self._homing or mind.place == self._home)
+        if idle and self._robot.settings.after_goal == "home":
+            self._head_home()
 
-    def _take_back(self) -> None:
-        self._hindsight.take_back()
-        self._feeding.forget_visits()
+    def _head_home(self) -> None:
+        self._homing, self._agent.homeward = True, self._home
+        self._mind.want(self._home, _HOMEWARD)
 
-    def _be_fetched(self) -> "Move":
-        self.mode = "wants carrying"
-        yield from self._call()
+    def _order_goal(self, order: "dict[str, Any]") -> None:
+        goal = checked_place("A goal", order.get("place"), (FOOD,))
+        cell = cell_named(goal)
+        if cell and self._floor.chart.get(cell) == WALL:
+            raise AnimatError("{} is a wall, as far as the robot has seen.".format(goal))
+        if self._ordered:
+            self._agent.cancel_goal(self._ordered)
+        if goal == self._home and self._homing:
+            self._agent.cancel_goal(goal)
+            self._homing = False
+        self._ordered = goal
+        self._mind.want(goal, _ORDERED)
+        self._stop_calling()
 
-    def _call(self) -> "Move":
-        self.hint = "Put me on the start, then press a button"
-        while True:
-            self.sound = "help"
-            yield from self._pilot.drive.wait(_CALL_EVERY_S)
+    def _order_home(self, order: "dict[str, Any]") -> None:
+        if self._walker.calling == LOST:
+            raise AnimatError("The robot is lost. Put it on the start.")
+        for goal in sorted(self._agent.goals):
+            self._agent.cancel_goal(goal)
+        self._pursued, self._ordered, self._given_up = None, None, False
+        self._head_home()
+        self._stop_calling()
 
-    def telemetry(self) -> "dict[str, Any]":
-        locator, agent = self._locator, self.mind.agent
-        x, y, heading = locator.pose.mean[:3]
-        return {
-            "period": self.mind.decision.get("period"),
-            "goal": agent.top_goal,
-            "goals": self._goals_reached,
-            "place": place_name(locator.cell) if self._placed else None,
-            "row": _hundredths(y / locator.cell_mm),
-            "col": _hundredths(x / locator.cell_mm),
-            "heading": round(math.degrees(heading)) % 360,
-            "sure": _hundredths(locator.sure) if self._placed else 0.0,
-        }
+    def _stop_calling(self) -> None:
+        if self._walker.calling == WANTS_CARRYING:
+            self._walker.interrupt()
+
+    def _heed(self, shown: "list[Tag]") -> None:
+        """A reward belongs to the cell that the robot is in, whether or not it has said so yet."""
+        pose, food = self._floor.pose, self._food
+        cell = cell_at(pose.x, pose.y, self._floor.cell_mm)
+        # Were the start a feeder, the robot would never leave it.
+        feeds = self._floor.placed and cell != self._walker.start and not self._walker.calling
+        if feeds and any(tag.role == "reward" for tag in shown):
+            food.find(cell, _BY_HAND)
+            if self._mind.place != place_name(cell):
+                self._robot.attend([tag for tag in shown if tag.role != "reward"])
+                return
+            self._robot.attend(shown)
+            food.eaten = True
+            if FOOD in self._agent.goals:
+                food.unlinked = cell
+                self._walker.interrupt()
+        else:
+            self._robot.attend(shown)
+
+    # Work that is spread over ticks
+
+    def _work(self) -> None:
+        self._busy = self._mind.rolling_back
+        if self._busy:
+            return
+        if self._unforeseen or self._floor.chart.news:
+            self._busy = True
+            self._foresee()
+        else:
+            self._mind.think(_THOUGHT_A_TICK)
+
+    def _has_a_plan(self) -> bool:
+        return self._mind.think(_THOUGHT_A_TICK if self._busy else _THOUGHT_AT_REST)
+
+    def _foresee(self) -> None:
+        """What the floor has shown need not be tried: it becomes the mind's expectations."""
+        chart, moves = self._floor.chart, self._unforeseen
+        while chart.news and len(moves) < _FORESEEN_A_TICK:
+            cell, before = chart.news.pop(0)
+            if chart.get(cell) == WALL and before:
+                continue  # A door that has shut is given up by trying it, as an animal does.
+            for side in range(4):
+                for move in ((cell, side), (beside(cell, side), (side + 2) % 4)):
+                    if (
+                        chart.get(move[0]) == FREE
+                        and chart.get(beside(*move))
+                        and move not in moves
+                    ):
+                        moves.append(move)
+        for cell, side in moves[:_FORESEEN_A_TICK]:
+            beyond = beside(cell, side)
+            if chart.get(cell) and chart.get(beyond):  # A rollback may have taken them away.
+                outcome = cell if chart.get(beyond) == WALL else beyond
+                self._agent.foresee(place_name(cell), SIDES[side], place_name(outcome))
+        del moves[:_FORESEEN_A_TICK]
+
+
+class Food:
+    """Finds food, though a reader may miss it and a hand rewards late.
+
+    `found` is the cell where there is food now. `unlinked` is a cell whose reward came only after
+    the mind had arrived there, so that the mind has yet to learn which move brings it.
+    """
+
+    def __init__(self, robot: "Robot") -> None:
+        self._robot, self._walker, self._notes = robot, robot.walker, robot.mind.notes
+        self.found = self.unlinked = None  # type: Cell | None
+        self.eaten = False
+        self._sniffed = set()  # type: set[Cell]
+        self._rollbacks = 0
+        self._keys = {key for key in self._notes.record_keys() if key.startswith(_FOOD_NOTE)}
+        robot.each_tick(self._look)
+
+    def _look(self) -> None:
+        walker = self._walker
+        if self._rollbacks != walker.rollbacks:
+            self._rollbacks, self._sniffed = walker.rollbacks, set()
+            self.found = self.unlinked = None
+        tags = self._robot.on_floor
+        if tags and walker.is_ready and any(tag.role == "reward" for tag in tags):
+            self.find(walker.floor.cell_under_reader, _ON_FLOOR)
+
+    def find(self, cell: "Cell", how: str) -> None:
+        key, self.found = _FOOD_NOTE + place_name(cell), cell
+        self._notes.put(key, how)
+        self._keys.add(key)
+
+    async def sniff(self, hungry: bool) -> None:
+        """On arriving in a cell: make sure of it, if food has been here or may be anywhere."""
+        walker = self._walker
+        cell, upsets = walker.floor.cell, walker.upsets
+        key = _FOOD_NOTE + place_name(cell)
+        how = self._notes.record(key)
+
+        def is_over() -> bool:
+            return self.found == cell or walker.upsets != upsets
+
+        if how == _BY_HAND and hungry and not is_over():
+            await self._robot.wait(_HAND_WAIT_S, until=is_over)
+        hunting = hungry and cell not in self._sniffed
+        hunting = hunting and not any(map(self._notes.record, self._keys))
+        for attempt in range(_PASSES if how == _ON_FLOOR else 1 if hunting else 0):
+            if not is_over():
+                await Action(walker.attempt, walker.floor.pass_again(attempt))
+        self._sniffed.add(cell)
+        if how and hungry and not is_over():
+            self._notes.put(key, None)
+            self._sniffed = {cell}
+        if self.unlinked == cell:
+            self.unlinked = None

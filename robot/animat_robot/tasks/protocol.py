@@ -3,22 +3,28 @@
 from animat.errors import AnimatError
 from animat.mind import OBSTACLE
 from animat.tags import checked_name
-from animat_robot.tasks.condition import Condition
-from animat_robot.tasks.task import cues_of
+from animat_robot.tasks.condition import Rover
+from animat_robot.tasks.robot import cues_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from random import Random
     from typing import Any
 
-    from animat.mind import Mind
+    from animat.memory.checkpoints import Checkpoint  # noqa: F401
     from animat.tags import Tag
-    from animat_robot.body import Reading
-    from animat_robot.settings import Settings
+    from animat_robot.tasks.robot import Robot
 
 MAX_TRIALS = 2000
 MAX_SECONDS = 86400
 UNDO_DEPTH = 5
+
+
+async def main(robot: "Robot") -> None:
+    await Subject(robot).live()
+
+
+def check(order: "dict[str, Any]") -> None:
+    checked_trials(order.get("trials"))
 
 
 def _seconds(value: "Any") -> float:
@@ -62,66 +68,71 @@ def _instruction(trial: "dict[str, Any]") -> str:
     return text[0].upper() + text[1:] + "."
 
 
-class Protocol(Condition):
-    ORDERS = ("protocol", "next", "undo")
+class Subject(Rover):
+    """The rover of `condition`, which also prompts for trials and records them."""
 
-    def __init__(self, settings: "Settings", mind: "Mind", rng: "Random") -> None:
-        super().__init__(settings, mind, rng)
-        self.hint = "Send a protocol"
+    def __init__(self, robot: "Robot") -> None:
+        super().__init__(robot)
         self._plan = []  # type: list[dict[str, Any]]
         self._index = 0
-        self._before = []  # type: list[tuple[int, dict[str, Any]]]  # The learner before trials.
+        self._before = []  # type: list[tuple[int, Checkpoint]]  # The mind before each trial.
         self._clear()
+        robot.show("Send a protocol")
+        robot.on_order("protocol", self._load)
+        robot.on_order("next", self._next)
+        robot.on_order("undo", self._undo)
+        robot.outputs.telemetry.append(self._telemetry)
 
     def _clear(self) -> None:
         self._began = None  # type: float | None
         self._ends = None  # type: float | None
         self._seen = []  # type: list[tuple[str, float]]
         self._obstacles = []  # type: list[float]
-        self._chance = None  # type: float | None
+        self._chance = None  # type: float | None  # Of the obstacle, before the trial taught it.
         self._responded = False
 
-    def obey(self, order: "dict[str, Any]") -> None:
-        if order["do"] == "protocol":
-            self._plan, self._before = checked_trials(order.get("trials")), []
-            self._prompt(0)
-        elif order["do"] == "undo":
-            self._undo()
-        elif self._index < len(self._plan):
-            self.mind.interrupt()
-            self._record()
-        else:
-            raise AnimatError("There is no next trial. Send a protocol first.")
+    def _load(self, order: "dict[str, Any]") -> None:
+        self._plan, self._before = checked_trials(order.get("trials")), []
+        self._prompt(0)
 
-    def step(self, reading: "Reading", shown: "list[Tag]", floor: "list[Tag]") -> "tuple[int, int]":
-        cues = cues_of(shown)
+    def _next(self, order: "dict[str, Any]") -> None:
+        if self._index >= len(self._plan):
+            raise AnimatError("There is no next trial. Send a protocol first.")
+        self.mind.interrupt()
+        self._record()
+
+    def heed(self, shown: "list[Tag]") -> None:
+        cues, mind = cues_of(shown), self.mind
         if cues and self._index < len(self._plan):
-            self._begin(self.mind.t)
-            self._chance = self.mind.expect(cues, OBSTACLE)
-            self._seen += [(cue, self.mind.t) for cue in cues]
-            self._ends = max(self._ends or 0.0, self.mind.t + self.mind.window_s)
+            self._begin(mind.t)
+            self._chance = mind.expect(OBSTACLE, cues)
+            self._seen += [(cue, mind.t) for cue in cues]
+            self._ends = max(self._ends or 0.0, mind.t + mind.window_s)
         if any(tag.role == "outcome" and tag.name == OBSTACLE for tag in shown):
-            self._note_obstacle(self.mind.t)
-        speeds = super().step(reading, shown, floor)
-        if self._began is not None:
-            self._responded = self._responded or self.mode in ("conditioning", "avoiding")
-        settled = self.mode == "normal" and not self._watch.unsure
+            self._note_obstacle(mind.t)
+        super().heed(shown)
+
+    def look(self) -> None:
+        super().look()
+        mode = self.robot.mode
+        if self._began is not None and mode in ("conditioning", "avoiding"):
+            self._responded = True
+        settled = mode == "normal" and not self.watch.unsure
         if self._ends is not None and self.mind.t > self._ends + 0.2 and settled:
             self._record()
-        return speeds
 
-    def hold(self, reading: "Reading") -> None:
-        super().hold(reading)
+    def calm_down(self) -> None:
+        super().calm_down()
         if self._began is not None:  # A trial that was cut short is asked for again.
-            self._undo()
+            self._undo({})
 
-    def telemetry(self) -> "dict[str, Any]":
+    def _telemetry(self) -> "dict[str, Any]":
         number = self._index + 1 if self._index < len(self._plan) else None
-        return dict(super().telemetry(), trial=number, trials=len(self._plan))
+        return {"trial": number, "trials": len(self._plan)}
 
-    def _meet_obstacle(self, appeared_at: float) -> None:
+    def meet_obstacle(self, appeared_at: float) -> None:
         self._note_obstacle(appeared_at)
-        super()._meet_obstacle(appeared_at)
+        super().meet_obstacle(appeared_at)
 
     def _note_obstacle(self, appeared_at: float) -> None:
         if self._index < len(self._plan):
@@ -133,6 +144,7 @@ class Protocol(Condition):
     def _begin(self, t: float) -> None:
         if self._began is None:
             self._began = t
+            self.mind.conditioner.interrupt()  # The wait for the person is no part of the protocol.
             last_onset = max([at for _, at in self._plan[self._index]["cues"]], default=0.0)
             self._ends = max(self._ends or 0.0, t + last_onset + self.mind.window_s)
 
@@ -141,21 +153,22 @@ class Protocol(Condition):
         self._clear()
         self._index = index
         while self._index < len(self._plan) and self._plan[self._index]["probe"]:
-            cues = [cue for cue, _ in self._plan[self._index]["cues"]]
-            self._chance = self.mind.conditioner.predict(cues, OBSTACLE)
             self._emit_trial()
             self._index += 1
-        self._chance = None
         trial = self._plan[self._index] if self._index < len(self._plan) else None
-        self.hint = _instruction(trial) if trial else "The protocol is done."
+        text = _instruction(trial) if trial else "The protocol is done."
+        self.robot.show(text)
         self._before = self._before[-UNDO_DEPTH:]
-        self._before.append((self._index, self.mind.conditioner.dump()))
+        self._before.append((self._index, self.mind.checkpoint()))
         if trial and trial["rest"]:
             self._ends = self.mind.t + trial["rest"]
         number = self._index + 1 if trial else None
-        self.mind.emit("prompt", text=self.hint, number=number, of=len(self._plan), planned=trial)
+        self.mind.emit("prompt", text=text, number=number, of=len(self._plan), planned=trial)
 
     def _record(self) -> None:
+        planned = self._plan[self._index]
+        if self._began is not None and not (planned["cues"] or self._seen):
+            self.mind.trial([], {OBSTACLE: bool(self._obstacles)})
         self._emit_trial()
         self._prompt(self._index + 1)
 
@@ -166,6 +179,8 @@ class Protocol(Condition):
         obstacles = [round(at - began, 1) for at in self._obstacles]
         due = [] if planned["outcome_at"] is None else [at for at in obstacles if at > -1][:1]
         missed = [cue for cue, _ in planned["cues"] if cue not in seen and not planned["probe"]]
+        asked = sorted({cue for cue, _ in planned["cues"]} if planned["probe"] else set(seen))
+        after = round(self.mind.conditioner.predict(asked, OBSTACLE), 4) if asked else None
         self.mind.emit(
             "trial",
             number=self._index + 1,
@@ -174,18 +189,19 @@ class Protocol(Condition):
             outcome_at=due[0] if due else None,
             missed=missed + ([OBSTACLE] if planned["outcome_at"] is not None and not due else []),
             accidental=[at for at in obstacles if at not in due],
-            p=None if self._chance is None else round(self._chance, 4),
+            p=after if self._chance is None else round(self._chance, 4),
+            p_after=after,
             responded=self._responded,
         )
 
-    def _undo(self) -> None:
+    def _undo(self, order: "dict[str, Any]") -> None:
         """Take back the trial under way, or else the last one."""
         back = 1 if self._began is not None else 2
         if len(self._before) < back:
             raise AnimatError("There is no trial to take back.")
-        index, dumped = self._before[-back]
+        index, checkpoint = self._before[-back]
         del self._before[-back:]
-        self.mind.take_back(dumped)
+        self.mind.roll_back(checkpoint)
         self.mind.report(self.mind.conditioner.cues, OBSTACLE)
         self.mind.emit("undone", number=index + 1)
         self._prompt(index)

@@ -7,6 +7,7 @@ sense alone: it names things by their names, and holds numbers, strings, lists a
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
     from typing import Any
 
 
@@ -23,6 +24,10 @@ class Recorded:
 
     def take_changes(self) -> "list[str]":
         """The keys added, changed or removed since the last call, in a repeatable order."""
+        raise NotImplementedError
+
+    def put_back(self, records: "Mapping[str, Any]") -> None:
+        """Give these keys the values that `record` gave earlier. None removes a record."""
         raise NotImplementedError
 
     def records(self) -> "dict[str, Any]":
@@ -46,6 +51,10 @@ class Notes(Recorded):
         else:
             self._values[key] = value
         self._changed.add(key)
+
+    def put_back(self, records: "Mapping[str, Any]") -> None:
+        for key in records:
+            self.put(key, records[key])
 
     def record_keys(self) -> "list[str]":
         return sorted(self._values)

@@ -18,7 +18,7 @@ def forager(robot):
     forager = robot()
 
     def on_its_way():
-        decision = forager.mind.decision
+        decision = forager.mind.agent.decision
         return decision.get("goal") == "food" and decision["reason"] == "route"
 
     assert forager.run(900, until=on_its_way)
@@ -55,7 +55,7 @@ def test_the_map_why_and_table_follow_the_robots_own_records(monitor, visit, for
     with forager.in_real_time(2):
         page = visit(monitor.url)
         expect(page.locator(".mode")).to_have_text("paused")
-        decision, agent = forager.mind.decision, forager.mind.agent
+        decision, agent = forager.mind.agent.decision, forager.mind.agent
         way = {"N": "North", "E": "East", "S": "South", "W": "West"}[decision["action"]]
         cost = f"{decision['cost']:g}"
         sentence = f"{way} to {decision['expects']}: cheapest route, cost {cost}."
@@ -115,7 +115,7 @@ def test_a_door_that_a_cue_warns_of_is_marked_and_the_plan_goes_round_it(monitor
     list(journeys(mind, 12))
     rover = robot(records=mind.records(), goal="r0c3")
     rover.order("cue", name="red")
-    assert rover.run(60, until=lambda: rover.mind.decision)
+    assert rover.run(60, until=lambda: rover.mind.agent.decision)
     rover.order("pause")
     with rover.in_real_time(4):
         page = visit(monitor.url)

@@ -2,6 +2,8 @@ from math import degrees, dist
 
 import pytest
 
+from animat_desktop.sim.person import open_floor
+from animat_desktop.sim.simulation import Simulation
 from support.rover import chance, events, rover
 
 
@@ -10,7 +12,7 @@ def responses(simulation):
 
 
 def test_normal_mode_steps_20_cm_or_veers_45_degrees():
-    simulation, _ = rover(side=31)
+    simulation = Simulation(open_floor(31), noise=0)
     seen, before = set(), simulation.world.pose
     for _ in range(30):
         simulation.run(1, until=lambda: simulation.body.command.left_dps)
@@ -64,7 +66,7 @@ def test_conditioning_mode_is_a_red_light_and_5_s_forward():
         "conditioning",
         "red",
     )
-    assert dist(before[:2], simulation.world.pose[:2]) == pytest.approx(720, abs=60)
+    assert dist(before[:2], simulation.world.pose[:2]) == pytest.approx(950, abs=70)
     simulation.run(0.4)
     assert simulation.telemetry()["mode"] == "normal"
 

@@ -22,7 +22,7 @@ def _script(person: Person, simulation: Simulation, seed: int) -> Script[Run]:
 
     def is_done() -> bool:
         visited.add(world.cell)
-        return simulation.controller.task.mode in ("wants carrying", "lost")
+        return simulation.controller.robot.mode in ("wants carrying", "lost")
 
     run: Run = {True: [], False: []}
     yield from person.until(is_done, 600)

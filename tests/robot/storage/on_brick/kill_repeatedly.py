@@ -29,8 +29,8 @@ def live(memory, mind, progress, rng):
     for tick in range(1, 10**9):
         mind.tick(tick / 10)
         if tick % 5 == 0:
-            mind.arrive("r{}c{}".format(row, col))
-            down, right = MOVES[mind.choose()]
+            mind.sense(["r{}c{}".format(row, col)])
+            down, right = MOVES[mind.act()]
             row, col = (row + down) % 6, (col + right) % 6
             mind.trial([rng.choice("ABC")], {"food": rng.random() < 0.5})
         mind.notes.put("lived", lived + tick)

@@ -1,0 +1,158 @@
+"""Finds in a task file, before it is run or sent, what would go wrong on the brick."""
+
+import ast
+import io
+import re
+import sys
+import tokenize
+from collections.abc import Iterator
+from pathlib import Path
+
+import vermin
+
+from animat.errors import AnimatError
+from animat_robot.tasks import FOLDER, MAX_BYTES
+from animat_robot.tasks.robot import Robot
+from animat_robot.tasks.task_file import FORGOTTEN_AWAIT, NO_MAIN, TaskError
+
+Findings = Iterator[tuple[int, str]]  # Each is a line, and what is wrong with it.
+
+_OLD = "The brick's Python 3.5 has no {}. {}"
+_NEWER_SYNTAX = {
+    ast.JoinedStr: ("f-strings", 'Write "x is {}".format(x).'),
+    ast.AnnAssign: ("types for variables", "Write x = 1, not x: int = 1."),
+    ast.NamedExpr: (":=", "Assign on a line of its own."),
+    ast.Match: ("match", "Use if and elif."),
+}
+_ON_THE_BRICK = {"animat", "animat_robot", "ev3dev2", "evdev", "paho", "PIL", "serial", "smbus"}
+_USE_WAIT = "Write await robot.wait(seconds)."
+_BLOCKING = {
+    "time.sleep": "time.sleep stops the whole robot. " + _USE_WAIT,
+    "input": "The brick has no keyboard. Write await robot.wait(until=lambda: robot.buttons).",
+}
+_ACTIONS = {
+    name
+    for name, method in vars(Robot).items()
+    if getattr(getattr(method, "__annotations__", {}).get("return"), "__name__", "") == "Action"
+}
+
+
+def check_task(path: Path) -> bytes:
+    """The file's contents. Raises AnimatError with the first mistake, its line and its cure."""
+    if not path.is_file():
+        raise AnimatError(f"There is no task file {path}.")
+    if path.stat().st_size > MAX_BYTES:
+        raise TaskError(str(path), None, f"A task file may have at most {MAX_BYTES:,} bytes.")
+    if not re.fullmatch(r"\w[\w .()-]{0,50}\.py", path.name, re.ASCII | re.IGNORECASE):
+        raise AnimatError(f"Give {path.name} a short name of English letters, such as mine.py.")
+    data, source = path.read_bytes(), ""
+    try:
+        source = re.sub("\r\n?", "\n", data.decode("utf-8-sig"))
+        compile(source, str(path), "exec")
+    except SyntaxError as error:
+        what = f"{type(error).__name__}: {error.msg}"
+        raise TaskError(str(path), error.lineno, what, source) from None
+    except ValueError:
+        raise TaskError(str(path), None, "Python reads UTF-8. Save the file as that.") from None
+    tree = ast.parse(source)
+    too_new = _new_syntax(tree), _new_spelling(source, tree), _new_names(source)
+    for findings in (*too_new, _habits(tree)):
+        if first := min(findings, default=None):
+            raise TaskError(str(path), *first, source)
+    if not any(isinstance(n, ast.AsyncFunctionDef) and n.name == "main" for n in tree.body):
+        raise TaskError(str(path), None, NO_MAIN)
+    return source.encode()
+
+
+def _new_syntax(tree: ast.AST) -> Findings:
+    for node in ast.walk(tree):
+        if type(node) in _NEWER_SYNTAX:
+            yield getattr(node, "lineno", 1), _OLD.format(*_NEWER_SYNTAX[type(node)])
+        elif isinstance(node, ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp):
+            if any(isinstance(part, ast.Await) for part in ast.walk(node)):
+                yield node.lineno, _OLD.format("await in a comprehension", "Use a for loop.")
+        elif isinstance(node, ast.AsyncFunctionDef):
+            for line in _own_yields(node):
+                yield line, _OLD.format("yield in an async def", "Use await, or return a list.")
+
+
+def _own_yields(function: ast.AST) -> Iterator[int]:
+    for node in ast.iter_child_nodes(function):
+        if isinstance(node, ast.Yield):
+            yield node.lineno
+        elif not isinstance(node, ast.FunctionDef | ast.Lambda):
+            yield from _own_yields(node)
+
+
+def _new_spelling(source: str, tree: ast.AST) -> Findings:
+    """What a newer Python reads without leaving a trace in the tree."""
+    for token in tokenize.generate_tokens(io.StringIO(source).readline):
+        if token.type == tokenize.NUMBER and "_" in token.string:
+            cure = f"Write {token.string.replace('_', '')}."
+            yield token.start[0], _OLD.format("underscores in numbers", cure)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.arguments) and (node.vararg or node.kwarg or node.kwonlyargs):
+            parts = [part for part in ast.walk(node) if isinstance(part, ast.arg | ast.expr)]
+            line, end = max((part.end_lineno or 1, part.end_col_offset) for part in parts)
+            after = "\n".join(source.split("\n")[line - 1 :]).encode()[end:]
+            if re.match(rb"\s*,(\s|#.*)*[):]", after):
+                yield line, _OLD.format("last comma after a * in a def", "Take it out.")
+
+
+def _new_names(source: str) -> Findings:
+    """Functions, modules and all other syntax that came after Python 3.5."""
+    config = vermin.Config()
+    config.set_eval_annotations(True)
+    config.set_verbose(3)
+    for line in vermin.visit(source, config).output_text().splitlines():
+        found = re.fullmatch(r"\s*L(\d+)(?: C\d+)?: (.*) requires? .*\b3\.(\d+)", line)
+        if found and int(found[3]) > 5:
+            cure = f"That came with Python 3.{found[3]}, so do it another way."
+            yield int(found[1]), _OLD.format(found[2].removesuffix(" member"), cure)
+
+
+def _habits(tree: ast.AST) -> Findings:
+    nodes = list(ast.walk(tree))
+    own = {node.name for node in nodes if isinstance(node, ast.AsyncFunctionDef)}
+    awaitable = own | {f"robot.{name}" for name in _ACTIONS}
+    for node in nodes:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            yield from _imports(node)
+        elif isinstance(node, ast.Call) and ast.unparse(node.func) in _BLOCKING:
+            yield node.lineno, _BLOCKING[ast.unparse(node.func)]
+        elif (
+            isinstance(node, ast.Expr | ast.Assign)
+            and isinstance(node.value, ast.Call)
+            and ast.unparse(node.value.func) in awaitable
+            and not (isinstance(node, ast.Assign) and _awaited_later(node, nodes))
+        ):
+            yield node.lineno, FORGOTTEN_AWAIT
+
+
+def _imports(node: ast.Import | ast.ImportFrom) -> Findings:
+    names = [alias.name for alias in node.names]
+    modules = [node.module or "."] if isinstance(node, ast.ImportFrom) else names
+    for module in modules:
+        package = module.partition(".")[0]
+        if package == "asyncio":
+            yield node.lineno, "A task needs no asyncio. " + _USE_WAIT
+        elif module == "time" and "sleep" in names:
+            yield node.lineno, _BLOCKING["time.sleep"]
+        elif package not in sys.stdlib_module_names | _ON_THE_BRICK:
+            yield node.lineno, f"The brick has no {module}. Keep a task in one file, without it."
+
+
+def _awaited_later(assignment: ast.Assign, nodes: list[ast.AST]) -> bool:
+    """Whether what is assigned is named in an `await`, or in a loop that may go through it."""
+    target = ast.unparse(assignment.targets[0]).partition("[")[0]
+    uses = [node.value for node in nodes if isinstance(node, ast.Await)]
+    uses += [node.iter for node in nodes if isinstance(node, ast.For)]
+    return any(ast.unparse(part) == target for use in uses for part in ast.walk(use))
+
+
+def copy_task(path: Path, bundle: Path) -> str:
+    """Put a task file where the brick's menu finds it. Gives the name that it goes by."""
+    source = check_task(path)
+    (bundle / FOLDER).mkdir(parents=True, exist_ok=True)
+    (bundle / FOLDER / path.name).write_bytes(source)
+    return path.name

@@ -1,1 +1,0 @@
-"""Keeping one's place on a floor of square cells, with two wheels and one sonar."""

@@ -1,0 +1,112 @@
+"""Loads a task file so that two common mistakes show their line.
+
+A call is put at the top of each loop, which notices a loop that never awaits. Each statement that
+is only a call has its result looked at, which notices a forgotten `await`. (`_ast` is `ast` without
+the helpers, which the brick would have to load.)
+"""
+
+import _ast
+import os
+from time import perf_counter
+
+from animat.errors import AnimatError
+from animat_robot.tasks import MAX_BYTES, read_source
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+FORGOTTEN_AWAIT = "Nothing happens without await. Write await before the call."
+NO_MAIN = "A task file needs a function that begins: async def main(robot):"
+MOST_S_A_TICK = 2.0
+_NEVER_AWAITS = (
+    "This loop has run for {:g} s with no await, so the robot can do nothing else. "
+    "Put await robot.wait(0.1) in it.".format(MOST_S_A_TICK)
+)
+_TURN, _RESULT = "__loop_turn__", "__unused_result__"
+_IS_COROUTINE = 0x80  # A flag of compiled code.
+
+
+class TaskError(AnimatError):
+    """A mistake in a task file. `line` is None if it is in no one line."""
+
+    def __init__(self, path: str, line: "int | None", what: str, source: str = "") -> None:
+        self.file, self.line = os.path.basename(path), line
+        lines = source.split("\n")
+        self.source = lines[line - 1].strip()[:200] if line and line <= len(lines) else ""
+        where = "{}, line {}".format(self.file, line) if line else self.file
+        super().__init__("{}: {:.300}".format(where, " ".join(what.split())))
+
+
+class _NeverAwaits(BaseException):
+    """Not an Exception, so that the task's own `except Exception` lets it by."""
+
+
+def _refuse_awaitable(result: "Any") -> None:
+    if result is not None and hasattr(type(result), "__await__"):
+        if hasattr(result, "close"):
+            result.close()  # Or Python would warn of it too.
+        raise AnimatError(FORGOTTEN_AWAIT)
+
+
+def _call(name: str, arguments: "list[Any]", at: "Any") -> "Any":
+    place = {field: getattr(at, field) for field in at._attributes}
+    return _ast.Call(_ast.Name(name, _ast.Load(), **place), arguments, [], **place)
+
+
+def _watch(node: "Any") -> None:
+    for block in ("body", "orelse", "finalbody", "handlers", "cases"):
+        for statement in getattr(node, block, ()):
+            _watch(statement)
+    if isinstance(node, (_ast.While, _ast.For)):
+        place = {field: getattr(node, field) for field in node._attributes}
+        node.body.insert(0, _ast.Expr(_call(_TURN, [], node), **place))
+    elif isinstance(node, _ast.Expr) and isinstance(node.value, _ast.Call):
+        node.value = _call(_RESULT, [node.value], node)
+
+
+class TaskFile:
+    """Set `loop_began` to None on each tick."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.loop_began = None  # type: float | None
+        self._source = ""
+
+    def load(self) -> "Any":
+        """Run the file's top level, and give its `main`."""
+        self._source = read_source(self.path)
+        if os.path.getsize(self.path) > MAX_BYTES:
+            raise AnimatError("A task file may have at most {:,} bytes.".format(MAX_BYTES))
+        tree = compile(self._source, self.path, "exec", _ast.PyCF_ONLY_AST)  # type: Any
+        _watch(tree)
+        names = {"__name__": "task", "__file__": self.path}  # type: dict[str, Any]
+        names.update({_TURN: self._loop_turns, _RESULT: _refuse_awaitable})
+        exec(compile(tree, self.path, "exec"), names)
+        main = names.get("main")
+        if not (hasattr(main, "__code__") and names["main"].__code__.co_flags & _IS_COROUTINE):
+            raise AnimatError(NO_MAIN)
+        return main
+
+    def _loop_turns(self) -> None:
+        """This is the only clock that a task meets, and it can only end the task."""
+        if self.loop_began is None:
+            self.loop_began = perf_counter()
+        elif perf_counter() - self.loop_began > MOST_S_A_TICK:
+            raise _NeverAwaits(_NEVER_AWAITS)
+
+    def explain(self, error: BaseException, line: "int | None" = None) -> TaskError:
+        """The error, at the last line of this file that it passed through, or else at `line`."""
+        trace = error.__traceback__
+        while trace:
+            if trace.tb_frame.f_code.co_filename == self.path:
+                line = trace.tb_lineno
+            trace = trace.tb_next
+        what = "{}: {}".format(type(error).__name__, error).rstrip(": ")
+        if isinstance(error, (AnimatError, _NeverAwaits)):
+            what = str(error)
+        elif isinstance(error, SyntaxError) and error.filename == self.path:
+            line, what = error.lineno, "{}: {}".format(type(error).__name__, error.msg)
+        elif isinstance(error, OSError) and error.filename == self.path:
+            what = "It cannot be read ({}).".format(error.strerror)
+        return TaskError(self.path, line, what, self._source)

@@ -1,0 +1,179 @@
+"""Steps on a floor, for any task. When the robot is lost or carried, this puts things right."""
+
+from animat.errors import unknown
+from animat_robot.floors import Lost, Relocated, make_floor
+from animat_robot.floors.grid import SIDES, cell_named, place_name
+from animat_robot.motion import STILL
+from animat_robot.settings import BY_NAME
+from animat_robot.tasks.actions import cut_short
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from animat.memory.checkpoints import Checkpoint  # noqa: F401
+    from animat.tags import Tag
+    from animat_robot.tasks.actions import Move
+
+START_NOTE = "start"
+LOST, WANTS_CARRYING, SEARCHING = "lost", "wants carrying", "finding itself"
+
+_LET_GO_S = 1.5  # For the hand that put the robot down.
+_CALL_EVERY_S = 15.0
+
+
+class Walker:
+    """`placings` counts the times that it was put on the start, and `upsets` all interruptions."""
+
+    def __init__(self, robot: "Any") -> None:
+        self._robot, self._mind = robot, robot.mind
+        settings, notes = robot.settings, robot.mind.notes
+        self.floor = make_floor(settings, robot.motion, notes, self._notify)
+        # A mind from the simulator brings its own name for the start, unless one has been set.
+        brought = notes.record(START_NOTE) if settings.start == BY_NAME["start"].default else None
+        self.start = cell_named(brought) or cell_named(settings.start) or (0, 0)
+        self._start_side = SIDES.index(settings.heading.upper())
+        self.placings = self.upsets = self.rollbacks = 0
+        self.calling = ""  # Why it calls for a hand, if it does.
+        self._light, self._own_mode = "green", None  # type: str, str | None
+        self._checkpoints = {}  # type: dict[int, Checkpoint]  # By the floor's count of moves.
+        self._remedy = None  # type: Callable[[], Any] | None  # To be done before any step.
+        self.put_on_start()
+        robot.each_tick(self._sense)
+        robot.on_order("carried", lambda order: self.put_on_start())
+        robot.outputs.telemetry.append(self.floor.telemetry)
+
+    @property
+    def place(self) -> "str | None":
+        return place_name(self.floor.cell) if self.floor.placed else None
+
+    @property
+    def is_ready(self) -> bool:
+        return self._remedy is None and self.floor.placed
+
+    def _notify(self, text: str) -> None:
+        self._mind.emit("notice", text=text)
+
+    # Moves
+
+    def step(self, side: str, insist: bool) -> "Move":
+        """True only if it is now in the next cell, with nothing gone wrong on the way."""
+        if str(side).upper() not in tuple(SIDES):
+            raise unknown("side", side, SIDES)
+        yield from self.ready()
+        floor = self.floor
+        if floor.moves not in self._checkpoints:
+            self._checkpoints = {
+                moves: kept
+                for moves, kept in self._checkpoints.items()
+                if moves >= floor.doubted_since
+            }
+            self._checkpoints[floor.moves] = self._mind.checkpoint()
+        moved = yield from self.attempt(floor.step(SIDES.index(side.upper()), insist))
+        yield from self.ready()
+        return bool(moved)
+
+    def be_carried(self) -> "Move":
+        self._call_for_a_hand(WANTS_CARRYING)
+        yield from self.ready()
+
+    def ready(self) -> "Move":
+        """Ends once the robot stands in a cell that it knows."""
+        while self._remedy:
+            upsets = self.upsets
+            yield from self.attempt(self._remedy())
+            if self.upsets == upsets:
+                self._remedy = None
+
+    def attempt(self, move: "Move") -> "Move":
+        """One of the floor's moves. Gives None if something upset it; `ready` must follow."""
+        upsets = self.upsets
+        try:
+            return (yield from cut_short(move, lambda: self.upsets != upsets))
+        except Relocated:
+            self._roll_back()
+            self.interrupt()
+        except Lost:
+            self._roll_back()
+            self._call_for_a_hand(LOST)
+        yield STILL
+        return None
+
+    def _set_out(self) -> "Move":
+        yield from self._robot.motion.wait(_LET_GO_S)
+        self.floor.put_on(self.start, self._start_side)
+        yield from self.floor.settle()
+
+    def _call(self) -> "Move":
+        while True:
+            self._robot.sound("help")
+            yield from self._robot.motion.wait(_CALL_EVERY_S)
+
+    # Upsets
+
+    def put_on_start(self) -> None:
+        self.floor.put_on(self.start, self._start_side)
+        self.placings += 1
+        self._checkpoints = {}
+        self._upset(self._set_out)
+
+    def interrupt(self) -> None:
+        """Drop the step under way, or the call for a hand, and go on from the present cell."""
+        self._upset(self.floor.settle)
+
+    def _call_for_a_hand(self, why: str) -> None:
+        self._upset(self._call)
+        self.calling = why
+        self._mind.agent.latest = {}
+        self._robot.show("Put me on the start, then press a button")
+        self._show_state()
+
+    def _upset(self, remedy: "Callable[[], Any]") -> None:
+        self._remedy = remedy
+        self.upsets += 1
+        self._mind.carried()
+        if self.calling:
+            self.calling = ""
+            self._robot.show("")
+            self._show_state()
+
+    def _roll_back(self) -> None:
+        """The robot was not where it thought, so what it learned meanwhile is false."""
+        doubted = [moves for moves in self._checkpoints if moves >= self.floor.doubted_since]
+        if doubted:
+            self._mind.roll_back(self._checkpoints[min(doubted)])
+        self._checkpoints = {}
+        self.floor.after_rollback()
+        self.rollbacks += 1
+
+    def takes_as_answer(self, shown: "list[Tag]") -> bool:
+        """While it calls for a hand, any button says that it has been put on the start."""
+        pressed = [tag for tag in shown if tag.id.startswith("button:")]
+        if pressed and self.calling:
+            self.put_on_start()
+            return True
+        if any(tag.id and tag not in pressed for tag in shown):
+            self._robot.motion.expect_hand()
+        return False
+
+    # Each tick
+
+    def _sense(self) -> None:
+        self.floor.sense(self._robot.reading, self._robot.on_floor)
+        if self.floor.on_start_tag:
+            self.put_on_start()
+        self._show_state()
+
+    def _show_state(self) -> None:
+        """The task's own light and mode are left alone while all is well."""
+        floor, robot = self.floor, self._robot
+        light = "red" if floor.refusing else "green" if floor.placed else "amber"
+        if light != self._light:
+            self._light = light
+            robot.light(light)
+        mode = self.calling or (None if floor.placed else SEARCHING)
+        if mode:
+            self._own_mode, robot.mode = self._own_mode or robot.mode, mode
+        elif self._own_mode:
+            self._own_mode, robot.mode = None, self._own_mode

@@ -1,0 +1,92 @@
+"""An agent that tells onlookers what it does."""
+
+from animat.expectancy import ExpectancyAgent
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+
+class _Soon(ExpectancyAgent):
+    """Calls that the agent is about to get."""
+
+    avoided = {}  # type: dict[str, float]
+
+    @property
+    def actions(self) -> "list[str]":
+        return self.store.actions
+
+    @property
+    def risks(self) -> "Any":
+        return {(k.context.name, self.actions[k.action]): p for k, p in self.store.risks.items()}
+
+    @property
+    def fatigue(self) -> "Any":
+        return dict(zip(self.actions, self.store.fatigue)) if self.store.tired else {}
+
+    def avoid(self, sign: str, cost: float) -> None:
+        raise NotImplementedError
+
+    def set_fatigue(self, levels: "Any") -> None:
+        self.store.set_fatigue([levels.get(action, 1.0) for action in self.actions])
+
+    def act(self, allowed: "Any" = None) -> str:
+        before = self.goals
+        action = super().act()
+        decision = self.decision or {}
+        decision["omega"] = self.settings.cancellation_level
+        lost = [goal for goal in sorted(before) if goal not in self.goals]
+        decision["gave_up"] = [{"goal": goal, "cost": decision["omega"]} for goal in lost]
+        return action
+
+
+class ReportingAgent(_Soon):
+    """An ExpectancyAgent whose decisions and goals become events (docs/telemetry.md)."""
+
+    def report_to(self, emit: "Callable[..., None]", note_costs: "Callable[[], None]") -> None:
+        self._emit, self._note_costs = emit, note_costs
+        self._signs = []  # type: list[str]
+        self.homeward = None  # type: str | None  # This goal is only the way home.
+        self.latest = {}  # type: dict[str, Any]  # The last decision, until its goal ends.
+
+    def sense(self, elements: "Any") -> "list[str]":
+        signs = [elements] if isinstance(elements, str) else list(elements)
+        reached = super().sense(signs)
+        self._signs = sorted(signs)
+        for goal in reached:
+            self._report_goal(goal, "reached")
+        return reached
+
+    def act(self, *allowed: "Any", **keywords: "Any") -> str:
+        action = super().act(*allowed, **keywords)
+        self.latest = decision = self.decision or {}
+        self._emit("decision", signs=self._signs, **decision)
+        self._note_costs()
+        for lost in decision.get("gave_up", ()):
+            cost, limit = lost["cost"], decision["omega"]
+            self._report_goal(lost["goal"], "cancelled", why="gave up", cost=cost, limit=limit)
+        return action
+
+    def set_goal(self, sign: "Any", priority: float = 1.0) -> None:
+        before = self.goals
+        super().set_goal(sign, priority)
+        after = self.goals
+        for goal in after:
+            if goal not in before:
+                self._report_goal(goal, "set")
+        for goal in before:
+            if goal not in after:
+                self._report_goal(goal, "cancelled", why="changed")
+
+    def pursuit(self) -> "dict[str, Any]":
+        """The last decision, if it was made for the present top goal, or for none when none is."""
+        return self.latest if self.latest.get("goal") == self.top_goal else {}
+
+    def _report_goal(self, goal: str, what: str, **fields: "Any") -> None:
+        self._emit("home" if goal == self.homeward else "goal", goal=goal, what=what, **fields)
+        if what != "set":
+            if goal == self.homeward:
+                self.homeward = None
+            if goal == self.latest.get("goal"):
+                self.latest = {}

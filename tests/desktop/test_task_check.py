@@ -1,0 +1,78 @@
+"""What the brick could not run is found on the desktop."""
+
+import subprocess
+
+import pytest
+
+from animat.errors import AnimatError
+from animat_desktop.task_check import check_task
+from support.programs import need
+
+MAIN = "async def main(robot):\n    await robot.wait(1)\n"
+
+TOO_NEW = {
+    'x = f"{1}"': ".format(",
+    "x: int = 1": "Write x = 1",
+    "x = (y := 1)": "line of its own",
+    "x = 1_000": "Write 1000",
+    "match 1:\n    case 1: pass": "if and elif",
+    "import dataclasses": "3.7",
+    "import random; random.choices([1])": "random.choices",
+    "from math import dist": "3.8",
+    "def f(x: list[int]): pass": "3.9",
+    "def f(x, /): pass": "3.8",
+    "def f(*x,): pass": "comma",
+    "def f(a, *, x=1,): pass": "comma",
+    "async def f(): return [await x for x in ()]": "for loop",
+    "async def f(): yield 1": "yield in",
+    "'ab'.removeprefix('a')": "3.9",
+    "import numpy": "no numpy",
+}
+
+
+@pytest.mark.parametrize(("line", "cure"), TOO_NEW.items())
+def test_what_the_bricks_python_refuses_is_refused_with_its_line_and_cure(tmp_path, line, cure):
+    path = tmp_path / "mine.py"
+    path.write_text(MAIN + line + "\n")
+    with pytest.raises(AnimatError, match=r"mine\.py, line 3: The brick") as refusal:
+        check_task(path)
+    assert cure in str(refusal.value)
+    assert subprocess.run([need("python3.5"), "-S", path], capture_output=True).returncode
+
+
+@pytest.mark.parametrize(
+    ("line", "cure"),
+    [
+        ("robot.turn(90)", "without await"),
+        ("moved = robot.step('N')", "without await"),
+        ("main(robot)", "without await"),
+        ("time.sleep(1)", "robot.wait"),
+        ("import asyncio", "robot.wait"),
+        ("input()", "robot.buttons"),
+        ("if True", "SyntaxError"),
+    ],
+)
+def test_a_habit_from_other_programs_is_refused(tmp_path, line, cure):
+    (tmp_path / "mine.py").write_text(f"{MAIN}    {line}\n")
+    with pytest.raises(AnimatError, match=rf"mine\.py, line 3: .*{cure}"):
+        check_task(tmp_path / "mine.py")
+
+
+def test_a_sound_file_passes_however_it_was_saved(tmp_path):
+    source = (
+        "import math, random\n"
+        f"{MAIN}"
+        "    moves = [robot.drive(1), robot.turn(math.pi)]  # Café\n"
+        "    first = robot.wait(1)\n"
+        "    await first\n"
+        "    await random.choice(moves)\n"
+        '    print("f{}".format(1), *moves, sep="",)\n'
+    )
+    path = tmp_path / "My task.PY"
+    path.write_bytes(source.replace("\n", "\r\n").encode("utf-8-sig"))
+    assert check_task(path) == source.encode()
+    assert subprocess.run([need("python3.5"), "-S", path]).returncode == 0
+    for encoding in ("utf-16", "cp1252"):
+        path.write_bytes(source.encode(encoding))
+        with pytest.raises(AnimatError, match="UTF-8"):
+            check_task(path)

@@ -1,0 +1,228 @@
+"""A student's task file, through the controller."""
+
+import json
+from math import degrees, dist
+from textwrap import dedent
+
+import pytest
+
+from animat.errors import AnimatError
+from animat.mind import Mind
+from animat_desktop.maze import Maze
+from animat_desktop.sim.person import open_floor
+from animat_desktop.sim.simulation import Simulation
+from animat_desktop.sim.world import Kit
+from animat_robot.body import Reading
+from animat_robot.controller import Controller
+from animat_robot.settings import Settings
+from animat_robot.tasks import task_file
+from support.rover import answer, chance, events
+
+WALLS = """
+    async def main(robot):
+        agent = robot.agent(["go", "turn"])
+        while True:
+            near = robot.range_mm is not None and robot.range_mm < 280
+            agent.sense(["near" if near else "clear"])
+            if agent.act() == "go" and not near:
+                await robot.drive(100)
+            else:
+                await robot.turn(90)
+            await robot.wait(0.3)
+            robot.plot("near", near)
+"""
+
+
+@pytest.fixture
+def task(tmp_path):
+    def simulate(source, maze=None, records=None, kit=None, noise=0, **settings):
+        path = tmp_path / "mine.py"
+        path.write_text(dedent(source).lstrip("\n"), "utf-8")
+        chosen = Settings(task=str(path), **settings)
+        return Simulation(maze or open_floor(3), chosen, 1, noise, kit, records)
+
+    return simulate
+
+
+def main(*lines):
+    return "async def main(robot):\n" + "".join(f"    {line}\n" for line in lines)
+
+
+def plots(simulation):
+    assert simulation.run(120, lambda: simulation.telemetry()["mode"] in ("finished", "failed"))
+    assert simulation.telemetry()["fault"] is None
+    return {k[5:]: v for k, v in simulation.telemetry().items() if k.startswith("plot.")}
+
+
+def test_its_agent_is_reported_saved_and_rebuilt_from_the_records_alone(task):
+    simulation = task(WALLS)
+    simulation.run(90)
+    decision = events(simulation, "decision")[-1]
+    assert decision["action"] in ("go", "turn") and decision["signs"] in (["near"], ["clear"])
+    assert simulation.telemetry()["plot.near"] in (0, 1) and "place" not in simulation.telemetry()
+    links = simulation.controller.mind.agent.links()
+    records = json.loads(json.dumps(simulation.records()))
+    assert len(links) >= 4 and Mind(records=records).agent.links() == links
+    again = task(WALLS, records=records)
+    again.tick()
+    assert again.controller.mind.agent.links() == links
+
+
+def test_the_same_seed_gives_the_same_run(task):
+    runs = [task(WALLS, noise=1) for _ in range(2)]
+    for simulation in runs:
+        simulation.run(40)
+    assert runs[0].events == runs[1].events and runs[0].world.pose == runs[1].world.pose
+
+
+def test_it_leaves_what_another_task_has_learned_as_it_was(task):
+    forager = Simulation(Maze.load("classroom"), Settings(task="forage"), 1)
+    forager.run(60)
+    learned = forager.controller.mind.agent.links()
+    simulation = task(WALLS, records=forager.records())
+    simulation.run(30)
+    own = simulation.controller.mind.agent.links()
+    assert answer(simulation, "task", name="forage")["ok"]
+    assert simulation.controller.mind.agent.links() == learned != []
+    later = task(WALLS, records=simulation.records())
+    later.tick()
+    assert later.controller.mind.agent.links() == own
+
+
+def test_moves_go_as_far_as_they_say_and_the_task_then_finishes(task):
+    simulation = task(main("await robot.drive(200)", "await robot.turn(-90)"))
+    before = simulation.world.pose
+    plots(simulation)
+    after = simulation.world.pose
+    assert dist(before[:2], after[:2]) == pytest.approx(200, abs=10)
+    assert (degrees(after.heading - before.heading) + 180) % 360 == pytest.approx(90, abs=5)
+    assert simulation.telemetry()["state"] == "paused"
+    assert answer(simulation, "start")["ok"] and simulation.telemetry()["state"] == "running"
+
+
+def test_a_move_can_end_on_a_sensor(task):
+    lines = ['robot.plot("there", await robot.drive(900, until=lambda: robot.range_mm < 150))']
+    seen = plots(task(main(*lines, 'robot.plot("range", await robot.listen())')))
+    assert seen == {"there": 0, "range": pytest.approx(120, abs=30)}
+
+
+def test_a_pause_does_not_count_towards_a_wait(task):
+    simulation = task(main("await robot.wait(2)", 'robot.plot("t", robot.t)'))
+    simulation.run(1)
+    answer(simulation, "pause")
+    simulation.run(5)
+    answer(simulation, "start")
+    assert plots(simulation) == {"t": pytest.approx(2)}
+    assert simulation.world.t == pytest.approx(7.2, abs=0.15)
+
+
+def test_what_happened_during_an_await_can_be_read_after_it(task):
+    source = main("await robot.wait(5)", "robot.show((robot.cues, robot.buttons, robot.rewarded))")
+    simulation = task(source + "    await robot.wait()")
+    simulation.world.show("tag:0A")
+    simulation.run(2)
+    simulation.world.press("enter")
+    simulation.run(4)
+    assert "(['0A'], ['enter'], True)" in simulation.body.command.screen
+    assert chance(simulation, "0A", "food") > 0.2
+
+
+def test_the_third_motor_turns_and_stops_with_a_pause(task):
+    simulation = task(
+        main("await robot.arm(-720)", 'robot.plot("arm", robot.arm_deg)'), kit=Kit(arm=True)
+    )
+    simulation.run(1)
+    assert simulation.body.command.arm_dps < 0
+    answer(simulation, "stop")
+    assert simulation.body.command.arm_dps == 0
+    answer(simulation, "start")
+    assert plots(simulation) == {"arm": pytest.approx(-720, abs=15)}
+
+
+@pytest.mark.parametrize("floor", ["walls"])
+def test_it_steps_from_cell_to_cell_on_whichever_floor_is_set(task, floor):
+    steps = [f'robot.plot("{n}", await robot.step("{side}"))' for n, side in enumerate("ENS")]
+    source = main(*steps, 'robot.plot("there", robot.place == "r1c1")')
+    simulation = task(source, Maze.parse("S.\n#."), floor=floor)
+    assert plots(simulation) == {"0": 1, "1": 0, "2": 1, "there": 1}
+    assert simulation.world.cell == (1, 1)
+
+
+def test_a_sensor_becomes_a_cue_by_one_line_and_touch_by_one_setting(task):
+    source = main('robot.add_cue("late", lambda: robot.t > 1)', "await robot.wheels(99, 99, 9)")
+    simulation = task(source, kit=Kit(touch=True), touch_is="cue")
+    plots(simulation)
+    assert [event["cue"] for event in events(simulation, "cue")][:2] == ["late", "touch"]
+
+
+MISTAKES = [
+    (main("await robot.wheels(99, 99, 1)", "x = 1 / 0"), 3, "ZeroDivisionError"),
+    (main("await robot.wheels(99, 99, 1)", "while True:", "    pass"), 3, "no await"),
+    (main("while True:", "    try: [0 for _ in 'ab']", "    except: pass"), 2, "no await"),
+    ("def spin():\n    while 1: pass\n" + main("spin()"), 2, "no await"),
+    ("while True: pass\n" + main("pass"), 1, "no await"),
+    (main("while True:", "    robot.drive(100)", "    await robot.wait(1)"), 3, "without await"),
+    (main("if robot.drive(100):", "    pass"), 2, "without await"),
+    (main("async def dance(): pass", "dance()"), 3, "without await"),
+    (main("await robot.drvie(100)"), 2, "Did you mean 'drive'?"),
+    (main("await robot.drive('far')"), 2, "must be a number"),
+    (main("await robot.wait(until=robot.touched)"), 2, "lambda"),
+    (main("await robot.arm(90)"), 2, "no third motor"),
+    (main("robot.light('blue')"), 2, "Unknown light"),
+    (main("robot.plot('x', 'y')"), 2, "must be a number"),
+    (main("import asyncio", "await asyncio.sleep(0)"), 3, "robot's own actions"),
+    (main("robot.each_tick(lambda: [][0])", "await robot.wait()"), 2, "IndexError"),
+    (main("x = (", "pass"), 2, "SyntaxError"),
+    ("def main(robot): pass", None, "async def main(robot)"),
+]
+
+
+@pytest.mark.parametrize(("source", "line", "words"), MISTAKES)
+def test_a_mistake_stops_the_wheels_and_shows_its_line(task, monkeypatch, source, line, words):
+    monkeypatch.setattr(task_file, "MOST_S_A_TICK", 0.02 if "no await" in words else 2)
+    simulation = task(source)
+    assert simulation.run(5, lambda: simulation.telemetry()["state"] == "halted")
+    (fault,) = events(simulation, "fault")
+    assert (fault["file"], fault["line"]) == ("mine.py", line) and words in fault["text"]
+    command = simulation.body.command
+    assert command.left_dps == command.right_dps == 0 and fault["text"] in command.screen
+    assert simulation.telemetry()["fault"] == fault["text"]
+
+
+def test_a_mended_file_goes_on_with_what_was_learned_before_the_mistake(task, tmp_path):
+    simulation = task(WALLS + "            assert robot.t < 30\n")
+    simulation.run(40)
+    links = simulation.controller.mind.agent.links()
+    assert simulation.telemetry()["state"] == "halted" and links
+    (tmp_path / "mine.py").write_text("async def main(robot:")
+    assert "line 1" in answer(simulation, "task", name="mine.py")["error"]
+    (tmp_path / "mine.py").write_bytes(
+        b"\xef\xbb\xbf" + dedent(WALLS).replace("\n", "\r\n").encode()
+    )
+    assert answer(simulation, "start")["ok"]
+    assert simulation.telemetry()["fault"] is None
+    assert simulation.controller.mind.agent.links() == links
+
+
+def test_the_files_in_the_folder_are_offered_and_no_order_can_name_another(tmp_path):
+    (tmp_path / "tasks").mkdir()
+    (tmp_path / "tasks/dance.py").write_text('"""Dance a little."""\n' + main("pass"))
+    (tmp_path / "other.py").write_text(main("pass"))
+    controller = Controller(Settings(), folder=str(tmp_path / "tasks"))
+    assert controller.status()["titles"]["dance.py"] == "Dance a little"
+    names = [str(tmp_path / "other.py"), "../other.py", ["dance.py"], "dance.py"]
+    orders = [{"do": "task", "name": name, "id": 1} for name in names]
+    orders += [{"do": "set", "name": "task", "value": name, "id": 1} for name in names]
+    controller.step(Reading(0.0, 0, 0, orders=orders))
+    taken = [event["ok"] for event in controller.take_events() if event["kind"] == "ack"]
+    assert taken == [False, False, False, True] * 2
+
+
+def test_a_file_that_has_gone_leaves_the_other_tasks_in_reach():
+    controller = Controller(Settings(task="gone.py"))
+    controller.step(Reading(0.0, 0, 0))
+    assert "gone.py: It cannot be read" in controller.telemetry()["fault"]
+    controller.step(Reading(0.1, 0, 0, orders=[{"do": "task", "name": "train"}]))
+    assert controller.telemetry()["state"] == "running"
+    with pytest.raises(AnimatError, match="forage"):
+        Settings(task="forrage")
