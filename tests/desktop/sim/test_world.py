@@ -242,7 +242,7 @@ def test_a_reader_faces_the_floor_or_the_hand_but_not_both():
     floor.show("colour:red")
     floor.advance(floor.show("tag:0A0B0C0D") + 0.1)
     assert (floor.in_field("tag"), floor.in_field("colour")) == (["tag:0A0B0C0D"], [FOOD_CARD])
-    floor.task = "condition"
+    floor.on_floor = False
     assert floor.in_field("colour") == ["colour:red"]
 
 
