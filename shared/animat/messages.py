@@ -12,11 +12,17 @@ if TYPE_CHECKING:
 STATUS, TELEMETRY, EVENTS, DELTA, WORLD = "status", "telemetry", "events", "delta", "world"
 FROM_ROBOT = (STATUS, TELEMETRY, EVENTS, DELTA, WORLD)
 COMMAND = "command"
+KINDS = (*FROM_ROBOT, COMMAND)
 
 #: The order that asks a robot to send its status and every record again.
 SNAPSHOT = "snapshot"
+STOP = "stop"
+
+#: A login that is good for one robot's topics only is this, and then its name.
+ROBOT_USER = "robot/"
 
 MAX_BYTES = 256 * 1024
+_MAX_BYTES_OF = {TELEMETRY: 16 * 1024, STATUS: 32 * 1024, EVENTS: 64 * 1024}
 MAX_NAME = 64
 MAX_FIELDS = 100
 _MAX_DEPTH = 10
@@ -46,6 +52,16 @@ def split_topic(text: str) -> "tuple[str, str]":
     if len(levels) != 3 or levels[0] != "animat" or not 0 < len(unquote(levels[1])) <= MAX_NAME:
         raise AnimatError("{!r} is not a robot's topic.".format(text[:80]))
     return unquote(levels[1]), levels[2]
+
+
+def robot_of(user: str) -> str:
+    """The name of the robot that a login is for, or "" if it is not a robot's own."""
+    return user[len(ROBOT_USER) :] if user.startswith(ROBOT_USER) else ""
+
+
+def serial_of(boot: str) -> str:
+    """The part of a run's id that says which robot it is. It is the same in all of its runs."""
+    return boot.partition("-")[0]
 
 
 def is_number(value: object) -> bool:
@@ -101,8 +117,9 @@ def _is_well_formed(kind: str, message: "dict[str, Any]") -> bool:
 
 def decode(kind: str, payload: bytes) -> "dict[str, Any]":
     """A message of this kind, with the fields that its readers rely on."""
-    if len(payload) > MAX_BYTES:
-        raise AnimatError("A {} message may have at most {} bytes.".format(kind, MAX_BYTES))
+    limit = _MAX_BYTES_OF.get(kind, MAX_BYTES)
+    if len(payload) > limit:
+        raise AnimatError("A {} message may have at most {} bytes.".format(kind, limit))
     try:
         message = json.loads(payload.decode("utf-8"))
     except (ValueError, RecursionError):

@@ -54,13 +54,21 @@ class LinkedRobot(Simulation):
     """With no address, what it publishes is kept in `link.connection.published`."""
 
     def __init__(
-        self, address=None, name="rover", task="forage", seed=1, records=None, maze=None, **settings
+        self,
+        address=None,
+        name="rover",
+        task="forage",
+        seed=1,
+        records=None,
+        maze=None,
+        serial=None,
+        **settings,
     ):
         settings = Settings(name=name, task=task, **settings)
         maze = maze or (Maze.load("classroom") if task == "forage" else Maze.parse(OPEN_FLOOR))
         super().__init__(maze, settings, seed, records=records)
         self.mind = self.controller.mind
-        self.link = Link(self.controller, Connection(address) if address else Tap())
+        self.link = Link(self.controller, Connection(address) if address else Tap(), serial=serial)
         self.loop.observers.append(self.link)
 
     def __enter__(self):

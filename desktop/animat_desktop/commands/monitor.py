@@ -1,7 +1,7 @@
 """Show real robots in the dashboard, and record all that they send.
 
-An MQTT broker starts inside this command, unless --broker names another. It takes only clients
-with its password, which `animat deploy` gives to each robot.
+An MQTT broker starts inside this command, unless --broker names another. It lets in only you, and
+the bricks that `animat deploy` has given a login.
 
 examples:
   animat monitor
@@ -11,6 +11,8 @@ examples:
 
 import argparse
 import asyncio
+import time
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -18,6 +20,8 @@ from animat_desktop.home import home
 from animat_desktop.monitor import address
 from animat_desktop.monitor.options import add_page_options, announce
 from animat_desktop.monitor.running import run_until_interrupted
+
+RESTART_S = 300
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -60,15 +64,19 @@ async def _monitor(args: argparse.Namespace) -> None:
     broker = address.chosen_broker(args.broker, args.ca_file)
     login = None if broker else address.broker_login()
     record = args.record or (None if args.no_record else _dated_path())
+    # This file names the last recording made of the robots on that port.
+    pointer = home() / f"last-recording-{broker.port if broker else args.broker_port}"
+    embedded = args.broker_host, args.broker_port, login
     monitor = None
     try:
         async with monitoring(
-            args.port, broker, record, args.host, args.broker_host, args.broker_port, login
+            args.port, broker, record, args.host, *embedded, _just_recorded(pointer)
         ) as monitor:
             if login:
                 where = home() / address.PASSWORD_FILE
                 print(f"Broker: port {monitor.broker.port}, user {login[0]}, password in {where}")
             if record:
+                pointer.write_text(str(record.resolve()), "utf-8")
                 print(f"Recording: {record}")
             announce(monitor.url, monitor.view_url, not args.no_browser)
             await keep_tunnels(
@@ -80,6 +88,15 @@ async def _monitor(args: argparse.Namespace) -> None:
             print(monitor.fleet.recorder.problem)
         elif monitor and record and not args.record and monitor.fleet.recorder.empty:
             record.unlink(missing_ok=True)
+
+
+def _just_recorded(pointer: Path) -> Path | None:
+    """The last monitor's recording, if it ended so lately that this start is a restart."""
+    with suppress(OSError, ValueError):
+        path = Path(pointer.read_text("utf-8"))
+        if time.time() - path.stat().st_mtime < RESTART_S:
+            return path
+    return None
 
 
 def _dated_path() -> Path:

@@ -1,5 +1,7 @@
 """The copy-and-run folder: a launcher, robot.ini, our two packages and paho."""
 
+import hashlib
+import itertools
 import zipfile
 from pathlib import Path
 
@@ -13,7 +15,7 @@ ON_BRICK = Path(__file__).parent / "on_brick"
 PAHO = Path(__file__).parent / "paho.zip"
 LAUNCHER = "main.py"
 
-_MANIFEST = ".bundle"  # Lists the files that are ours to replace.
+_MANIFEST = ".bundle"  # Lists the files that are ours to replace, each with its checksum.
 
 
 def program_files() -> dict[str, bytes]:
@@ -30,28 +32,44 @@ def program_files() -> dict[str, bytes]:
     return files
 
 
-def write_bundle(folder: Path) -> None:
-    """Write or refresh a bundle. Settings, memory and any other files there are left alone."""
+def write_bundle(folder: Path) -> list[Path]:
+    """Write or refresh a bundle. Settings, memory and any other files there are left alone.
+
+    A file of the program that someone has edited is set aside. Gives where each one now is.
+    """
     files = program_files()
-    manifest = folder / _MANIFEST
-    ours = set(manifest.read_text("utf-8").splitlines()) if manifest.exists() else set()
+    ours = _read_manifest(folder)
     for name in files:
         if name not in ours and (folder / name).exists():
             raise AnimatError(f"{folder / name} is not from a bundle. Choose another folder.")
     folder.mkdir(parents=True, exist_ok=True)
-    _list(manifest, ours | set(files))  # First, so that a run cut short can be run again.
+    packages = {name.partition("/")[0] for name in files}
+    found = [folder / LAUNCHER, *(p for each in packages for p in (folder / each).rglob("*"))]
+    present = {path.relative_to(folder).as_posix(): path for path in found if path.is_file()}
+    kept = [
+        _set_aside(folder, name)
+        for name in sorted(ours.keys() & present.keys())
+        if (contents := present[name].read_bytes()) != files.get(name)
+        and _checksum(contents) != ours[name]
+    ]
+    _write_manifest(folder, dict.fromkeys(files, "") | ours)  # So that a cut run can be run again.
     for name, contents in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(contents)
     (folder / LAUNCHER).chmod(0o755)
-    for package in {name.partition("/")[0] for name in files}:
-        for path in (folder / package).rglob("*.py"):
-            name = path.relative_to(folder).as_posix()
-            if name in ours and name not in files:
-                path.unlink()
-    _list(manifest, set(files))
+    for name in (ours.keys() & present.keys()) - files.keys():
+        present[name].unlink(missing_ok=True)
+    _write_manifest(folder, {name: _checksum(contents) for name, contents in files.items()})
     if not (folder / SETTINGS_FILE).exists():
         (folder / SETTINGS_FILE).write_bytes(ini.template())
+    return kept
+
+
+def _set_aside(folder: Path, name: str) -> Path:
+    places = (folder / f"edited-{number}" / name for number in itertools.count(1))
+    place = next(place for place in places if not place.exists())
+    place.parent.mkdir(parents=True, exist_ok=True)
+    return (folder / name).rename(place)
 
 
 def _source(path: Path) -> bytes:
@@ -59,5 +77,17 @@ def _source(path: Path) -> bytes:
     return path.read_text("utf-8").encode()
 
 
-def _list(manifest: Path, names: set[str]) -> None:
-    write_whole(str(manifest), "\n".join(sorted(names)).encode())
+def _checksum(contents: bytes) -> str:
+    return hashlib.sha256(contents).hexdigest()[:16]
+
+
+def _read_manifest(folder: Path) -> dict[str, str]:
+    """0.2.0 listed no checksums, so any file of its bundles may have been edited."""
+    path = folder / _MANIFEST
+    lines = path.read_text("utf-8").splitlines() if path.exists() else []
+    return {name: checksum for name, _, checksum in (line.partition("\t") for line in lines)}
+
+
+def _write_manifest(folder: Path, checksums: dict[str, str]) -> None:
+    text = "\n".join(f"{name}\t{checksums[name]}" for name in sorted(checksums))
+    write_whole(str(folder / _MANIFEST), text.encode())

@@ -6,7 +6,7 @@ the serial number, so a brick's name belongs to that.
 
 import json
 import zlib
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
 from animat.errors import AnimatError
@@ -32,6 +32,11 @@ class KnownBrick:
     host_key: str  # Its fingerprint.
     key_file: str | None = None
     tunnel: bool = False
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            if not isinstance(getattr(self, field.name), field.type):  # type: ignore[arg-type]
+                raise TypeError(field.name)
 
     @property
     def ssh(self) -> SshAddress:

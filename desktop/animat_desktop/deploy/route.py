@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from animat.errors import AnimatError
+from animat.messages import robot_of
 from animat_desktop.deploy import roster
 from animat_desktop.deploy.brick import Brick
-from animat_desktop.monitor.address import MQTT_PORT, USER, broker_login
+from animat_desktop.monitor.address import MQTT_PORT, USER, broker_login, robot_login
 from animat_desktop.monitor.running import LOOPBACK, listen
 from animat_robot.link import Address
 from animat_robot.settings import Settings
@@ -37,11 +38,12 @@ class Route:
 
     def settings(self, brick: Brick, old: Settings) -> dict[str, Any]:
         """The [link] settings to change."""
+        login = robot_login(brick.name, brick.serial, broker_login()[1])
         if self == Route() and old.broker and not _set_by_deploy(old):
-            return {}
+            return {"user": login[0], "password": login[1]} if _has_our_login(old) else {}
         tunnel_port = roster.tunnel_port(brick.serial)
         port = self.port or (_set_by_deploy(old) and old.port != tunnel_port and old.port)
-        broker = self.broker or Address(LOOPBACK, port or MQTT_PORT, *broker_login(), False, "")
+        broker = self.broker or Address(LOOPBACK, port or MQTT_PORT, *login, False, "")
         host, port, user, password = broker.host, broker.port, broker.user, broker.password
         if self.uses_tunnel(brick):
             host, port = LOOPBACK, tunnel_port
@@ -50,12 +52,17 @@ class Route:
         return {"broker": host, "port": port, "user": user, "password": password, "ca_file": ""}
 
 
-def _set_by_deploy(settings: Settings) -> bool:
-    """Whether the link is to some desktop's embedded broker, by a number that may have moved."""
+def _has_our_login(settings: Settings) -> bool:
+    """Whether it logs in to some desktop's embedded broker. 0.2.0 gave out the operator's login."""
     generated = settings.password == broker_login()[1] or re.fullmatch(
         "[0-9a-f]{32}", settings.password
     )
-    return bool(settings.user == USER and generated and re.fullmatch(r"[\d.]+", settings.broker))
+    return bool(generated and (settings.user == USER or robot_of(settings.user)))
+
+
+def _set_by_deploy(settings: Settings) -> bool:
+    """Whether the link is to some desktop's embedded broker, by a number that may have moved."""
+    return _has_our_login(settings) and bool(re.fullmatch(r"[\d.]+", settings.broker))
 
 
 class Reception:
@@ -70,9 +77,9 @@ class Reception:
         broker, tunnel = self._route.broker, self._route.uses_tunnel(brick)
         if broker and tunnel:
             await brick.open_tunnel(broker.host, broker.port)
-        elif link and tunnel:
+        elif "port" in link and tunnel:
             await brick.open_tunnel(LOOPBACK, await self._serve(LOOPBACK, 0))
-        elif link and not broker:
+        elif "port" in link and not broker:
             await self._serve(LOOPBACK if link["broker"] == LOOPBACK else "0.0.0.0", link["port"])
 
     async def _serve(self, host: str, port: int) -> int:

@@ -1,10 +1,12 @@
-"""Brokers' addresses, and the embedded broker's login."""
+"""Brokers' addresses, and the embedded broker's logins."""
 
+import hmac
 import os
 import secrets
 from urllib.parse import unquote, urlsplit
 
 from animat.errors import AnimatError
+from animat.messages import ROBOT_USER
 from animat_desktop.home import home
 from animat_robot.link import Address
 
@@ -15,7 +17,7 @@ PASSWORD_FILE = "broker-password"
 
 
 def broker_login() -> tuple[str, str]:
-    """The embedded broker's user and password, made on first use and kept for this user alone."""
+    """The operator's user and password, made on first use and kept for this user alone."""
     path = home() / PASSWORD_FILE
     with open(path, "a+", encoding="utf-8", opener=lambda p, f: os.open(p, f, 0o600)) as file:
         file.seek(0)
@@ -24,6 +26,16 @@ def broker_login() -> tuple[str, str]:
             file.flush()
         file.seek(0)
         return USER, file.read().split()[0]  # If two commands raced, both take the first.
+
+
+def derived_secret(password: str, purpose: str) -> str:
+    """A secret that needs no storing, and tells nothing of the password that it is made from."""
+    return hmac.new(password.encode(), purpose.encode(), "sha256").hexdigest()[:32]
+
+
+def robot_login(name: str, serial: str, operator_password: str) -> tuple[str, str]:
+    """A brick's own user and password, which are good for the topics of this name only."""
+    return ROBOT_USER + name, derived_secret(operator_password, f"brick {serial}")
 
 
 def chosen_broker(url: str | None, ca_file: str = "") -> Address | None:

@@ -10,17 +10,64 @@ from contextlib import asynccontextmanager, suppress
 
 from amqtt.adapters import ReaderAdapter, StreamWriterAdapter
 from amqtt.broker import Broker
+from amqtt.contexts import Action
 from amqtt.mqtt.connack import NOT_AUTHORIZED, ConnackPacket
 from amqtt.mqtt.connect import ConnectPacket
 from amqtt.mqtt.packet import CONNECT
+from amqtt.session import Session
 
-from animat.messages import MAX_BYTES
+from animat import messages
+from animat_desktop.deploy import roster
+from animat_desktop.monitor.address import robot_login
 
 MAX_CLIENTS = 500
-MAX_PACKET_BYTES = 4 * MAX_BYTES
+MAX_PACKET_BYTES = 4 * messages.MAX_BYTES
+MAX_RETAINED_BYTES, MAX_RETAINED = 4 << 20, 2000
 _LOGIN_S = 10.0
 _STALL_BYTES, _STALL_S = 32 * 1024, 2.0
 _WATCH_EVERY_S = 0.25
+
+
+def _may_use(user: str | None, topic: str) -> bool:
+    """A robot's login is good for its own topics only."""
+    name = messages.robot_of(user or "")
+    return not name or any(topic == messages.topic(name, kind) for kind in messages.KINDS)
+
+
+def _is_let_in(greeting: ConnectPacket, login: tuple[str, str]) -> bool:
+    if name := messages.robot_of(greeting.username or ""):
+        brick = roster.named(name)
+        # With an id of its own choice it could take over another client's connection.
+        own = not greeting.will_flag or _may_use(greeting.username, greeting.will_topic)
+        if not (brick and own and greeting.client_id_is_random):
+            return False
+        login = robot_login(brick.name, brick.serial, login[1])
+    given = f"{greeting.username}\0{greeting.password}"
+    return hmac.compare_digest(given.encode(), "\0".join(login).encode())
+
+
+class _Broker(Broker):  # type: ignore[misc]
+    async def _topic_filtering(self, session: Session, topic: str, action: Action) -> bool:
+        return action == Action.RECEIVE or _may_use(session.username, topic)
+
+    async def _publish_retained_messages_for_subscription(
+        self, subscription: tuple[str, int], session: Session
+    ) -> None:
+        """amqtt would give a new client what is retained for every other client's filters."""
+        if any(each is session for each, _ in self._subscriptions.get(subscription[0], ())):
+            await super()._publish_retained_messages_for_subscription(subscription, session)
+
+    async def retain_message(
+        self, _: Session | None, topic: str, data: bytes, qos: int | None = None
+    ) -> None:
+        """The oldest make room for the newest."""
+        held = self._retained_messages
+        held.pop(topic, None)
+        await super().retain_message(None, topic, data, qos)
+        size = sum(len(message.topic) + len(message.data) for message in held.values())
+        while size > MAX_RETAINED_BYTES or len(held) > MAX_RETAINED:
+            oldest = held.pop(next(iter(held)))
+            size -= len(oldest.topic) + len(oldest.data)
 
 
 class _Client(ReaderAdapter):  # type: ignore[misc]
@@ -37,8 +84,7 @@ class _Client(ReaderAdapter):  # type: ignore[misc]
     async def log_in(self, login: tuple[str, str] | None) -> bool:
         """amqtt would drop a live client of the same id before it checked the password."""
         greeting = await ConnectPacket.from_stream(self)
-        given = f"{greeting.username}\0{greeting.password}"
-        if login and not hmac.compare_digest(given.encode(), "\0".join(login).encode()):
+        if login and not _is_let_in(greeting, login):
             self.writer.write(ConnackPacket.build(0, NOT_AUTHORIZED).to_bytes())
             self.writer.close()
             return False
@@ -75,10 +121,10 @@ class _Client(ReaderAdapter):  # type: ignore[misc]
 async def embedded_broker(
     listener: socket.socket, login: tuple[str, str] | None
 ) -> AsyncIterator[None]:
-    """Serve MQTT on a listening socket, to those who give `login`, or with None to anyone."""
+    """Serve MQTT to the operator, who has `login`, and to known bricks; with None, to anyone."""
     for noisy in ("amqtt", "transitions"):  # They log a traceback for every lost client.
         logging.getLogger(noisy).setLevel(logging.CRITICAL)
-    broker = Broker(
+    broker = _Broker(
         {
             "listeners": {"default": {"type": "external"}},
             "plugins": {"amqtt.plugins.authentication.AnonymousAuthPlugin": {}},

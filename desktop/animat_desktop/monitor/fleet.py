@@ -1,51 +1,42 @@
 """Every robot that is heard from: mirrored, recorded, and given orders."""
 
 import asyncio
-import secrets
 import time
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Callable, Container, Iterable
+from contextlib import suppress
+from itertools import count
 
 from animat import messages
 from animat.errors import AnimatError
-from animat.messages import COMMAND, EVENTS, STATUS, TELEMETRY, WORLD
+from animat.messages import COMMAND, EVENTS, STATUS, STOP, TELEMETRY, WORLD
 from animat_desktop.monitor.mirror import Json, Mirror
 from animat_desktop.monitor.recording.recorder import Recorder
+from animat_desktop.monitor.recording.recording import Recording
+from animat_desktop.monitor.robot import SILENT_S, Order, Robot
 from animat_robot.link import Connection
 
 MAX_RUNS = 250
-SILENT_S = 3.0
+MAX_RUN_BYTES, MAX_FLEET_BYTES = 8 << 20, 64 << 20
 ACK_S = 5
-_ASK_AGAIN_S = 2.0
-
-
-@dataclass(eq=False)
-class Robot:
-    """One run of a robot. It has an `id`, and is listed, from its first telemetry."""
-
-    mirror: Mirror
-    id: str | None = None
-    heard: float = float("-inf")
-    asked: float = float("-inf")
-
-    @property
-    def age_s(self) -> float:
-        return time.monotonic() - self.heard
-
-    @property
-    def gone(self) -> bool:
-        return (self.mirror.status or {}).get("online") is False
+_MAX_EARLY_BYTES = 2 << 20
+_ASK_AGAIN_S, _STOP_AGAIN_S = 2.0, 0.5
+_ENDED = "Its program had ended."
 
 
 class Fleet:
     def __init__(self, connection: Connection, recorder: Recorder) -> None:
         self.connection = connection
         self.recorder = recorder
+        self.started = time.time()
+        #: Every run by its id, from its first telemetry.
         self.listed: dict[str, Robot] = {}
         #: Each is called with the robot, the kind and the message, for all but repeats.
         self.listeners: set[Callable[[Robot, str, Json], None]] = set()
         self._runs: dict[tuple[str, str], Robot] = {}
-        self._acks: dict[tuple[str, str], asyncio.Future[Json]] = {}
+        # What came before a run's first telemetry. Most is retained from runs that are long over.
+        self._early: deque[tuple[tuple[str, str], str, bytes]] = deque(maxlen=4 * MAX_RUNS)
+        self._all_stopped_at = float("-inf")
         self._malformed = 0
 
     @property
@@ -71,83 +62,164 @@ class Fleet:
 
     def _hear(self, name: str, kind: str, payload: bytes) -> None:
         message = messages.decode(kind, payload)
-        robot = self._runs.get((name, message["boot"])) or self._admit(name, message["boot"])
+        run = name, message["boot"]
+        if run not in self._runs:
+            if kind != TELEMETRY:
+                self._early.append((run, kind, payload))
+                while sum(len(held) for _, _, held in self._early) > _MAX_EARLY_BYTES:
+                    self._early.popleft()
+                return
+            self._admit(run, message["t"])
+        robot = self._runs[run]
+        self._follow_orders(robot, kind, message)
+        sizes = robot.sizes_in(kind, message, payload)
+        self._make_room(robot, robot.growth(sizes))
         if not robot.mirror.apply(kind, message):
             return
+        robot.grow(sizes)
         self.recorder.add(robot.mirror, kind, message, payload, time.time_ns())
         if kind == TELEMETRY:
-            self._note_heartbeat(robot)
-        elif kind == EVENTS:
-            for event in message["events"]:
-                ack = self._acks.get((robot.mirror.boot, str(event.get("id"))))
-                if ack and not ack.done():
-                    ack.set_result(event)
+            robot.heard = time.monotonic()
+            self._ask_for_what_is_lacking(robot)
         for listener in self.listeners:
             listener(robot, kind, message)
 
-    def _admit(self, name: str, boot: str) -> Robot:
-        if len(self._runs) >= MAX_RUNS:
-            key, quietest = min(self._runs.items(), key=lambda item: item[1].heard)
-            if quietest.age_s < SILENT_S:
-                raise AnimatError(f"No more than {MAX_RUNS} robots can be followed at once.")
-            del self._runs[key]
-            self.listed.pop(quietest.id or "", None)
-        robot = self._runs[name, boot] = Robot(Mirror(name, boot))
-        return robot
-
-    def _note_heartbeat(self, robot: Robot) -> None:
-        mirror, now = robot.mirror, time.monotonic()
-        if robot.id is None:
-            self._list(robot)
-        robot.heard = now
+    def _ask_for_what_is_lacking(self, robot: Robot) -> None:
+        mirror = robot.mirror
         lacking = not mirror.following or "settings" not in (mirror.status or {})
         # A robot that has sent no delta yet is about to send a snapshot unasked.
-        if lacking and (mirror.telemetry or {}).get("delta") and now - robot.asked > _ASK_AGAIN_S:
-            robot.asked = now
-            _, topic, payload = self._command(robot, {"do": messages.SNAPSHOT})
-            self.connection.publish(topic, payload)
+        due = (mirror.telemetry or {}).get("delta") and robot.heard - robot.asked > _ASK_AGAIN_S
+        if lacking and due:
+            robot.asked = robot.heard
+            self._send(robot, Order({"do": messages.SNAPSHOT}))
+
+    # Listing
+
+    def recall(self, recording: Recording, age_s: float) -> None:
+        """List the runs in the last monitor's recording, as their robots may be driving still."""
+        for track in list(recording.tracks.values())[-MAX_RUNS // 2 :]:
+            mirror = recording.last_mirror(track)
+            if mirror and mirror.telemetry:
+                heard = time.monotonic() - max(age_s, SILENT_S)
+                self._list(Robot(mirror, heard=heard, t=mirror.t, recording=recording))
+
+    def _admit(self, run: tuple[str, str], t: float) -> None:
+        robot = Robot(Mirror(*run), t=t)
+        self._make_room(robot, 0)
+        self._runs[run] = robot
+        self._list(robot)
+        if robot.began_before(self._all_stopped_at):
+            self.stop(robot)
+        for early in [early for early in self._early if early[0] == run]:
+            with suppress(AnimatError):
+                self._early.remove(early)
+                self._hear(run[0], *early[1:])
 
     def _list(self, robot: Robot) -> None:
-        """A new run takes over its robot's name. If the old one goes on, it is a namesake."""
-        name = robot.mirror.name
-        robot.id = numbered(name, self.listed) if robot.heard > float("-inf") else name
-        if robot.id in self.listed:
-            self.listed[robot.id].id = None
+        """A new run takes over its own robot's id and orders. A namesake gets another id."""
+        same = [other for other in self.listed.values() if other.key == robot.key]
+        before = next((other for other in same if not other.superseded), None)
+        if before:
+            robot.id, before.superseded = before.id, True
+            before.id = first_free((f"{robot.id} (run {n})" for n in count(1)), self.listed)
+            self.listed[before.id] = before
+            robot.orders, robot.stop, before.orders = before.orders, before.stop, {}
+            restarted = robot.mirror.boot != before.mirror.boot
+            if robot.stop and restarted and not robot.began_before(robot.stop.given):
+                robot.stop.settle(True, _ENDED)
+            before.stop = None
+        else:
+            name = robot.mirror.name
+            robot.id = first_free(
+                (f"{name} #{n}" if n > 1 else name for n in count(1)), self.listed
+            )
         self.listed[robot.id] = robot
+
+    def _make_room(self, robot: Robot, growth: int) -> None:
+        """Forget the longest silent runs, those that have ended first, or else refuse."""
+        if robot.size + growth > MAX_RUN_BYTES:
+            raise AnimatError(f"No more than {MAX_RUN_BYTES} bytes are kept of one robot.")
+        while (not robot.id and len(self.listed) >= MAX_RUNS) or (
+            growth > 0 and growth + sum(r.size for r in self.listed.values()) > MAX_FLEET_BYTES
+        ):
+            silent = [r for r in self.listed.values() if r.age_s >= SILENT_S and r is not robot]
+            if not silent:
+                raise AnimatError("No more robots can be followed at once.")
+            self._forget(min(silent, key=lambda other: (not other.ended, other.heard)))
+
+    def _forget(self, robot: Robot) -> None:
+        del self.listed[robot.id]
+        if robot.recording is None:
+            del self._runs[robot.mirror.name, robot.mirror.boot]
+
+    def remove(self, robot: Robot) -> None:
+        """Take a robot and its earlier runs off the list, until it is heard from again."""
+        if robot.online:
+            raise AnimatError("It is still connected.")
+        for other in list(self.listed.values()):
+            if other is robot or (other.key == robot.key and other.ended and not robot.superseded):
+                self._forget(other)
 
     # Ordering
 
-    def _command(self, robot: Robot, order: Json) -> tuple[str, str, str]:
-        """The command's id, topic and payload."""
-        mirror, command_id = robot.mirror, secrets.token_hex(6)
-        command = {**order, "id": command_id, "boot": mirror.boot, "t": mirror.t}
-        return command_id, messages.topic(mirror.name, COMMAND), messages.encode(command)
-
-    async def order(self, robot: Robot, order: Json) -> None:
-        """Returns when the robot has obeyed, and raises AnimatError if it has not."""
-        command_id, topic, payload = self._command(robot, order)
+    def _send(self, robot: Robot, order: Order) -> bool:
+        order.sent = time.monotonic()
+        payload = messages.encode(
+            {**order.fields, "id": order.id, "boot": robot.mirror.boot, "t": robot.t}
+        )
         messages.decode(COMMAND, payload.encode())
-        key = robot.mirror.boot, command_id
-        ack = self._acks[key] = asyncio.get_running_loop().create_future()
+        return self.connection.publish(messages.topic(robot.mirror.name, COMMAND), payload)
+
+    def _follow_orders(self, robot: Robot, kind: str, message: Json) -> None:
+        """This comes before the mirror's checks, so that no wrong number can block a stop."""
+        if kind == TELEMETRY:
+            robot.t = message["t"]
+            if robot.stop and robot.stopping and time.monotonic() > robot.stop.sent + _STOP_AGAIN_S:
+                self._send(robot, robot.stop)
+        elif kind == EVENTS:
+            for event in message["events"]:
+                if event["kind"] == "ack" and (order := robot.orders.get(str(event.get("id")))):
+                    ok = event.get("ok") is True
+                    order.settle(ok, None if ok else str(event.get("error"))[:500])
+        elif kind == STATUS and message.get("ended") is True and robot.stop:
+            robot.stop.settle(True, _ENDED)
+
+    def stop(self, robot: Robot) -> Order:
+        """A stop is sent again whenever the robot is heard from, until it answers."""
+        order = robot.stop = robot.stop if robot.stop and robot.stopping else Order({"do": STOP})
+        order.given = time.monotonic()
+        robot.remember(order)
+        if robot.ended:
+            order.settle(True, _ENDED)
+        else:
+            self._send(robot, order)
+        return order
+
+    def stop_all(self) -> None:
+        """Stop every robot that is running now, even one that is first heard from later."""
+        self._all_stopped_at = time.monotonic()
+        for robot in self.listed.values():
+            self.stop(robot)
+
+    async def order(self, robot: Robot, fields: Json) -> Order:
+        """Give an order and wait for its answer. It may have none yet, and get one later."""
+        if fields.get("do") == STOP:
+            order = self.stop(robot)
+        elif robot.ended:
+            raise AnimatError("Its program has ended.")
+        else:
+            # Only a stop is sent again, and never after a later order, which it could undo.
+            if robot.stop and robot.stopping:
+                self._send(robot, robot.stop)
+            robot.remember(order := Order(fields))
+            if not self._send(robot, order):
+                raise AnimatError("The broker is out of reach, so nothing was sent.")
         try:
-            for second in range(ACK_S):
-                # Only a stop is safe to send again: a late start could undo a later stop.
-                if order["do"] == "stop" or second == 0:
-                    sent = self.connection.publish(topic, payload)
-                    if not sent and order["do"] != "stop":
-                        raise AnimatError("The broker is out of reach, so nothing was sent.")
-                await asyncio.wait([ack], timeout=1)
-                if ack.done():
-                    break
-            else:
-                raise AnimatError(f"The robot gave no answer in {ACK_S} s.")
-        finally:
-            del self._acks[key]
-        if not ack.result().get("ok"):
-            raise AnimatError(str(ack.result().get("error")))
+            await asyncio.wait_for(order.answered.wait(), ACK_S)
+        except asyncio.TimeoutError:
+            order.overdue = True
+        return order
 
 
-def numbered(name: str, taken: Collection[str]) -> str:
-    """`name`, or else the first free one of "name #2", "name #3" and so on."""
-    candidates = (f"{name} #{n}" if n > 1 else name for n in range(1, len(taken) + 2))
-    return next(candidate for candidate in candidates if candidate not in taken)
+def first_free(labels: Iterable[str], taken: Container[str]) -> str:
+    return next(label for label in labels if label not in taken)

@@ -47,11 +47,13 @@ async def monitoring(
     broker_host: str = LOOPBACK,
     broker_port: int = 0,
     login: tuple[str, str] | None = None,
+    earlier: Path | None = None,
 ) -> AsyncIterator[Monitor]:
     """Mirror, record and show the robots on `broker`, or on an embedded one.
 
     With no `port` the page takes its usual one, or any if that is busy. With no `record` the
-    recording, which scrubbing reads, is a temporary one.
+    recording, which scrubbing reads, is a temporary one. The runs in an `earlier` recording are
+    listed too.
     """
     async with AsyncExitStack() as stack:
         listener = stack.enter_context(_page_listener(host, port))
@@ -69,6 +71,10 @@ async def monitoring(
         recorder = Recorder(record)
         stack.callback(recorder.close)
         fleet = Fleet(connection, recorder)
+        if earlier:
+            with suppress(AnimatError, OSError):  # It is only a help.
+                age_s = time.time() - earlier.stat().st_mtime
+                fleet.recall(stack.enter_context(open_recording(earlier)), age_s)
         await stack.enter_async_context(_following(fleet))
         access = Access(host, listener.getsockname()[0])
         await stack.enter_async_context(serving(listener, Live(fleet, title), access))
@@ -83,8 +89,7 @@ async def replaying(
     with _page_listener(host, port) as listener, ExitStack() as files:
 
         def load() -> Replay:
-            recordings = [files.enter_context(open_recording(path)) for path in paths]
-            return Replay(recordings, ", ".join(path.name for path in paths))
+            return Replay([(p.name, files.enter_context(open_recording(p))) for p in paths])
 
         access = Access(host, listener.getsockname()[0])
         async with serving(listener, await in_thread(load), access):

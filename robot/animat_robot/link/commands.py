@@ -1,6 +1,6 @@
 """Decides which commands from the network may be acted on."""
 
-from collections import deque
+from collections import OrderedDict, deque
 
 from animat import messages
 from animat.errors import AnimatError
@@ -18,28 +18,25 @@ class Commands:
     def __init__(self, boot: str) -> None:
         self._boot = boot
         self._times = deque(maxlen=FRESH_MESSAGES)  # type: deque[float]
-        self._ids = deque(maxlen=_REMEMBERED_IDS)  # type: deque[str | int]
+        #: The latest commands by id, each with its acknowledgement once it has one.
+        self.answers = OrderedDict()  # type: OrderedDict[str | int, dict[str, Any] | None]
 
     def note_telemetry(self, t: float) -> None:
         self._times.append(t)
 
-    def read(self, payload: bytes, retained: bool) -> "dict[str, Any] | None":
-        """The command, or None for one to pass over in silence: retained, malformed or repeated."""
-        if retained:
-            return None
-        try:
-            command = messages.decode(messages.COMMAND, payload)
-        except AnimatError:
-            return None
-        if command["id"] in self._ids:
-            return None
-        self._ids.append(command["id"])
-        return command
-
     def order(self, command: "dict[str, Any]") -> "dict[str, Any]":
-        """The order that a command carries, if it is meant for this run and is recent."""
+        """The order that a new command carries, if it is meant for this run and is recent.
+
+        A stop is never too late, and is good for any run of this robot.
+        """
+        self.answers[command["id"]] = None
+        if len(self.answers) > _REMEMBERED_IDS:
+            self.answers.popitem(last=False)
         order = dict(command)
         boot, t = order.pop("boot"), order.pop("t", None)
+        ours = messages.serial_of(boot or self._boot) == messages.serial_of(self._boot)
+        if order["do"] == messages.STOP and ours:
+            return order
         if boot != self._boot:
             raise AnimatError("The command was meant for another run of this robot.")
         if not (self._times and messages.is_number(t) and self._times[0] <= t <= self._times[-1]):

@@ -18,6 +18,7 @@ KEEPALIVE_S = 10
 _MAX_RETRY_S = 4
 _CLOSE_S = 0.7
 _SEND_BUFFER_BYTES = 16 * 1024  # The system's own would hold many minutes of stale telemetry.
+_USUAL_BYTES = 2048  # Of a message.
 
 
 class Address:
@@ -42,7 +43,7 @@ class Address:
 class Connection:
     """Connects in the background, and again whenever the link breaks. Both queues are bounded.
 
-    All is sent at QoS 0: old telemetry is worth nothing, and lost deltas are noticed by number.
+    What is lost stays lost: old telemetry is worth nothing, and deltas are numbered.
     """
 
     def __init__(self, address: Address, max_unsent: int = 16, max_unread: int = 32) -> None:
@@ -55,7 +56,9 @@ class Connection:
         self.on_arrival = lambda: None  # type: Callable[[], object]  # Called in paho's thread.
         self._unread = deque()  # type: deque[tuple[str, bytes, bool]]
         self._max_unsent, self._max_unread = max_unsent, max_unread
+        self._max_bytes = MAX_BYTES + max_unread * _USUAL_BYTES
         self._queued = self._written = 0
+        self._bytes_received = self._bytes_taken = 0  # Each is changed by one thread only.
         self._client = None  # type: Any
         self._closing = threading.Event()
         self._thread = None  # type: threading.Thread | None
@@ -71,15 +74,26 @@ class Connection:
         """Whether a message would be taken now. paho's own limit ignores QoS 0."""
         return self.connected and self._queued - self._written < self._max_unsent
 
-    def publish(self, topic: str, payload: str, retain: bool = False) -> bool:
+    @property
+    def idle(self) -> bool:
+        """Whether all has been written, and the broker has confirmed all that it was asked to."""
+        return self.connected and self._queued == self._written
+
+    def publish(
+        self, topic: str, payload: str, retain: bool = False, confirm: bool = False
+    ) -> bool:
         if not self.ready:
             return False
         self._queued += 1
-        return bool(self._client.publish(topic, payload, retain=retain).rc == 0)
+        return bool(self._client.publish(topic, payload, int(confirm), retain).rc == 0)
 
     def take_messages(self) -> "list[tuple[str, bytes, bool]]":
         """The topic and payload of each message received, and whether it was a retained one."""
-        return [self._unread.popleft() for _ in range(len(self._unread))]
+        taken = []
+        for _ in range(len(self._unread)):
+            taken.append(self._unread.popleft())
+            self._bytes_taken += len(taken[-1][1])
+        return taken
 
     def close(self) -> None:
         self._closing.set()
@@ -161,11 +175,14 @@ class Connection:
         self._failed(self.failure or "closed")
 
     def _on_message(self, client: object, _: object, message: "Any") -> None:
-        if len(self._unread) < self._max_unread and len(message.payload) <= MAX_BYTES:
+        size, unread = len(message.payload), self._bytes_received - self._bytes_taken
+        room = len(self._unread) < self._max_unread and unread < self._max_bytes
+        if room and size <= MAX_BYTES:
+            self._bytes_received += size
             self._unread.append((message.topic, message.payload, bool(message.retain)))
             self.on_arrival()
         else:
             self.overflow += 1
 
     def _on_publish(self, *_: object) -> None:
-        self._written += 1
+        self._written = min(self._written + 1, self._queued)  # paho resends the unconfirmed.

@@ -1,96 +1,105 @@
 """The mind's changed records as numbered deltas, a few encoded on each tick."""
 
+from collections import OrderedDict
+
+from animat.memory.memory_file import encode_record
 from animat.messages import encode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-
     from animat.memory.records import Recorded
 
 RECORDS_A_TICK = 4
-_SNAPSHOT_RECORDS_A_TICK = 2
 _FULL_BYTES = 2000
-# A snapshot takes what telemetry leaves of 2 KB/s, and can save up for a few seconds.
-_SNAPSHOT_BYTES_A_S, _BURST_S = 650, 8.0
+_MAX_WAITING = 200  # Past this many changes, a snapshot is sent in their place.
 
 
 class Deltas:
-    """Only keys wait their turn, so a slow link skips values and memory stays bounded.
+    """Keeps every record encoded, so that a snapshot costs the brick little.
 
-    A snapshot is a delta marked `reset`, then every record, up to a delta marked `whole`.
+    Only keys wait their turn, so a slow link skips values and memory stays bounded. A snapshot is
+    a delta marked `reset`, then every record, up to a delta marked `whole`.
     """
 
-    def __init__(self, mind: "Recorded", keys: "Iterable[str] | None" = None) -> None:
-        """`keys` are those of the mind's records, if they are at hand."""
+    def __init__(self, mind: "Recorded", lines: "dict[str, bytes] | None" = None) -> None:
+        """`lines` are the mind's records as the memory file has them, if they are at hand."""
         self.number = 0
         self._mind = mind
-        self._changed = set()  # type: set[str]
-        self._encoded = {}  # type: dict[str, str]
-        self._bytes = 0
-        self._paid_until = float("-inf")
-        self._keep(mind.record_keys() if keys is None else keys)
-
-    def _keep(self, keys: "Iterable[str]") -> None:
-        """Listing the keys takes the brick more than a tick, so they are kept for snapshots."""
-        self._keys = set(keys)
-        self._most_keys = 4 * len(self._keys) + 5000
+        if lines is None:
+            lines = {key: encode_record(key, record) for key, record in mind.records().items()}
+        self._lines = dict(lines)
+        self._lines.pop("s:settings", None)  # It is in the file, but is no part of the mind.
+        # Each changed key, with the time of its change: first to be encoded, then to be sent.
+        self._stale = OrderedDict()  # type: OrderedDict[str, float]
+        self._waiting = OrderedDict()  # type: OrderedDict[str, float]
+        self._t = 0.0
         self.restart()
 
     def restart(self) -> None:
         """Begin a snapshot."""
-        self._unsent = list(self._keys)
-        self._changed.clear()
+        self._unsent = list(self._lines)
+        self._waiting.clear()
         self._reset = True
 
-    def note(self, changed: "list[str]") -> None:
-        self._changed.update(changed)
-        self._keys.update(changed)
-        if len(self._keys) > self._most_keys:  # With no link, removed keys pile up.
-            self._keep(self._mind.record_keys())
+    def note(self, changed: "list[str]", t: float) -> None:
+        for key in changed:
+            self._stale.setdefault(key, t)
+
+    def note_forgetting(self, t: float) -> None:
+        """So few records are left that a snapshot is far quicker than removing the others."""
+        keys = self._mind.record_keys()
+        self._lines = {key: self._lines[key] for key in keys if key in self._lines}
+        self._stale.clear()
+        self.note(keys, t)
+        self.restart()
 
     @property
-    def waiting(self) -> bool:
-        return bool(self._encoded or self._reset)
+    def encoding(self) -> bool:
+        return bool(self._stale)
+
+    @property
+    def waiting(self) -> int:
+        """How many changes are ready to be sent."""
+        return len(self._waiting)
 
     @property
     def in_snapshot(self) -> bool:
-        return bool(self._unsent)
+        return self._reset or bool(self._unsent)
 
-    @property
-    def full(self) -> bool:
-        return self._bytes >= _FULL_BYTES
-
-    def encode_some(self, t: float) -> None:
-        """Changes go first, but always leave room for a snapshot to get on."""
-        for turn in range(RECORDS_A_TICK):
-            room = turn < (1 if self._changed else _SNAPSHOT_RECORDS_A_TICK)
-            old = room and self._unsent and self._paid_until <= t
-            if old:
-                key = self._unsent.pop()
-            elif self._changed:
-                key = self._changed.pop()
-            else:
-                return
+    def encode_some(self) -> None:
+        for _ in range(min(RECORDS_A_TICK, len(self._stale))):
+            key, t = self._stale.popitem(last=False)
             record = self._mind.record(key)
             if record is None:
-                self._keys.discard(key)
-            self._encoded[key] = text = encode({key: record})[1:-1]
-            self._bytes += len(text)
-            if old:
-                since = max(self._paid_until, t - _BURST_S)
-                self._paid_until = since + len(text) / _SNAPSHOT_BYTES_A_S
+                self._lines.pop(key, None)
+            else:
+                self._lines[key] = encode_record(key, record)
+            self._waiting.setdefault(key, t)
+        if len(self._waiting) > _MAX_WAITING:
+            self.restart()
 
-    def take(self, boot: str, t: float) -> str:
-        """The next delta's payload."""
-        self.number += 1
-        payload = '{{"boot":"{}","n":{},"t":{:.2f},{}{}"records":{{{}}}}}'.format(
-            boot,
-            self.number,
-            t,
-            '"reset":true,' if self._reset else "",
-            "" if self._unsent else '"whole":true,',
-            ",".join(self._encoded.values()),
+    def take(self, boot: str, t: float, with_snapshot: bool) -> str:
+        """The next delta's payload. Its time is that of its oldest change."""
+        members = {}  # type: dict[str, bytes]
+        size = 0
+        while self._waiting and size < _FULL_BYTES:
+            key, changed_at = self._waiting.popitem(last=False)
+            members[key] = self._member(key)
+            t, size = min(t, changed_at), size + len(members[key])
+        full = max(_FULL_BYTES, size + _FULL_BYTES // 2)  # A busy mind must not hold it up.
+        while with_snapshot and self._unsent and size < full:
+            key = self._unsent.pop()
+            members[key] = member = self._member(key)
+            size += len(member)
+        self.number, self._t = self.number + 1, max(self._t, t)
+        marks = ('"reset":true,' if self._reset else "") + ("" if self._unsent else '"whole":true,')
+        self._reset = False
+        return '{{"boot":"{}","n":{},"t":{:.2f},{}"records":{{{}}}}}'.format(
+            boot, self.number, self._t, marks, b",".join(members.values()).decode()
         )
-        self._encoded, self._bytes, self._reset = {}, 0, False
-        return payload
+
+    def _member(self, key: str) -> bytes:
+        """The line `["key",record]` as `"key":record`."""
+        line = self._lines.get(key) or encode_record(key, None)
+        comma = len(encode(key)) + 1 if '"' in key else line.index(b'",', 2) + 1
+        return line[1:comma] + b":" + line[comma + 1 : -1]

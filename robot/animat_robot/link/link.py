@@ -1,19 +1,20 @@
 """The observer that tells monitors what the robot does, and brings it their orders."""
 
 import os
+from binascii import crc32
 from collections import deque
 
 from animat import messages
 from animat.errors import AnimatError
-from animat.messages import encode
+from animat.messages import COMMAND, DELTA, EVENTS, STATUS, TELEMETRY, WORLD, encode
 from animat_robot.body import TICK_S
 from animat_robot.link.commands import Commands
-from animat_robot.link.deltas import Deltas
+from animat_robot.link.deltas import RECORDS_A_TICK, Deltas
 from animat_robot.loop import Observer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable  # noqa: F401
+    from collections.abc import Callable  # noqa: F401
     from typing import Any
 
     from animat_robot.body import Reading
@@ -23,36 +24,56 @@ if TYPE_CHECKING:
 INTERVAL_S = 0.4
 _MAX_EVENTS = 200
 _EVENTS_A_MESSAGE = 8
-_CHANGE_STATUS = ("task", "setting", "forgot", "state", "prompt", "trial")
+_CHANGE_STATUS = ("task", "setting", "forgot", "state", "prompt", "trial", "fault", "offers")
+_BOARD_INFO = "/sys/class/board-info/board0/uevent"
+
+
+def serial_of_brick(home: str) -> str:
+    """The same at every start of this program on this brick, and different on a cloned card."""
+    board = b""
+    if os.path.exists(_BOARD_INFO):
+        with open(_BOARD_INFO, "rb") as file:
+            board = file.read()
+    return "{:08x}".format(crc32(board + os.fsencode(os.path.abspath(home))))
 
 
 class Link(Observer):
-    """Sends at most one message a tick, and encodes nothing while the broker is slow or away."""
+    """Sends by a timetable, so that no kind of message can hold up another.
+
+    An acknowledgement goes at once. Telemetry goes once in each interval, and events on the tick
+    before it. The ticks between are for the status and the mind. A snapshot goes on only when the
+    broker has taken its last part, so nothing has to queue behind it on a slow network.
+    """
 
     def __init__(
         self,
         controller: "Controller",
         connection: "Connection",
-        keys: "Iterable[str] | None" = None,
+        lines: "dict[str, bytes] | None" = None,
+        serial: "str | None" = None,
     ) -> None:
-        """`keys` are those of the records that the mind was made from; they save listing them."""
+        """`lines` are as for Deltas. With no `serial`, it is a robot that has never run before."""
         self.connection = connection
-        self.boot = os.urandom(4).hex()
+        self.boot = "{}-{}".format(serial or os.urandom(4).hex(), os.urandom(3).hex())
         self.interval_s = INTERVAL_S  # Between telemetry messages, on the robot's clock.
         self.dropped = 0
         #: Carries out a simulator's "sim." orders, or raises AnimatError.
         self.on_sim_order = None  # type: Callable[[dict[str, Any]], None] | None
+        #: Is given each telemetry payload, so that the log need not encode its own.
+        self.on_telemetry = None  # type: Callable[[str], None] | None
         self._controller = controller
-        self._topics = {
-            kind: messages.topic(controller.settings.name, kind)
-            for kind in (*messages.FROM_ROBOT, messages.COMMAND)
-        }
+        settings = controller.settings
+        name = messages.robot_of(settings.user) or settings.name
+        self._topics = {kind: messages.topic(name, kind) for kind in messages.KINDS}
         self._commands = Commands(self.boot)
-        self._deltas = Deltas(controller.mind, keys)
+        self._deltas = Deltas(controller.mind, lines)
         self._events = deque()  # type: deque[dict[str, Any]]
+        self._acks = []  # type: list[dict[str, Any]]
         self._counts = {"seq": 0, "moves": 0, "reached": 0, "rewards": 0}
         self._event_number = 0
+        self._decided = False  # The changes that led to a decision have yet to be sent.
         self._sent_at = dict.fromkeys(messages.FROM_ROBOT, float("-inf"))
+        self._mind_at = float("-inf")
         self._retained = {}  # type: dict[str, dict[str, Any]]
         self._retained_due = set()  # type: set[str]
         self._session = None  # type: int | None
@@ -63,14 +84,22 @@ class Link(Observer):
         self._worst_tick_s = max(seconds, self._worst_tick_s or 0.0)
 
     def publish_world(self, world: "dict[str, Any]") -> None:
-        """A simulator's truth, not to be changed in place. Sent once an interval, if it differs."""
-        self._retain(messages.WORLD, world)
+        """A simulator's truth, not to be changed in place. Sent with telemetry, if it differs."""
+        self._retain(WORLD, world)
 
     def take_orders(self) -> "list[dict[str, Any]]":
         orders = []
         for topic, payload, retained in self.connection.take_messages():
-            command = self._commands.read(payload, retained)
-            if command is None or topic != self._topics[messages.COMMAND]:
+            if retained or topic != self._topics[COMMAND]:
+                continue
+            try:
+                command = messages.decode(COMMAND, payload)
+            except AnimatError:
+                continue
+            if command["id"] in self._commands.answers:  # Its sender may have missed the answer.
+                answer = self._commands.answers[command["id"]]
+                if answer:
+                    self._acknowledge(command, answer["error"])
                 continue
             try:
                 order = self._commands.order(command)
@@ -90,40 +119,57 @@ class Link(Observer):
     def after_tick(
         self, reading: "Reading", events: "list[dict[str, Any]]", changed: "list[str]"
     ) -> None:
+        t = reading.t
         if self._session != self.connection.session:
             self._begin_session()
+        if changed:
+            self._deltas.note(changed, t)
         for event in events:
             self._note_event(event)
-        if changed:
-            self._deltas.note(changed)
-        t = reading.t
-        if self._is_due(messages.TELEMETRY, t):
-            self._send_telemetry(t)
-        elif self.connection.ready:
-            self._send_other(t)
+        telemetry_due = self._is_due(TELEMETRY, t)
+        events_due = self._acks or (
+            self._events
+            and not telemetry_due
+            and (self._is_due(TELEMETRY, t + TICK_S) or len(self._events) >= _EVENTS_A_MESSAGE)
+        )
+        status_due = STATUS in self._retained_due and self._is_due(STATUS, t, intervals=2)
+        # A tick has time for one message. What has had to wait for that goes out as a second.
+        free = True
+        if events_due and self.connection.ready:
+            self._send_events(t)
+            free = False
+        if telemetry_due:
+            if free or self._is_due(TELEMETRY, t - TICK_S):
+                self._send_telemetry(t)
+            return
+        waited = t - self._mind_at > 3.5 * TICK_S
+        if status_due and self.connection.ready and (free or waited):
+            self._send_retained(STATUS, t)
+            free = False
+        if free or waited:
+            self._send_mind(t)
 
     def close(self) -> None:
         t = self._controller.mind.t
-        if self._events:
+        while (self._events or self._acks) and self.connection.ready:
             self._send_events(t)
+        self._deltas.encode_some()
         if self._deltas.waiting:
-            self._send(messages.DELTA, self._deltas.take(self.boot, t), t)
-        self._send(messages.STATUS, self._farewell(), t, retain=True)
+            self._send(DELTA, self._deltas.take(self.boot, t, False), t)
+        farewell = {"online": False, "ended": True, "boot": self.boot}
+        self._send(STATUS, encode(farewell), t, retain=True)
         self.connection.close()
-
-    def _farewell(self) -> str:
-        return encode({"online": False, "boot": self.boot})
 
     def _begin_session(self) -> None:
         if self._session is None:
-            will = self._topics[messages.STATUS], self._farewell()
-            self.connection.start([self._topics[messages.COMMAND]], will)
+            will = self._topics[STATUS], encode({"online": False, "boot": self.boot})
+            self.connection.start([self._topics[COMMAND]], will)
         self._session = self.connection.session
         self._note_status()
         self._retained_due.update(self._retained)
 
     def _note_status(self) -> None:
-        self._retain(messages.STATUS, dict(self._controller.status(), online=True))
+        self._retain(STATUS, dict(self._controller.status(), online=True))
 
     def _retain(self, kind: str, message: "dict[str, Any]") -> None:
         if message != self._retained.get(kind):
@@ -138,38 +184,51 @@ class Link(Observer):
 
     def _note_event(self, event: "dict[str, Any]") -> None:
         kind = event["kind"]
+        if kind == "ack":
+            if event["id"] in self._commands.answers:
+                self._commands.answers[event["id"]] = event
+            self._acks = [*self._acks[-_MAX_EVENTS:], event]
+            return
         if kind == "decision":
             self._counts["moves"] += 1
+            self._decided = True
         elif kind == "outcome":
             self._counts["rewards"] += 1
         elif kind == "goal" and event["what"] == "reached":
             self._counts["reached"] += 1
-        elif kind == "ack":
-            self._sent_at[messages.EVENTS] = float("-inf")  # Someone is waiting for it.
-        elif kind in _CHANGE_STATUS:
+        elif kind == "forgot":
+            self._deltas.note_forgetting(event["t"])
+        if kind in _CHANGE_STATUS:
             self._note_status()
-        if len(self._events) == _MAX_EVENTS:
-            self._events.popleft()
+        if len(self._events) == _MAX_EVENTS:  # The oldest go as a message that was lost.
+            self._take_events()
             self.dropped += 1
         self._events.append(event)
 
     def _is_due(self, kind: str, t: float, intervals: int = 1) -> bool:
         # Telemetry must leave ticks free for the other messages.
-        return t - self._sent_at[kind] >= max(intervals * self.interval_s, 2 * TICK_S) - TICK_S / 2
+        return t - self._sent_at[kind] >= intervals * max(self.interval_s, 2 * TICK_S) - TICK_S / 2
 
-    def _send(self, kind: str, payload: str, t: float, retain: bool = False) -> None:
+    def _send(self, kind: str, payload: str, t: float, **how: bool) -> None:
         self._sent_at[kind] = t
-        if not self.connection.publish(self._topics[kind], payload, retain):
+        if not self.connection.publish(self._topics[kind], payload, **how):
             self.dropped += 1
 
+    def _send_retained(self, kind: str, t: float) -> None:
+        self._retained_due.remove(kind)
+        message = dict(self._retained[kind], boot=self.boot, t=round(t, 2))
+        self._send(kind, encode(message), t, retain=True)
+
     def _send_telemetry(self, t: float) -> None:
-        self._sent_at[messages.TELEMETRY] = t
+        self._sent_at[TELEMETRY] = t
         self._counts["seq"] += 1
         self._commands.note_telemetry(round(t, 2))
         worst_s, self._worst_tick_s = self._worst_tick_s, None
         if not self.connection.ready:
             self.dropped += self.connection.session > 0
             return
+        if WORLD in self._retained_due:
+            self._send_retained(WORLD, t)
         telemetry = self._controller.telemetry()
         telemetry.update(
             self._counts,
@@ -179,28 +238,32 @@ class Link(Observer):
             dropped=self.dropped,
             tick_ms=None if worst_s is None else round(worst_s * 1000),
         )
-        self._send(messages.TELEMETRY, encode(telemetry), t)
+        payload = encode(telemetry)
+        self._send(TELEMETRY, payload, t)
+        if self.on_telemetry:
+            self.on_telemetry(payload)
 
-    def _send_other(self, t: float) -> None:
-        if self._retained_due:
-            for kind in sorted(self._retained_due):
-                if self._is_due(kind, t):
-                    self._retained_due.remove(kind)
-                    self._send(kind, encode(dict(self._retained[kind], boot=self.boot)), t, True)
-                    return
-        if self._events and (
-            self._is_due(messages.EVENTS, t) or len(self._events) >= _EVENTS_A_MESSAGE
-        ):
-            self._send_events(t)
-            return
-        deltas = self._deltas
-        deltas.encode_some(t)
-        due = self._is_due(messages.DELTA, t, intervals=3 if deltas.in_snapshot else 1)
-        if deltas.waiting and (deltas.full or due):
-            self._send(messages.DELTA, deltas.take(self.boot, t), t)
+    def _send_mind(self, t: float) -> None:
+        self._mind_at = t
+        connection, deltas = self.connection, self._deltas
+        if deltas.encoding:
+            deltas.encode_some()
+        snapshot = deltas.in_snapshot and connection.idle
+        changes = deltas.waiting and (
+            self._is_due(DELTA, t)
+            or deltas.waiting >= 8 * RECORDS_A_TICK
+            or (self._decided and not deltas.encoding)
+        )
+        if (snapshot or changes) and connection.ready:
+            self._send(DELTA, deltas.take(self.boot, t, snapshot), t, confirm=snapshot)
+        self._decided = self._decided and deltas.encoding
+
+    def _take_events(self) -> "list[dict[str, Any]]":
+        self._event_number += 1
+        return [self._events.popleft() for _ in range(min(len(self._events), _EVENTS_A_MESSAGE))]
 
     def _send_events(self, t: float) -> None:
-        events = [self._events.popleft() for _ in range(min(len(self._events), _EVENTS_A_MESSAGE))]
-        self._event_number += 1
+        """Acknowledgements do not wait behind the events that a lost link has left."""
+        events, self._acks = self._take_events() + self._acks, []
         message = {"boot": self.boot, "n": self._event_number, "events": events}
-        self._send(messages.EVENTS, encode(message), t)
+        self._send(EVENTS, encode(message), t)

@@ -49,9 +49,23 @@ def test_bundling_again_keeps_the_users_files_and_drops_our_stale_ones(tmp_path,
     theirs = ["robot.ini", "memory.animat", "notes.txt", "animat_robot/my_reader.py"]
     for name in theirs:
         (tmp_path / name).write_text("mine")
-    write_bundle(tmp_path)
+    assert write_bundle(tmp_path) == []
     assert [(tmp_path / name).read_text() for name in theirs] == ["mine"] * 4
     assert not (tmp_path / "animat" / "gone.py").exists()
+    assert "AnimatError" in (tmp_path / "animat" / "errors.py").read_text()
+
+
+@pytest.mark.parametrize("released", [False, True])
+def test_an_edited_file_is_kept_and_named(tmp_path, released):
+    write_bundle(tmp_path)
+    if released:  # 0.2.0 listed only the names.
+        (tmp_path / ".bundle").write_text("\n".join(bundle.program_files()))
+    for number in (1, 2):
+        (tmp_path / "animat" / "errors.py").write_text(f"edit {number}")
+        kept = tmp_path / f"edited-{number}" / "animat" / "errors.py"
+        assert str(kept) in animat("bundle", tmp_path).stdout
+        assert kept.read_text() == f"edit {number}"
+    assert write_bundle(tmp_path) == []
     assert "AnimatError" in (tmp_path / "animat" / "errors.py").read_text()
 
 

@@ -1,12 +1,15 @@
 import asyncio
+import json
 import subprocess
 from contextlib import asynccontextmanager
 from pathlib import Path
 
 import pytest
 
+from animat.errors import AnimatError
 from animat_desktop.deploy import roster, tunnel
-from animat_desktop.monitor.address import broker_login
+from animat_desktop.home import home
+from animat_desktop.monitor.address import broker_login, robot_login
 from animat_robot.link import Address
 from animat_robot.storage.settings_file import read_settings, update_settings
 from support.brokers import Broker, Client, Relay, altered, eventually, in_background, is_listening
@@ -17,6 +20,11 @@ def link_of(brick):
     return Address.of(read_settings(str(brick.robot)))
 
 
+def own_login():
+    (known,) = roster.known_bricks()
+    return robot_login(known.name, known.serial, broker_login()[1])
+
+
 def fields_of(brick):
     return tuple(vars(link_of(brick)).values())
 
@@ -25,13 +33,36 @@ def test_the_brick_is_told_the_desktops_address_and_password_and_again_when_they
     brick, deploy
 ):
     deploy(*brick.login)
-    assert fields_of(brick)[:4] == ("127.0.0.1", 1883, *broker_login())
+    assert fields_of(brick)[:4] == ("127.0.0.1", 1883, *own_login())
     assert (brick.robot / "robot.ini").stat().st_mode & 0o077 == 0
-    holders = subprocess.check_output(["grep", "-rl", broker_login()[1], brick.home], text=True)
+    assert subprocess.call(["grep", "-rq", broker_login()[1], brick.home]) == 1
+    holders = subprocess.check_output(["grep", "-rl", own_login()[1], brick.home], text=True)
     assert holders.split() == [str(brick.robot / "robot.ini")]
     update_settings(str(brick.robot), {"broker": "127.0.0.9", "port": 1999, "password": "0" * 32})
     deploy(*brick.login)
-    assert fields_of(brick)[:4] == ("127.0.0.1", 1999, *broker_login())
+    assert fields_of(brick)[:4] == ("127.0.0.1", 1999, *own_login())
+
+
+def test_a_brick_with_the_operators_login_or_a_new_name_gets_its_own_login(brick, deploy):
+    user, password = broker_login()
+    update_settings(str(brick.robot), {"broker": "desk.local", "user": user, "password": password})
+    for name in ("Rex", "Zoë #2"):
+        deploy(*brick.login, "--name", name)
+        assert fields_of(brick)[:4] == ("desk.local", 1883, f"robot/{name}", own_login()[1])
+
+
+def test_the_list_of_0_2_0_opens_and_a_damaged_one_is_named():
+    released = Path(__file__).parents[2] / "fixtures" / "bricks-1.json"
+    listed = json.loads(released.read_text())
+    (home() / "bricks.json").write_text(released.read_text())
+    assert [vars(brick) for brick in roster.known_bricks()] == listed["bricks"]
+    for field in listed["bricks"][0]:
+        damaged = listed | {
+            "bricks": [listed["bricks"][0] | {field: 7 if "file" in field else None}]
+        }
+        (home() / "bricks.json").write_text(json.dumps(damaged))
+        with pytest.raises(AnimatError, match=r"bricks\.json is damaged"):
+            roster.named("any")
 
 
 def test_the_owners_own_broker_is_kept_until_they_say_otherwise(brick, deploy, tmp_path):
@@ -43,7 +74,7 @@ def test_the_owners_own_broker_is_kept_until_they_say_otherwise(brick, deploy, t
     assert fields_of(brick)[:4] == ("127.0.0.5", 8883, "animat", "a #b")
     assert Path(link_of(brick).ca_file).read_text() == "a certificate"
     deploy(*brick.login, "--no-tunnel")
-    assert fields_of(brick) == ("127.0.0.1", 1883, *broker_login(), False, "")
+    assert fields_of(brick) == ("127.0.0.1", 1883, *own_login(), False, "")
 
 
 def test_the_tunnel_is_remembered_and_the_self_test_goes_through_it(new_brick, command, deploy):

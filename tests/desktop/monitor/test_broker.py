@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 from paho.mqtt import client as paho
 
 from animat.errors import AnimatError
+from animat_desktop.deploy import roster
 from animat_desktop.home import home
-from animat_desktop.monitor.address import broker_login, parse_broker
-from animat_desktop.monitor.broker import MAX_PACKET_BYTES
-from animat_robot.link import Address
+from animat_desktop.monitor.address import broker_login, parse_broker, robot_login
+from animat_desktop.monitor.broker import MAX_PACKET_BYTES, MAX_RETAINED_BYTES
+from animat_robot.link import Address, Connection
 from animat_robot.link.diagnosis import diagnose
 from support.brokers import LOGIN, Broker, Client, Relay, altered, eventually, tls_broker
 from support.monitor import LinkedRobot, Page, running_monitor
@@ -25,11 +26,11 @@ def broker(tmp_path):
         yield broker
 
 
-def tool(address, client_id="", password=LOGIN[1], keepalive=60):
+def tool(address, client_id="", password=LOGIN[1], keepalive=60, user=LOGIN[0], will="will"):
     """Somebody's MQTT tool, which runs only when its `loop` is called."""
     client = paho.Client(paho.CallbackAPIVersion.VERSION2, client_id)
-    client.username_pw_set(LOGIN[0], password)
-    client.will_set("will", "gone")
+    client.username_pw_set(user, password)
+    client.will_set(will, "gone")
     client.connect(address.host, address.port, keepalive)
     eventually(lambda: client.loop(0.01) or client.is_connected())
     return client
@@ -83,6 +84,59 @@ def test_a_huge_packet_or_another_protocol_ends_only_that_connection(broker):
             assert answer == b""
         desk.sync()
         assert desk.session == 1 and desk.overflow == 0 and not desk.heard()
+
+
+def login_of(broker, name):
+    roster.remember(roster.KnownBrick(f"serial of {name}", name, "127.0.0.1", ""))
+    user, password = robot_login(name, f"serial of {name}", LOGIN[1])
+    return altered(broker.address, user=user, password=password)
+
+
+def test_a_bricks_login_is_good_for_its_own_topics_only(broker):
+    ada, bob = login_of(broker, "ada"), login_of(broker, "bob")
+    robot = LinkedRobot(bob, "renamed by hand", user=bob.user)
+    with Client(broker.address, "animat/#") as desk, robot:
+        robot.until(lambda: desk.heard("animat/bob/status"))
+        brick = Connection(ada)
+        brick.start(["#", "animat/+/status", "animat/bob/command", "animat/ada/command"])
+        eventually(lambda: brick.connected)
+        for topic in ("bob/command", "bob/telemetry", "ada/other", "ada/telemetry"):
+            brick.publish("animat/" + topic, "from ada")
+        eventually(lambda: desk.heard("ada/telemetry"))
+        assert [m[0] for m in desk.heard() if m[1] == b"from ada"] == ["animat/ada/telemetry"]
+        for name in ("bob", "ada"):
+            desk.publish(f"animat/{name}/command", "from the desk")
+        assert [m[0] for m in eventually(brick.take_messages)] == ["animat/ada/command"]
+        brick.close()
+
+
+def test_a_brick_is_refused_under_anothers_name_will_or_id_and_once_it_is_forgotten(broker):
+    ada, bob = login_of(broker, "ada"), login_of(broker, "bob")
+
+    def is_let_in(address, client_id="", will="animat/ada/status"):
+        client = tool(address, client_id, address.password, user=address.user, will=will)
+        try:
+            return client.is_connected()
+        finally:
+            client.disconnect()
+
+    assert is_let_in(ada)
+    assert not is_let_in(altered(ada, user=bob.user), will="animat/bob/status")
+    assert not is_let_in(altered(ada, user=LOGIN[0]))
+    assert not is_let_in(ada, will="animat/bob/status")
+    assert not is_let_in(ada, "plotter")
+    roster.forget(roster.named("ada"))
+    assert not is_let_in(ada)
+
+
+def test_the_newest_retained_messages_are_kept_up_to_a_number_of_bytes(broker):
+    with Client(broker.address) as desk:
+        for n in range(60):
+            desk.publish(f"kept/{n}", "x" * 100_000, retain=True)
+        desk.sync()
+        with Client(broker.address, "kept/#") as late:
+            topics = [topic for topic, _, _ in late.heard()]
+    assert topics == [f"kept/{n}" for n in range(60)][-(MAX_RETAINED_BYTES // 100_010) :]
 
 
 def test_the_password_is_made_once_and_kept_for_the_user_alone():

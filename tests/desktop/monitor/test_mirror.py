@@ -13,7 +13,7 @@ from animat.mind import Mind
 from animat_desktop.monitor.digest import mind_of, rebuild
 from animat_desktop.monitor.mirror import Mirror
 from animat_robot.link.deltas import Deltas
-from support.brokers import Broker, Relay, eventually
+from support.brokers import Broker, Relay
 from support.monitor import LinkedRobot, journeys, running_monitor
 
 
@@ -25,10 +25,10 @@ def test_lost_repeated_and_late_deltas_are_made_good(seed, loss, repeats):
         calm = tick >= 200
         if not calm:
             notes.put(str(rng.randrange(30)), rng.choice([None, tick]))
-        deltas.note(notes.take_changes())
-        deltas.encode_some(tick)
-        if deltas.waiting:
-            sent.append(deltas.take("b", tick))
+        deltas.note(notes.take_changes(), tick)
+        deltas.encode_some()
+        if deltas.waiting or deltas.in_snapshot:
+            sent.append(deltas.take("b", tick, True))
             if calm or rng.random() >= loss:
                 mirror.apply("delta", json.loads(sent[-1]))
         if rng.random() < repeats and not calm:
@@ -123,26 +123,6 @@ def test_the_mirror_is_whole_again_after_a_lost_link_and_a_restart_of_the_broker
         learn(robot)
         broker.start()
         assert_mirrored(monitor, robot)
-
-
-def test_a_restarted_robot_takes_its_old_place(broker):
-    with running_monitor(broker=broker.address) as monitor:
-        for task in ("forage", "condition"):
-            with LinkedRobot(broker.address, task=task) as robot:
-                learn(robot)
-                assert_mirrored(monitor, robot)
-            eventually(lambda: monitor.fleet.listed["rover"].gone)
-        assert list(monitor.fleet.listed) == ["rover"]
-
-
-def test_two_robots_of_one_name_are_kept_apart(broker):
-    with running_monitor(broker=broker.address) as monitor, LinkedRobot(broker.address) as first:
-        learn(first)
-        assert_mirrored(monitor, first)
-        with LinkedRobot(broker.address, task="condition") as second:
-            learn(second)
-            assert_mirrored(monitor, second)
-            assert_mirrored(monitor, first, "rover #2")
 
 
 def test_a_mind_past_the_limit_is_refused(monkeypatch):

@@ -15,7 +15,6 @@ from hypothesis import strategies as st
 from websockets.exceptions import InvalidStatus
 
 from animat import messages
-from animat_desktop.monitor import fleet
 from animat_desktop.monitor.digest import weights_of
 from animat_desktop.monitor.mirror import Mirror
 from animat_desktop.monitor.running import LOOPBACK, listen
@@ -134,7 +133,7 @@ def test_the_page_stays_live_if_the_recording_is_deleted(monitor, page, robot):
 def test_a_page_is_told_to_start_afresh_when_its_robot_restarts(monitor, page):
     page.send("watch", robots=["rover"])
     for runs in (1, 2):
-        with LinkedRobot(monitor.broker) as robot:
+        with LinkedRobot(monitor.broker, serial="77") as robot:
             robot.until(lambda runs=runs: len(page.all("watching")) == runs)
             assert page.all("watching")[-1]["state"]["telemetry"]["boot"] == robot.link.boot
 
@@ -145,15 +144,6 @@ def test_each_order_comes_back_with_the_robots_answer(page, robot):
     refusal = page.ask("command", "ack", robot="rover", order={"do": "task", "name": "forrage"})
     assert not refusal["ok"] and "Did you mean 'forage'?" in refusal["error"]
     assert "No robot" in page.ask("command", "ack", robot="other", order={"do": "stop"})["error"]
-
-
-def test_a_robot_that_does_not_answer_is_reported(monitor, page, monkeypatch):
-    monkeypatch.setattr(fleet, "ACK_S", 1)
-    with LinkedRobot(monitor.broker) as robot:
-        robot.until(page.robots)
-        assert (
-            "no answer" in page.ask("command", "ack", robot="rover", order={"do": "stop"})["error"]
-        )
 
 
 def test_a_typed_protocol_reaches_the_robot_as_trials(page, robot):

@@ -183,16 +183,6 @@ def test_stop_all_reaches_thirty_robots_from_one_screen(monitor, visit, robot):
     assert {each.controller.state for each in robots} == {"paused"}
 
 
-def test_stop_all_names_the_robot_that_did_not_answer(monitor, visit, robot, running):
-    robot(name="deaf")
-    running(name="alert")
-    page = visit(monitor.url)
-    expect(page.locator(".story")).to_have_count(2)
-    press(page, "Stop all")
-    expect(page.locator(".receipt.refused")).to_contain_text("1 of 2 robots")
-    expect(page.locator(".receipt.refused")).to_contain_text("deaf: The robot gave no answer")
-
-
 def test_the_read_only_view_has_no_way_to_give_an_order(monitor, visit, running):
     running()
     page = visit(monitor.url + "?view")

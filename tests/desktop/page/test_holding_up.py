@@ -7,8 +7,6 @@ from playwright.sync_api import expect
 from animat import messages
 from support.brokers import Client
 from support.browser import heap_bytes, open_panel
-from support.monitor import LinkedRobot, running_monitor
-from support.programs import free_port
 
 MARKUP = '<img src=x class="made">&amp;#/+'
 PANELS = ("Teach", "Links", "Cues", "Log", "Settings", "Health")
@@ -75,22 +73,3 @@ def test_memory_stays_flat_as_a_run_goes_on(monitor, visit):
                 heaps.append(heap_bytes(page))
     # Keeping the 36,000 events between the two would take over 3 MB.
     assert min(heaps[5:]) - min(heaps[:5]) < 1_500_000
-
-
-def test_the_page_says_when_the_monitor_is_gone_and_finds_the_next_one(visit):
-    port = free_port()
-    with running_monitor(port=port) as monitor, LinkedRobot(monitor.broker) as rover:
-        page = visit(monitor.url)
-        with rover.in_real_time():
-            expect(page.get_by_role("heading", name="rover")).to_be_visible()
-    expect(page.locator(".trouble")).to_contain_text("no connection to the monitor")
-    page.get_by_role("button", name="Stop all").click()
-    expect(page.locator(".receipt.refused")).to_contain_text("no connection")
-    with (
-        running_monitor(port=port) as monitor,
-        LinkedRobot(monitor.broker) as rover,
-        rover.in_real_time(),
-    ):
-        expect(page.locator(".trouble")).to_have_count(0)
-        page.get_by_label("Stop rover").click()
-        expect(page.locator(".mode")).to_have_text("paused")

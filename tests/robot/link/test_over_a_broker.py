@@ -65,13 +65,29 @@ def test_a_command_is_obeyed_and_acknowledged_and_a_wrong_one_says_why(broker, d
 def test_stale_repeated_and_malformed_commands_are_not_obeyed(broker, desk):
     with LinkedRobot(broker.address) as robot:
         robot.run(20)
-        assert "too late" in give(robot, desk, do="stop", id=1, t=robot.mind.t - 6)["error"]
-        assert "too late" in give(robot, desk, do="stop", id=2, t=robot.mind.t + 60)["error"]
-        assert "too late" in give(robot, desk, do="stop", id=3, t="now")["error"]
-        assert "another run" in give(robot, desk, do="stop", id=4, boot="earlier")["error"]
+        assert "too late" in give(robot, desk, do="pause", id=1, t=robot.mind.t - 6)["error"]
+        assert "too late" in give(robot, desk, do="pause", id=2, t=robot.mind.t + 60)["error"]
+        assert "too late" in give(robot, desk, do="pause", id=3, t="now")["error"]
+        assert "another run" in give(robot, desk, do="stop", id=4, boot="namesake")["error"]
         for payload in (command(robot, do="stop", id=4), "stop", "{}", "[" * 300_000, b"\xff"):
             desk.publish(COMMAND, payload)
         assert give(robot, desk, do="snapshot", id=5)["ok"]
+        assert robot.controller.state == "running"
+
+
+def test_a_stop_is_obeyed_however_late_and_a_repeat_is_only_answered_again(broker, desk):
+    with LinkedRobot(broker.address, serial="77") as robot:
+        robot.run(20)
+        for n, how in enumerate(
+            [{"t": 0}, {"t": 1e200}, {"t": None, "boot": ""}, {"boot": "77-a"}]
+        ):
+            assert give(robot, desk, do="stop", id=n, **how)["ok"]
+            assert robot.controller.state == "paused"
+            robot.order("start")
+        desk.sync()
+        before = len(desk.heard("events"))
+        desk.publish(COMMAND, command(robot, do="stop", id=0))
+        robot.until(lambda: any(b'"id":0' in m[1] for m in desk.heard("events")[before:]))
         assert robot.controller.state == "running"
 
 

@@ -2,8 +2,13 @@
 
 import json
 
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
 from animat.memory.records import Notes
-from animat_robot.link.deltas import RECORDS_A_TICK, Deltas
+from animat_desktop.monitor.mirror import Mirror
+from animat_robot.link.deltas import Deltas
 from support.monitor import LinkedRobot
 
 
@@ -30,11 +35,59 @@ def test_a_foraging_robot_sends_under_two_kilobytes_a_second_and_one_message_a_t
     assert sum(len(topic) + len(payload) + 5 for topic, payload in published) < 2000 * 300
 
 
-def test_a_large_minds_snapshot_also_keeps_under_two_kilobytes_a_second():
+def test_a_snapshot_waits_for_the_broker_to_take_each_part_and_learning_does_not(monkeypatch):
     robot = LinkedRobot(records={f"n:note {n}": ["r1c1", 1, 1.0, 0.5] * 3 for n in range(1400)})
-    assert robot.run(300, until=lambda: b'"whole"' in robot.link.connection.published[-1][1])
-    published = robot.link.connection.published
-    assert sum(len(topic) + len(payload) + 5 for topic, payload in published) < 2000 * robot.mind.t
+    with monkeypatch.context() as slow:
+        slow.setattr(type(robot.link.connection), "idle", False)
+        robot.run(20)
+    sent = {key for delta in robot.sent("delta") for key in delta["records"]}
+    assert sent and not any(key.startswith("n:note") for key in sent)
+    assert robot.run(10, until=lambda: robot.sent("delta")[-1].get("whole"))
+
+
+@pytest.mark.parametrize("speed", [0.25, 1, 2, 5, 50])
+def test_a_world_that_changes_on_every_tick_holds_up_nothing(speed):
+    robot = LinkedRobot()
+    robot.link.interval_s = speed / 10
+    published, waited = robot.link.connection.published, []
+    for tick in range(600):
+        robot.link.publish_world({"tick": tick})
+        if tick % 7 == 0:
+            robot.order("set", name="speed_mm_s", value=100 + tick % 50, id=tick)
+        before = len(published)
+        robot.tick()
+        for topic, payload in published[before:]:
+            message = json.loads(payload)
+            for event in message.get("events", []):
+                waited.append(robot.mind.t - event["t"])
+                assert event["kind"] != "ack" or waited[-1] < 0.05
+            if topic.endswith("delta"):
+                waited.append(robot.mind.t - message["t"])
+    assert max(waited) < max(speed / 10, 0.2) + 0.8
+    assert len(robot.sent("telemetry")) >= 60 / (max(speed / 10, 0.2) + 0.1) - 1
+    assert len(robot.sent("world")) == len(robot.sent("telemetry"))
+    assert len(robot.sent("delta")) > 10 and len(robot.sent("status")) > 4
+
+
+def test_an_acknowledgement_passes_the_events_that_a_lost_link_has_left(monkeypatch):
+    robot = LinkedRobot()
+    with monkeypatch.context() as cut:
+        cut.setattr(type(robot.link.connection), "ready", False)
+        robot.run(400)
+    robot.order("stop", id="a")
+    robot.tick()
+    assert robot.sent("events")[0]["events"][-1]["id"] == "a"
+
+
+def test_after_forgetting_the_copy_is_empty_at_once():
+    robot = LinkedRobot()
+    robot.run(300)
+    robot.order("forget")
+    robot.run(1.5)
+    mirror = Mirror("rover", "")
+    for delta in robot.sent("delta"):
+        mirror.apply("delta", delta)
+    assert mirror.whole and mirror.records.keys() == robot.records().keys()
 
 
 def test_every_event_is_sent_once_and_in_order():
@@ -72,16 +125,21 @@ def test_the_worst_tick_since_the_last_message_is_reported():
     assert [row["tick_ms"] for row in robot.sent("telemetry")] == [10, 90, 10]
 
 
-def test_a_snapshot_goes_a_few_records_a_tick_and_ends_however_busy_the_mind():
-    notes = Notes({f"k{n}": n for n in range(100)})
+@given(st.dictionaries(st.text('a",\\é:[', max_size=5), st.text('a",') | st.integers()))
+def test_any_key_comes_through_a_snapshot(records):
+    assert json.loads(Deltas(Notes(records)).take("b", 0, True))["records"] == records
+
+
+def test_a_snapshot_ends_however_busy_the_mind():
+    notes = Notes({f"k{n}": "x" * 100 for n in range(100)})
     deltas, sent = Deltas(notes), []
     while not (sent and sent[-1].get("whole")):
         for n in range(10):
-            notes.put(f"busy{n}", len(sent))
-        deltas.note(notes.take_changes())
-        deltas.encode_some(len(sent) / 10)
-        sent.append(json.loads(deltas.take("boot", 0.0)))
-        assert len(sent[-1]["records"]) <= RECORDS_A_TICK and len(sent) <= 100
+            notes.put(f"busy{n}", "x" * (1000 + len(sent)))
+        deltas.note(notes.take_changes(), 0.0)
+        deltas.encode_some()
+        sent.append(json.loads(deltas.take("boot", 0.0, True)))
+        assert len(sent) <= 20
     assert [delta["n"] for delta in sent if delta.get("reset")] == [1]
     assert {key for delta in sent for key in delta["records"]} >= {f"k{n}" for n in range(100)}
 
@@ -89,8 +147,9 @@ def test_a_snapshot_goes_a_few_records_a_tick_and_ends_however_busy_the_mind():
 def test_records_that_come_and_go_with_no_link_do_not_pile_up():
     notes = Notes()
     deltas = Deltas(notes)
-    for n in range(30_000):
+    for n in range(5000):
         notes.put(str(n), 1)
         notes.put(str(n - 1), None)
-        deltas.note(notes.take_changes())
-    assert max(len(held) for held in vars(deltas).values() if isinstance(held, (set, list))) < 6000
+        deltas.note(notes.take_changes(), n)
+        deltas.encode_some()
+    assert max(len(held) for held in vars(deltas).values() if isinstance(held, (dict, list))) < 300

@@ -14,14 +14,14 @@ const [top, view, answers] = ["top", "view", "receipts"].map((id) => document.ge
 
 drawWith(() => {
   const route = currentRoute(session);
+  pinRoute(route);
   session.watch(route.watched);
   applyTheme();
   // These come first, so that Stop works whatever a robot's data does to the view.
   render(topBar(session, route), top);
-  render(receipts(session), answers);
+  render(receipts(session, route), answers);
   render(route.view(), view);
 });
 
 addEventListener("hashchange", () => choose({ cell: null, link: null }));
 addEventListener("keydown", (event) => onShortcut(event, session, currentRoute(session)));
-view.addEventListener("focusin", () => pinRoute(currentRoute(session)));

@@ -2,11 +2,13 @@
 
 import hmac
 import ipaddress
-import secrets
 import socket
+from datetime import date
 from urllib.parse import urlsplit
 
 from aiohttp import web
+
+from animat_desktop.monitor.address import broker_login, derived_secret
 
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; "
@@ -19,12 +21,15 @@ HEADERS = {
 
 
 class Access:
-    """On loopback whoever is at this computer has control; beyond it, whoever has the token."""
+    """On loopback whoever is at this computer has control; beyond it, whoever has the token.
+
+    The token lasts for the day, so that the teacher's page keeps control if the monitor restarts.
+    """
 
     def __init__(self, host: str, address: str) -> None:
         """`host` is what the user asked to listen on, and `address` what that came to."""
         local = ipaddress.ip_address(address).is_loopback
-        self.token = None if local else secrets.token_urlsafe(16)
+        self.token = None if local else derived_secret(broker_login()[1], f"page {date.today()}")
         machine = socket.gethostname().lower()
         self._names = {"localhost", host.lower(), machine, machine.partition(".")[0] + ".local"}
 

@@ -7,24 +7,33 @@ from animat_desktop.monitor.running import in_thread
 
 
 async def carry_out(request: Json, fleet: Fleet | None) -> Json:
-    """The fields of the acknowledgement. `fleet` is None for a page that may only look."""
-    protocol, order = request["type"] == "protocol", request.get("order")
-    if protocol or not isinstance(order, dict):
-        order = {"do": "protocol" if protocol else None}
-    error = None
+    """The fields of the acknowledgement. `fleet` is None for a page that may only look.
+
+    `ok` is None if the robot has not answered. A later answer is then listed under `command`.
+    """
+    order = request.get("order")
+    order = order if isinstance(order, dict) else {}
+    named = {"robot": str(request.get("robot")), "do": str(order.get("do", request["type"]))}
     try:
         if fleet is None:
             raise AnimatError("This view is read-only.")
+        if order.get("do") == "stop_all":
+            fleet.stop_all()
+            return named | {"ok": True, "error": None}
         robot = fleet.find(request.get("robot"))
-        if protocol:
-            order["trials"] = await in_thread(lambda: _trials(str(request.get("text", ""))))
+        if order.get("do") == "remove":
+            fleet.remove(robot)
+            return named | {"ok": True, "error": None}
+        if request["type"] == "protocol":
+            trials = await in_thread(lambda: _trials(str(request.get("text", ""))))
+            order = {"do": "protocol", "trials": trials}
             if (robot.mirror.telemetry or {}).get("task") != "protocol":
                 await fleet.order(robot, {"do": "task", "name": "protocol"})
-        await fleet.order(robot, order)
+        given = await fleet.order(robot, order)
     except AnimatError as refusal:
-        error = str(refusal)
-    named = {"robot": str(request.get("robot")), "do": str(order.get("do"))}
-    return named | {"ok": error is None, "error": error}
+        return named | {"ok": False, "error": str(refusal)}
+    silence = {"ok": None, "error": "The robot gave no answer.", "command": given.id}
+    return named | (given.answer or silence)
 
 
 def _trials(text: str) -> list[Json]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from animat.messages import EVENTS, STATUS, TELEMETRY, WORLD
 from animat_desktop.monitor.digest import Beliefs, mind_of
-from animat_desktop.monitor.fleet import Robot
 from animat_desktop.monitor.mirror import Json
+from animat_desktop.monitor.robot import Robot
 
 MIND_EVERY_S = 0.3
 _MIND_SHARE = 0.05  # Of the time, for each watched robot; a huge mind is worked out less often.

@@ -77,6 +77,8 @@ async def _download(request: web.Request, source: Source) -> web.StreamResponse:
     rows = query.get("rows", "telemetry")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         path = Path(folder) / "table.csv"
+        if problem := source.overview()["problem"]:
+            raise web.HTTPConflict(text=problem)
         try:
             recording, track = source.recorded(query.get("robot"))
             since, until = float(query.get("from", "-inf")), float(query.get("to", "inf"))
@@ -84,6 +86,8 @@ async def _download(request: web.Request, source: Source) -> web.StreamResponse:
             await in_thread(lambda: export_csv(recording, path, rows, runs, since, until))
         except ValueError as error:
             raise web.HTTPBadRequest(text=str(error)) from None
+        except OSError as error:
+            raise web.HTTPConflict(text=f"The table cannot be made: {error.strerror}.") from None
         name = re.sub(r"[^A-Za-z0-9-]+", "_", f"{track.name}-{rows}").lstrip("-")
         response = web.StreamResponse(
             headers={"Content-Disposition": f'attachment; filename="{name}.csv"'}

@@ -14,10 +14,10 @@ from animat import messages
 from animat.errors import AnimatError, unknown
 from animat.version import __version__
 from animat_desktop.monitor.digest import state_of
-from animat_desktop.monitor.fleet import Robot
 from animat_desktop.monitor.mirror import Json, Mirror
 from animat_desktop.monitor.recording.recording import Recording
 from animat_desktop.monitor.recording.track import Track
+from animat_desktop.monitor.robot import Robot
 from animat_desktop.monitor.running import in_thread
 from animat_desktop.monitor.web.control import carry_out
 from animat_desktop.monitor.web.feed import Feed, Watch

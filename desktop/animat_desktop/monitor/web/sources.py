@@ -1,26 +1,27 @@
 """What the page is shown: live robots, or recorded runs."""
 
 from collections.abc import Sequence
+from itertools import count
 
 from animat.errors import AnimatError, unknown
-from animat_desktop.monitor.fleet import SILENT_S, Fleet, numbered
+from animat_desktop.monitor.fleet import Fleet, first_free
 from animat_desktop.monitor.mirror import Json, Mirror
 from animat_desktop.monitor.recording.recording import Recording
 from animat_desktop.monitor.recording.track import Track
 
 
-def _entry(robot_id: str, mirror: Mirror, age_s: float | None = None, online: bool = False) -> Json:
+def _entry(robot_id: str, mirror: Mirror) -> Json:
     return {
         "id": robot_id,
+        "key": robot_id,
         "name": mirror.name,
-        "online": online,
-        "age_s": age_s,
+        "boot": mirror.boot,
+        "online": False,
         "simulated": mirror.world is not None,
         "from": mirror.first_t,
         "to": mirror.t,
         "whole": mirror.whole,
         "lost": mirror.lost,
-        "status": mirror.status,
         "telemetry": mirror.telemetry,
     }
 
@@ -32,41 +33,46 @@ class Live:
 
     def overview(self) -> Json:
         fleet = self.fleet
-        robots = [
-            _entry(key, r.mirror, round(r.age_s, 1), r.age_s < SILENT_S and not r.gone)
-            for key, r in sorted(fleet.listed.items())
-        ]
         return {
-            "robots": robots,
+            "robots": [_entry(key, r.mirror) | r.standing() for key, r in fleet.listed.items()],
+            "started": fleet.started,
             "broker": fleet.connection.connected,
             "malformed": fleet.malformed,
             "problem": fleet.recorder.problem,
         }
 
     def recorded(self, robot_id: object) -> tuple[Recording, Track]:
-        mirror = self.fleet.find(robot_id).mirror
-        recording, run = self.fleet.recorder.so_far(), (mirror.name, mirror.boot)
+        robot = self.fleet.find(robot_id)
+        recording = robot.recording or self.fleet.recorder.so_far()
+        run = robot.mirror.name, robot.mirror.boot
         return recording, recording.tracks.get(run) or Track(*run)
 
 
 class Replay:
-    def __init__(self, recordings: Sequence[Recording], title: str) -> None:
-        self.title = title
+    """Runs of one name are told apart by their files, and then by their order."""
+
+    def __init__(self, files: Sequence[tuple[str, Recording]]) -> None:
+        self.title = ", ".join(file for file, _ in files)
         self._runs: dict[str, tuple[Recording, Track]] = {}
         self._entries = []
-        for recording in recordings:
-            for track in recording.tracks.values():
-                mirror = recording.last_mirror(track)
-                if mirror and mirror.telemetry:
-                    robot_id = numbered(track.name, self._runs)
-                    self._runs[robot_id] = recording, track
-                    self._entries.append(_entry(robot_id, mirror))
+        found = [
+            (file, recording, track, mirror)
+            for file, recording in files
+            for track in recording.tracks.values()
+            if (mirror := recording.last_mirror(track)) and mirror.telemetry
+        ]
+        for file, recording, track, mirror in found:
+            namesakes = [other for other, _, each, _ in found if each.name == track.name]
+            label = track.name if len(set(namesakes)) == 1 else f"{track.name} ({file})"
+            if namesakes.count(file) > 1:
+                label = first_free((f"{label} (run {n})" for n in count(1)), self._runs)
+            self._runs[label] = recording, track
+            self._entries.append(_entry(label, mirror))
         if not self._runs:
-            raise AnimatError(f"{title} holds no robot's telemetry.")
+            raise AnimatError(f"{self.title} holds no robot's telemetry.")
 
     def overview(self) -> Json:
-        robots = sorted(self._entries, key=lambda entry: str(entry["name"]))
-        return {"robots": robots, "broker": False, "malformed": 0, "problem": None}
+        return {"robots": self._entries, "broker": False, "malformed": 0, "problem": None}
 
     def recorded(self, robot_id: object) -> tuple[Recording, Track]:
         if not isinstance(robot_id, str) or robot_id not in self._runs:

@@ -7,16 +7,29 @@ import { Receipts } from "./receipts.js";
 import { Watch } from "./watch.js";
 
 const STALE_S = 3;
+const EXPECTED_MS = 60_000; // How long a robot may take to find a restarted monitor.
 const RECENT_SAMPLES = 90; // One a second, for the classroom's small plots.
 
 export class Session {
   hello = null;
   monitor = null; // The last `robots` message: the monitor's own health.
   lost = false;
-  robots = new Map();
+  restarted = false; // This monitor is not the first that the page has spoken to.
+  recordingBefore = null;
+  robots = new Map(); // Every run by its id, earlier ones too.
   watches = new Map();
-  receipts = new Receipts();
   #connection = new Connection((message) => this.#receive(message));
+  receipts = new Receipts(this.#connection);
+  #before = null; // What was known as the connection came back.
+
+  /** Each robot's latest run. */
+  get present() {
+    return [...this.robots.values()].filter((robot) => !robot.earlier);
+  }
+
+  earlierRuns({ key }) {
+    return [...this.robots.values()].filter((run) => run.earlier && run.key === key);
+  }
 
   get replay() {
     return this.hello?.mode === "replay";
@@ -52,17 +65,24 @@ export class Session {
     return this.#request(robot, "Load the protocol", { type: "protocol", text });
   }
 
-  /** Order every robot, under one receipt. */
+  /** Order every robot under one receipt, those that the last monitor had and this lacks too. */
   orderAll(label, order) {
-    const answers = [...this.robots.keys()].map((robot) => [
-      robot,
-      this.#connection.ask({ type: "command", robot, order }),
-    ]);
-    return this.receipts.follow(label, answers);
+    const robots = this.present.filter((robot) => !robot.ended);
+    const names = new Set(this.present.map(({ name }) => name));
+    if (Date.now() - this.#before?.at < EXPECTED_MS) {
+      const missing = this.#before.robots.filter(({ name, ended }) => !ended && !names.has(name));
+      robots.push(...missing.map((robot) => ({ ...robot, absent: true })));
+    }
+    return this.receipts.give(label, robots, { type: "command", order }, true);
   }
 
-  #request(robot, label, request) {
-    return this.receipts.follow(label, [[robot, this.#connection.ask({ ...request, robot })]]);
+  /** Take a silent robot or an earlier run off the list. */
+  remove(robot) {
+    this.#connection.send({ type: "command", robot, order: { do: "remove" } });
+  }
+
+  #request(id, label, request) {
+    return this.receipts.give(label, [this.robots.get(id) ?? { id }], request);
   }
 
   #receive(message) {
@@ -93,10 +113,13 @@ export class Session {
   }
 
   #greet(hello) {
+    const { present: robots, monitor } = this;
+    if (monitor) this.#before = { ...this.hello, started: monitor.started, robots, at: Date.now() };
     this.hello = hello;
     this.lost = false;
     this.monitor = null;
-    this.watch([]); // This may be another monitor, with other robots.
+    this.robots = new Map(); // This may be another monitor, with other robots.
+    this.watch([]);
   }
 
   #list(message) {
@@ -107,5 +130,10 @@ export class Session {
       return [robot.id, { ...robot, recent: recent.slice(-RECENT_SAMPLES) }];
     });
     this.robots = new Map(entries);
+    if (this.#before && this.#before.started !== message.started) {
+      this.restarted = true;
+      this.recordingBefore = this.#before.recording;
+    }
+    this.receipts.review(this.present);
   }
 }

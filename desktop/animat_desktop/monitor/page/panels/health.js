@@ -12,12 +12,11 @@ export const batteryIsLow = (volts) => isNumber(volts) && volts < LOW_BATTERY_V;
 
 const measure = (value, unit) => (isNumber(value) ? `${amount(value)} ${unit}` : NONE);
 
-function vitals(robot, { battery_v, tick_ms, dropped } = {}) {
-  const missed = (dropped ?? 0) + (robot.lost ?? 0);
+function vitals(robot, { battery_v, tick_ms } = {}) {
   return [
     { name: "Battery", text: measure(battery_v, "V"), worry: batteryIsLow(battery_v) && "low" },
     { name: "Tick", text: measure(tick_ms, "ms"), worry: tick_ms > TICK_MS && "slow" },
-    { name: "Dropped", text: amount(missed) },
+    { name: "Dropped", text: amount(robot.lost) },
   ];
 }
 
@@ -43,8 +42,7 @@ export function healthPanel({ session, robot, watch }) {
     ["Battery", battery],
     ["Longest recent tick", tick],
     ["Link", session.replay ? { text: "recorded" } : link],
-    ["Messages dropped by the robot", { text: amount(telemetry?.dropped) }],
-    ["Messages lost on the way", { text: amount(robot.lost) }],
+    ["Messages that never came", { text: amount(robot.lost) }],
     ["Malformed messages, all robots", { text: amount(session.monitor?.malformed) }],
     [
       "Copy of its memory",

@@ -12,9 +12,10 @@ import { modeChip, staleness, trouble } from "./status.js";
 const sparklines = cache();
 
 export function classroom(session) {
-  const robots = [...session.robots.values()];
-  const silent = robots.filter((robot) => session.silence(robot));
-  const running = robots.filter((r) => r.telemetry?.state === "running" && !silent.includes(r));
+  const robots = session.present;
+  const earlier = [...session.robots.values()].filter((run) => run.earlier);
+  const silent = robots.filter((robot) => session.silence(robot) && !robot.ended);
+  const running = robots.filter((r) => r.telemetry?.state === "running" && !session.silence(r));
   const startAll = () => session.orderAll("Start", { do: "start" });
   return html`
     <section class="classroom">
@@ -24,27 +25,32 @@ export function classroom(session) {
         ${session.control ? html`<button @click=${startAll}>${icon("play")}Start all</button>` : nothing}
       </header>
       <ul class="robots">${robots.map((robot) => card(session, robot))}</ul>
+      ${earlier.length ? html`<h2 class="title earlier">Earlier runs</h2>` : nothing}
+      <ul class="robots">${earlier.map((run) => card(session, run))}</ul>
     </section>`;
 }
 
 function card(session, robot) {
   const { id, telemetry } = robot;
   const { task, cost, p_reward, t, battery_v } = telemetry ?? {};
-  const [name, value] = task === "forage" ? ["cost", amount(cost)] : ["chance", chance(p_reward)];
-  const problem = trouble(session, robot, telemetry);
+  const [name, value] = hasCost(robot) ? ["cost", amount(cost)] : ["chance", chance(p_reward)];
+  const ended = html`<span class="chip">ended</span>`;
+  const problem = robot.ended ? ended : trouble(session, robot, telemetry);
   return html`
     <li class="card robot-card ${staleness(session, robot)}" data-robot=${id}>
       <h3><a href=${robotHash(id)}>${id}</a></h3>
       <span class="hint">${batteryIsLow(battery_v) ? html`<b class="ink-red">low battery</b>` : task} · ${clock(t)}</span>
       <div class="doing">${problem === nothing ? modeChip(telemetry) : problem}</div>
-      <div class="figure"><span class="hint">${name}</span> <b>${value}</b>${sparkline(robot, task)}</div>
+      <div class="figure"><span class="hint">${name}</span> <b>${value}</b>${sparkline(robot)}</div>
       ${session.control ? html`<div class="buttons">${runButtons(session, robot)}</div>` : nothing}
     </li>`;
 }
 
-function sparkline(robot, task) {
+const hasCost = ({ telemetry }) => "place" in (telemetry ?? {}) || isNumber(telemetry?.cost);
+
+function sparkline(robot) {
   const path = sparklines(robot, [], () => {
-    const values = robot.recent.map((row) => (task === "forage" ? row.cost : row.p_reward));
+    const values = robot.recent.map((row) => (hasCost(robot) ? row.cost : row.p_reward));
     const top = Math.max(1, ...values.filter(isNumber));
     const point = (value, i) => {
       const pen = isNumber(values[i - 1]) ? "L" : "M";

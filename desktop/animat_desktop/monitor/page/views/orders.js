@@ -9,15 +9,18 @@ export const stopAll = (session) => session.orderAll("Stop", { do: "stop" });
 export const orderButton = (session, id, label, order) =>
   html`<button @click=${() => session.order(id, label, order)}>${label}</button>`;
 
-/** Start or Pause, whichever applies, and Stop. */
-export function runButtons(session, { id, telemetry }) {
+/** Start or Pause, whichever applies, and Stop. A silent robot can be taken off the list. */
+export function runButtons(session, { id, telemetry, online, ended, stopping }) {
+  const remove = html`<button aria-label="Remove ${id}" @click=${() => session.remove(id)}>${icon("close")}Remove</button>`;
+  if (ended) return remove;
   const [label, verb, picture] =
     telemetry?.state === "running" ? ["Pause", "pause", "pause"] : ["Start", "start", "play"];
+  const run = html`<button class="run" aria-label="${label} ${id}"
+      @click=${() => session.order(id, label, { do: verb })}>${icon(picture)}${label}</button>`;
   return html`
-    <button class="run" aria-label="${label} ${id}"
-      @click=${() => session.order(id, label, { do: verb })}>${icon(picture)}${label}</button>
+    ${online ? run : remove}
     <button class="stop" aria-label="Stop ${id}"
-      @click=${() => session.order(id, "Stop", { do: "stop" })}>${icon("stop")}Stop</button>`;
+      @click=${() => session.order(id, "Stop", { do: "stop" })}>${icon("stop")}${stopping && !online ? "Stopping…" : "Stop"}</button>`;
 }
 
 /** A submit listener that hands a form's fields to `send`. */

@@ -1,30 +1,65 @@
-// Each order with the robot's answer to it.
+// Each order with the robots' answers to it, and news of restarts.
 
-import { html } from "../draw.js";
-import { plural } from "../words/format.js";
+import { html, nothing, redraw } from "../draw.js";
+import { plural, together } from "../words/format.js";
 import { icon, iconButton } from "./icons.js";
+import { robotHash } from "./links.js";
 
-const ICONS = { sent: "waiting", done: "done", refused: "warning" };
-const MOST_REFUSALS = 4;
+const ICONS = { sent: "waiting", done: "done", refused: "warning", silent: "warning" };
+const dismissed = new Set();
 
-export function receipts(session) {
-  return session.receipts.shown.map(
-    (receipt) => html`
-      <div class="receipt ${receipt.state}">
-        ${icon(ICONS[receipt.state])}
-        <div><b>${receipt.label}</b> ${answer(receipt)}</div>
-        ${iconButton("close", "Dismiss", () => session.receipts.dismiss(receipt))}
-      </div>`,
+export function receipts(session, route) {
+  const orders = session.receipts.shown.map((receipt) =>
+    slip(
+      `receipt ${receipt.state}`,
+      ICONS[receipt.state],
+      () => session.receipts.dismiss(receipt),
+      [
+        html`<b>${receipt.label}</b>`,
+        answers(receipt, session.lost).map((line) => html`<p>${line}</p>`),
+      ],
+    ),
   );
+  const news = restarts(session, route).filter(([key]) => !dismissed.has(key));
+  const dismiss = (key) => () => redraw(dismissed.add(key));
+  return [news.map(([key, text]) => slip("news", "warning", dismiss(key), text)), orders];
 }
 
-function answer({ state, robots, refusals }) {
-  const who = robots.length === 1 ? robots[0] : plural(robots.length, "robot");
-  if (!robots.length) return html`<p>No robot is connected.</p>`;
-  if (state === "sent") return html`<p>Waiting for ${who}…</p>`;
-  if (state === "done") return html`<p>Acknowledged by ${who}.</p>`;
-  if (robots.length === 1) return html`<p>Not done by ${who}. ${refusals[0].error}</p>`;
-  return html`
-    <p>Acknowledged by ${robots.length - refusals.length} of ${who}.</p>
-    ${refusals.slice(0, MOST_REFUSALS).map(({ robot, error }) => html`<p>${robot}: ${error}</p>`)}`;
+const slip = (kind, picture, dismiss, content) => html`
+  <div class=${kind}>${icon(picture)}<div>${content}</div>${iconButton("close", "Dismiss", dismiss)}</div>`;
+
+function answers({ rows, stop, everyone }, monitorLost) {
+  const named = (state) => rows.filter((row) => row.state === state);
+  const names = (some) => together(some.map(({ id }) => id));
+  const [waiting, silent, done] = [named("sent"), named("silent"), named("done")];
+  const all = plural(rows.length, "robot");
+  const share = done.length < rows.length ? `${done.length} of ${all}` : all;
+  const lines = [
+    !rows.length && "No robot is connected.",
+    done.length && `Acknowledged by ${rows.length > 1 ? share : names(done)}.`,
+    rows.length === 1 && done[0]?.error,
+    waiting.length && `Waiting for ${waiting.length > 3 ? waiting.length : names(waiting)}…`,
+    ...named("refused").map(({ id, error }) => `Not done by ${id}. ${error}`),
+    silent.length && `No answer from ${names(silent)}.`,
+    silent.length && monitorLost && "The page has no connection to the monitor.",
+    silent.length && (stop ? "Stop is sent again until it is answered." : "It may have been done."),
+    stop && everyone && "Any other robot that is running now will be stopped when it connects.",
+  ];
+  return lines.filter(Boolean);
+}
+
+/** Pairs of a key and a text: for the monitor, and for each robot on show that has an earlier run. */
+function restarts(session, route) {
+  const monitor = html`<b>The monitor was restarted.</b>
+    ${session.recordingBefore ? html`<p>What came before is in ${session.recordingBefore}.</p>` : nothing}`;
+  const news = session.restarted ? [[session.monitor?.started, monitor]] : [];
+  for (const robot of session.present.filter(({ id }) => route.watched.includes(id))) {
+    const before = session.earlierRuns(robot).at(-1);
+    if (!before) continue;
+    const what = before.boot === robot.boot ? "was running before this monitor" : "has restarted";
+    const text = html`<b>${robot.id} ${what}.</b>
+      <p>What came before is in <a href=${robotHash(before.id)}>${before.id}</a>.</p>`;
+    news.push([robot.boot, text]);
+  }
+  return news;
 }

@@ -1,32 +1,48 @@
 // The address's fragment says which view is shown, so that Back works and a view can be shared.
+// It names a robot by who it is, so a view never moves to another robot by itself.
 
 import { chosen } from "../data/choices.js";
 import { classroom } from "./classroom.js";
 import { robotHash } from "./links.js";
 import { robotView } from "./robot.js";
 import { stories } from "./stories.js";
-import { waiting } from "./waiting.js";
+import { absent, waiting } from "./waiting.js";
 
 /** {hash, watched: the robots to follow closely, robot: the one in full view, view}. */
 export function currentRoute(session) {
-  const ids = [...session.robots.keys()];
+  const { present } = session;
   const asked = new URLSearchParams(location.hash.slice(1));
-  if (!ids.length) return { hash: location.hash, watched: [], view: () => waiting(session) };
-  if (ids.includes(asked.get("robot"))) return fullView(session, asked.get("robot"));
-  if (ids.length === 1) return fullView(session, ids[0]);
-  if (ids.length === 2 && !asked.has("classroom")) {
-    return { hash: "#both", watched: ids, view: () => stories(session) };
+  const plain = (hash, view) => ({ hash, watched: [], view });
+  if (asked.has("robot")) {
+    const robot = find(session, asked);
+    if (robot) return fullView(session, robot);
+    return plain(location.hash, () => absent(session, asked.get("robot")));
   }
-  return { hash: "#classroom", watched: [], view: () => classroom(session) };
+  if (!session.robots.size) return plain(location.hash, () => waiting(session));
+  if (present.length === 1 && !location.hash) return fullView(session, present[0]);
+  if (present.length === 2 && !asked.has("classroom")) {
+    return { hash: "#both", watched: present.map(({ id }) => id), view: () => stories(session) };
+  }
+  return plain(asked.has("both") ? "#both" : "#classroom", () => classroom(session));
 }
 
-function fullView(session, id) {
+function find(session, asked) {
+  if (!asked.has("is")) return session.robots.get(asked.get("robot"));
+  const isAsked = ({ key, earlier, boot }) =>
+    key === asked.get("is") && (earlier ? boot : null) === asked.get("run");
+  const found = [...session.robots.values()].filter(isAsked);
+  return found.find(({ id }) => id === asked.get("robot")) ?? found[0];
+}
+
+function fullView(session, { id, key, earlier, boot }) {
   const rival = chosen.compare !== id && session.robots.has(chosen.compare) ? [chosen.compare] : [];
   const view = () => robotView(session, id, session.watches.get(rival[0]));
-  return { hash: robotHash(id), watched: [id, ...rival], robot: id, view };
+  const who = new URLSearchParams(earlier ? { is: key, run: boot } : { is: key });
+  const hash = robotHash(id);
+  return { hash, pinned: `${hash}&${who}`, watched: [id, ...rival], robot: id, view };
 }
 
-/** Once someone is at work in a view, another robot's joining does not replace it. */
-export function pinRoute({ hash }) {
-  if (!location.hash && hash) history.replaceState(null, "", hash);
+/** Write down whom the view shows. */
+export function pinRoute({ pinned }) {
+  if (pinned && pinned !== location.hash) history.replaceState(null, "", pinned);
 }

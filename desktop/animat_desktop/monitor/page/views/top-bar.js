@@ -25,8 +25,8 @@ export function topBar(session, route) {
 }
 
 function navigation(session, route) {
-  const ids = [...session.robots.keys()];
-  if (ids.length < 2) return nothing;
+  const ids = session.present.map(({ id }) => id);
+  if (session.robots.size < 2 && (route.robot || !ids.length)) return nothing;
   const link = (hash, text) =>
     html`<a href=${hash} aria-current=${hash === route.hash ? "page" : nothing}>${text}</a>`;
   const open = (id) => location.assign(robotHash(id));
@@ -48,6 +48,10 @@ function monitorState({ hello, monitor, lost, replay, control }) {
   if (monitor.problem) return alarm(monitor.problem);
   if (replay) return html`<span class="chip">Replay</span>`;
   if (!monitor.broker) return alarm("The monitor has lost its broker.");
+  const query = new URLSearchParams(location.search);
+  if (!control && query.has("token") && !query.has("view")) {
+    return alarm("Read-only: this address is out of date. Open the one that animat printed last.");
+  }
   return html`
     ${hello.recording ? html`<span class="recording" title=${hello.recording}>Recording</span>` : nothing}
     ${control ? nothing : html`<span class="chip">Read-only view</span>`}`;

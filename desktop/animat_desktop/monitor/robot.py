@@ -1,0 +1,113 @@
+"""One run of one robot, as the monitor follows it, and the orders that it has been given."""
+
+import asyncio
+import secrets
+import time
+from dataclasses import dataclass, field
+
+from animat import messages
+from animat.messages import DELTA, EVENTS
+from animat_desktop.monitor.mirror import Json, Mirror
+from animat_desktop.monitor.recording.recording import Recording
+
+SILENT_S = 3.0
+_REMEMBERED_ORDERS = 50
+_BYTES_AN_ENTRY = 100  # What keeping even the smallest thing costs.
+
+
+@dataclass(eq=False)
+class Order:
+    fields: Json
+    id: str = field(default_factory=lambda: secrets.token_hex(6))
+    given: float = field(default_factory=time.monotonic)
+    sent: float = float("-inf")
+    answer: Json | None = None  #: Its `ok` and `error`.
+    answered: asyncio.Event = field(default_factory=asyncio.Event)
+    overdue: bool = False  #: Someone has been told that there was no answer.
+
+    def settle(self, ok: bool, error: str | None = None) -> None:
+        self.answer = self.answer or {"ok": ok, "error": error}
+        self.answered.set()
+
+
+@dataclass(eq=False)
+class Robot:
+    """Its `id` is what people call it. A later run of the same robot takes that over."""
+
+    mirror: Mirror
+    id: str = ""
+    heard: float = float("-inf")
+    asked: float = float("-inf")
+    t: float = 0.0  #: Of the telemetry that came last, which a command must echo.
+    superseded: bool = False
+    recording: Recording | None = None  #: Given for a run that an earlier monitor recorded.
+    orders: dict[str, Order] = field(default_factory=dict)
+    stop: Order | None = None  #: The latest.
+    sizes: dict[tuple[str, str], int] = field(default_factory=dict)  #: Of all that it holds.
+    size: int = 0
+
+    @property
+    def key(self) -> str:
+        """Who it is. The name is part of that, as a brick's login is good for one name only."""
+        return f"{messages.serial_of(self.mirror.boot)}.{self.mirror.name}"
+
+    @property
+    def age_s(self) -> float:
+        return time.monotonic() - self.heard
+
+    @property
+    def online(self) -> bool:
+        return self.age_s < SILENT_S and (self.mirror.status or {}).get("online") is not False
+
+    @property
+    def ended(self) -> bool:
+        """Whether its program is known to be over. A robot that is only silent may drive on."""
+        said = (self.mirror.status or {}).get("ended") is True
+        return not self.online and (said or self.superseded)
+
+    @property
+    def stopping(self) -> bool:
+        return self.stop is not None and self.stop.answer is None
+
+    def began_before(self, moment: float) -> bool:
+        return time.monotonic() - self.t <= moment
+
+    def remember(self, order: Order) -> None:
+        self.orders[order.id] = order
+        if len(self.orders) > _REMEMBERED_ORDERS:
+            del self.orders[next(key for key, old in self.orders.items() if old is not self.stop)]
+
+    def sizes_in(self, kind: str, message: Json, payload: bytes) -> dict[tuple[str, str], int]:
+        """The bytes of each thing that the mirror would keep of this message."""
+        if kind == DELTA:
+            kept = message["records"].items()
+        elif kind == EVENTS:
+            kept = [(event["kind"], event) for event in message["events"]]
+        else:
+            return {(kind, ""): len(payload)}
+        return {(kind, pair[0]): _BYTES_AN_ENTRY + len(messages.encode(pair)) for pair in kept}
+
+    def growth(self, sizes: dict[tuple[str, str], int]) -> int:
+        return sum(size - self.sizes.get(key, 0) for key, size in sizes.items())
+
+    def grow(self, sizes: dict[tuple[str, str], int]) -> None:
+        """Count what the mirror has just taken in, and no longer the records that it has lost."""
+        self.size += self.growth(sizes)
+        self.sizes.update(sizes)
+        records = self.mirror.records
+        if len(self.sizes) > len(records) + _BYTES_AN_ENTRY:
+            for kind, key in list(self.sizes):
+                if kind == DELTA and key not in records:
+                    self.size -= self.sizes.pop((kind, key))
+
+    def standing(self) -> Json:
+        """What a page needs to know besides the mirror."""
+        return {
+            "key": self.key,
+            "online": self.online,
+            "age_s": round(self.age_s, 1),
+            "ended": self.ended,
+            "earlier": self.superseded and not self.online,
+            "stopping": self.stopping,
+            "late": {key: order.answer for key, order in self.orders.items() if order.overdue},
+        }
