@@ -65,9 +65,10 @@ class Run:
         journal = Journal(os.path.join(home, LOGS_FOLDER), controller, memory)
         observers = [journal, KeptSettings(home, controller.mind), memory]
         if settings.broker:
-            from animat_robot.link import Address, Connection, Link
+            from animat_robot.link import Address, Connection, Link, serial_of_brick
 
-            self.link = Link(controller, Connection(Address.of(settings)), memory.lines)
+            connection = Connection(Address.of(settings))
+            self.link = Link(controller, connection, memory.lines, serial_of_brick(home))
             observers.insert(0, self.link)
         self.loop.observers += [self.console, *observers]
         for observer in observers:  # The last in is the first closed.

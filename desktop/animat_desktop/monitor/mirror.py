@@ -81,6 +81,9 @@ class Mirror:
     def note(self, event: Json) -> None:
         if event["kind"] in self.last or len(self.last) < _MAX_EVENT_KINDS:
             self.last[event["kind"]] = event
+        goal = event.get("goal")
+        if event["kind"] == "decision" and event["t"] >= self.t and isinstance(goal, str):
+            self.goal = goal
 
     def _apply_delta(self, message: Json) -> bool:
         """What is known stays on show during a snapshot, and what it lacks goes at its end."""

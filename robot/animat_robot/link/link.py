@@ -72,8 +72,9 @@ class Link(Observer):
         self._counts = {"seq": 0, "moves": 0, "reached": 0, "rewards": 0}
         self._event_number = 0
         self._decided = False  # The changes that led to a decision have yet to be sent.
-        self._sent_at = dict.fromkeys(messages.FROM_ROBOT, float("-inf"))
-        self._mind_at = float("-inf")
+        self._sent_at = dict.fromkeys(messages.FROM_ROBOT, -1000)  # In ticks.
+        self._ticks = 0
+        self._mind_waits = False
         self._retained = {}  # type: dict[str, dict[str, Any]]
         self._retained_due = set()  # type: set[str]
         self._session = None  # type: int | None
@@ -126,38 +127,35 @@ class Link(Observer):
             self._deltas.note(changed, t)
         for event in events:
             self._note_event(event)
-        telemetry_due = self._is_due(TELEMETRY, t)
-        events_due = self._acks or (
-            self._events
-            and not telemetry_due
-            and (self._is_due(TELEMETRY, t + TICK_S) or len(self._events) >= _EVENTS_A_MESSAGE)
-        )
-        status_due = STATUS in self._retained_due and self._is_due(STATUS, t, intervals=2)
+        self._ticks += 1
+        wait = self._wait(TELEMETRY)
+        events_due = wait == 1 or (wait > 1 and len(self._events) >= _EVENTS_A_MESSAGE)
         # A tick has time for one message. What has had to wait for that goes out as a second.
         free = True
-        if events_due and self.connection.ready:
-            self._send_events(t)
+        if (self._acks or (self._events and events_due)) and self.connection.ready:
+            self._send_events()
             free = False
-        if telemetry_due:
-            if free or self._is_due(TELEMETRY, t - TICK_S):
+        if wait <= 0:
+            if free or wait < 0:
                 self._send_telemetry(t)
             return
-        waited = t - self._mind_at > 3.5 * TICK_S
-        if status_due and self.connection.ready and (free or waited):
+        status_due = STATUS in self._retained_due and self._wait(STATUS) <= 0
+        if status_due and self.connection.ready and (free or self._mind_waits):
             self._send_retained(STATUS, t)
             free = False
-        if free or waited:
+        self._mind_waits = not (free or self._mind_waits)
+        if not self._mind_waits:
             self._send_mind(t)
 
     def close(self) -> None:
         t = self._controller.mind.t
         while (self._events or self._acks) and self.connection.ready:
-            self._send_events(t)
+            self._send_events()
         self._deltas.encode_some()
         if self._deltas.waiting:
-            self._send(DELTA, self._deltas.take(self.boot, t, False), t)
+            self._send(DELTA, self._deltas.take(self.boot, t, False))
         farewell = {"online": False, "ended": True, "boot": self.boot}
-        self._send(STATUS, encode(farewell), t, retain=True)
+        self._send(STATUS, encode(farewell), retain=True)
         self.connection.close()
 
     def _begin_session(self) -> None:
@@ -205,22 +203,22 @@ class Link(Observer):
             self.dropped += 1
         self._events.append(event)
 
-    def _is_due(self, kind: str, t: float, intervals: int = 1) -> bool:
-        # Telemetry must leave ticks free for the other messages.
-        return t - self._sent_at[kind] >= intervals * max(self.interval_s, 2 * TICK_S) - TICK_S / 2
+    def _wait(self, kind: str) -> int:
+        """The ticks until this kind of message is due. Telemetry must leave some for the others."""
+        return self._sent_at[kind] + max(2, round(self.interval_s / TICK_S)) - self._ticks
 
-    def _send(self, kind: str, payload: str, t: float, **how: bool) -> None:
-        self._sent_at[kind] = t
+    def _send(self, kind: str, payload: str, **how: bool) -> None:
+        self._sent_at[kind] = self._ticks
         if not self.connection.publish(self._topics[kind], payload, **how):
             self.dropped += 1
 
     def _send_retained(self, kind: str, t: float) -> None:
         self._retained_due.remove(kind)
         message = dict(self._retained[kind], boot=self.boot, t=round(t, 2))
-        self._send(kind, encode(message), t, retain=True)
+        self._send(kind, encode(message), retain=True)
 
     def _send_telemetry(self, t: float) -> None:
-        self._sent_at[TELEMETRY] = t
+        self._sent_at[TELEMETRY] = self._ticks
         self._counts["seq"] += 1
         self._commands.note_telemetry(round(t, 2))
         worst_s, self._worst_tick_s = self._worst_tick_s, None
@@ -239,31 +237,30 @@ class Link(Observer):
             tick_ms=None if worst_s is None else round(worst_s * 1000),
         )
         payload = encode(telemetry)
-        self._send(TELEMETRY, payload, t)
+        self._send(TELEMETRY, payload)
         if self.on_telemetry:
             self.on_telemetry(payload)
 
     def _send_mind(self, t: float) -> None:
-        self._mind_at = t
         connection, deltas = self.connection, self._deltas
         if deltas.encoding:
             deltas.encode_some()
         snapshot = deltas.in_snapshot and connection.idle
         changes = deltas.waiting and (
-            self._is_due(DELTA, t)
+            self._wait(DELTA) <= 0
             or deltas.waiting >= 8 * RECORDS_A_TICK
             or (self._decided and not deltas.encoding)
         )
         if (snapshot or changes) and connection.ready:
-            self._send(DELTA, deltas.take(self.boot, t, snapshot), t, confirm=snapshot)
+            self._send(DELTA, deltas.take(self.boot, t, snapshot), confirm=snapshot)
         self._decided = self._decided and deltas.encoding
 
     def _take_events(self) -> "list[dict[str, Any]]":
         self._event_number += 1
         return [self._events.popleft() for _ in range(min(len(self._events), _EVENTS_A_MESSAGE))]
 
-    def _send_events(self, t: float) -> None:
+    def _send_events(self) -> None:
         """Acknowledgements do not wait behind the events that a lost link has left."""
         events, self._acks = self._take_events() + self._acks, []
         message = {"boot": self.boot, "n": self._event_number, "events": events}
-        self._send(EVENTS, encode(message), t)
+        self._send(EVENTS, encode(message))

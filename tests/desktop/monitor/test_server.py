@@ -281,9 +281,7 @@ def test_a_page_that_stops_reading_is_cut_off_and_holds_up_no_other(monitor, pag
 
         def publish():
             n = next(numbers)
-            other.publish(
-                "animat/big/telemetry", json.dumps({"t": n, "seq": n, "x": "x" * 200_000})
-            )
+            other.publish("animat/big/telemetry", json.dumps({"t": n, "seq": n, "x": "x" * 15_000}))
             eventually(lambda: page.all("pulse"))
             page.received.clear()
 

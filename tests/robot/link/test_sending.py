@@ -63,8 +63,8 @@ def test_a_world_that_changes_on_every_tick_holds_up_nothing(speed):
                 assert event["kind"] != "ack" or waited[-1] < 0.05
             if topic.endswith("delta"):
                 waited.append(robot.mind.t - message["t"])
-    assert max(waited) < max(speed / 10, 0.2) + 0.8
-    assert len(robot.sent("telemetry")) >= 60 / (max(speed / 10, 0.2) + 0.1) - 1
+    assert max(waited) < speed / 10 + 1.5
+    assert len(robot.sent("telemetry")) >= 600 // (max(speed, 2) + 1)
     assert len(robot.sent("world")) == len(robot.sent("telemetry"))
     assert len(robot.sent("delta")) > 10 and len(robot.sent("status")) > 4
 

@@ -13,9 +13,11 @@ class Tap(Connection):
     def start(self, *_: object, **__: object) -> None:
         pass
 
-    ready = property(lambda _: True)
+    ready = idle = property(lambda _: True)
 
-    def publish(self, topic: str, payload: str, retain: bool = False) -> bool:
+    def publish(
+        self, topic: str, payload: str, retain: bool = False, confirm: bool = False
+    ) -> bool:
         self.published.append((topic, payload.encode()))
         return True
 

@@ -22,6 +22,7 @@ class Watch:
         self._beliefs = Beliefs()
         self._version: object = None
         self._mind_due = 0.0
+        self._goal: str | None = None
 
     @property
     def backlog(self) -> int:
@@ -42,15 +43,15 @@ class Watch:
     def take(self) -> Json | None:
         mirror, now = self.robot.mirror, time.monotonic()
         version = mirror.delta, mirror.whole, mirror.goal, mirror.status
-        if now >= self._mind_due and self._version != version:
-            self._version = version
+        if self._version != version and (now >= self._mind_due or self._goal != mirror.goal):
+            self._version, self._goal = version, mirror.goal
             self._news["mind"] = mind = mind_of(mirror)
             self._news["events"] += self._beliefs.changes(mind["weights"], mirror.t)
             self._mind_due = now + max(MIND_EVERY_S, (time.monotonic() - now) / _MIND_SHARE)
         if not any(self._news.values()):
             return None
         news, self._news = self._news, {"telemetry": [], "events": []}
-        return news
+        return news | {"lost": mirror.lost}
 
 
 class Feed:
