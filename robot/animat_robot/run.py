@@ -69,6 +69,7 @@ class Run:
 
             connection = Connection(Address.of(settings))
             self.link = Link(controller, connection, memory.lines, serial_of_brick(home))
+            self.link.on_telemetry = journal.note_telemetry
             observers.insert(0, self.link)
         self.loop.observers += [self.console, *observers]
         for observer in observers:  # The last in is the first closed.

@@ -11,7 +11,7 @@ from animat import messages
 from animat_desktop.maze import FOUR_MOVES, Maze, place
 from animat_desktop.monitor.mirror import Mirror
 from animat_desktop.monitor.recording.recorder import Recorder
-from animat_desktop.monitor.recording.robot_log import Tap
+from animat_desktop.monitor.recording.tap import Tap
 from animat_desktop.monitor.service import monitoring, replaying
 from animat_desktop.sim.simulation import Simulation
 from animat_robot.link import Connection, Link

@@ -119,7 +119,7 @@ def test_any_damage_gives_true_rows_or_our_error(robot, path, tmp_path):
         damaged.write_bytes(data)
         try:
             with open_recording(damaged) as recording:
-                Replay([recording], "damaged")
+                Replay([("damaged", recording)])
                 export_csv(recording, tmp_path / "out.csv")
             assert all(row == sent[row["seq"] - 1] for row in rows_of(damaged))
             outcomes["read"] += 1
@@ -177,13 +177,14 @@ def test_replay_serves_each_run_of_each_file_and_takes_no_orders(robot, path, tm
     with running_replay(path, tmp_path / "again.mcap") as replay, Page(replay.url) as page:
         assert (page.hello["mode"], page.hello["control"]) == ("replay", False)
         runs = page.robots()
-        assert list(runs) == ["rover", "rover #2"]
-        assert runs["rover"]["to"] == robot.sent("telemetry")[-1]["t"]
-        page.send("watch", robots=["rover"])
+        first, second = runs
+        assert (first, second) == ("rover (run.mcap)", "rover (again.mcap)")
+        assert runs[first]["to"] == robot.sent("telemetry")[-1]["t"]
+        page.send("watch", robots=[first])
         watching = page.wait("watching")
         assert watching["state"]["telemetry"] == robot.sent("telemetry")[0]
         assert watching["history"]["telemetry"] == robot.sent("telemetry")
-        other = page.ask("history", "history", robot="rover #2")["history"]
+        other = page.ask("history", "history", robot=second)["history"]
         assert other["telemetry"] == again.sent("telemetry")
-        assert page.ask("state", "state", robot="rover", t=200)["state"]["mind"]["links"]
-        assert not page.ask("command", "ack", robot="rover", order={"do": "start"})["ok"]
+        assert page.ask("state", "state", robot=first, t=200)["state"]["mind"]["links"]
+        assert not page.ask("command", "ack", robot=first, order={"do": "start"})["ok"]

@@ -105,9 +105,9 @@ def test_two_runs_share_a_plot_which_saves_as_an_image(page):
 
     page.get_by_label("Moment shown").fill("1")
     alone = saved()
-    page.get_by_label("Second run").select_option("rover #2")
+    page.get_by_label("Second run").select_option(index=1)
     key = page.locator("[data-plot=record] .plot-key")
-    expect(key).to_contain_text(re.compile(r"rover #2: goals reached\s+[1-9]"))
+    expect(key).to_contain_text(re.compile(r"rover \(.*\): goals reached\s+[1-9]"))
     both = saved()
     assert alone.shape == both.shape
     assert alone.shape[1] > 1000

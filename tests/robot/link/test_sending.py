@@ -99,7 +99,7 @@ def test_every_event_is_sent_once_and_in_order():
 
 
 def test_the_status_follows_a_setting_and_never_holds_the_password():
-    robot = LinkedRobot(password="hunter2")
+    robot = LinkedRobot(password="hunter2", speed_mm_s=150)
     robot.run(1)
     robot.order("set", name="speed_mm_s", value=99)
     robot.run(1)

@@ -9,7 +9,6 @@ from tqdm import tqdm
 
 from animat.errors import AnimatError
 from animat_desktop.monitor.mirror import Json
-from animat_desktop.monitor.recording.tap import Tap as Tap
 from animat_robot import journal
 
 MAX_BYTES = 100 * 1024 * 1024

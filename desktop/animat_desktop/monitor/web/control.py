@@ -27,8 +27,6 @@ async def carry_out(request: Json, fleet: Fleet | None) -> Json:
         if request["type"] == "protocol":
             trials = await in_thread(lambda: _trials(str(request.get("text", ""))))
             order = {"do": "protocol", "trials": trials}
-            if (robot.mirror.telemetry or {}).get("task") != "protocol":
-                await fleet.order(robot, {"do": "task", "name": "protocol"})
         given = await fleet.order(robot, order)
     except AnimatError as refusal:
         return named | {"ok": False, "error": str(refusal)}
