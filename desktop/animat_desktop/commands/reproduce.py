@@ -2,6 +2,7 @@
 
 Writes one self-contained HTML report, with each figure also as SVG and CSV. A claim that does not
 hold, or does not beat its control, is reported as "not shown"; the exit status is still 0.
+The claims that the papers themselves make are counted apart from our further checks.
 
 examples:
     animat reproduce
@@ -23,7 +24,7 @@ from animat_desktop.lab import amounts
 from animat_desktop.lab.parallel import run_all
 from animat_desktop.lab.registry import SECTIONS
 from animat_desktop.lab.report.results import Chapter, Experiment
-from animat_desktop.lab.report.text import findings_text
+from animat_desktop.lab.report.text import findings_text, tally_text
 
 TITLE = "The papers' experiments, reproduced"
 DEFAULT_FOLDER = Path("animat-report")
@@ -66,6 +67,7 @@ def run(args: argparse.Namespace) -> None:
             print(f"{chapter.title}\n{findings_text(chapter.result.findings)}")
             for note in filter(None, chapter.result.notes):
                 print(textwrap.indent(textwrap.fill(note, 90, break_on_hyphens=False), "  "))
+        print("\n" + tally_text([each for chapter in chapters for each in chapter.result.findings]))
     if folder:
         from animat_desktop.lab.report.page import write_report  # matplotlib is slow to import.
 

@@ -50,6 +50,6 @@ def test_the_page_stands_alone_shows_failures_and_keeps_text_as_text(tmp_path):
         tab = browser.new_page()
         tab.goto(page.rename(tmp_path / "alone.html").as_uri())
         assert tab.title() == "Title"
-        assert "1 of 2 claims are shown" in tab.inner_text(".lead")
+        assert "further checks, 1 of 2 are shown" in tab.inner_text(".lead")
         assert "not shown" in tab.locator(".findings tr", has_text=HOSTILE).inner_text()
         assert tab.evaluate("[...document.images].map(i => i.naturalWidth > 0)") == [True, True]

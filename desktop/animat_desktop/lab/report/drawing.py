@@ -14,7 +14,7 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
-from animat_desktop.lab.report.results import Figure, MazeFigure, Series
+from animat_desktop.lab.report.results import Figure, MazeFigure, Panels, Series
 from animat_desktop.lab.report.text import cell_text
 from animat_desktop.maze import EIGHT_MOVES, Maze
 
@@ -23,6 +23,7 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6
 DASHES = ("-", "-.", ":")
 INK, FAINT, WALL = "#27313b", "#77828c", "#3d4852"
 SIZE_INCHES, WIDE_INCHES = (6.4, 3.7), (13.2, 3.7)
+ROW_INCHES = 3.1
 MAX_LEGEND = 24
 STYLE: Any = {
     "svg.fonttype": "none",
@@ -44,34 +45,60 @@ STYLE: Any = {
 }
 
 
-def svg(figure: Figure | MazeFigure, wide: bool = False) -> str:
+def canvas(
+    charts: Sequence[Figure], columns: int = 2, titled: bool = False, wide: bool = False
+) -> Canvas:
+    """Charts side by side, with one legend. Those of the same quantity share their scale."""
+    columns = min(columns, len(charts))
+    rows = math.ceil(len(charts) / columns)
+    width, height = WIDE_INCHES if wide or columns > 1 else SIZE_INCHES
+    characters = int(width * 11)  # About as many as fit across it.
+    labels = list(dict.fromkeys(series.label for chart in charts for series in chart.series))
+    with matplotlib.rc_context(STYLE):
+        drawn = Canvas((width, height + (rows - 1) * ROW_INCHES), layout="constrained")
+        handles: dict[str, Any] = {}
+        scales: dict[str, list[Axes]] = {}
+        for number, chart in enumerate(charts, 1):
+            axes = drawn.add_subplot(rows, columns, number)
+            handles = _chart(axes, chart, labels) | handles
+            _annotate(axes, chart, characters // columns)
+            scales.setdefault(chart.y_label, []).append(axes)
+            if titled:
+                axes.set_title(textwrap.fill(chart.caption, 100 // columns), pad=17, size=11)
+        for alike in scales.values():
+            lows, highs = zip(*(axes.get_ylim() for axes in alike), strict=True)
+            for axes in alike:
+                axes.set_ylim(min(lows), max(highs))
+        shown = [label for label in labels if label][:MAX_LEGEND]
+        if len(shown) > 1 or (shown and titled):
+            across = max(1, min(8, characters // (max(map(len, shown)) + 6)))
+            entries = [handles[label] for label in shown]
+            drawn.legend(entries, shown, loc="outside upper left", ncols=across, columnspacing=1.2)
+    return drawn
+
+
+def svg(figure: Figure | Panels | MazeFigure, wide: bool = False) -> str:
     with matplotlib.rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # The viewer's fonts draw the text, not ours.
-        canvas = Canvas(WIDE_INCHES if wide else SIZE_INCHES, layout="constrained")
-        if isinstance(figure, Figure):
-            _chart(canvas, figure)
+        if isinstance(figure, MazeFigure):
+            drawn = Canvas(SIZE_INCHES, layout="constrained")
+            _maze(drawn.add_subplot(), figure)
+        elif isinstance(figure, Panels):
+            drawn = canvas(figure.charts, figure.columns, titled=True, wide=wide)
         else:
-            _maze(canvas.add_subplot(), figure)
-        drawn = io.StringIO()
-        canvas.savefig(drawn, format="svg", metadata={"Date": None, "Creator": None})
-    return drawn.getvalue()
+            drawn = canvas([figure], wide=wide)
+        text = io.StringIO()
+        drawn.savefig(text, format="svg", metadata={"Date": None, "Creator": None})
+    return text.getvalue()
 
 
-def canvas(figures: Sequence[Figure]) -> Canvas:
-    """Charts as the panels of one matplotlib figure, two to a row."""
-    columns = min(2, len(figures))
-    rows = math.ceil(len(figures) / columns)
-    with matplotlib.rc_context(STYLE):
-        whole = Canvas((SIZE_INCHES[0] * columns, SIZE_INCHES[1] * rows), layout="constrained")
-        for number, figure in enumerate(figures, 1):
-            _chart(whole, figure, (rows, columns, number))
-    return whole
-
-
-def numbers(figure: Figure | MazeFigure) -> tuple[list[str], Iterator[tuple[object, ...]]]:
+def numbers(figure: Figure | Panels | MazeFigure) -> tuple[list[str], Iterator[tuple[object, ...]]]:
     """The header and rows of what a figure shows."""
     if isinstance(figure, MazeFigure):
         return ["row", "col", "cost", "action"], iter(figure.policy)
+    if isinstance(figure, Panels):
+        titled = ((chart.caption, *row) for chart in figure.charts for row in numbers(chart)[1])
+        return ["panel", *numbers(figure.charts[0])[0]], titled
     rows = (
         (series.label, *point)
         for series in figure.series
@@ -80,11 +107,8 @@ def numbers(figure: Figure | MazeFigure) -> tuple[list[str], Iterator[tuple[obje
     return ["series", figure.x_label or "x", figure.y_label or "y", "low", "high"], rows
 
 
-def _chart(canvas: Canvas, figure: Figure, panel: tuple[int, int, int] = (1, 1, 1)) -> None:
-    """`panel` is the rows and columns of panels, and this one's number. The first has the key."""
-    axes = canvas.add_subplot(*panel)
-    characters = int(canvas.get_figwidth() / panel[1] * 11)  # About as many as fit across it.
-    labels = list(dict.fromkeys(series.label for series in figure.series))
+def _chart(axes: Axes, figure: Figure, labels: list[str]) -> dict[str, Any]:
+    """Draws the series, each in the colour of its place among `labels`, and gives their handles."""
     bars = [series for series in figure.series if series.style == "bars"]
     handles: dict[str, Any] = {}
     for series in figure.series:
@@ -95,12 +119,7 @@ def _chart(canvas: Canvas, figure: Figure, panel: tuple[int, int, int] = (1, 1, 
             drawn = _curve(axes, series, COLOURS[index], DASHES[turn % len(DASHES)])
             handles.setdefault(series.label, drawn)
     _scale(axes, figure)
-    _annotate(axes, figure, characters)
-    shown = [label for label in labels if label][:MAX_LEGEND]
-    if len(shown) > 1 and panel[2] == 1:
-        columns = max(1, min(8, characters // (max(map(len, shown)) + 6)))
-        entries = [handles[label] for label in shown]
-        canvas.legend(entries, shown, loc="outside upper left", ncols=columns, columnspacing=1.2)
+    return handles
 
 
 def _heights(series: Series) -> list[float]:

@@ -10,14 +10,22 @@ from pathlib import Path
 from animat.version import __version__
 from animat_desktop.lab.parallel import run_all
 from animat_desktop.lab.report import drawing
-from animat_desktop.lab.report.results import Chapter, Figure, Finding, MazeFigure, Table
-from animat_desktop.lab.report.text import VERDICTS, amount_text, cell_text, is_numeric, spread_text
+from animat_desktop.lab.report.results import Chapter, Figure, Finding, MazeFigure, Panels, Table
+from animat_desktop.lab.report.text import (
+    SOURCES,
+    VERDICTS,
+    amount_text,
+    cell_text,
+    is_numeric,
+    spread_text,
+    tally_text,
+)
 from animat_desktop.tables import write_csv
 
 Sections = Sequence[tuple[str, Sequence[Chapter]]]
 
 FEW_FIGURES = 12
-FINDING_COLUMNS = "experiment claim paper ours unit low high control verdict test seeds"
+FINDING_COLUMNS = "experiment claim paper ours unit low high control verdict test seeds source"
 
 
 def write_report(folder: Path, title: str, sections: Sections) -> Path:
@@ -49,14 +57,18 @@ def write_report(folder: Path, title: str, sections: Sections) -> Path:
     return page
 
 
-def _is_wide(figure: Figure | MazeFigure, chapter: Chapter) -> bool:
+def _is_wide(figure: Figure | Panels | MazeFigure, chapter: Chapter) -> bool:
     """Figures stand two abreast; curves that are left over take the whole width."""
-    figures = chapter.result.figures
+    if isinstance(figure, Panels):
+        return True
+    figures = [each for each in chapter.result.figures if not isinstance(each, Panels)]
     curves = isinstance(figure, Figure) and all(each.style != "bars" for each in figure.series)
     return curves and len(figures) % 2 == 1 and figure is figures[-1]
 
 
-def _write_figure(folder: Path, figure: Figure | MazeFigure, wide: bool) -> tuple[str, str]:
+def _write_figure(
+    folder: Path, figure: Figure | Panels | MazeFigure, wide: bool
+) -> tuple[str, str]:
     """Write a figure's two files, and return its name and its part of the page."""
     picture, table = folder / f"{figure.name}.svg", folder / f"{figure.name}.csv"
     picture.write_text(drawing.svg(figure, wide), encoding="utf-8")
@@ -74,40 +86,40 @@ def _write_figure(folder: Path, figure: Figure | MazeFigure, wide: bool) -> tupl
 
 def _finding_row(chapter: Chapter, finding: Finding) -> list[object]:
     measure = [finding.ours, finding.unit, *(finding.spread or (None, None)), finding.control]
-    judgement = [VERDICTS[finding.shown], finding.test, chapter.seeds]
+    judgement = [VERDICTS[finding.shown], finding.test, chapter.seeds, finding.source]
     return [chapter.name, finding.claim, finding.paper, *measure, *judgement]
 
 
-def _verdicts(chapters: Iterable[Chapter]) -> list[bool]:
+def _judged(chapters: Iterable[Chapter]) -> list[Finding]:
     findings = (finding for chapter in chapters for finding in chapter.result.findings)
-    return [finding.shown for finding in findings if finding.shown is not None]
+    return [finding for finding in findings if finding.shown is not None]
 
 
 def _overview(sections: Sections) -> str:
     """How many claims held, and a way to each chapter."""
-    verdicts = _verdicts(chapter for _, section in sections for chapter in section)
-    if not verdicts:
+    findings = _judged(chapter for _, section in sections for chapter in section)
+    if not findings:
         return ""
     cards = []
     for heading, section in sections:
         links = "".join(
             f'<li><a href="#{escape(chapter.name)}">{escape(chapter.title)}</a><span>'
-            + "".join(_mark(shown) for shown in _verdicts([chapter]))
+            + "".join(_mark(bool(each.shown), each.source) for each in _judged([chapter]))
             + "</span></li>"
             for chapter in section
         )
         cards.append(f"<div><h3>{escape(heading)}</h3><ul>{links}</ul></div>")
     return (
-        f'<p class="lead"><b>{sum(verdicts)} of {len(verdicts)} claims are shown</b> {_mark(True)}'
-        f" and {len(verdicts) - sum(verdicts)} not {_mark(False)}. Under each value is the spread "
+        f'<p class="lead"><b>{escape(tally_text(findings))}</b> Below, {_mark(True)} is shown and '
+        f"{_mark(False)} is not; a further check has a pale mark. Under each value is the spread "
         "of the middle 80% of its seeds; bands and whiskers in the figures are the same.</p>"
         f'<nav>{"".join(cards)}</nav>'
     )
 
 
-def _mark(shown: bool) -> str:
+def _mark(shown: bool, source: str = "paper") -> str:
     kind, symbol = ("yes", "✓") if shown else ("no", "✗")
-    return f'<i class="mark {kind}" title="{VERDICTS[shown]}">{symbol}</i>'
+    return f'<i class="mark {kind} {source}" title="{VERDICTS[shown]}">{symbol}</i>'
 
 
 def _prose(text: str) -> str:
@@ -138,8 +150,11 @@ def _findings(findings: Sequence[Finding]) -> str:
             (escape(each.paper), ""),
             (f"<b>{escape(amount_text(each.ours, each.unit))}</b>", spread_text(each.spread)),
             (escape(amount_text(each.control, each.unit)), spread_text(each.control_spread)),
-            ("" if each.shown is None else f"{_mark(each.shown)} {VERDICTS[each.shown]}", ""),
+            ("", ""),
         ]
+        if each.shown is not None:
+            verdict = f"{_mark(each.shown, each.source)} {VERDICTS[each.shown]}"
+            cells[-1] = verdict, SOURCES[each.source]
         rows.append("".join(f"<td>{main}<small>{escape(sub)}</small></td>" for main, sub in cells))
     filled = {
         "Claim": True,

@@ -36,6 +36,16 @@ class Figure:
 
 
 @dataclass(frozen=True)
+class Panels:
+    """Charts side by side, in rows of `columns`. Their captions are their titles."""
+
+    name: str
+    caption: str
+    charts: Sequence[Figure]
+    columns: int = 2
+
+
+@dataclass(frozen=True)
 class MazeFigure:
     """A maze, with the cost to the goal and the move chosen in each cell of a policy map."""
 
@@ -58,6 +68,7 @@ class Finding:
     control: float | None = None
     control_spread: tuple[float, float] | None = None
     test: str = ""  # What had to hold for `shown`.
+    source: Literal["paper", "ours"] = "ours"  # Whether the paper itself makes this claim.
 
 
 @dataclass(frozen=True)
@@ -70,7 +81,7 @@ class Table:
 @dataclass(frozen=True)
 class Result:
     findings: Sequence[Finding] = ()
-    figures: Sequence[Figure | MazeFigure] = ()
+    figures: Sequence[Figure | Panels | MazeFigure] = ()
     tables: Sequence[Table] = ()
     notes: Sequence[str] = ()  # Paragraphs: why an effect is missing, which seeds were left out.
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from animat_desktop.lab.report.results import Finding, Table
 
 VERDICTS = {True: "shown", False: "not shown", None: ""}
+SOURCES = {"paper": "the paper's claim", "ours": "a further check"}
 
 
 def cell_text(value: object) -> str:
@@ -55,5 +56,16 @@ def findings_text(findings: Sequence[Finding]) -> str:
             parts.append(f"control {amount_text(finding.control, finding.unit)}")
         if finding.paper:
             parts.append(f"paper: {finding.paper}")
+        if finding.shown is not None:
+            parts.append(SOURCES[finding.source])
         lines += [f"  {VERDICTS[finding.shown]:9}  {finding.claim}", " " * 15 + "; ".join(parts)]
     return "\n".join(lines)
+
+
+def tally_text(findings: Sequence[Finding]) -> str:
+    """How many claims held. The papers' own are counted apart from the checks that we added."""
+    sentences = []
+    for source, what in (("paper", "the papers' own claims"), ("ours", "our further checks")):
+        if held := [f.shown for f in findings if f.source == source and f.shown is not None]:
+            sentences.append(f"Of {what}, {sum(held)} of {len(held)} are shown.")
+    return " ".join(sentences)
