@@ -13,6 +13,7 @@ from animat_robot.body import TICK_S, Reading
 from animat_robot.loop import Observer
 from animat_robot.storage.card import Writer, cannot_save
 from animat_robot.storage.log_files import LogFiles
+from animat_robot.tally import CHANGE_STATUS, Tally
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,8 +28,7 @@ GAP = "gap"  # What a heading comes after, if lines were lost before it.
 TELEMETRY_EVERY_S = 0.4
 MOST_TICKS_HELD = 3000  # While the card takes nothing, five minutes wait in about 0.7 MB.
 _WRITE_EVERY_TICKS = 10
-_MOST_PUT_OFF = 5  # Ticks that encoding waits for a quiet one.
-_CHANGE_STATUS = ("task", "setting", "forgot", "offers")
+_MOST_PUT_OFF = 2  # Ticks that encoding waits for a quiet one.
 _FIELDS = ("t", *sorted(set(Reading.__slots__) - {"t"}))
 _values_of = attrgetter(*_FIELDS)
 _WHOLE_MIND = b'{"mind":"whole"}'  # The records that follow are all that the mind has.
@@ -48,10 +48,10 @@ class Journal(Observer):
         self._writer = Writer()
         self._queue = deque()  # type: deque[Any]  # Values to encode, and lines, in their order.
         self._lines = self._heading(None)  # Those that are not yet on the card.
-        self._counts = {"moves": 0, "reached": 0, "rewards": 0}
+        self._tally = Tally()
         self._t = self._telemetry_due = 0.0
-        self._ticks = self._ticks_held = self._put_off = 0
-        self._failing = False
+        self._ticks = self._ticks_held = self._busy_ticks = 0
+        self._failing = self._took_telemetry = False
 
     def note_telemetry(self, payload: str) -> None:
         """The link has encoded this tick's telemetry."""
@@ -66,17 +66,17 @@ class Journal(Observer):
         if events:
             self._note_events(events)
         self._ticks += 1
-        if (events or changed) and self._put_off < _MOST_PUT_OFF:
-            self._put_off += 1
+        self._busy_ticks = self._busy_ticks + 1 if events or changed else 0
+        if 0 < self._busy_ticks <= _MOST_PUT_OFF:
             return
-        if self._t >= self._telemetry_due:
+        # A tick does one of three jobs. However slow the ticks are, telemetry leaves room.
+        self._took_telemetry = self._t >= self._telemetry_due and not self._took_telemetry
+        if self._took_telemetry:
             self._note_own_telemetry()
-            self._encode(1)
-        else:
-            self._encode(max(1, len(self._queue) // 8))
-        self._put_off = 0
-        if self._ticks >= _WRITE_EVERY_TICKS:
+        elif self._ticks >= _WRITE_EVERY_TICKS:
             self._write()
+        else:
+            self._encode(1 + len(self._queue) // 12)
 
     def close(self) -> None:
         self._note_own_telemetry()
@@ -107,23 +107,19 @@ class Journal(Observer):
 
     def _note_events(self, events: "list[dict[str, Any]]") -> None:
         self._queue.append({"events": events})
-        changes_status = False
+        kinds = set()
         for event in events:
-            kind = event["kind"]
-            if kind == "decision":
-                self._counts["moves"] += 1
-            elif kind == "outcome":
-                self._counts["rewards"] += 1
-            elif kind == "goal" and event["what"] == "reached":
-                self._counts["reached"] += 1
-            elif kind in _CHANGE_STATUS:
-                changes_status = True
-        if changes_status:
+            self._tally.note(event)
+            kinds.add(event["kind"])
+        if not kinds.isdisjoint(CHANGE_STATUS):
             self._queue.append({"status": self._controller.status()})
+        link_just_sent = self._telemetry_due > self._t + TELEMETRY_EVERY_S
+        if "decision" in kinds and not link_just_sent:  # A decision is shown with its own moment.
+            self._note_own_telemetry()
 
     def _note_own_telemetry(self) -> None:
         self._telemetry_due = self._t + TELEMETRY_EVERY_S - TICK_S / 2
-        self._queue.append({"telemetry": dict(self._controller.telemetry(), **self._counts)})
+        self._queue.append({"telemetry": dict(self._controller.telemetry(), **self._tally.counts)})
 
     def _encode(self, reports: int) -> None:
         """Encode up to this many reports, and the Readings before them, which cost less."""

@@ -18,6 +18,10 @@ def free_bytes(folder: str) -> int:
     return card.f_bavail * card.f_frsize
 
 
+def _full() -> OSError:
+    return OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
 class LogFiles:
     """`append` runs in the writer's thread. Use `deleted` and `finished` between its calls."""
 
@@ -40,12 +44,15 @@ class LogFiles:
         if full:
             data += b'{"end":"%s"}\n' % CONTINUED.encode()
         self._writes += 1
-        with open(self.path, "ab") as file:
-            file.truncate(self._size)  # A write that failed may have left a part of its lines.
-            file.write(data)
+        file = os.open(self.path, os.O_WRONLY | os.O_CREAT, 0o644)  # `open` costs the brick more.
+        try:
+            if os.pwrite(file, data, self._size) < len(data):
+                raise _full()
+            os.ftruncate(file, self._size + len(data))  # A failed write may have left more.
             if last or full or self._writes % _SYNC_EVERY_WRITES == 0:
-                file.flush()
-                os.fsync(file.fileno())
+                os.fsync(file)
+        finally:
+            os.close(file)
         self._size += len(data)
         if full:
             self._finish()
@@ -70,4 +77,4 @@ class LogFiles:
                 os.remove(path)
                 self.deleted.append(name)
         if free_bytes(self._folder) < _LAST_BYTES:
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+            raise _full()

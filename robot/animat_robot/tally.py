@@ -1,0 +1,24 @@
+"""What both the link and the log work out from the robot's events."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+#: After an event of one of these kinds, the controller's status may be another.
+CHANGE_STATUS = ("task", "setting", "forgot", "offers")
+
+
+class Tally:
+    """`counts` go into the telemetry."""
+
+    def __init__(self) -> None:
+        self.counts = {"moves": 0, "reached": 0, "rewards": 0}
+
+    def note(self, event: "dict[str, Any]") -> None:
+        kind = event["kind"]
+        if kind == "decision":
+            self.counts["moves"] += 1
+        elif kind == "outcome":
+            self.counts["rewards"] += 1
+        elif kind == "goal" and event["what"] == "reached":
+            self.counts["reached"] += 1
