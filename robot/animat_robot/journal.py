@@ -90,6 +90,7 @@ class Journal(Observer):
     def _heading(self, after: "str | None") -> "list[bytes]":
         """All that a reader needs in order to begin here."""
         controller, records = self._controller, self._memory.lines
+        self._status = controller.status()
         heading = {
             "format": FORMAT,
             "version": VERSION,
@@ -99,7 +100,7 @@ class Journal(Observer):
             "after": after,
             "fields": _FIELDS,
         }
-        lines = [encode(heading).encode(), encode({"status": controller.status()}).encode()]
+        lines = [encode(heading).encode(), encode({"status": self._status}).encode()]
         return [*lines, _WHOLE_MIND, *records.values()]
 
     def _note_records(self, lines: "Iterable[bytes]", whole: bool) -> None:
@@ -112,7 +113,10 @@ class Journal(Observer):
             self._tally.note(event)
             kinds.add(event["kind"])
         if not kinds.isdisjoint(CHANGE_STATUS):
-            self._queue.append({"status": self._controller.status()})
+            status = self._controller.status()
+            if status != self._status:
+                self._status = status
+                self._queue.append({"status": status})
         link_just_sent = self._telemetry_due > self._t + TELEMETRY_EVERY_S
         if "decision" in kinds and not link_just_sent:  # A decision is shown with its own moment.
             self._note_own_telemetry()

@@ -5,7 +5,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 #: After an event of one of these kinds, the controller's status may be another.
-CHANGE_STATUS = ("task", "setting", "forgot", "offers")
+CHANGE_STATUS = ("task", "setting", "forgot", "state", "prompt", "trial", "fault", "offers")
 
 
 class Tally:

@@ -14,10 +14,12 @@ from animat_desktop.cli import main
 from animat_desktop.maze import Maze
 from animat_desktop.monitor.recording.opening import open_recording
 from animat_desktop.monitor.recording.robot_log import RobotLog
+from animat_desktop.monitor.recording.tap import Tap
 from animat_desktop.sim.simulation import Simulation
 from animat_robot import journal
 from animat_robot.body import Reading
 from animat_robot.journal import Journal
+from animat_robot.link import Link
 from animat_robot.settings import Settings
 from animat_robot.storage import log_files
 from animat_robot.storage.memory import Memory
@@ -105,6 +107,19 @@ def test_a_log_holds_every_reading_every_event_and_the_mind(task, tmp_path):
     readings = exported(path, "readings", tmp_path)
     assert len(readings) == 400 and set(readings[0]) == set(Reading.__slots__)
     assert "speed_mm_s" in readings[0]["orders"]
+
+
+def test_the_log_takes_the_links_telemetry_and_makes_its_own_while_the_link_is_down(tmp_path):
+    robot = Robot(tmp_path)
+    link = Link(robot.controller, Tap())
+    link.on_telemetry = robot.journal.note_telemetry
+    robot.loop.observers.insert(0, link)
+    robot.run(10)
+    robot.loop.observers.remove(link)
+    robot.run(10)
+    rows = shown(robot.finish())[0]
+    assert all(("dropped" in row) == (row["t"] < 10) for row in rows)
+    assert max(b["t"] - a["t"] for a, b in pairwise(rows)) < 0.8
 
 
 def test_the_log_keeps_up_when_every_tick_has_events(tmp_path):

@@ -11,6 +11,7 @@ from animat_robot.body import TICK_S
 from animat_robot.link.commands import Commands
 from animat_robot.link.deltas import RECORDS_A_TICK, Deltas
 from animat_robot.loop import Observer
+from animat_robot.tally import CHANGE_STATUS, Tally
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
 INTERVAL_S = 0.4
 _MAX_EVENTS = 200
 _EVENTS_A_MESSAGE = 8
-_CHANGE_STATUS = ("task", "setting", "forgot", "state", "prompt", "trial", "fault", "offers")
 _BOARD_INFO = "/sys/class/board-info/board0/uevent"
 
 
@@ -69,7 +69,7 @@ class Link(Observer):
         self._deltas = Deltas(controller.mind, lines)
         self._events = deque()  # type: deque[dict[str, Any]]
         self._acks = []  # type: list[dict[str, Any]]
-        self._counts = {"seq": 0, "moves": 0, "reached": 0, "rewards": 0}
+        self._tally, self._seq = Tally(), 0
         self._event_number = 0
         self._decided = False  # The changes that led to a decision have yet to be sent.
         self._sent_at = dict.fromkeys(messages.FROM_ROBOT, -1000)  # In ticks.
@@ -187,16 +187,12 @@ class Link(Observer):
                 self._commands.answers[event["id"]] = event
             self._acks = [*self._acks[-_MAX_EVENTS:], event]
             return
+        self._tally.note(event)
         if kind == "decision":
-            self._counts["moves"] += 1
             self._decided = True
-        elif kind == "outcome":
-            self._counts["rewards"] += 1
-        elif kind == "goal" and event["what"] == "reached":
-            self._counts["reached"] += 1
         elif kind == "forgot":
             self._deltas.note_forgetting(event["t"])
-        if kind in _CHANGE_STATUS:
+        if kind in CHANGE_STATUS:
             self._note_status()
         if len(self._events) == _MAX_EVENTS:  # The oldest go as a message that was lost.
             self._take_events()
@@ -219,7 +215,7 @@ class Link(Observer):
 
     def _send_telemetry(self, t: float) -> None:
         self._sent_at[TELEMETRY] = self._ticks
-        self._counts["seq"] += 1
+        self._seq += 1
         self._commands.note_telemetry(round(t, 2))
         worst_s, self._worst_tick_s = self._worst_tick_s, None
         if not self.connection.ready:
@@ -229,7 +225,8 @@ class Link(Observer):
             self._send_retained(WORLD, t)
         telemetry = self._controller.telemetry()
         telemetry.update(
-            self._counts,
+            self._tally.counts,
+            seq=self._seq,
             t=round(t, 2),
             boot=self.boot,
             delta=self._deltas.number,

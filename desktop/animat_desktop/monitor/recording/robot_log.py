@@ -81,7 +81,8 @@ class RobotLog:
         for kind, value in self._lines():
             if kind == "decided":
                 moves += 1
-                yield "events", [{"t": self.t, "kind": "decision", "action": value}]
+                why = f"It chose {value!r}. This log does not say why."
+                yield "events", [{"t": self.t, "kind": "decision", "action": value, "why": why}]
             elif kind != "heading":
                 yield kind, value
             if kind == "reading":
@@ -90,11 +91,8 @@ class RobotLog:
                         task = order.get("name", "protocol")
                 range_mm = value["range_mm"]
                 range_cm = range_mm / 10 if isinstance(range_mm, int) else None
-                yield "telemetry", flat(value) | {
-                    "task": task,
-                    "moves": moves,
-                    "range_cm": range_cm,
-                }
+                known = {"task": task, "moves": moves, "range_cm": range_cm}
+                yield "telemetry", flat(value) | known
 
     def _lines(self) -> Iterator[Entry]:
         lost = ""  # Why lines are missing since the last Reading.
