@@ -1,17 +1,16 @@
-"""Finds in a task file, before it is run or sent, what would go wrong on the brick."""
+"""Task files on the desktop: what would go wrong on the brick is found before they are sent."""
 
+import argparse
 import ast
 import io
 import re
 import sys
 import tokenize
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import vermin
-
 from animat.errors import AnimatError
-from animat_robot.tasks import FOLDER, MAX_BYTES
+from animat_robot.tasks import FOLDER, MAX_BYTES, find
 from animat_robot.tasks.robot import Robot
 from animat_robot.tasks.task_file import FORGOTTEN_AWAIT, NO_MAIN, TaskError
 
@@ -101,6 +100,8 @@ def _new_spelling(source: str, tree: ast.AST) -> Findings:
 
 def _new_names(source: str) -> Findings:
     """Functions, modules and all other syntax that came after Python 3.5."""
+    import vermin  # Only a command that is given a task file waits for it.
+
     config = vermin.Config()
     config.set_eval_annotations(True)
     config.set_verbose(3)
@@ -150,9 +151,21 @@ def _awaited_later(assignment: ast.Assign, nodes: list[ast.AST]) -> bool:
     return any(ast.unparse(part) == target for use in uses for part in ast.walk(use))
 
 
-def copy_task(path: Path, bundle: Path) -> str:
-    """Put a task file where the brick's menu finds it. Gives the name that it goes by."""
-    source = check_task(path)
-    (bundle / FOLDER).mkdir(parents=True, exist_ok=True)
-    (bundle / FOLDER / path.name).write_bytes(source)
-    return path.name
+def add_task_option(parser: argparse.ArgumentParser) -> None:
+    words = "the task to offer first. A file of your own is copied; repeat this to copy more"
+    parser.add_argument("--task", action="append", default=[], metavar="FILE.py", help=words)
+
+
+def chosen_tasks(given: Sequence[str]) -> tuple[str | None, dict[str, bytes]]:
+    """The name of the first, and the checked contents of each file by its path in a bundle."""
+    chosen = [find(name) for name in given]
+    files = {f"{FOLDER}/{task.name}": check_task(Path(task.path)) for task in chosen if task.path}
+    if len(files) < len({Path(task.path).resolve() for task in chosen if task.path}):
+        raise AnimatError("Two task files have the same name. Rename one.")
+    return chosen[0].name if chosen else None, files
+
+
+def write_tasks(files: dict[str, bytes], bundle: Path) -> None:
+    for name, source in files.items():
+        (bundle / FOLDER).mkdir(exist_ok=True)
+        (bundle / name).write_bytes(source)

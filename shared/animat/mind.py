@@ -276,9 +276,16 @@ class Mind(Learners):
         """The action that gives a wanted outcome most weight after a command. `judge` it later."""
         predict, worth = self.conditioner.predict, self.worth.get(outcome, WORTH[FOOD])
         chances = {action: predict([_done_after(command, action)], outcome) for action in actions}
-        _, _, chosen = max(
-            (self._weight(chances[action], worth, command, action), self._rng.random(), action)
-            for action in actions
+        # Of equal actions, it tries first one that does not already answer another command.
+        others = [
+            doubts for subject, doubts in self.notes.record(_DOUBTS) or [] if subject != command
+        ]
+        taken = {action for doubts in others for action in doubts if doubts[action] == 0}
+        weights = {
+            action: self._weight(chances[action], worth, command, action) for action in actions
+        }
+        chosen = max(
+            actions, key=lambda each: (weights[each], each not in taken, self._rng.random())
         )
         self.p_reward = chance = chances[chosen]
         if 0 < chance == max(chances.values()):
@@ -296,16 +303,14 @@ class Mind(Learners):
         # Only the differences matter, so a long run with no reward need not be worked off.
         doubts = self._doubts(command)
         least = min(doubts.get(action, 0) for action in actions)
-        left = {action: doubts[action] - least for action in doubts if doubts[action] > least}
+        left = {each: times - least for each, times in doubts.items() if times > least or not times}
         self._set_doubts(command, left, keep=True)
         return chosen
 
     def judge(self, command: str, action: str, came: bool, outcome: str = FOOD) -> None:
         """Say whether the outcome came of the action that `choose` gave."""
         doubts = self._doubts(command)
-        times = doubts.pop(action, 0)
-        if not came:
-            doubts[action] = times + 1
+        doubts[action] = 0 if came else doubts.get(action, 0) + 1
         self._set_doubts(command, doubts, keep=True)
         self.trial([_done_after(command, action)], {outcome: came})
 

@@ -6,6 +6,7 @@ With none, it is robot@ev3dev.local. A redeploy keeps the robot's memory and set
 examples:
   animat deploy 10.42.0.7 --run
   animat deploy --all --set task=forage
+  animat deploy --task mine.py --run
   animat deploy --all --stop
 """
 
@@ -24,6 +25,7 @@ from animat_desktop.deploy.deployment import Deployment
 from animat_desktop.deploy.route import Reception, Route
 from animat_desktop.monitor.address import chosen_broker
 from animat_desktop.monitor.running import run_until_interrupted
+from animat_desktop.task_check import add_task_option, chosen_tasks
 from animat_robot.storage import ini
 
 _BAR = "{percentage:3.0f}%|{bar}| {elapsed}{postfix}"
@@ -38,6 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     then.add_argument("--list", action="store_true", help="only list the known bricks")
     then.add_argument("--forget", action="store_true", help="only take bricks off that list")
     parser.add_argument("--no-self-test", action="store_true", help="leave out the self-test")
+    add_task_option(parser)
     parser.add_argument("--name", help="call the brick this")
     parser.add_argument(
         "--set", action="append", default=[], metavar="NAME=VALUE", help="change robot.ini"
@@ -55,8 +58,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    changes = args.set or args.name or args.broker or args.broker_port or args.tunnel is not None
-    if changes and (args.list or args.forget or args.stop):
+    changes = args.set or args.task or args.name or args.broker or args.broker_port
+    if (changes or args.tunnel is not None) and (args.list or args.forget or args.stop):
         raise AnimatError("--list, --forget and --stop change no settings. Deploy separately.")
     if args.list:
         _list()
@@ -69,7 +72,8 @@ def run(args: argparse.Namespace) -> None:
 
 
 async def _deploy(classroom: Classroom, args: argparse.Namespace) -> None:
-    settings = _settings(args)
+    first, task_files = chosen_tasks(args.task)
+    settings = ({"task": first} if first else {}) | _settings(args)
     if "name" in settings and len(classroom.targets) > 1:
         raise AnimatError("A name is for one brick. Deploy to each in turn.")
     route = Route(chosen_broker(args.broker, args.ca_file), args.broker_port, args.tunnel)
@@ -77,7 +81,7 @@ async def _deploy(classroom: Classroom, args: argparse.Namespace) -> None:
         reception = None if args.no_self_test else Reception(stack, route)
         bar = tqdm(total=len(classroom.targets), bar_format=_BAR, leave=False, disable=None)
         stack.enter_context(bar).set_postfix_str("connecting")
-        await classroom.each(Deployment(route, reception, settings, args.start, bar))
+        await classroom.each(Deployment(route, reception, settings, args.start, bar, task_files))
 
 
 def _settings(args: argparse.Namespace) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from animat_desktop.deploy.classroom import say
 from animat_desktop.deploy.route import Reception, Route
 from animat_robot.settings import BY_NAME
 from animat_robot.storage import SETTINGS_FILE, ini
+from animat_robot.tasks import FOLDER
 
 
 class Deployment:
@@ -29,13 +30,14 @@ class Deployment:
         settings: dict[str, Any],
         start: bool,
         progress: "tqdm[Any]",
+        task_files: dict[str, bytes],
     ) -> None:
         self._route = route
         self._reception = reception  # None for no self-test.
         self._settings = settings
         self._start = start
         self._progress = progress
-        self._files = program_files()
+        self._files = program_files() | task_files
         self._files["install.py"] = (ON_BRICK / "install.py").read_bytes()
         if route.broker and route.broker.ca_file:
             self._files["broker.crt"] = Path(route.broker.ca_file).read_bytes()
@@ -76,7 +78,8 @@ class Deployment:
         return brick.known.name if brick.known else roster.new_name(brick.serial)
 
     async def _install(self, brick: Brick, settings: dict[str, Any]) -> None:
-        plan = {"modules": [n for n in self._files if n.endswith(".py")], "settings": settings}
+        modules = [n for n in self._files if n.endswith(".py") and not n.startswith(FOLDER + "/")]
+        plan = {"modules": modules, "settings": settings}
         files = {**self._files, "plan.json": json.dumps(plan).encode()}
         archive = _archive(files)
         say(

@@ -15,11 +15,10 @@ from animat_desktop.deploy.bundle import write_bundle
 from animat_desktop.maze import Maze
 from animat_desktop.sim.scene import Scene
 from animat_desktop.sim.world import FOOD_TAG, Kit
-from animat_desktop.task_check import copy_task
+from animat_desktop.task_check import chosen_tasks, write_tasks
 from animat_desktop.virtual_brick import readers
 from animat_desktop.virtual_brick.brick import VirtualBrick
 from animat_desktop.virtual_brick.hardware import Hardware
-from animat_robot import tasks
 from animat_robot.settings import LEARNERS, SETTINGS, Settings
 from animat_robot.storage import MEMORY_FILE
 from animat_robot.storage.memory_store import MemoryStore
@@ -65,8 +64,8 @@ class BrickSimulation(Scene):
             self.home = Path(closing.enter_context(tempfile.TemporaryDirectory(prefix="bundle")))
             write_bundle(self.home)
             values = {setting.name: getattr(self.settings, setting.name) for setting in SETTINGS}
-            if path := tasks.find(self.settings.task).path:
-                values["task"] = copy_task(Path(path), self.home)
+            values["task"], task_files = chosen_tasks([self.settings.task])
+            write_tasks(task_files, self.home)
             for learner in LEARNERS:
                 values |= {f"{learner}.{k}": v for k, v in getattr(self.settings, learner).items()}
             update_settings(str(self.home), values)

@@ -61,7 +61,12 @@ def compile_all(modules: "list[str]") -> None:
 def switch(settings: "dict[str, object]") -> None:
     from animat_robot.storage.card import write_whole
     from animat_robot.storage.settings_file import update_settings
+    from animat_robot.tasks import FOLDER
 
+    sent = os.path.join(NEW, FOLDER)
+    for name in os.listdir(sent) if os.path.isdir(sent) else ():
+        os.makedirs(FOLDER, exist_ok=True)
+        write_whole(os.path.join(FOLDER, name), read(os.path.join(sent, name)))
     if os.path.exists(os.path.join(NEW, "broker.crt")):
         write_whole("broker.crt", read(os.path.join(NEW, "broker.crt")))
         settings["ca_file"] = os.path.abspath("broker.crt")
