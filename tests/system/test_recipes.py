@@ -1,0 +1,77 @@
+"""Each recipe of docs/recipes.md, saved and run as the page says, does what the page says."""
+
+import shlex
+from pathlib import Path
+
+import pytest
+
+from animat_desktop.cli import build_parser
+from animat_desktop.commands import sim
+from animat_desktop.maze import Maze
+from animat_desktop.sim.lessons import lesson_for
+from animat_desktop.sim.person import Person, open_floor
+from animat_desktop.task_check import check_task
+from support.pages import save_files
+from support.rover import events
+
+PAGE = Path(__file__).parents[2] / "docs" / "recipes.md"
+
+
+@pytest.fixture(params=[1, 2])
+def cook(tmp_path, monkeypatch, request):
+    """Gives the scene after the run, and each plotted line as (t, value)."""
+    monkeypatch.chdir(tmp_path)
+    save_files(PAGE, tmp_path)
+
+    def run(name):
+        assert len(check_task(Path(name)).splitlines()) <= 25
+        (command,) = (line for line in PAGE.read_text().splitlines() if f"--task {name}" in line)
+        args = build_parser("sim").parse_args(shlex.split(f"{command} --seed {request.param}")[1:])
+        scene = sim.make_scene(args, Maze.load(args.maze) if args.maze else open_floor(), {})
+        if lesson := lesson_for(scene, args.seed):
+            Person(scene).follow(lesson)
+        lines = {}
+        for _ in range(round(args.seconds)):
+            scene.run(1)
+            for field, value in scene.telemetry().items():
+                lines.setdefault(field.removeprefix("plot."), []).append(value)
+        assert scene.telemetry()["fault"] is None
+        return scene, lines
+
+    return run
+
+
+def test_it_learns_to_avoid_walls(cook):
+    scene, _ = cook("walls.py")
+    late = [event for event in events(scene, "decision") if event["t"] > 300]
+    for sign, action in (("near", "turn"), ("clear", "go")):
+        actions = [event["action"] for event in late if event["signs"] == [sign]]
+        assert actions.count(action) >= 0.9 * len(actions) > 0
+
+
+def test_the_new_trick_is_tried(cook):
+    scene, lines = cook("bow.py")
+    assert "bow" in lines["mode"] and len(events(scene, "decision")[-1]["chances"]) == 6
+
+
+def test_it_turns_before_the_bump_once_it_has_been_punished(cook):
+    scene, lines = cook("bump.py")
+    near, bumps = (
+        [event for event in events(scene, kind) if event["t"] > 200] for kind in ("cue", "outcome")
+    )
+    assert max(lines["fear"]) > 0.5 and len(bumps) < len(near) / 2
+
+
+def test_it_learns_the_t_maze_and_its_reversal(cook):
+    scene, _ = cook("tmaze.py")
+    sides = "".join(event["action"] for event in events(scene, "decision"))
+    assert len(sides) == 20 and sides[4:11] == "W" * 7 and sides.endswith("EEE")
+    assert scene.world.cell == scene.world.start
+
+
+def test_it_presses_the_lever_for_food_and_gives_up_when_the_food_stops(cook):
+    scene, _ = cook("skinner.py")
+    decisions = events(scene, "decision")
+    assert {event["action"] for event in decisions if 40 < event["t"] < 120} == {"press"}
+    assert scene.body.read().arm_deg > 10 * 360
+    assert events(scene, "goal")[-1]["why"] == "gave up"
