@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from animat_desktop.cli import COMMANDS, build_parser
+from support.pages import save_tasks
 from support.programs import animat, need
 
 ROOT = Path(__file__).parents[2]
@@ -49,6 +50,7 @@ def pages_with(language):
 @pages_with("sh")
 def test_the_commands_run(page, tmp_path):
     shutil.copy(ROOT / "tests/fixtures/recording-1.mcap", tmp_path / "lesson.mcap")
+    save_tasks(page, tmp_path)
     for command in commands("".join(blocks(page, "sh"))):
         arguments = parsed(command)
         if "--brick" in arguments:

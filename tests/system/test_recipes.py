@@ -11,7 +11,7 @@ from animat_desktop.maze import Maze
 from animat_desktop.sim.lessons import lesson_for
 from animat_desktop.sim.person import Person, open_floor
 from animat_desktop.task_check import check_task
-from support.pages import save_files
+from support.pages import save_tasks
 from support.rover import events
 
 PAGE = Path(__file__).parents[2] / "docs" / "recipes.md"
@@ -21,7 +21,7 @@ PAGE = Path(__file__).parents[2] / "docs" / "recipes.md"
 def cook(tmp_path, monkeypatch, request):
     """Gives the scene after the run, and each plotted line as (t, value)."""
     monkeypatch.chdir(tmp_path)
-    save_files(PAGE, tmp_path)
+    save_tasks(PAGE, tmp_path)
 
     def run(name):
         assert len(check_task(Path(name)).splitlines()) <= 25
@@ -63,7 +63,7 @@ def test_it_turns_before_the_bump_once_it_has_been_punished(cook):
 
 
 def test_it_learns_the_t_maze_and_its_reversal(cook):
-    scene, _ = cook("tmaze.py")
+    scene, _ = cook("reversal.py")
     sides = "".join(event["action"] for event in events(scene, "decision"))
     assert len(sides) == 20 and sides[4:11] == "W" * 7 and sides.endswith("EEE")
     assert scene.world.cell == scene.world.start

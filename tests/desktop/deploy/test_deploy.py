@@ -172,3 +172,12 @@ def test_deploy_sh_passes_its_arguments_to_the_command(tmp_path):
     script.write_bytes(original.read_bytes())
     ran = subprocess.run(["sh", script, "a b", "--run"], capture_output=True, text=True)
     assert (ran.returncode, ran.stdout) == (3, "deploy|a b|--run|")
+
+
+def test_a_task_file_is_checked_copied_chosen_and_kept_by_later_deploys(brick, deploy, tmp_path):
+    path = tmp_path / "mine.py"
+    path.write_text("async def main(robot):\n    await robot.wait(1)\n")
+    deploy(*brick.login, "--task", str(path))
+    deploy(*brick.login)
+    assert (brick.robot / "tasks" / "mine.py").read_text() == path.read_text()
+    assert read_settings(str(brick.robot)).task == "mine.py"
