@@ -57,6 +57,8 @@ SETTINGS = tuple(Setting(*row) for row in (
     ("tags", "reader_faces", "auto", _FACES, "auto: the floor in forage, else the hand"),
     ("tags", "colour_faces", "auto", _FACES, "auto: the floor in forage, else the hand"),
     ("tags", "touch_is", "bumper", ("bumper", "cue"), "what a press of the touch sensor is"),
+    ("tags", "remote", "auto", ("auto", "yes", "no"), "infrared hears it, blind; auto: in train"),
+    ("tags", "remote_channel", 1, (1, 4), "the switch on the remote"),
     ("condition", "response", "approach", ("approach", "avoid"), "to an announced obstacle"),
     ("condition", "stay", False, None, "yes to stay in place between trials"),
     ("forage", "floor", "walls", ("walls", "tape"), "what the maze is made of"),

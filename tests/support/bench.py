@@ -44,14 +44,14 @@ class Bench:
         self.brick = BrickBody(self.settings, self.screen)
         return self
 
-    def drive(self, seconds, left_dps=0, right_dps=0, light="green", sound=None):
+    def drive(self, seconds, left_dps=0, right_dps=0, light="green", sound=None, arm_dps=0):
         """Tick the bare body, and return these ticks' readings."""
         first = len(self.readings)
 
         def tick():
             self.readings.append(self.brick.read())
             begins = sound if len(self.readings) == first + 1 else None
-            self.brick.apply(Command(left_dps, right_dps, light, begins, ()))
+            self.brick.apply(Command(left_dps, right_dps, light, begins, (), arm_dps))
 
         self.run(seconds, tick)
         return self.readings[first:]
@@ -85,3 +85,14 @@ def bench(kit=None, maze=HALL, settings=None, noise=0.0, true_build=None, on=Tru
             if rig.brick:
                 rig.brick.close()
             kernel.close()
+
+
+def how_it_moved(before, after):
+    """The button that a person presses who has watched the robot go from one pose to another."""
+    if abs(after.heading - before.heading) > 0.3:
+        return "right" if after.heading > before.heading else "left"
+    ahead = before.ahead(1)
+    along = (after.x - before.x) * (ahead.x - before.x) + (after.y - before.y) * (
+        ahead.y - before.y
+    )
+    return "up" if along > 0 else "down"

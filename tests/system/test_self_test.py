@@ -2,10 +2,13 @@
 
 import errno
 
+import pytest
+
 from animat_desktop.sim.world import Kit
 from animat_desktop.virtual_brick import Hardware
 from animat_robot.readers import KINDS
-from animat_robot.storage.settings_file import update_settings
+from animat_robot.storage.settings_file import read_settings, update_settings
+from support.bench import how_it_moved
 from support.programs import free_port
 from support.virtual import login, on_brick
 
@@ -49,10 +52,42 @@ def test_a_silent_pn532_is_not_passed_off_as_a_working_reader():
         assert "note There is a serial adapter, but the rdm6300" in login(sim, "--self-test")[1]
 
 
-def test_moving_finds_swapped_motor_cables():
-    with on_brick(kit=Kit(gyro=True), stay=True) as sim:
+def moving_test(fault, gyro=True, answering=False):
+    """The exit code, what it printed, and the settings that it left."""
+    with on_brick(kit=Kit(gyro=gyro), stay=True) as sim:
         sim.brick.stop()
-        assert login(sim, "--self-test", "--move")[0] == 0 and min(sim.world.wheel_counts()) > 90
-        update_settings(str(sim.home), {"left": "c", "right": "b"})
-        code, text = login(sim, "--self-test", "--move")
-        assert code == 1 and all("Swap" in line for line in failures(text))
+        sim.world.inject(fault)
+        output, poses, asked = sim.home / "output", [], 0
+        process = sim.brick.start(sim.home, "--self-test", "--move", output=output)
+        while sim.brick.running:
+            sim.brick.tick()
+            poses.append(sim.world.pose)
+            if answering and output.read_text().count("How did it move") > asked:
+                asked += 1
+                sim.world.press(how_it_moved(poses[-10], poses[-1]))
+        return process.returncode, output.read_text(), read_settings(str(sim.home))
+
+
+def test_moving_finds_a_mirrored_motor_by_the_sonar_alone_and_says_what_it_could_not_check():
+    code, text, settings = moving_test("right:mirrored", gyro=False)
+    assert (code, settings.mirrored) == (0, "right") and "not checked which motor" in text
+
+
+def test_moving_puts_swapped_motors_right_if_someone_says_which_way_it_spun():
+    code, text, settings = moving_test("motors:swapped", answering=True)
+    assert (code, settings.left, settings.right) == (0, "c", "b") and "were swapped" in text
+
+
+@pytest.mark.parametrize(
+    ("fault", "answering", "said"),
+    [
+        ("gyro:stuck", False, "does not follow"),
+        ("gyro:inverted", True, "Turn its arrows up"),
+        ("gyro:inverted", False, "or the gyro is upside down"),
+        ("left:stalled", False, "left motor hardly turns"),
+    ],
+)
+def test_moving_fails_a_part_that_lies_and_changes_no_setting(fault, answering, said):
+    code, text, settings = moving_test(fault, answering=answering)
+    assert code == 1 and said in failures(text)[0]
+    assert (settings.left, settings.mirrored, settings.reversed) == ("auto", "none", False)

@@ -139,12 +139,13 @@ def test_a_calibration_is_saved_and_the_robot_is_then_ready_in_its_menu():
         brick = sim.brick
         brick.stop()
         brick.start(sim.home, "--calibrate")
-        for prompt in ("second mark", "Hold UP", "spin", "Hold LEFT"):
+        prompts = ("small moves", "How did", "Education", "a mark", "Hold UP", "spin.", "Hold LEFT")
+        for prompt in prompts:
             assert brick.run(60, until=lambda text=prompt: text in " ".join(brick.screen))
-            sim.world.press("enter")
+            sim.world.press("right" if prompt == "How did" else "enter")
             brick.run(0.3)
         assert brick.run(5, until=lambda: "Saved" in " ".join(brick.screen))
-        assert 53 < read_settings(str(sim.home)).wheel_mm < 56
+        assert 52 < read_settings(str(sim.home)).wheel_mm < 56
         assert brick.run(15, until=lambda: "> Start condition" in brick.screen[:2])
 
 

@@ -17,6 +17,7 @@ examples:
 
 import argparse
 import json
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -44,7 +45,6 @@ from animat_robot import tasks
 from animat_robot.controller import FAILED, FINISHED
 from animat_robot.settings import Settings
 from animat_robot.storage import ini
-from animat_robot.storage.memory_store import MemoryStore
 from animat_robot.tasks.walker import START_NOTE
 
 MOVES, SECONDS = 200, 600
@@ -156,8 +156,11 @@ def _check(args: argparse.Namespace) -> None:
         raise AnimatError("--speed, --port and --no-browser are for the dashboard. Add --watch.")
     if args.record and args.brick and not args.watch:
         raise AnimatError("The virtual brick is recorded only while it is watched. Add --watch.")
-    if args.record and args.memory and args.record.resolve() == args.memory.resolve():
-        raise AnimatError("Give --record and --memory different files.")
+    used = [Path(name) for name in (args.maze, task.path) if name and Path(name).exists()]
+    for option, path in ("--memory", args.memory), ("--record", args.record):
+        if path and any(_same_file(path, other) for other in used):
+            raise AnimatError(f"{path} is in use already. Give {option} a file of its own.")
+        used += [path] if path else []
     limits = {"moves": (1, MAX_MOVES), "seconds": (1, MAX_SECONDS), "noise": (0, MAX_NOISE)}
     for name, (low, high) in (limits | {"speed": (MIN_SPEED, MAX_SPEED)}).items():
         value = getattr(args, name)
@@ -165,8 +168,12 @@ def _check(args: argparse.Namespace) -> None:
             raise AnimatError(f"--{name} must be from {low} to {high:,}, not {value}.")
     if args.moves and not task.on_floor:
         raise AnimatError(f"{task.name} does not move from cell to cell. Give it --seconds.")
-    if args.memory and not args.memory.parent.is_dir():
-        raise AnimatError(f"There is no folder {args.memory.parent} to save the memory in.")
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    """Where letter case means nothing, as on macOS, one file has many names."""
+    both = one.exists() and other.exists()
+    return one.samefile(other) if both else one.resolve() == other.resolve()
 
 
 def _assigned(option: str, assignments: list[str]) -> dict[str, str]:
@@ -213,14 +220,40 @@ def _rover(args: argparse.Namespace, maze: Maze) -> tuple[Settings, Kit]:
 @contextmanager
 def _remembering(args: argparse.Namespace, maze: Maze) -> Iterator[Scene]:
     """The running scene. What it has learned is saved at its end, even on Ctrl-C."""
-    store = args.memory and MemoryStore(args.memory)
-    records = store.load() if store else {}
-    for notice in store.notices if store else ():
-        print(notice, file=sys.stderr)
-    with make_scene(args, maze, records) as scene:
-        yield scene
-    if store:
-        store.replace(scene.records())
+    if not args.memory:
+        with make_scene(args, maze, {}) as scene:
+            yield scene
+        return
+    from animat_desktop.memory_lock import locked_memory
+
+    with locked_memory(args.memory) as store:
+        scene = make_scene(args, maze, store.load())
+        for notice in store.notices:
+            print(notice, file=sys.stderr)
+        try:
+            with scene, _interrupting_between_ticks(scene):
+                yield scene
+        finally:
+            if scene.world.t:  # It has run.
+                store.replace(scene.records())
+
+
+@contextmanager
+def _interrupting_between_ticks(scene: Scene) -> Iterator[None]:
+    """Ctrl-C must not leave a lesson half learned. A second one does not wait."""
+
+    def interrupt() -> None:
+        raise KeyboardInterrupt
+
+    def note(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        scene.people.append(interrupt)
+
+    before = signal.signal(signal.SIGINT, note)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 def _forage(simulation: Scene, args: argparse.Namespace) -> dict[str, Any]:

@@ -1,8 +1,9 @@
 """The simulated rover as a Body: it makes Readings of the true world, and applies Commands."""
 
 from animat_desktop.sim.world import World
+from animat_robot import tasks
 from animat_robot.body import TICK_S, Body, Command, Reading
-from animat_robot.devices import NAMES, needed
+from animat_robot.devices import NAMES, REMOTE, hears_remote, needed
 
 THINKING_S = 0.03  # From a reading until its command reaches the motors.
 STALLED_S = 0.35  # The brick reports a wheel that has been powered and still for about this long.
@@ -18,6 +19,10 @@ class SimBody(Body):
         self.faults: list[str] = []  # Lines to report besides those of unplugged parts.
         self.command = Command(0, 0, "off", None, ())
         self._signs = [-1 if world.settings.mirrored == side else 1 for side in ("left", "right")]
+        # Its motors are on ports B and C, so these settings take each for the other.
+        self._order = -1 if (world.settings.left, world.settings.right) == ("c", "b") else 1
+        self.task = tasks.find(world.settings.task)  # It decides what the infrared sensor does.
+        self._remote_key = ""
         self._kit = {part for part in NAMES if getattr(world.kit, part, True)}
         self._has = self._kit
         self._due = world.t
@@ -32,7 +37,14 @@ class SimBody(Body):
             tags += world.in_field("tag")
         if "colour" in has and not on_tape:
             tags += world.in_field("colour")
-        left_deg, right_deg = world.wheel_counts()
+        buttons, proximity = world.take_buttons(), None
+        if "infrared" in has and hears_remote(world.settings.remote, self.task):
+            held, self._remote_key = self._remote_key, sensors.remote_key()
+            if self._remote_key not in ("", held):
+                buttons.append(REMOTE[self._remote_key])
+        elif "infrared" in has:
+            proximity = sensors.proximity()
+        left_deg, right_deg = world.wheel_counts()[:: self._order]
         return Reading(
             round(chassis.t, 3),
             self._signs[0] * left_deg,
@@ -42,13 +54,13 @@ class SimBody(Body):
             bumped="touch" in has and sensors.touch(),
             stalled=max(chassis.left.still_s, chassis.right.still_s) > STALLED_S,
             tags=tuple(tags),
-            buttons=tuple(world.take_buttons()),
+            buttons=tuple(buttons),
             orders=orders,
             faults=(*self.faults, *faults),
             battery_v=BATTERY_V,
             floor_rgb=sensors.floor_rgb() if on_tape and "colour" in has else None,
             missing=missing,
-            proximity=sensors.proximity() if "infrared" in has else None,
+            proximity=proximity,
             arm_deg=round(world.arm.deg) if "arm" in has else None,
         )
 
@@ -69,7 +81,8 @@ class SimBody(Body):
         world, self.command = self.world, command
         world.advance(THINKING_S)
         if "left" in self._has and "right" in self._has:
-            world.set_wheels(self._signs[0] * command.left_dps, self._signs[1] * command.right_dps)
+            speeds = self._signs[0] * command.left_dps, self._signs[1] * command.right_dps
+            world.set_wheels(*speeds[:: self._order])
         else:
             world.set_wheels(0, 0)
         world.arm.wanted_dps = command.arm_dps if "arm" in self._has else 0

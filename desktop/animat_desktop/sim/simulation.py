@@ -42,7 +42,8 @@ class Simulation(Scene, Observer):
 
     def _tick_robot(self) -> bool:
         self.loop.tick()
-        self.world.on_floor = self.controller.task.on_floor
+        self.body.task = self.controller.task
+        self.world.on_floor = self.body.task.on_floor
         return self.body.command.sound == "help" and self.controller.state != "halted"
 
     def after_tick(

@@ -2,11 +2,12 @@
 
 import errno
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from random import Random
 
 READ_ONLY, WRITE_ONLY, READ_WRITE = 0o444, 0o220, 0o664
 MODE_TIMEOUT_S = 0.5
+STALLED_S = 0.1  # Without motion, at any power: so also in a slow start.
 
 
 def fail(number: int) -> OSError:
@@ -39,16 +40,21 @@ class Folder:
 class Motor(Folder):
     """`wanted_dps` changes only on a command, or when a timed run is over, at `runs_until`."""
 
-    MAX_SPEED = 1050
     _DEFAULTS = (("speed_sp", 0), ("time_sp", 0), ("stop_action", "coast"))
 
     def __init__(
-        self, port: str, clock: Clock, count: Callable[[], int], stalled: Callable[[], bool]
+        self,
+        port: str,
+        large: bool,
+        clock: Clock,
+        count: Callable[[], int],
+        still_s: Callable[[], float],
     ) -> None:
+        self._max_speed = 1050 if large else 1560
         fixed: dict[str, object] = {
             "address": f"ev3-ports:out{port}",
-            "driver_name": "lego-ev3-l-motor",
-            "max_speed": self.MAX_SPEED,
+            "driver_name": "lego-ev3-l-motor" if large else "lego-ev3-m-motor",
+            "max_speed": self._max_speed,
             "position": 0,
             "state": "",
         }
@@ -56,18 +62,18 @@ class Motor(Folder):
         self.modes["command"] = WRITE_ONLY
         self.wanted_dps = 0
         self.runs_until = float("inf")
-        self._clock, self._count, self._stalled = clock, count, stalled
+        self._clock, self._count, self._still_s = clock, count, still_s
         self._zero = count()
 
     def read(self, name: str) -> object:
         if name == "position":
             return self._count() - self._zero
         if name == "state" and self.wanted_dps:
-            return "running stalled" if self._stalled() else "running"
+            return "running stalled" if self._still_s() > STALLED_S else "running"
         return super().read(name)
 
     def write(self, name: str, text: str) -> None:
-        if name == "speed_sp" and abs(int(text)) > self.MAX_SPEED:
+        if name == "speed_sp" and abs(int(text)) > self._max_speed:
             raise fail(errno.EINVAL)
         if name != "command":
             return super().write(name, text)
@@ -88,29 +94,41 @@ class Motor(Folder):
 
 
 class Sensor(Folder):
-    """`measures` gives value0 in each mode that is modelled. It wakes in the first."""
+    """`measures` gives the values in each mode that is modelled. It wakes in the first.
+
+    For `settle_s` after a change of mode, its values are nonsense.
+    """
 
     def __init__(
         self,
         address: str,
         driver: str,
-        measures: dict[str, Callable[[], int]],
+        measures: dict[str, Callable[[], Sequence[int]]],
         clock: Clock,
         rng: Random,
         trouble: float,
     ) -> None:
-        fixed: dict[str, object] = {"address": address, "driver_name": driver, "value0": 0}
+        fixed: dict[str, object] = {"address": address, "driver_name": driver}
+        fixed |= {f"value{index}": 0 for index in range(4)}
         super().__init__(fixed, {"mode": next(iter(measures))})
         self.connected = True
         self.mode_writes = 0
         self.trouble = trouble
+        self.settle_s = 1.0 if driver == "lego-ev3-ir" else 0.05
+        self.on_mode: Callable[[], None] = lambda: None
         self._measures, self._clock, self._rng = measures, clock, rng
+        self._settles_at = 0.0
 
     def read(self, name: str) -> object:
-        if name == "value0" and self.connected:
+        if name.startswith("value") and self.connected:
             if self._rng.random() < self.trouble:
                 raise fail(self._rng.choice((errno.ENXIO, errno.EBUSY)))
-            self.values[name] = self._measures[str(self.values["mode"])]()
+            if self._clock.now < self._settles_at:
+                return self._rng.randrange(12)
+            values, index = self._measures[str(self.values["mode"])](), int(name[-1])
+            if index >= len(values):
+                raise fail(errno.ENXIO)
+            self.values[name] = values[index]
         return super().read(name)
 
     def write(self, name: str, text: str) -> None:
@@ -120,15 +138,20 @@ class Sensor(Folder):
         if self._rng.random() < 20 * self.trouble:
             self._clock.now += MODE_TIMEOUT_S
             raise fail(errno.ETIMEDOUT)
+        if text != self.values["mode"]:
+            self._settles_at = self._clock.now + self.settle_s
+            self.on_mode()
         super().write(name, text)
 
 
 class InputPort(Folder):
+    """Its mode outlives the program that set it. In `other-i2c` it looks for no sensor."""
+
     def __init__(self, port: str, detected: Callable[[], str]) -> None:
         super().__init__({"address": f"ev3-ports:in{port}", "status": ""}, {"mode": "auto"})
         self._detected = detected
 
     def read(self, name: str) -> object:
         if name == "status":
-            return self._detected() if self.values["mode"] == "auto" else self.values["mode"]
+            return self._detected() if self.values["mode"] == "auto" else "no-sensor"
         return super().read(name)

@@ -11,15 +11,19 @@ class Hardware:
         default_factory=lambda: {
             "left": "B",
             "right": "C",
+            "arm": "A",
             "touch": "1",
             "gyro": "2",
             "colour": "3",
             "sonar": "4",
+            "infrared": "4",
             "reader": "1",  # Only a Codatex takes a port.
         }
     )
     sonar: str = "ev3"  # Or "nxt".
     reader: str = "pn532"  # Or "rdm6300", "codatex" or "keyboard".
+    gyro_sticks: bool = True  # At 32767 degrees. Others wrap round.
+    remote_channel: int = 1
     floor_colour: str = "brown"
     battery_v: float = 7.8
     #: The share of sensor reads that fail and of reader frames that are garbled. Twenty times as

@@ -14,16 +14,17 @@ from animat_desktop.virtual_brick import readers
 from animat_desktop.virtual_brick.drivers import Clock, Folder, InputPort, Motor, Sensor, fail
 from animat_desktop.virtual_brick.hardware import Hardware
 from animat_desktop.virtual_brick.panel import Panel
+from animat_desktop.virtual_brick.sensors import Measures
 
 ACCESS_S = 0.0011  # An estimate of one sysfs access on the EV3.
 GOES_AFTER_S, COMES_AFTER_S, UDEV_S = 0.1, 0.35, 0.2
-COLOURS = ("none", "black", "blue", "green", "yellow", "red", "white", "brown")
 
 _BUTTONS = "/dev/input/by-path/platform-gpio_keys-event"
 _BEEPER = "/dev/input/by-path/platform-sound-event"
 _KEYBOARD = "/dev/input/by-id/usb-RFID_Reader-event-kbd"
 _SERIAL = "/dev/serial/by-id/usb-Silicon_Labs_CP2102-if00-port0"
 _LONGEST_STEP_S = 0.1
+_MOTORS = ("left", "right", "arm")
 
 
 @dataclass
@@ -43,7 +44,7 @@ class Kernel:
         self.panel = Panel(hardware.battery_v)
         self.ports = dict(hardware.ports)
         self.plugged: dict[str, _Plugged] = {}
-        self.floor_colour = hardware.floor_colour
+        self.measures = Measures(world, hardware)
         self.card_error = 0  # Such as errno.ENOSPC or errno.EROFS, for every write to the card.
         self.accesses = 0
         self.grabbed = False
@@ -55,14 +56,15 @@ class Kernel:
         for index, port in enumerate("1234"):
             folder = InputPort(port, lambda port=port: self._detected(port))  # type: ignore[misc]
             self._folders[f"/sys/class/lego-port/port{index}"] = folder
-        for name in ("left", "right", "sonar", "gyro", "touch", "colour", "reader"):
+        self._pulled_out: set[str] = set()  # By the world's faults.
+        for name in (*_MOTORS, "sonar", "infrared", "gyro", "touch", "colour", "reader"):
             if getattr(world.kit, name, True):
                 self._attach(name, settled=True)
 
     # What a person does.
 
     def device(self, name: str) -> Any:
-        """The "left", "right", "sonar", "gyro", "touch", "colour" or "reader", if it is in."""
+        """The part of this name in `Hardware.ports`, if it is in."""
         return self.plugged[name].device if name in self.plugged else None
 
     def unplug(self, name: str) -> None:
@@ -100,12 +102,14 @@ class Kernel:
             for motor in self._motors():
                 if motor.runs_until <= world.t + 1e-9:
                     motor.stop()
-                    self._power_wheels()
+                    self._power_motors()
 
     def sleep(self, until: float) -> None:
         """Pass time while the program is idle, in which the devices do their own work."""
         while True:
             self.pass_time(min(until, self.clock.now + _LONGEST_STEP_S))
+            if self.world.faults.now or self._pulled_out:
+                self._follow_faults()
             if self._later:
                 due = [entry for entry in self._later if entry[0] <= self.clock.now]
                 self._later = [entry for entry in self._later if entry not in due]
@@ -118,6 +122,12 @@ class Kernel:
                 reader.work()
             if self.clock.now >= until:
                 return
+
+    def _follow_faults(self) -> None:
+        out = {name for name in self.ports if f"{name}:unplugged" in self.world.faults.now}
+        for name in sorted(out ^ self._pulled_out):
+            (self.unplug if name in out else self.plug)(name)
+        self._pulled_out = out
 
     # System calls.
 
@@ -175,7 +185,7 @@ class Kernel:
         elif target[0] == "command":
             self.pass_time(self.clock.now)
             self._folders[path].write(target[0], data.decode().strip())
-            self._power_wheels()
+            self._power_motors()
         else:
             self._folders[path].write(target[0], data.decode().strip())
         return len(data)
@@ -193,7 +203,9 @@ class Kernel:
 
     def _sys_i2c(self, bus: int, address: int, written: bytes, length: int) -> bytes:
         port = self._folders.get(f"/sys/class/lego-port/port{bus - 3}")
-        if port is None or port.read("status") not in ("nxt-i2c", "other-i2c"):
+        if port is None or not (
+            port.read("status") == "nxt-i2c" or port.read("mode") == "other-i2c"
+        ):
             raise fail(errno.ENOENT)
         if not self._reader_at(f"/dev/i2c-in{bus - 2}"):
             raise fail(errno.ENXIO)
@@ -214,11 +226,12 @@ class Kernel:
                 queue.append(events)
 
     def _motors(self) -> list[Motor]:
-        return [self.plugged[side].device for side in ("left", "right") if side in self.plugged]
+        return [self.plugged[side].device for side in _MOTORS if side in self.plugged]
 
-    def _power_wheels(self) -> None:
-        left, right = (self.device(side) for side in ("left", "right"))
-        self.world.set_wheels(left.wanted_dps if left else 0, right.wanted_dps if right else 0)
+    def _power_motors(self) -> None:
+        left, right, arm = (m.wanted_dps if m else 0 for m in map(self.device, _MOTORS))
+        self.world.set_wheels(left, right)
+        self.world.arm.wanted_dps = arm
 
     def _reader_at(self, path: str) -> bool:
         return "reader" in self.plugged and self.plugged["reader"].path == path
@@ -234,13 +247,13 @@ class Kernel:
         if entry:
             self._folders.pop(entry.path, None)
             self._open = {key: at for key, at in self._open.items() if at[0] != entry.path}
-            self._power_wheels()
+            self._power_motors()
             if name == "reader":
                 entry.device.close()
 
     def _attach(self, name: str, settled: bool = False) -> None:
         self._detach(name)
-        world, port = self.world, self.ports[name]
+        port = self.ports[name]
         device: Any
         if name == "reader":
             kind = self.hardware.reader
@@ -248,49 +261,32 @@ class Kernel:
             path = {"keyboard": _KEYBOARD, "codatex": f"/dev/i2c-in{port}"}.get(kind, _SERIAL)
             if kind == "keyboard":
                 device.send = lambda events: self._send(_KEYBOARD, events)
-        elif name in ("left", "right"):
-            side = int(name == "right")
-            device = Motor(
-                port,
-                self.clock,
-                lambda: world.wheel_counts()[side],
-                lambda: world.port_motor(side).still_s > 0.1,
-            )
+        elif name in _MOTORS:
+            device = self._motor(name, port)
             path = f"/sys/class/tacho-motor/motor{next(self._numbers)}"
         else:
-            driver, measures = self._sensor(name)
+            driver, modes = self.measures.modes(name)
             address = f"ev3-ports:in{port}" + (":i2c1" if "nxt" in driver else "")
-            device = Sensor(address, driver, measures, self.clock, self._rng, self.hardware.trouble)
+            device = Sensor(address, driver, modes, self.clock, self._rng, self.hardware.trouble)
             path = f"/sys/class/lego-sensor/sensor{next(self._numbers)}"
+            if name == "gyro":
+                device.on_mode = self.measures.zero_gyro
+                self.measures.zero_gyro()
         if isinstance(device, Folder):
             self._folders[path] = device
         self.plugged[name] = _Plugged(path, device, 0.0 if settled else self.clock.now + UDEV_S)
 
-    def _sensor(self, name: str) -> tuple[str, dict[str, Callable[[], int]]]:
-        world = self.world
-        if name == "sonar" and self.hardware.sonar == "nxt":
-            return "lego-nxt-us", {
-                "US-DIST-CM": lambda: round((world.sensors.range_mm() or 2550) / 10)
-            }
-        if name == "sonar":
-            return "lego-ev3-us", {"US-DIST-CM": lambda: world.sensors.range_mm() or 2550}
-        if name == "gyro":
-            zero = world.sensors.gyro_deg() + 0x8000
-
-            def angle() -> int:
-                return (world.sensors.gyro_deg() - zero) % 0x10000 - 0x8000
-
-            return "lego-ev3-gyro", {"GYRO-ANG": angle}
-        if name == "touch":
-            return "lego-ev3-touch", {"TOUCH": lambda: int(world.sensors.touch())}
-        return "lego-ev3-color", {"COL-REFLECT": lambda: 5, "COL-COLOR": self._colour}
-
-    def _colour(self) -> int:
-        cards = self.world.in_field("colour")
-        if cards:
-            return COLOURS.index(cards[0].partition(":")[2])
-        faces_floor = self.world.faces_floor("colour")
-        return COLOURS.index(self.floor_colour) if faces_floor else 0
+    def _motor(self, name: str, port: str) -> Motor:
+        world, arm, side = self.world, self.world.arm, int(name == "right")
+        if name == "arm":
+            return Motor(port, False, self.clock, lambda: round(arm.deg), lambda: arm.still_s)
+        return Motor(
+            port,
+            True,
+            self.clock,
+            lambda: world.wheel_counts()[side],
+            lambda: world.port_motor(side).still_s,
+        )
 
     def _uid(self) -> bytes | None:
         """A World's tag ids must be hex here, such as "tag:04A1B2C3"."""

@@ -92,6 +92,7 @@ class Pn532(SerialReader):
     _ERROR = bytes.fromhex("0000FF01FF7F8100")
 
     wired = True
+    deaf = False  # It answers, but lists no tags until it is set up again.
     _awake = _configured = _gives_up = _listing = _just_read = False
 
     def _answer(self, heard: bytes) -> bytes:
@@ -111,7 +112,7 @@ class Pn532(SerialReader):
         if self._listing:
             return b""
         if command[:2] == b"\x14\x01":
-            self._configured = True
+            self._configured, self.deaf = True, False
         elif self._configured and command[:2] == b"\x32\x05":
             self._gives_up = command[4] != 0xFF
         else:
@@ -119,7 +120,7 @@ class Pn532(SerialReader):
         return self._frame(bytes([command[0] + 1]))
 
     def _list(self) -> bytes:
-        uid = None if self._just_read else self._field()
+        uid = None if self._just_read or self.deaf else self._field()
         self._just_read = uid is not None
         self._listing = not (uid or self._gives_up)
         if uid:

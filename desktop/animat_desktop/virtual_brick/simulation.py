@@ -46,7 +46,9 @@ class BrickSimulation(Scene):
         self._seed, settings = seed, self.settings
         named = settings.reader
         hardware = hardware or Hardware(
-            reader=Hardware.reader if named in ("auto", "none") else named, seed=seed
+            reader=Hardware.reader if named in ("auto", "none") else named,
+            remote_channel=settings.remote_channel,
+            seed=seed,
         )
         self._reader = readers.KINDS[hardware.reader]
         mind = Mind(settings.preset, seed, records, settings.expectancy, settings.conditioning)

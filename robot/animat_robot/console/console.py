@@ -28,7 +28,8 @@ class Console(Body, Observer):
     def __init__(self, brick: "BrickBody", controller: "Controller") -> None:
         self.finished = False  # Someone has chosen to quit, or pressed Back.
         self.linked = False  # To a broker.
-        self.measured = {}  # type: dict[str, float]  # By a calibration, which ends the run.
+        self.measured = {}  # type: dict[str, Any]  # By a calibration, which ends the run.
+        self.verdict = ""  # What to say of it.
         self._brick, self._controller = brick, controller
         self._menu = None  # type: Menu | None
         self._calibration = None  # type: Calibration | None
@@ -41,10 +42,12 @@ class Console(Body, Observer):
         from animat_robot.console.calibration import Calibration
 
         settings = self._controller.settings
-        self._calibration = Calibration(settings.wheel_mm, settings.track_mm)
+        self._calibration = Calibration(self._brick.motors, settings.wheel_mm, settings.track_mm)
 
     def read(self) -> "Reading":
         reading = self._brick.read()
+        if self._controller.paused:  # Another class's remote must not work the menu.
+            reading.buttons = self._brick.pressed
         orders = self._orders(reading)
         if orders is not None:
             reading.buttons, reading.orders = (), orders
@@ -89,7 +92,7 @@ class Console(Body, Observer):
             self._guided = Command(step[0], step[1], "amber", None, step[2])
         else:
             self._calibration = self._guided = None
-            self.measured = calibration.measured
+            self.measured, self.verdict = calibration.measured, calibration.verdict
             self.tell(calibration.verdict, reading.t)
 
     def apply(self, command: Command) -> None:
@@ -97,7 +100,7 @@ class Console(Body, Observer):
         sound, lines = command.sound, command.screen
         if self._click:
             sound, self._click = sound or "beep", False
-        self._brick.act(command.left_dps, command.right_dps, command.light, sound)
+        self._brick.act(command, sound)
         shown = (
             lines,
             self._menu and self._menu.lines,
@@ -135,8 +138,7 @@ class Console(Body, Observer):
             elif event["kind"] == "forgot":
                 self.tell("All is forgotten.", reading.t)
             elif event["kind"] == "task":
-                settings, on_floor = self._controller.settings, self._controller.task.on_floor
-                self._brick.colour_faces_floor = settings.faces_floor("colour", on_floor)
+                self._brick.prepare(self._controller.task)
 
     def tell(self, text: str, t: float = 0.0) -> None:
         self._notice, self._notice_until = text, t + _NOTICE_S + len(text) / 10

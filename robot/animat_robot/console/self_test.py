@@ -5,13 +5,14 @@ import time
 
 from animat.errors import AnimatError
 from animat_robot.body import TICK_S, Command
+from animat_robot.console.wiring import Wiring
 from animat_robot.controller import Controller
 from animat_robot.devices.brick import BrickBody
 from animat_robot.readers import KINDS
 from animat_robot.readers.finder import port_name, reader_class
 from animat_robot.storage import MEMORY_FILE
 from animat_robot.storage.memory_store import MemoryStore
-from animat_robot.storage.settings_file import read_settings
+from animat_robot.storage.settings_file import read_settings, update_settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,10 +24,10 @@ if TYPE_CHECKING:
 
     Finding = tuple[str, str]
 
-OK, NOTE, FAIL = "ok", "note", "FAIL"
+OK, NOTE, ASK, FAIL = "ok", "note", "?", "FAIL"
 _TICKS = 15
 _SEARCH_TICKS = 100
-_MOVE_DPS, _MOVE_TICKS = 150, 8
+_PATIENCE_S = 15
 _LOW_SPACE_MB = 100
 
 
@@ -57,7 +58,11 @@ def _findings(home: str, screen: "Screen", move: bool) -> "Iterator[Finding]":
         yield from _devices(brick, readings)
         yield from _reader(brick, settings)
         if move and not readings[-1].faults:
-            yield from _wheels(brick)
+            yield from _wiring(home, brick, settings)
+        else:
+            yield NOTE, "The motors{} can be checked only by moving. Add --move.".format(
+                " and the gyro" if brick.gyro.device else ""
+            )
     finally:
         brick.close()
     if brick.battery.low:
@@ -93,9 +98,8 @@ def _watch(brick: BrickBody, controller: Controller) -> "tuple[list[Reading], li
 
 def _devices(brick: BrickBody, readings: "list[Reading]") -> "Iterator[Finding]":
     for plug in brick.plugs:
-        fault = plug.fault()
-        if fault:
-            yield FAIL, fault
+        if plug.trouble() in (*readings[-1].faults, *readings[-1].missing):
+            yield FAIL, plug.trouble()
         elif plug.socket:
             yield OK, "The {} is on port {}.".format(plug.name, plug.socket.port.upper())
     ranges = sorted(reading.range_mm for reading in readings if reading.range_mm)
@@ -103,6 +107,12 @@ def _devices(brick: BrickBody, readings: "list[Reading]") -> "Iterator[Finding]"
         yield OK, "The nearest thing ahead is {} cm away.".format(ranges[len(ranges) // 2] // 10)
     elif brick.sonar.device:
         yield NOTE, "The ultrasonic sensor hears no echo. To check it, face a wall within 1 m."
+    if readings[-1].proximity is not None:
+        yield OK, "The infrared sensor reads {}, where 100 is far.".format(readings[-1].proximity)
+    if readings[-1].floor_rgb:
+        yield OK, "The floor's red, green and blue are {}, {} and {}.".format(
+            *readings[-1].floor_rgb
+        )
     angles = [reading.gyro_deg for reading in readings if reading.gyro_deg is not None]
     if angles and abs(angles[-1] - angles[0]) > 1:
         yield FAIL, "The gyro drifts. Plug it in again while the robot stands quite still."
@@ -132,27 +142,38 @@ def _reader(brick: BrickBody, settings: "Settings") -> "Iterator[Finding]":
         yield NOTE, "There is no tag reader. {} brick's buttons serve as cues.".format(cues)
 
 
-def _wheels(brick: BrickBody) -> "Iterator[Finding]":
-    """Turn each wheel forward in turn."""
-    for wheel, side in ((brick.wheels.left, 1), (brick.wheels.right, -1)):
-        before, began_deg = brick.read(), wheel.degrees
-        for tick in range(_MOVE_TICKS + 3):
-            speed = _MOVE_DPS if tick < _MOVE_TICKS else 0
-            brick.apply(Command(speed * (side > 0), speed * (side < 0), "amber", None, ()))
+def _wiring(home: str, brick: BrickBody, settings: "Settings") -> "Iterator[Finding]":
+    """Make two small moves, and put right in robot.ini what they show."""
+    reading, asking = brick.read(), False
+    wiring = Wiring(lambda: reading, settings.wheel_mm, _PATIENCE_S)
+    try:
+        for left_dps, right_dps, lines in wiring.check():
+            asks, asking = len(lines) > 1 and not asking, len(lines) > 1
+            brick.apply(Command(left_dps, right_dps, "amber", "cue" if asks else None, lines))
+            if asks:
+                yield ASK, "{} Press on the brick. {}.".format(lines[0], "; ".join(lines[1:]))
             time.sleep(TICK_S)
-            after = brick.read()
-        swing_deg = (after.gyro_deg or 0) - (before.gyro_deg or 0)
-        if wheel.degrees - began_deg < _MOVE_DPS * _MOVE_TICKS * TICK_S / 2:
-            yield FAIL, "The {} hardly turns. Free its wheel, or change its cable.".format(
-                wheel.name
-            )
-        elif before.gyro_deg is not None and swing_deg * side < -5:
-            yield FAIL, (
-                "The {} swings the robot the wrong way. Swap the motors' cables, set reversed in "
-                "robot.ini, or turn the gyro's arrows up.".format(wheel.name)
-            )
-        else:
-            yield OK, "The {} turns. It should have driven its own side forward.".format(wheel.name)
+            reading = brick.read()
+            reading.buttons = brick.pressed
+            if reading.faults:
+                raise AnimatError(reading.faults[0])
+    except AnimatError as error:
+        yield FAIL, str(error)
+        return
+    finally:
+        brick.apply(Command(0, 0, "amber", None, ()))
+    changes = wiring.settings(brick.motors)
+    if changes:
+        update_settings(home, changes)
+        yield NOTE, "{} That is now put right in robot.ini.".format(wiring.describe())
+    else:
+        yield OK, "Both motors turn."
+    if wiring.gyro_trouble:
+        yield FAIL, wiring.gyro_trouble
+    if wiring.unchecked:
+        yield NOTE, "Nobody answered, so it is not checked {}.".format(
+            " or ".join(wiring.unchecked)
+        )
 
 
 def _card(home: str) -> "Finding":

@@ -4,6 +4,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Container
 
+    from animat_robot.tasks import Task
+
 #: Each part as robot.ini calls it, and as messages do.
 NAMES = {
     "left": "left motor",
@@ -16,6 +18,8 @@ NAMES = {
     "colour": "colour sensor",
     "reader": "tag reader",
 }
+#: The remote's keys, and the buttons that they stand for. "enter" is a reward.
+REMOTE = {"red up": "red up", "red down": "red down", "blue up": "blue up", "blue down": "enter"}
 
 
 def needed(part: str, on_tape: bool, kit: "Container[str]") -> bool:
@@ -24,3 +28,8 @@ def needed(part: str, on_tape: bool, kit: "Container[str]") -> bool:
         return part in ("left", "right", "colour")
     eye = "infrared" if "infrared" in kit and "sonar" not in kit else "sonar"
     return part in ("left", "right", eye)
+
+
+def hears_remote(remote: str, task: "Task") -> bool:
+    """The infrared sensor needs a second to change modes, so a task has the remote or its eye."""
+    return remote == "yes" or (remote == "auto" and task.person == "trainer")

@@ -3,16 +3,19 @@
 import math
 import time
 
+from animat_robot import tasks
 from animat_robot.body import Body, Command, Reading
+from animat_robot.devices import hears_remote, needed
 from animat_robot.devices.cards import Cards
+from animat_robot.devices.motors import Motors
 from animat_robot.devices.panel import Battery, Beeper, Buttons, Lights
 from animat_robot.devices.ports import Survey
-from animat_robot.devices.sensors import Colour, Gyro, Sonar, Touch
-from animat_robot.devices.wheels import Wheels
+from animat_robot.devices.sensors import Colour, Gyro, Infrared, Sonar, Touch
 from animat_robot.readers.finder import ReaderFinder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from animat_robot.devices.ports import Plug  # noqa: F401
     from animat_robot.devices.screen import Screen
     from animat_robot.settings import Settings
 
@@ -20,83 +23,115 @@ _FIND_EVERY_S = 0.5
 
 
 class BrickBody(Body):
-    """No read waits. Opening a device can be slow, so that is done only while the wheels rest."""
+    """No read waits. Opening a sensor can be slow, so that is done only while the wheels rest."""
 
     def __init__(self, settings: "Settings", screen: "Screen") -> None:
         self.screen = screen
         self.lights, self.beeper = Lights(), Beeper()
         self.lights.show("amber")
         self.buttons, self.battery = Buttons(), Battery()
-        self.wheels = Wheels(settings.left, settings.right, settings.reversed)
-        self.sonar = Sonar("ultrasonic sensor", settings.sonar, required=True)
-        self.gyro = Gyro("gyro", settings.gyro, required=False)
-        self.touch = Touch("touch sensor", settings.touch, required=False)
-        self.colour = Colour("colour sensor", settings.colour, required=False)
-        self.sensors = (self.sonar, self.gyro, self.touch, self.colour)
-        self.plugs = (self.wheels.left, self.wheels.right, *self.sensors)
+        self.pressed = ()  # type: tuple[str, ...]  # This tick's buttons, without the remote's.
+        self.motors = motors = Motors(settings)
+        self.sonar = Sonar("sonar", settings.sonar)
+        self.infrared = Infrared("infrared", settings.infrared)
+        self.gyro = Gyro("gyro", settings.gyro)
+        self.touch = Touch("touch", settings.touch)
+        self.colour = Colour("colour", settings.colour)
+        self.sensors = (self.sonar, self.infrared, self.gyro, self.touch, self.colour)
+        self.plugs = (motors.left, motors.right, motors.third, *self.sensors)
         self.reader = ReaderFinder(settings.reader, settings.reader_port)
         self.cards = Cards()
-        self.colour_faces_floor = False
+        self._settings = settings
         self._um_per_degree = round(1000 * math.pi * settings.wheel_mm / 360)
         self._survey = Survey("lego-sensor")
         self._t = 0.0
-        self._find()
+        self.prepare(tasks.find(settings.task))
         self._began = time.monotonic()
 
+    def prepare(self, task: tasks.Task) -> None:
+        """Put the sensors in the modes that a task needs."""
+        self.colour_faces_floor = self._settings.faces_floor("colour", task.on_floor)
+        self._on_tape = self.colour_faces_floor and self._settings.floor == "tape"
+        self._listening = hears_remote(self._settings.remote, task)
+        self.colour.use(Colour.RAW if self._on_tape else Colour.NAMED)
+        self.infrared.use(Infrared.REMOTE if self._listening else Infrared.PROXIMITY)
+        self.motors.wheels.drive(self._t, 0, 0)
+        self._find()
+
     def _find(self) -> None:
-        self.wheels.find()
+        self._find_at = self._t + _FIND_EVERY_S
+        if self.motors.wheels.powered:
+            if self.reader.place:  # One that has worked before is quick to open.
+                self.reader.find([])
+            return
+        self.motors.find()
         sockets = self._survey.sockets()
         for sensor in self.sensors:
             if sensor.device is None:
                 sensor.find(sockets)
         self.reader.find([socket.port for socket in sockets])
-        self._find_at = self._t + _FIND_EVERY_S
+        kit = [plug.part for plug in self.plugs if plug.expected]
+        self._watched = []  # type: list[tuple[Plug, bool]]  # Each with whether it is needed.
+        for plug in self.plugs:
+            vital = needed(plug.part, self._on_tape, kit)
+            if vital or plug.expected:
+                self._watched.append((plug, vital))
 
     def read(self) -> Reading:
-        wheels = self.wheels
-        if self._t >= self._find_at and not wheels.moving:
+        motors, wheels = self.motors, self.motors.wheels
+        if self._t >= self._find_at and (self.reader.fault or not wheels.powered):
             self._find()
         self._t = t = int((time.monotonic() - self._began) * 1000) / 1000
         wheels.read(t)
-        left_deg, right_deg = wheels.left.degrees, wheels.right.degrees
-        gyro_deg = self.gyro.degrees() if self.gyro.socket else None
-        bumped = self.touch.socket is not None and self.touch.value() == 1
-        range_mm = self.sonar.range_mm()
-        tags = self.reader.poll(t)
-        if self.colour.socket:
-            travel_mm = (left_deg + right_deg) * self._um_per_degree // 2000
-            tags += self.cards.see(self.colour.value(), travel_mm, self.colour_faces_floor)
-        faults = [self.reader.fault] if self.reader.fault else []
-        for plug in self.plugs:
-            if plug.required and plug.device is None:
-                faults.append(plug.fault())
-        return Reading(
-            t,
-            left_deg,
-            right_deg,
-            range_mm,
-            gyro_deg,
-            bumped,
-            wheels.stalled,
-            tags,
-            self.buttons.pressed(),
-            (),
-            tuple(faults),
-            self.battery.read(t),
-        )
+        left, right = motors.left, motors.right
+        reading = Reading(t, left.degrees, right.degrees, stalled=wheels.stalled)
+        if self.gyro.device:
+            resting = not (wheels.powered or left.turning or right.turning)
+            reading.gyro_deg = self.gyro.degrees(resting)
+        reading.bumped = self.touch.value() == 1
+        reading.range_mm = self.sonar.range_mm()
+        reading.tags = self.reader.poll(t)
+        if self._on_tape:
+            reading.floor_rgb = self.colour.rgb()
+        elif self.colour.device:
+            travel_mm = (left.degrees + right.degrees) * self._um_per_degree // 2000
+            reading.tags += self.cards.see(self.colour.value(), travel_mm, self.colour_faces_floor)
+        reading.buttons = self.pressed = self.buttons.pressed()
+        if self.infrared.device and self._listening:
+            reading.buttons += self.infrared.pressed(self._settings.remote_channel)
+        elif self.infrared.device:
+            reading.proximity = self.infrared.proximity()
+        if motors.third.device:
+            motors.arm.read(t)
+            reading.arm_deg = motors.third.degrees
+        reading.battery_v = self.battery.read(t)
+        self._report_lost(reading)
+        return reading
+
+    def _report_lost(self, reading: Reading) -> None:
+        for plug, vital in self._watched:
+            if plug.device is None and vital:
+                reading.faults = (*reading.faults, plug.trouble())
+            elif plug.device is None:
+                reading.missing = (*reading.missing, plug.trouble())
+        if self.reader.fault and self.reader.missing:
+            reading.missing = (*reading.missing, self.reader.fault)
 
     def apply(self, command: Command) -> None:
-        self.act(command.left_dps, command.right_dps, command.light, command.sound)
+        self.act(command, command.sound)
         self.screen.show(command.screen)
 
-    def act(self, left_dps: int, right_dps: int, light: str, sound: "str | None") -> None:
-        """All of a Command but its screen."""
-        self.wheels.drive(left_dps, right_dps, self._t)
-        self.lights.show(light)
+    def act(self, command: Command, sound: "str | None") -> None:
+        """All of a Command but its screen, and with this sound."""
+        self.motors.wheels.drive(self._t, command.left_dps, command.right_dps)
+        if self.motors.third.device:
+            self.motors.arm.drive(self._t, command.arm_dps)
+        self.lights.show(command.light)
         self.beeper.play(sound)
 
     def close(self) -> None:
-        self.wheels.drive(0, 0, self._t)
+        self.motors.wheels.drive(self._t, 0, 0)
+        self.motors.arm.drive(self._t, 0)
         self.beeper.hush()
         self.lights.show("green")
         self.reader.close()

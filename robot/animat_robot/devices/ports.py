@@ -4,6 +4,8 @@ import os
 
 from ev3dev2 import Device, DeviceNotFound
 
+from animat_robot.devices import NAMES
+
 #: ev3dev2 turns ENODEV into DeviceNotFound and EINVAL into ValueError, and passes on the rest.
 DEVICE_ERRORS = (DeviceNotFound, OSError, ValueError)
 
@@ -67,16 +69,15 @@ class Survey:
 class Plug:
     """A device at the end of a cable. `device` is None while it is missing."""
 
-    def __init__(self, name: str, wanted: str, required: bool) -> None:
-        self.name = name  # As robot.ini and the messages call it.
+    def __init__(self, part: str, wanted: str) -> None:
+        self.part, self.name = part, NAMES[part]
         self.wanted = wanted  # A port, "auto" or "none".
-        self.required = required or wanted not in ("auto", "none")
+        self.expected = wanted not in ("auto", "none")  # robot.ini names it, or it has been seen.
         self.socket = None  # type: Socket | None  # Where it was last found.
         self.device = None  # type: Attributes | None
 
     def attach(self, socket: Socket) -> None:
-        """Open the device. Once it has been seen, the robot does not go on without it."""
-        self.socket, self.required = socket, True
+        self.socket, self.expected = socket, True
         try:
             self.device = self.open(socket)
         except DEVICE_ERRORS:
@@ -85,14 +86,14 @@ class Plug:
     def open(self, socket: Socket) -> Attributes:
         raise NotImplementedError
 
-    def fault(self) -> str:
-        """Why the robot cannot go on, or nothing."""
-        if self.device is not None or not self.required:
-            return ""
+    def trouble(self) -> str:
+        """What to tell the user while it is missing."""
         if self.socket:
             return "Lost the {} on port {}. Check its cable.".format(
                 self.name, self.socket.port.upper()
             )
+        if self.wanted == "none":
+            return "This needs the {}, but robot.ini turns it off.".format(self.name)
         if self.wanted == "auto":
             return "No {} found. Check its cable.".format(self.name)
         return "No {} on port {}. Check its cable, or [ports] in robot.ini.".format(

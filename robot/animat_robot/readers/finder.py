@@ -23,7 +23,7 @@ def reader_class(kind: str) -> "type[Reader]":
 
 
 class ReaderFinder:
-    """A reader that robot.ini names, or that has once worked, is a fault while it is missing."""
+    """A reader that robot.ini names, or that has once worked, has a `fault` while it is missing."""
 
     def __init__(self, kind: str, place: str) -> None:
         self.kind = kind  # "auto" until a reader has answered.
@@ -34,16 +34,23 @@ class ReaderFinder:
         self._working = False
         self._trying = ("", "")
         self._untried = []  # type: list[tuple[str, str]]
-        self._looked = False
+        self._searches = 0
         cure = "" if kind in ("auto", "none") else " " + reader_class(kind).CURE
         if kind != "none" and self._wanted_place != "auto":
-            self.fault = "No reader at {}, which robot.ini names.{}".format(port_name(place), cure)
+            self.fault = "No tag reader at {}, which robot.ini names.{}".format(
+                port_name(place), cure
+            )
         elif cure:
-            self.fault = "No {} reader found.{}".format(kind, cure)
+            self.fault = "No {} tag reader found.{}".format(kind, cure)
 
     @property
     def searching(self) -> bool:
         return self._reader is not None and not self._working
+
+    @property
+    def missing(self) -> "str | None":
+        """The fault, but not while the first search may yet find the reader."""
+        return None if self._searches == 1 and self.searching and not self.place else self.fault
 
     def find(self, sensor_ports: "list[str]") -> None:
         """Begin to try all that may be the reader. LEGO's own sensors are on `sensor_ports`."""
@@ -54,7 +61,7 @@ class ReaderFinder:
                 if self.kind in ("auto", kind)
                 for place in self._places(connection, sensor_ports)
             ]
-            self._looked = True
+            self._searches += 1
             self._try_next()
 
     def poll(self, t: float) -> "tuple[str, ...]":
@@ -65,7 +72,7 @@ class ReaderFinder:
             ids = reader.poll(t)
         except OSError:
             if self._working:
-                self.fault = "Lost the {} reader on {}. {}".format(
+                self.fault = "Lost the {} tag reader on {}. {}".format(
                     self.kind, port_name(self.place), reader.CURE
                 )
             self.close()
@@ -98,12 +105,17 @@ class ReaderFinder:
             return _paths(_KEYBOARDS, "-event-kbd")
         if self.place:
             return [self.place]
-        if self.kind == "auto" and self._looked:
+        if self.kind == "auto" and self._searches:
             return []
         # Trying a port takes it over and powers it, so a port with a known sensor is left alone.
-        likely = ("nxt-i2c", "other-i2c", *([] if self.kind == "auto" else ["no-sensor"]))
-        free = [port for port in "1234" if port not in sensor_ports]
-        return [port for port in free if input_port(port).read("status") in likely]
+        # A port that a killed run took over stays in its mode, and then says "no-sensor".
+        likely = ("nxt-i2c",) if self.kind == "auto" else ("nxt-i2c", "no-sensor")
+        free = [(port, input_port(port)) for port in "1234" if port not in sensor_ports]
+        return [
+            port
+            for port, folder in free
+            if folder.read("status") in likely or folder.read("mode") == "other-i2c"
+        ]
 
 
 def port_name(place: str) -> str:

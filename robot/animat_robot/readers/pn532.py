@@ -16,6 +16,9 @@ _RANDOM_ID = 0x08  # Phones and passports begin a new 4-byte id with this at eve
 
 _REPLY_WITHIN_S = 0.25
 _TRIES = 3
+# A chip can go on answering but list no tags, and nothing shows it. So after this many empty
+# lists, one of the two set-up commands is sent again in place of a list.
+_LISTS_TO_REFRESH = 4
 
 
 def frame(command: bytes) -> bytes:
@@ -66,30 +69,40 @@ class Pn532(Reader):
         self._line = SerialLine(place, 115200)
         self._tail = b""
         self._asked = _NORMAL_MODE
-        self._tries = 0
+        self._tries = self._empty_lists = 0
+        self._set_up = False
         self._deadline = 0.0
 
     def poll(self, t: float) -> "list[str]":
         data = self._line.read()
         if data == _NO_TAG and self._asked is _LIST_TAG:  # Nearly every tick, so it is not parsed.
             self._tail, self._tries = b"", 0
-            self._ask(_LIST_TAG, t)
+            self._ask(self._after_empty_list(), t)
             return []
         replies, self._tail = split_replies(self._tail + data)
         for reply in replies:
             if reply[0] == self._asked[0] + 1:
                 ids = listed_ids(reply) if self._asked is _LIST_TAG else []
                 self.answered, self._tries = True, 0
-                self._ask(_FEW_RETRIES if self._asked is _NORMAL_MODE else _LIST_TAG, t)
+                self._set_up |= self._asked is _FEW_RETRIES
+                if self._asked is _LIST_TAG and not ids:
+                    self._ask(self._after_empty_list(), t)
+                else:
+                    self._ask(_LIST_TAG if self._set_up else _FEW_RETRIES, t)
                 return ids
         if t >= self._deadline:
             if self._tries == _TRIES:
                 raise OSError("it does not answer")
             # A garbled frame and a dip in its power look alike, so it is set up afresh.
-            self._tries, self._tail = self._tries + 1, b""
+            self._tries, self._tail, self._set_up = self._tries + 1, b"", False
             self._line.write(_WAKE)
             self._ask(_NORMAL_MODE, t)
         return []
+
+    def _after_empty_list(self) -> bytes:
+        self._empty_lists += 1
+        turn, lists = divmod(self._empty_lists, _LISTS_TO_REFRESH)
+        return _LIST_TAG if lists else _NORMAL_MODE if turn % 2 else _FEW_RETRIES
 
     def _ask(self, command: bytes, t: float) -> None:
         self._line.write(self._FRAMES[command])

@@ -1,8 +1,12 @@
 import json
+import os
+import signal
 
 import pytest
 
 from animat_desktop.cli import main
+from animat_desktop.memory_lock import locked_memory
+from animat_desktop.sim.judge import Judge
 from animat_robot.controller import Controller
 from animat_robot.settings import Settings
 from animat_robot.storage.memory_store import MemoryStore
@@ -83,6 +87,39 @@ def test_the_virtual_brick_carries_the_reader_that_is_named(sim, reader):
     assert sim("classroom", "--moves", 12, *options)["goals"] >= 1
 
 
+def test_the_room_can_be_set_and_shown_and_a_part_made_to_fail(sim, capsys):
+    room = sim("--show-room", "--room", "Walls=Rough", "--room", "backlash_deg=7,5")
+    assert (room["walls"], room["backlash_deg"]) == ("rough", 7.5)
+    assert main(["sim", "classroom", "--seconds", "20", "--fault", "left:unplugged@10"]) == 1
+    assert "halted. Lost the left motor" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("kit", ["colour"])
+def test_the_lessons_can_be_rehearsed_with_cards(sim, kit):
+    for task in "condition", "train":
+        report = sim("--task", task, "--kit", kit, "--seconds", 250)
+        assert max(max(chances) for chances in report["predictions"].values()) > 0.5
+
+
+def test_a_memory_replaces_no_maze_and_serves_one_run_at_a_time(tmp_path, capsys):
+    maze, memory = tmp_path / "my.txt", tmp_path / "rover.animat"
+    maze.write_text("S.G")
+    assert main(["sim", str(maze), "--memory", str(maze)]) == 1 and maze.read_text() == "S.G"
+    with locked_memory(memory):
+        assert main(["sim", str(maze), "--memory", str(memory)]) == 1
+    assert "Another animat" in capsys.readouterr().err and not memory.exists()
+
+
+def test_ctrl_c_saves_the_memory(tmp_path, monkeypatch):
+    def watch(judge):
+        if judge._world.t > 60:
+            os.kill(os.getpid(), signal.SIGINT)
+
+    monkeypatch.setattr(Judge, "watch", watch)
+    assert main(["sim", "classroom", "--memory", str(tmp_path / "rover.animat")]) == 130
+    assert len(MemoryStore(tmp_path / "rover.animat").load()) > 10
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -91,6 +128,13 @@ def test_the_virtual_brick_carries_the_reader_that_is_named(sim, reader):
         ("--noise 6", "--noise must be from 0"),
         ("--kit giro", "Did you mean 'gyro'"),
         ("--kit none --floor-tags", "Add reader"),
+        ("--room wall=mirror", "Did you mean 'walls'"),
+        ("--room wild_share=2", "from 0 to 1"),
+        ("--fault gyro:stuck", "no gyro"),
+        ("--fault sonar:silnt", "Did you mean 'silent'"),
+        ("--fault sonar:silent=60", "write @60"),
+        ("--fault sonar", "PART:KIND"),
+        ("--set broker=127.0.0.1", "nothing to a broker"),
         ("--task train --moves 5", "--seconds"),
         ("--set speed", "NAME=VALUE"),
         ("--set expectancy.rest_step=3", "Did you mean 'rest_steps'"),

@@ -8,7 +8,7 @@ from animat_desktop.sim.world import Kit
 from animat_robot.controller import Controller
 from animat_robot.devices.screen import COLUMNS
 from animat_robot.loop import Loop, Observer
-from support.bench import bench
+from support.bench import bench, how_it_moved
 
 TAG = "tag:04A1B2C3"
 
@@ -51,6 +51,20 @@ class Person:
             assert "> " + label in self.sees
             self.press("enter")
 
+    def check_wiring(self):
+        """Begin a calibration, and say truly how the robot moves. Gives the number of questions."""
+        self.choose("Calibrate")
+        self.press("enter")
+        poses, questions = [], 0
+        while "Education" not in self.sees:
+            assert "Not calibrated" not in self.sees and len(poses) < 600
+            self.wait(0.1)
+            poses.append(self.world.pose)
+            if "How did it move" in self.sees:
+                self.press(how_it_moved(poses[-10], poses[-1]))
+                questions += 1
+        return questions
+
     def nudge(self, more, less, shortfall):
         """Hold a button until the robot is on its mark."""
         sign = 1 if shortfall() > 0 else -1
@@ -64,8 +78,8 @@ class Person:
 
 
 @contextmanager
-def at_the_brick(**options):
-    with bench(Kit(), **options) as rig:
+def at_the_brick(kit=None, **options):
+    with bench(kit or Kit(), **options) as rig:
         yield Person(rig)
 
 
@@ -163,11 +177,17 @@ def test_a_long_name_and_a_low_battery_share_the_top_line():
 
 
 @pytest.mark.parametrize(("wheel_mm", "track_mm"), [(43.2, 128), (57.5, 99), (54, 200)])
-def test_calibration_finds_the_true_sizes(wheel_mm, track_mm):
+@pytest.mark.parametrize("faults", ["", "motors:swapped", "motors:swapped left:mirrored"])
+def test_calibration_finds_the_true_sizes(wheel_mm, track_mm, faults):
     truth = {"wheel_mm": wheel_mm, "track_mm": track_mm}
     with at_the_brick(true_build=truth) as person:
         world = person.world
-        person.choose("Calibrate")
+        for fault in faults.split():
+            world.inject(fault)
+        person.check_wiring()
+        person.press("enter")
+        person.wait_for("on a mark")
+        world.carry()
         mark = world.pose.y - 1000
         person.press("enter")
         person.wait_for("Hold UP")
@@ -180,13 +200,49 @@ def test_calibration_finds_the_true_sizes(wheel_mm, track_mm):
         person.nudge("right", "left", lambda: three_turns - world.pose.heading)
         person.press("enter")
         person.wait(1)
-        assert person.console.measured == pytest.approx(truth, rel=0.01)
+        assert {name: person.console.measured[name] for name in truth} == pytest.approx(truth, 0.01)
+
+
+@pytest.mark.parametrize("swapped", [False, True])
+@pytest.mark.parametrize("mirrored", ["", "left", "right", "left right"])
+@pytest.mark.parametrize("senses", ["gyro and sonar", "sonar", "gyro", "neither"])
+def test_calibration_puts_any_wiring_right_with_any_sensors(swapped, mirrored, senses):
+    faults = ["motors:swapped"] * swapped + [f"{side}:mirrored" for side in mirrored.split()]
+    kit = Kit(reader=False, gyro="gyro" in senses)
+    maze = ".....\n.....\n..S..\n....."
+    with at_the_brick(kit, noise=1, maze=maze, settings={"mirrored": "left"}) as person:
+        for fault in faults + ["sonar:silent"] * ("sonar" not in senses):
+            person.world.inject(fault)
+        questions = person.check_wiring()
+        person.press("down")
+        person.wait(1)
+        measured = {"mirrored": "left"} | person.console.measured
+    assert (measured["wheel_mm"], measured["track_mm"]) == (43.2, 128)
+    assert "gyro" not in person.console.verdict
+    assert questions <= (swapped if senses == "gyro and sonar" else 2)
+    with bench(settings=measured) as rig:
+        for fault in faults:
+            rig.world.inject(fault)
+        start = rig.world.pose
+        rig.drive(1, 200, 100)
+        assert rig.world.pose.y < start.y - 30 and rig.world.pose.heading > 0.2
+
+
+def test_the_remote_does_not_work_the_menu():
+    kit = Kit(reader=False, sonar=False, infrared=True)
+    with at_the_brick(kit, settings={"task": "train"}) as person:
+        person.wait(2)
+        person.world.press_remote("blue down")
+        person.wait(1)
+        assert person.controller.paused
 
 
 @pytest.mark.parametrize("trouble", ["obstacle", "unplugged", "cancelled", "stopped"])
 def test_a_calibration_that_goes_wrong_stops_the_wheels_and_measures_nothing(trouble):
     with at_the_brick() as person:
-        person.choose("Calibrate")
+        person.check_wiring()
+        person.press("enter")
+        person.wait_for("on a mark")
         person.press("left" if trouble == "cancelled" else "enter")
         person.wait(1)
         if trouble == "obstacle":

@@ -69,6 +69,10 @@ class Sensors:
         level = max(0, min(100, round(self._rng.gauss(level, room.infrared_sd))))
         return self._unless("infrared:stuck", level)
 
+    def remote_key(self) -> str:
+        key, until = self._world.remote
+        return self._unless("infrared:stuck", key if self._world.t < until else "", "remote")
+
     def gyro_deg(self) -> int:
         """Read it at least ten times a second: it adds up the turn since it was last read."""
         world, room, faults = self._world, self._room, self._world.faults.now

@@ -46,6 +46,7 @@ class TrueWorld:
         self.floor_tags: dict[Cell, str] = {}
         self.showings: list[Showing] = []
         self.board: tuple[Pose, float] | None = None  # Where it is held, and until when.
+        self.remote = "", 0.0  # The key of the infrared remote that is down, and until when.
         self.carries = 0
         self.faults = Faults()
         self.arm = Motor(_ARM_TOP_DPS, room.ramp_dps2, room.stiction_deg)
@@ -186,6 +187,10 @@ class TrueWorld:
 
     def press(self, button: str) -> None:
         self._buttons.append(button)
+
+    def press_remote(self, key: str, seconds: float = 0.4) -> None:
+        """Hold down "red up", "red down", "blue up" or "blue down"."""
+        self.remote = key, self.t + seconds
 
     def take_buttons(self) -> list[str]:
         pressed, self._buttons = self._buttons, []

@@ -1,5 +1,6 @@
 import pytest
 
+from animat_desktop.sim.world import Kit
 from animat_desktop.virtual_brick import Hardware
 from support.bench import bench
 
@@ -99,3 +100,31 @@ def test_a_stall_is_reported_and_releases_the_motors_but_backing_off_is_allowed(
         assert not rig.kernel.powered
         rig.drive(0.2, -200, -200)
         assert rig.kernel.powered and not rig.drive(0.1, -200, -200)[-1].stalled
+
+
+def test_a_slow_start_is_no_stall_though_the_driver_calls_it_one():
+    with bench() as rig:
+        rig.world.chassis.left._stiction_deg = 45
+        rig.drive(0.2, 40, 40)
+        assert "stalled" in rig.kernel.device("left").read("state")
+        assert not any(reading.stalled for reading in rig.drive(1, 40, 40))
+
+
+def test_a_mirrored_motor_is_put_right_by_its_setting():
+    with bench(settings={"mirrored": "right"}) as rig:
+        rig.world.inject("right:mirrored")
+        start = rig.world.pose
+        last = rig.drive(1, 200, 200)[-1]
+        assert last.right_deg > 100 and rig.world.pose.y < start.y - 50
+
+
+def test_a_third_motor_turns_is_let_go_at_its_end_stop_and_is_not_needed():
+    with bench(Kit(reader=False, arm=True)) as rig:
+        rig.drive(1, arm_dps=100)
+        assert rig.drive(0.5)[-1].arm_deg == pytest.approx(100, abs=3)
+        assert rig.world.wheel_counts() == (0, 0)
+        rig.world.inject("arm:stalled")
+        assert not rig.drive(1.5, arm_dps=100)[-1].stalled and not rig.kernel.powered
+        rig.kernel.unplug("arm")
+        last = rig.drive(1, 100, 100)[-1]
+        assert last.arm_deg is None and "third motor" in last.missing[0] and rig.kernel.powered
