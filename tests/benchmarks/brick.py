@@ -136,12 +136,20 @@ class Rig:
         latest = json.loads(self.listener.heard("telemetry")[-1][1])
         ask = {"do": messages.SNAPSHOT, "id": 1, "boot": latest["boot"], "t": latest["t"]}
         self.listener.publish(messages.topic("ev3dev", messages.COMMAND), json.dumps(ask))
-        accesses = []
+        accesses, self.asked_at = [], latest["t"]
+        self.heard_before = len(self.listener.heard("delta"))
         for tick in range(self.args.seconds * 10):
             if tick % 150 == 20:
                 self.sim.world.show("colour:red")
             accesses.append(self.tick())
         return accesses
+
+    def snapshot_s(self):
+        """From the monitor's asking to the snapshot's end, on the robot's clock."""
+        deltas = [json.loads(m[1]) for m in self.listener.heard("delta")[self.heard_before :]]
+        begun = max(n for n, delta in enumerate(deltas) if delta.get("reset"))
+        ends = [delta["t"] for delta in deltas[begun:] if delta.get("whole")]
+        return min(ends, default=float("inf")) - self.asked_at
 
     def memory_and_bytes(self):
         script = f"{EV3DEV2}, paho.mqtt.client; print(open('/proc/self/status').read())"
@@ -188,6 +196,10 @@ class Rig:
         ]
         if self.args.ticks:
             self.args.ticks.write_text("".join(f"{ms:.0f}\n" for ms in ticks_ms))
+        yield "snapshot, s", (snapshot_s := self.snapshot_s()), 20, 1
+        during = ticks_ms[: round(10 * min(snapshot_s, self.args.seconds))]
+        yield "tick, mean during the snapshot, ms", mean(during), 100, 1
+        yield "tick, worst during the snapshot, ms", max(during), 100, 1
         yield "tick, mean, ms", mean(ticks_ms), 35, 1
         yield "tick, mean of the first third, ms", mean(ticks_ms[: len(ticks_ms) // 3]), 35, 1
         yield "tick, mean of the last third, ms", mean(ticks_ms[len(ticks_ms) * 2 // 3 :]), 35, 1

@@ -1,11 +1,12 @@
 """The link's traffic, the monitor's delay and memory, and the opening of a day's recording.
 
 usage: monitor.py [PART...] [--robots N] [--hours H], where a part is one of
-traffic, start, demo, kill, delay, soak, day (default: all)
+traffic, answers, late, flood, start, demo, kill, delay, soak, day (default: all)
 """
 
 import argparse
 import json
+import random
 import re
 import signal
 import statistics
@@ -21,6 +22,8 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from brick import learned, maze_of
+
 from animat import messages
 from animat_desktop.monitor.address import broker_login
 from animat_desktop.monitor.fleet import Fleet
@@ -28,9 +31,9 @@ from animat_desktop.monitor.recording.opening import open_recording
 from animat_desktop.monitor.recording.recorder import FLUSH_EVERY_S, Recorder
 from animat_robot.link import Address
 from animat_robot.link.link import INTERVAL_S
-from support.brokers import Broker, Client
+from support.brokers import Broker, Client, Relay, eventually
 from support.browser import chromium, dashboard, heap_bytes, tab
-from support.monitor import START_NS, LinkedRobot, Page
+from support.monitor import START_NS, LinkedRobot, Page, running_monitor
 from support.programs import ANIMAT, animat, free_port
 
 LAP_S = 600
@@ -130,6 +133,88 @@ def traffic(args, folder):
         mqtt = sum(len(topic) + len(payload) + 5 for topic, payload in published)
         wire = mqtt + TCP_IP_BYTES * len(published)
         report(f"{task}: bytes a second, MQTT / with TCP/IP", f"{mqtt // LAP_S} / {wire // LAP_S}")
+
+
+def timed_order(page, robot, order):
+    began = time.monotonic()
+    assert page.ask("command", "ack", robot=robot, order=order)["ok"] is not None
+    return time.monotonic() - began
+
+
+def report_answers(what, seconds):
+    figures = statistics.median(seconds) * 1000, max(seconds) * 1000
+    report(f"{what}: order to answer, median / worst", "{:.0f} / {:.0f} ms".format(*figures))
+
+
+def answers(args, folder):
+    """Through the page's websocket, to both robots of the demo, at random moments."""
+    rng = random.Random(1)
+    with command("demo") as (_, url), Page(url.partition("#")[0]) as page:
+        eventually(lambda: len(page.robots()) == 2)
+        robots = list(page.robots())
+        page.send("watch", robots=robots)
+        for speed in (0.25, 0.5, 1, 2, 5, 20, 50):
+            seconds = []
+            for robot in robots:
+                timed_order(page, robot, {"do": "sim.speed", "speed": speed})
+            for n in range(24):
+                time.sleep(rng.uniform(0, 0.4))
+                page.received.clear()
+                change = {"do": "set", "name": "speed_mm_s", "value": 150 + n}
+                order = rng.choice([{"do": "cue", "name": "A"}, change])
+                seconds.append(timed_order(page, robots[n % 2], order))
+            report_answers(f"demo at {speed:g} times real speed", seconds)
+
+
+def late(args, folder):
+    """A monitor joins a foraging robot that knows 200 places, and orders go on meanwhile."""
+    maze = maze_of(200, 1)
+    records = learned(maze)
+    report("200 places: records, as JSON", f"{len(records)}, {len(json.dumps(records))} B")
+    for bytes_a_s in (None, 30_000, 10_000, 4000):
+        with ExitStack() as stack:
+            broker = stack.enter_context(Broker("embedded", folder))
+            relay = stack.enter_context(Relay(broker.address, bytes_a_s))
+            robot = stack.enter_context(LinkedRobot(relay.address, maze=maze, records=records))
+            robot.until(lambda robot=robot: robot.link.connection.idle and robot.mind.t > 5)
+            stack.enter_context(robot.in_real_time())
+            began, seconds = time.monotonic(), []
+            joined = stack.enter_context(running_monitor(broker=broker.address))
+            page = stack.enter_context(Page(joined.url))
+            eventually(page.robots)
+            while not joined.fleet.listed["rover"].mirror.whole:
+                seconds.append(timed_order(page, "rover", {"do": "start"}))
+                time.sleep(0.73)
+            what = f"200 places over {bytes_a_s or 'any number of'} B/s"
+            report(
+                f"{what}: monitor's start to the whole mind", f"{time.monotonic() - began:.1f} s"
+            )
+            report_answers(what, seconds)
+
+
+def flood(args, folder):
+    """Each is sent three times over, with new keys and names."""
+
+    def record(n):
+        delta = {"n": n + 1, "t": n, "records": {f"n:{n}": "x" * 250_000}}
+        yield "animat/big/telemetry", json.dumps({"t": n, "seq": n}), False
+        yield "animat/big/delta", json.dumps(delta), False
+
+    def retained(n):
+        yield f"animat/r{n}/world", json.dumps({"caption": "x" * 100_000}), True
+
+    for what, count, make in (("records", 600, record), ("retained messages", 1000, retained)):
+        with monitor("embedded", folder) as (address, process, _), Client(address) as client:
+            sizes = [megabytes(process)]
+            for n in range(3 * count):
+                for message in make(n):
+                    client.publish(*message)
+                if n % 50 == 49:
+                    client.sync()
+                if n % count == count - 1:
+                    sizes.append(megabytes(process))
+            figures = " ".join(f"{size:.0f}" for size in sizes)
+            report(f"monitor's memory, then after each {count} large {what}", f"{figures} MB")
 
 
 def start(args, folder):
@@ -274,7 +359,8 @@ def day(args, folder):
 
 
 def main():
-    parts = {part.__name__: part for part in (traffic, start, demo, kill, delay, soak, day)}
+    parts = (traffic, answers, late, flood, start, demo, kill, delay, soak, day)
+    parts = {part.__name__: part for part in parts}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--robots", type=int, default=1, help="in the day's recording")

@@ -144,10 +144,11 @@ class Client(Connection):
 
 
 class Relay(ExitStack):
-    """A network between clients and a broker, which can freeze or be cut."""
+    """A network between clients and a broker, which can be slow, freeze or be cut."""
 
-    def __init__(self, address):
+    def __init__(self, address, bytes_a_s=None):
         super().__init__()
+        self._bytes_a_s = bytes_a_s
         self.flowing = threading.Event()
         self.flowing.set()
         self._sockets = []
@@ -174,6 +175,7 @@ class Relay(ExitStack):
     def _carry(self, source, sink):
         with suppress(OSError):
             while (data := source.recv(4096)) and self.flowing.wait():
+                time.sleep(len(data) / self._bytes_a_s if self._bytes_a_s else 0)
                 sink.sendall(data)
         _shut(sink)
 

@@ -27,11 +27,13 @@ export function currentRoute(session) {
 }
 
 function find(session, asked) {
-  if (!asked.has("is")) return session.robots.get(asked.get("robot"));
+  const name = asked.get("robot");
+  const recorded = session.replay && session.present.find((run) => run.name === name);
+  if (!asked.has("is")) return session.robots.get(name) ?? recorded;
   const isAsked = ({ key, earlier, boot }) =>
     key === asked.get("is") && (earlier ? boot : null) === asked.get("run");
   const found = [...session.robots.values()].filter(isAsked);
-  return found.find(({ id }) => id === asked.get("robot")) ?? found[0];
+  return found.find(({ id }) => id === name) ?? found[0];
 }
 
 function fullView(session, { id, key, earlier, boot }) {
