@@ -39,7 +39,7 @@ def run(home: str, options: "dict[str, str]", screen: "Screen") -> None:
         if not measured:
             return
         update_settings(home, measured)  # Every part reads the sizes once, so all begin again.
-        news = "Saved: wheel {wheel_mm} mm, track {track_mm} mm.".format(**measured)
+        news = "Saved. " + robot.console.verdict
         options = {"--task": robot.loop.controller.task_name}
 
 
