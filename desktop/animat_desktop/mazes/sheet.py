@@ -1,5 +1,6 @@
 """A sheet to print, from which a class lays a maze out on the floor."""
 
+import textwrap
 from collections.abc import Iterable
 from itertools import groupby
 from math import ceil
@@ -13,10 +14,12 @@ from matplotlib.patches import Circle, Rectangle
 from animat.errors import AnimatError
 from animat_desktop.maze import FOUR_MOVES, Cell, Maze, place
 from animat_desktop.mazes.notation import WALL
+from animat_robot.floors.walls.outline import Outline
 from animat_robot.settings import Settings
 
 SUFFIXES = (".pdf", ".svg", ".png")
 MAX_SIDE = 30
+WALLED_CELL_MM = 400
 _PAGE_INCHES = 8.27, 11.0  # It fits both A4 and US Letter.
 _SPARE_CM = 1  # A strip goes past its last crossing by this much, to fill the corner.
 _INK, _PALE, _GREEN, _BLUE, _BROWN = "#1a1a1a", "#d9d9d9", "#8fd694", "#1f5fbf", "#f2d3a0"
@@ -25,7 +28,22 @@ Point = tuple[float, float]  # Columns and rows.
 Line = tuple[Point, Point]
 
 
-def write_sheet(path: Path, maze: Maze, title: str, settings: Settings) -> None:
+def write_plan(path: Path, source: str, assignments: list[str]) -> None:
+    """For a maze's file or name, and settings such as "floor=walls". Tape is the first choice."""
+    settings = Settings(task="forage", floor="tape")
+    given = {name.strip().lower(): value for name, _, value in (a.partition("=") for a in assignments)}
+    for name, value in given.items():
+        settings.set(name, value)
+    if settings.floor == "walls":
+        settings.set("cell_mm", given.get("cell_mm", WALLED_CELL_MM))
+        Outline(settings)  # It refuses a cell that the rover cannot turn in.
+    maze = Maze.load(source)
+    if path.exists() and Path(source).exists() and path.samefile(source):
+        raise AnimatError(f"{path} is the maze itself. Give the plan a name of its own.")
+    _write_sheet(path, maze, Path(source).stem, settings)
+
+
+def _write_sheet(path: Path, maze: Maze, title: str, settings: Settings) -> None:
     """The settings give the floor, the size of a cell and the robot's heading on the start."""
     if path.suffix.lower() not in SUFFIXES:
         raise AnimatError(f"End the plan's name with {', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]}.")
@@ -36,8 +54,11 @@ def write_sheet(path: Path, maze: Maze, title: str, settings: Settings) -> None:
     kind = "in tape" if settings.floor == "tape" else "with walls"
     page.text(0.08, 0.95, f"{title[:40]}, {kind}", size=18, weight="bold", parse_math=False)
     _Drawing(page.add_axes((0.08, 0.33, 0.84, 0.6)), maze, settings).draw(lines)
-    steps = "\n".join(f"{n}.  {step}" for n, step in enumerate(_steps(maze, settings, lines), 1))
-    page.text(0.08, 0.3, steps, size=10, va="top", linespacing=1.7)
+    steps = [
+        textwrap.fill(f"{number}.  {step}", 88, subsequent_indent=" " * 5)
+        for number, step in enumerate(_steps(maze, settings, lines), 1)
+    ]
+    page.text(0.08, 0.3, "\n".join(steps), size=10, va="top", linespacing=1.7)
     page.savefig(path, format=path.suffix.lower()[1:], dpi=150)
 
 
@@ -101,9 +122,8 @@ def _steps(maze: Maze, settings: Settings, lines: list[Line]) -> list[str]:
         ]
     else:
         steps += [
-            f"Stand {total_cm / 100:g} m of wall on the black lines, within 1 cm. Boxes, foam board "
-            "or wood will do.",
-            "Make the walls upright, flat and at least 15 cm high, and weight them.",
+            f"Stand {total_cm / 100:g} m of wall on the black lines, give or take 1 cm.",
+            "Use boxes, foam board or wood: upright, flat, at least 15 cm high, and weighted.",
         ]
     if maze.goals:
         steps.append("On G, tape down a green card of 8 × 8 cm, or a reward tag. This is the food.")
@@ -143,7 +163,9 @@ class _Drawing:
         for row in range(maze.rows):
             for col in range(maze.cols):
                 if maze.symbol((row, col)) != WALL:
-                    axes.add_patch(Circle((col, row), 0.025, color="w" if taped else _INK, zorder=3))
+                    axes.add_patch(
+                        Circle((col, row), 0.025, color="w" if taped else _INK, zorder=3)
+                    )
                 elif not taped:
                     axes.add_patch(Rectangle((col - 0.5, row - 0.5), 1, 1, color=_PALE, lw=0))
         width = self._points * (0.09 if taped else 0.04)
@@ -155,7 +177,7 @@ class _Drawing:
             at = (x + along, y) if _is_level(line) else (x, y + along)
             box = {"boxstyle": "round,pad=0.2", "fc": "w", "ec": _INK, "lw": 0.5}
             self._write(at, f"{_cells_long(line) * cell_cm:g}", bbox=box)
-        self._marks(0.5 if taped else 0.6)
+        self._marks(0.5 if taped else 0.9)
 
     def _rulers(self, edge: float, cell_cm: float) -> None:
         """Faint lines, with their distances from the top left one."""
@@ -197,5 +219,5 @@ class _Drawing:
         self._write((col, row), letter, weight="bold", size=self._size * 1.2)
 
     def _write(self, at: Point, text: str, **style: Any) -> None:
-        style = {"size": self._size, "ha": "center", "va": "center_baseline", "zorder": 5} | style
-        self._axes.text(*at, text, **style)
+        style.setdefault("size", self._size)
+        self._axes.text(*at, text, ha="center", va="center_baseline", zorder=5, **style)
