@@ -31,7 +31,9 @@ Line = tuple[Point, Point]
 def write_plan(path: Path, source: str, assignments: list[str]) -> None:
     """For a maze's file or name, and settings such as "floor=walls". Tape is the first choice."""
     settings = Settings(task="forage", floor="tape")
-    given = {name.strip().lower(): value for name, _, value in (a.partition("=") for a in assignments)}
+    given = {
+        name.strip().lower(): value for name, _, value in (a.partition("=") for a in assignments)
+    }
     for name, value in given.items():
         settings.set(name, value)
     if settings.floor == "walls":
