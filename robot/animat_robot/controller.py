@@ -3,7 +3,7 @@
 import random
 
 from animat.errors import AnimatError, unknown
-from animat.mind import Mind
+from animat.mind import COMPASS, Mind
 from animat.version import __version__
 from animat_robot import orders, tasks
 from animat_robot.body import Command, Reading
@@ -84,6 +84,8 @@ class Controller:
         if hasattr(self, "runner"):
             self.runner.close()
         self.mind.begin_task()
+        agent = name if self.task.path else ""  # Our tasks share one.
+        self.mind.use_actions(self.mind.agents.get(agent, COMPASS), agent)
         self.mind.emit("task", task=name)
         self.robot = Robot(name, self.settings, self.mind, self._motion, self._rng)
         self.robot.reading = self._reading
@@ -195,7 +197,7 @@ class Controller:
     def _sort_tags(self, reading: Reading) -> "list[Tag]":
         """Tell the robot what is in view, and give what has newly been shown by hand."""
         robot, tags = self.robot, self.mind.tags
-        shown, robot.in_hand, robot.on_floor = [], [], []
+        shown, robot.in_hand, robot.underneath = [], [], []
         if reading.tags:
             arrived = self._showings.new(reading.tags, reading.t)
             for tag_id in reading.tags:
@@ -205,7 +207,7 @@ class Controller:
                 on_floor = self.settings.faces_floor(tag_id.partition(":")[0], self.task.on_floor)
                 tag = tags.find(tag_id, on_floor)
                 if tag.role == "place" or (on_floor and tag.role == "reward"):
-                    robot.on_floor.append(tag)
+                    robot.underneath.append(tag)
                 else:
                     robot.in_hand.append(tag)
                     if tag_id in arrived:

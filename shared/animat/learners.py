@@ -29,7 +29,8 @@ COMPASS = ("N", "E", "S", "W")
 _COMPASS_KEYWORDS = {"max_delay": 1}
 
 # These notes say how things stand, not what has been learned, so a rollback leaves them alone.
-_AGE, _AGENT, _RISKS, _AVOIDED, _FATIGUE = _STATE = ("age", "agent", "risks", "avoided", "fatigue")
+_STATE = ("age", "agent", "actions", "risks", "avoided", "fatigue")
+_AGE, _AGENT, _ACTIONS, _RISKS, _AVOIDED, _FATIGUE = _STATE
 _READ_A_TICK, _PUT_BACK_A_TICK = 3, 10
 
 
@@ -63,10 +64,15 @@ class Learners(Parts):
         self._concern = FOOD  # The outcome last looked for or met.
         self._recent = []  # type: list[tuple[float, str]]  # Cues, and when each was shown.
         self._held_at = None  # type: float | None
-        name, actions = self.notes.record(_AGENT) or ("", COMPASS)
-        self._wake_agent(name, actions, {})
+        name = self.notes.record(_AGENT) or ""
+        self._wake_agent(name, self.agents[name], {})
 
     # The agent
+
+    @property
+    def agents(self) -> "dict[str, Any]":
+        """The actions of each agent that it has had, by the agent's name."""
+        return dict({"": COMPASS}, **self.notes.record(_ACTIONS) or {})
 
     def use_actions(self, actions: "Any", name: str = "", **keywords: "Any") -> ReportingAgent:
         """Go on with the agent of this name, which may have had other actions before.
@@ -96,7 +102,11 @@ class Learners(Parts):
         self.agent_name, self._agent_prefix = name, prefix
         self._agent_made_from = name, actions, keywords
         listed = dict(actions) if isinstance(actions, dict) else list(self.agent.actions)
-        self.notes.put(_AGENT, None if on_compass else [name, listed])
+        known = dict(self.notes.record(_ACTIONS) or {}, **{name: listed})
+        if on_compass:
+            del known[name]
+        self.notes.put(_ACTIONS, known or None)
+        self.notes.put(_AGENT, name or None)
 
     def note_costs(self) -> None:
         """Record what weighs on the agent's costs just now, for `take_up_costs` in a mirror."""

@@ -56,7 +56,7 @@ def test_the_commands_run(page, tmp_path):
         if "--brick" in arguments:
             need("python3.5")
         if "--watch" in arguments:
-            arguments += BRIEFLY["demo"][:3] + ["--seconds", "1"]
+            arguments += ["--no-browser", "--port", "0", "--seconds", "1"]
         if not ONLY_PARSED.match(command):
             ended = animat(*arguments, *BRIEFLY.get(arguments[0], []), cwd=tmp_path)
             assert ended.returncode == 0, f"{command}\n{ended.stderr}"

@@ -56,10 +56,10 @@ def test_the_new_trick_is_tried(cook):
 
 def test_it_turns_before_the_bump_once_it_has_been_punished(cook):
     scene, lines = cook("bump.py")
-    near, bumps = (
-        [event for event in events(scene, kind) if event["t"] > 200] for kind in ("cue", "outcome")
-    )
-    assert max(lines["fear"]) > 0.5 and len(bumps) < len(near) / 2
+    bumps = [event["t"] for event in events(scene, "outcome")]
+    late = [t for t in bumps if t > 300]
+    assert bumps[2] < 60 and lines["fear"][-1] > 0.5
+    assert 0 < len(late) < 0.3 * len([cue for cue in events(scene, "cue") if cue["t"] > 300])
 
 
 def test_it_learns_the_t_maze_and_its_reversal(cook):

@@ -20,7 +20,7 @@ import json
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from dataclasses import fields
 from math import inf
 from pathlib import Path
@@ -89,7 +89,8 @@ def run(args: argparse.Namespace) -> None:
     maze = Maze.load(args.maze or "sutton") if args.maze or task.on_floor else open_floor()
     if args.show_room:
         return _show_room(make_scene(args, maze, {}).world.room, args.json)
-    with _running(args, maze) as simulation:
+    printed = sys.stderr if args.json else sys.stdout  # By a task file.
+    with _running(args, maze) as simulation, redirect_stdout(printed):
         while args.watch and not (args.moves or args.seconds):
             simulation.tick()
         report = _forage(simulation, args) if forage else _be_taught(simulation, args)
@@ -319,4 +320,5 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
         elif isinstance(value, list):
             yield from (f"{'the robot said':<20}{text}" for text in value[:SHOWN_NOTICES])
         elif value is not None:
+            value = round(value, 4) if isinstance(value, float) else value
             yield f"{name.replace('_', ' '):<19} {value}"

@@ -16,6 +16,8 @@ def rebuild(name: str, records: dict[str, Any]) -> Mind:
         mind = Mind(records=records)
         for tag_id in mind.tags.record_keys():
             mind.tags.find(tag_id)
+        for agent in mind.agents.keys() - {mind.agent_name}:
+            Mind(records=records).use_actions(mind.agents[agent], agent)
     except AnimatError as error:
         raise AnimatError(f"{name}: {error}") from None
     except (TypeError, ValueError, KeyError):
@@ -25,11 +27,13 @@ def rebuild(name: str, records: dict[str, Any]) -> Mind:
 
 def summary(mind: Mind) -> dict[str, Any]:
     tags = [mind.tags.find(tag_id) for tag_id in mind.tags.record_keys()]
+    links = {name: mind.use_actions(actions, name).links() for name, actions in mind.agents.items()}
     return {
         "age_s": mind.age,
         "tags": [{"name": tag.name, "role": tag.role, "id": tag.id} for tag in tags],
         "predictions": predictions(mind),
-        "links": mind.agent.links(),
+        "links": links.pop(""),
+        "links_of_task_files": links,
     }
 
 
@@ -43,11 +47,13 @@ def summary_text(learned: dict[str, Any]) -> str:
         ]
         age = timedelta(seconds=round(learned["age_s"]))
         parts.append(table_text(Table(f"Conditioning, up to the age of {age}", header, rows)))
-    if links := learned["links"]:
+    for name, links in {"": learned["links"], **learned["links_of_task_files"]}.items():
+        if not links:
+            continue
         signs = {link["context"] for link in links}
         doubted = sum(link["cm"] < 0.5 for link in links)
         parts.append(
-            f"Expectancy: {len(links)} links from {len(signs)} signs; "
+            f"Expectancy{name and ' of '}{name}: {len(links)} links from {len(signs)} signs; "
             f"{doubted} of them have Cm under 0.5."
         )
     if not parts:

@@ -242,7 +242,7 @@ class Food:
         if self._rollbacks != walker.rollbacks:
             self._rollbacks, self._sniffed = walker.rollbacks, set()
             self.found = self.unlinked = None
-        tags = self._robot.on_floor
+        tags = self._robot.underneath
         if tags and walker.is_ready and any(tag.role == "reward" for tag in tags):
             self.find(walker.floor.cell_under_reader, _ON_FLOOR)
 

@@ -34,6 +34,7 @@ _SENSORS = {
     name: name for name in Reading.__slots__ if name.endswith(("_mm", "_deg", "_v", "_rgb"))
 }
 _SENSORS.update(proximity="proximity", touched="bumped")
+_FLICKER_S = 0.5  # A test that is false for less than this has stayed true.
 _FURTHEST, _TOP_MM_S, _TOP_DPS = 1e6, 400, 800
 _ARM_BRAKING, _ARM_CREEP_DPS, _ARM_CLOSE_DEG = 4.0, 40, 4
 
@@ -66,14 +67,14 @@ class Robot:
         self.t = 0.0  # How long the task has run, without its pauses.
         self.reading = Reading(0.0, 0, 0)
         self.in_hand = []  # type: list[Tag]  # The tags and cards in view just now,
-        self.on_floor = []  # type: list[Tag]  # and those that lie under the robot.
+        self.underneath = []  # type: list[Tag]  # and those that lie under the robot.
         #: Gets what is newly shown. Replace it to choose what the mind is told.
         self.when_shown = self.attend  # type: Callable[[list[Tag]], None]
         self.outputs = Outputs()
         self.motion = motion
         self._name = name
         self._walker = None  # type: Walker | None
-        self._watched = []  # type: list[list[Any]]  # A tag, its test, and the test's last answer.
+        self._watched = []  # type: list[list[Any]]  # A tag, its test, and when that was last true.
         self._actions = None  # type: Any
         self._ticks = 0
         self._begin_action()
@@ -180,7 +181,7 @@ class Robot:
     @property
     def tags(self) -> "list[str]":
         """The names of the tags and cards in view just now, in a hand or on the floor."""
-        return sorted({tag.name for tag in self.in_hand + self.on_floor})
+        return sorted({tag.name for tag in self.in_hand + self.underneath})
 
     @property
     def walker(self) -> "Walker":
@@ -206,8 +207,11 @@ class Robot:
         self._watch(Tag("", checked_name(name), role, ()), test)
 
     def _watch(self, tag: Tag, test: "Callable[[], object]") -> None:
-        self._watched = [entry for entry in self._watched if entry[0].name != tag.name]
-        self._watched.append([tag, checked_test(test), False])
+        earlier = [entry for entry in self._watched if entry[0].name == tag.name]
+        if earlier:
+            earlier[0][:2] = tag, checked_test(test)
+        else:
+            self._watched.append([tag, checked_test(test), -math.inf])
 
     # Light, sound, screen and dashboard
 
@@ -282,12 +286,13 @@ class Robot:
             self.bumped = True
         if reading.buttons:
             self.buttons += reading.buttons
-        if self.on_floor and any(tag.role == "reward" for tag in self.on_floor):
+        if self.underneath and any(tag.role == "reward" for tag in self.underneath):
             self.rewarded = True
         for entry in self._watched:
-            before, entry[2] = entry[2], bool(entry[1]())
-            if entry[2] and not before:
-                shown = [*shown, entry[0]]
+            if entry[1]():
+                if self.t - entry[2] > _FLICKER_S:
+                    shown = [*shown, entry[0]]
+                entry[2] = self.t
         if shown:
             self.be_shown(shown)
         for function in self.outputs.each_tick:

@@ -160,7 +160,7 @@ class Walker:
     # Each tick
 
     def _sense(self) -> None:
-        self.floor.sense(self._robot.reading, self._robot.on_floor)
+        self.floor.sense(self._robot.reading, self._robot.underneath)
         if self.floor.on_start_tag:
             self.put_on_start()
         self._show_state()
