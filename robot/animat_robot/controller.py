@@ -117,14 +117,16 @@ class Controller:
         if reading.faults or self.faults:
             self._note_faults(tuple(reading.faults))
         self.mind.tick(reading.t)
-        self._update_state()
+        if reading.faults or self.state != "running" or self.paused or self.runner.ended:
+            self._update_state()
         for order in reading.orders:
             self._obey(order)
             self._update_state()
         robot, shown, speeds = self.robot, self._sort_tags(reading), STILL
         if self.state == "running":
             speeds = self.runner.step(shown)
-            self._update_state()
+            if self.runner.ended:
+                self._update_state()
         outputs, running = robot.outputs, self.state == "running"
         if robot.mode != self._mode:
             self._mode, self._screen_due = robot.mode, 0.0

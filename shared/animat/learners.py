@@ -146,7 +146,7 @@ class Learners(Parts):
             self._report_trials()
         if self._to_put_back:
             self._put_back(_PUT_BACK_A_TICK)
-        else:
+        elif self._unread:
             self.read_changes(_READ_A_TICK)
 
     def interrupt(self) -> None:

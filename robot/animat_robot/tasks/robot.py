@@ -4,6 +4,7 @@ Distances are in millimetres, times in seconds, and angles in degrees, clockwise
 """
 
 import math
+from operator import attrgetter
 
 from animat import checks
 from animat.errors import AnimatError, unknown
@@ -29,11 +30,6 @@ LIGHTS = ("off", "green", "amber", "red")
 SOUNDS = ("beep", "cue", "alert", "reward", "help")
 MAX_PLOTS = 20
 
-# Each of these is read straight from this tick's Reading.
-_SENSORS = {
-    name: name for name in Reading.__slots__ if name.endswith(("_mm", "_deg", "_v", "_rgb"))
-}
-_SENSORS.update(proximity="proximity", touched="bumped")
 _FLICKER_S = 0.5  # A test that is false for less than this has stayed true.
 _FURTHEST, _TOP_MM_S, _TOP_DPS = 1e6, 400, 800
 _ARM_BRAKING, _ARM_CREEP_DPS, _ARM_CLOSE_DEG = 4.0, 40, 4
@@ -41,6 +37,11 @@ _ARM_BRAKING, _ARM_CREEP_DPS, _ARM_CLOSE_DEG = 4.0, 40, 4
 
 def cues_of(shown: "list[Tag]") -> "list[str]":
     return sorted({cue for tag in shown if tag.role == "cue" for cue in tag.cues})
+
+
+def _sensor(field: str) -> "Any":
+    """An attribute that is read straight from this tick's Reading."""
+    return property(attrgetter("reading." + field))
 
 
 class Outputs:
@@ -172,11 +173,15 @@ class Robot:
 
     # Senses
 
-    def __getattr__(self, name: str) -> "Any":
-        if name in _SENSORS:
-            return getattr(self.reading, _SENSORS[name])
-        known = [each for each in [*dir(self), *_SENSORS] if each[0] != "_"]
-        raise AttributeError(str(unknown("part of the robot", name, known)))
+    range_mm = _sensor("range_mm")
+    proximity = _sensor("proximity")
+    touched = _sensor("bumped")
+    gyro_deg = _sensor("gyro_deg")
+    floor_rgb = _sensor("floor_rgb")
+    battery_v = _sensor("battery_v")
+    left_deg = _sensor("left_deg")
+    right_deg = _sensor("right_deg")
+    arm_deg = _sensor("arm_deg")
 
     @property
     def tags(self) -> "list[str]":

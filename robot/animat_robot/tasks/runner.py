@@ -2,7 +2,7 @@
 
 import importlib
 
-from animat.errors import AnimatError
+from animat.errors import AnimatError, unknown
 from animat_robot.motion import STILL
 from animat_robot.tasks.task_file import TaskError, TaskFile
 
@@ -97,8 +97,17 @@ class Runner:
             self.close()
         except BaseException as error:
             frame = self._coroutine and self._coroutine.cr_frame
-            self.fail(self._file.explain(error, frame.f_lineno if frame else None))
+            self.fail(self._file.explain(self._with_cure(error), frame.f_lineno if frame else None))
         return None
+
+    def _with_cure(self, error: BaseException) -> BaseException:
+        """A misspelt name is told with the nearest that the robot has."""
+        _, misspelt, name = str(error).partition("'Robot' object has no attribute ")
+        if not misspelt:
+            return error
+        known = [each for each in dir(self.robot) if each[0] != "_"]
+        cure = unknown("part of the robot", name.strip("'"), known)
+        return cure.with_traceback(error.__traceback__)
 
     def fail(self, error: AnimatError) -> None:
         self.error = self.error or error
