@@ -75,3 +75,12 @@ def test_it_presses_the_lever_for_food_and_gives_up_when_the_food_stops(cook):
     assert {event["action"] for event in decisions if 40 < event["t"] < 120} == {"press"}
     assert scene.body.read().arm_deg > 10 * 360
     assert events(scene, "goal")[-1]["why"] == "gave up"
+
+
+@pytest.mark.parametrize(("old", "new", "most_fear"), [("< 300", "< 1500", 0.5), ("-10", "-40", 1)])
+def test_the_changes_that_the_fourth_lesson_asks_about(cook, old, new, most_fear):
+    plain = len(events(cook("bump.py")[0], "outcome"))
+    Path("bump.py").write_text(Path("bump.py").read_text().replace(old, new))
+    scene, lines = cook("bump.py")
+    assert lines["fear"][-1] < most_fear
+    assert (len(events(scene, "outcome")) < plain) == (most_fear == 1)
