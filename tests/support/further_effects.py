@@ -101,7 +101,7 @@ FITTED = {
 }
 
 
-# These were written after that fit, as a check on it.
+# These were in view for two later changes, so they are training cases too.
 LATER = {
     "blocking_grows_with_training": (
         {"x": "25A+ | 12AB+@1", "c": "2A+ | 12AB+@1"},

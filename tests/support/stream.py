@@ -3,7 +3,7 @@
 from random import Random
 from statistics import fmean
 
-from animat_desktop.lab.conditioning.design import DELAY_S, Step
+from animat_desktop.lab.conditioning.design import DELAY_S, REWARD, Outcome, Step
 
 
 def stream(seed, blocks=6, length=150, presence=0.35):
@@ -20,7 +20,7 @@ def stream(seed, blocks=6, length=150, presence=0.35):
             spared = {letter: 1 - s * (letter in shown) for letter, s in strength.items()}
             chance = (1 - spared[first] * spared[second]) * spared[inhibitor]
             onsets = tuple((letter, 0.0) for letter in shown)
-            yield Step("trial", onsets, DELAY_S if u() < chance else None), chance
+            yield Step("trial", onsets, (Outcome(REWARD, DELAY_S),) * (u() < chance)), chance
 
 
 def stream_score(model, seeds=range(20), **design):
@@ -33,8 +33,9 @@ def stream_score(model, seeds=range(20), **design):
         def watch(read, coming=coming):
             step, chance = next(coming, (None, 0))
             if step:
-                came = step.outcome_at is not None
-                excess.append((read(step.cues)[0] - came) ** 2 - (chance - came) ** 2)
+                came = bool(step.outcomes)
+                p = min(max(read(step.cues, REWARD)[0], 0), 1)  # A V beyond these only loses.
+                excess.append((p - came) ** 2 - (chance - came) ** 2)
 
         model([step for step, _ in trials], seed, watch)
     return fmean(excess)

@@ -1,15 +1,17 @@
 """The laboratory: experiments on the two learners, and the reports that they end in.
 
-`lab.maze` runs a maze experiment. It is imported when it is first used.
+`lab.maze` runs a maze experiment, and `lab.protocol` a conditioning experiment. Each is imported
+when it is first used.
 """
 
 import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from animat_desktop.lab.conditioning.study import protocol as protocol
     from animat_desktop.lab.grid.interface import maze as maze
 
-_HOMES = {"maze": "grid.interface"}
+_HOMES = {"maze": "grid.interface", "protocol": "conditioning.study"}
 
 
 def __getattr__(name: str) -> Any:

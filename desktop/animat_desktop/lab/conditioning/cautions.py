@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from animat_desktop.lab.conditioning.design import Phase, Protocol, label
 
 
-def cautions(protocol: Protocol, window_s: float) -> Iterator[str]:
-    phases = [phase for group in protocol.groups.values() for phase in group]
-    steps = [step for phase in phases for _, step in phase.counts]
-    waits = (step.outcome_at - at for step in steps if step.outcome_at for _, at in step.onsets)
-    if (longest := max(waits, default=0)) > window_s:
+def cautions(protocol: Protocol, window_s: float | None) -> Iterator[str]:
+    """`window_s` is None for models that have no traces."""
+    phases, steps = [phase for group in protocol.groups.values() for phase in group], protocol.steps
+    waits = (each.at - at for step in steps for each in step.outcomes for _, at in step.onsets)
+    if window_s and (longest := max(waits, default=0)) > window_s:
         yield (
             f"An outcome comes {longest:g} s after a cue, whose trace lasts {window_s:g} s. "
             "To pair them, give a longer --set window."

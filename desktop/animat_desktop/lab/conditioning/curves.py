@@ -3,15 +3,17 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from animat.errors import AnimatError
 from animat_desktop.lab.conditioning.design import Cues, Group, schedule, shown_in
 from animat_desktop.lab.conditioning.models import Model, Read
 
 Array = NDArray[np.float64]
+MAX_READING = 1e100  # Far past this, a number would overflow.
 
 
 class Point(NamedTuple):
@@ -28,24 +30,46 @@ class Probe(NamedTuple):
     repeat: int  # How many of the same came before it in its phase.
 
 
+class Sitting(NamedTuple):
+    """One group on one model, with one value of each swept parameter."""
+
+    model: str
+    group: str
+    swept: dict[str, Any]
+    seeds: int
+
+
 class Run(NamedTuple):
     """Each reading is P, P(H1) and P(H2)."""
 
-    curves: Array  # By point, then by cues as `shown_in` lists them.
-    probes: Array  # In the order of `probes_of`.
+    curves: Array  # By point, then by outcome, then by cues as `shown_in` lists them.
+    probes: Array  # In the order of `probes_of`, then by outcome.
 
 
 @dataclass(frozen=True)
 class Curves:
-    """A group's means on one model. Each reading is P, P(H1), P(H2) and the σ of P over seeds."""
+    """A sitting's means for one outcome. Each reading is P, P(H1), P(H2) and the σ of P."""
 
-    model: str
-    group: str
-    seeds: int
+    sitting: Sitting
+    outcome: str
     points: list[Point]
     cues: list[Cues]
     readings: Array
     probes: dict[Probe, Array]
+
+    @property
+    def has_nodes(self) -> bool:
+        """Whether it is of Salotti's network. The standard models give only V, in place of P."""
+        return self.sitting.model in ("default", "paper", "rover")
+
+    def phase_ends(self, group: Group) -> dict[Probe, Array]:
+        """What each phase's own cues predict when it ends."""
+        ends = {point.phase: k for k, point in enumerate(self.points) if k}
+        return {
+            Probe(phase, cues, 0): self.readings[last, self.cues.index(cues)]
+            for phase, last in ends.items()
+            for cues in shown_in(group[phase - 1 : phase])
+        }
 
 
 def points_of(group: Group) -> list[Point]:
@@ -65,32 +89,44 @@ def probes_of(group: Group, seed: int = 0) -> Iterator[Probe]:
             before[phase, step.cues] += 1
 
 
-def run_group(model: Model, group: Group, seed: int) -> Run:
+def run_group(model: Model, group: Group, outcomes: list[str], seed: int) -> Run:
     steps, watched = [step for _, step in schedule(group, seed)], shown_in(group)
     ended = iter([None, *steps])
-    curves = np.empty((1 + sum(step.kind != "probe" for step in steps), len(watched), 3))
+    points = 1 + sum(step.kind != "probe" for step in steps)
+    curves = np.empty((points, len(outcomes), len(watched), 3))
     rows, probed = iter(curves), []
 
     def watch(read: Read) -> None:
         step = next(ended)
         if step and step.kind == "probe":
-            probed.append(read(step.cues))
+            probed.append([read(step.cues, outcome) for outcome in outcomes])
         elif watched:
-            next(rows)[:] = [read(cues) for cues in watched]
+            next(rows)[:] = [[read(cues, outcome) for cues in watched] for outcome in outcomes]
 
     model(steps, seed, watch)
+    if not (abs(curves[..., 0]) < MAX_READING).all():
+        raise AnimatError("The weights swing ever wider at these rates. Lower alpha or beta.")
     probes = dict(zip(probes_of(group, seed), probed, strict=True))
-    return Run(curves, np.array([probes[probe] for probe in probes_of(group)]).reshape(-1, 3))
+    ordered = np.array([probes[probe] for probe in probes_of(group)])
+    return Run(curves, ordered.reshape(-1, len(outcomes), 3))
 
 
-def averaged(model: str, name: str, group: Group, runs: Iterable[Run]) -> Curves:
+def averaged(
+    sitting: Sitting, group: Group, outcomes: list[str], runs: Iterable[Run]
+) -> Iterator[Curves]:
     curves, probes = _Mean(), _Mean()
     for run in runs:
         curves.add(run.curves)
         probes.add(run.probes)
-    probed = dict(zip(probes_of(group), probes.result(), strict=True))
-    points, cues = points_of(group), shown_in(group)
-    return Curves(model, name, curves.count, points, cues, curves.result(), probed)
+    points, cues, readings, probed = (
+        points_of(group),
+        shown_in(group),
+        curves.result(),
+        probes.result(),
+    )
+    for k, outcome in enumerate(outcomes):
+        by_probe = dict(zip(probes_of(group), probed[:, k], strict=True))
+        yield Curves(sitting, outcome, points, cues, readings[:, k], by_probe)
 
 
 class _Mean:

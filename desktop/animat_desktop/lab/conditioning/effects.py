@@ -6,6 +6,14 @@ are those reported for animals or people; the numbers of trials are ours. K and 
 Do not tune a model on these, or the score means no more than a training score.
 """
 
+import re
+from collections.abc import Iterable
+from statistics import fmean
+
+from animat_desktop.lab.conditioning.design import REWARD, schedule
+from animat_desktop.lab.conditioning.models import Model, Read
+from animat_desktop.lab.conditioning.notation import Notation
+
 MARGIN = 0.05
 
 _EXCITORS_AND_INHIBITORS = "20A+/20C+/20X+/20XB-/20XD-"
@@ -124,3 +132,31 @@ UNFITTED = {
         ["x:A/g > x:V/g"],
     ),
 }
+
+
+def reading(model: Model, phases: str, asked: Iterable[str], shuffles: int) -> dict[str, float]:
+    """Each prediction `asked` for, such as AB or AB/food, after the phases: a mean over orders."""
+    notation, ends = Notation(), []
+    group = [notation.phase(phase) for phase in phases.split("|")]
+    for seed in range(shuffles if any(phase.shuffled for phase in group) else 1):
+        reads: list[Read] = []
+        model([step for _, step in schedule(group, seed)], seed, reads.append)
+        parts = {key: key.partition("/") for key in asked}
+        ends.append({k: reads[-1](tuple(c), o or REWARD)[0] for k, (c, _, o) in parts.items()})
+    return {key: fmean(end[key] for end in ends) for key in ends[0]}
+
+
+def shows(model: Model, name: str, shuffles: int = 30) -> bool:
+    groups, inequalities = UNFITTED[name]
+    value = {}
+    for group, phases in groups.items():
+        asked = re.findall(rf"{group}:(\S+)", " ".join(inequalities))
+        for key, p in reading(model, phases, asked, shuffles).items():
+            value[f"{group}:{key}"] = p
+
+    def side(text: str) -> float:
+        first, *less = text.split(" - ")
+        return value[first] - sum(value[term] for term in less)
+
+    sides = (inequality.split(" > ") for inequality in inequalities)
+    return all(side(left) - side(right) >= MARGIN for left, right in sides)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from animat.errors import AnimatError
 from animat_desktop.lab.conditioning.notation import SECONDS
@@ -15,17 +16,27 @@ MAX_LINE = 20_000
 # What no heading looks like: a probe, a rest, a signed trial, or a count before its cues.
 _PHASE = re.compile(
     r"^((?i:rand\s*/|rest\s*\d)|!\d|#\s*[^\d\s]|\d+[#(]|\d+[A-Z][^\sa-z]*$|\d+[a-z]$)"
-    r"|\S\((?i:US)\)|[\w)']\s*[+\-\u2013\u2212]\s*($|[/@+])"
+    r"|\S\((?i:US)\)|[\w)']\s*[+\-\u2013\u2212]\s*($|[/@+*]|(?<=\+)\([^()]*\)($|[/@*(]))|\w>\(\w+\)"
 )
 _UNSIGNED = re.compile(r"\d+ ?(?!st|nd|rd|th)([A-Z]+|[a-z]{1,3})")
 _BLANK = re.compile(r"[-:\u2013\u2014]*|NA|n/a", re.IGNORECASE)
 _GROUP_HEADING = re.compile(r"(group|condition|label|name)s?([ _.](name|label|id))?", re.IGNORECASE)
 _PHASE_HEADING = re.compile(r"(?:p|phase|stage) ?([0-9]{1,4})", re.IGNORECASE)
+_SETTING = re.compile(
+    r"""(?i)[\s,;|"']*(?:(@)(?=\w.*=)|set[\s,;|"]+(?=[^\W\d][^\s,;|=]*\s*=|\w+[\s,;|"]+[\d.]+\W*$))"""
+)
 _QUOTED_CELL = re.compile(r'(?<![^\n\t,;|])"[^"]*"')
 
 _SIDEWAYS = "This table has a row for each phase. Give each group a row instead."
 
 Row = tuple[int, list[str]]
+
+
+class Assignment(NamedTuple):
+    row: int
+    for_palms: bool
+    name: str
+    value: str
 
 
 @dataclass
@@ -38,7 +49,8 @@ class Cell:
 @dataclass
 class Layout:
     groups: dict[str, list[Cell]] = field(default_factory=dict)
-    settings: bool = False  # It has PALMS's @key=value lines.
+    settings: dict[str, dict[str, str]] = field(default_factory=dict)  # By group, from `set` rows.
+    for_palms: dict[str, dict[str, str]] = field(default_factory=dict)  # The same, from @ lines.
     barred: bool = False  # Its cells are parted as PALMS parts them.
 
 
@@ -49,11 +61,15 @@ def looks_like_phase(text: str) -> bool:
 def read_layout(text: str, palms: bool) -> Layout:
     """A row is a group's name, then its phases. Titles and headings may come first."""
     layout = Layout()
-    rows = _rows(text, layout)
-    palms = palms or layout.settings
+    assigned: list[Assignment] = []
+    rows = _rows(text, layout, assigned)
+    marked = any(each.for_palms for each in assigned)
+    palms = palms or marked
     heading, rows = _heading(rows, palms)
     if not rows:
         raise AnimatError("There are no trials here. A row looks like: Blocking, 10A+, 10AB+, #B")
+    if assigned and assigned[-1].row > rows[-1][0]:
+        raise AnimatError(f"row {assigned[-1].row}: A setting holds for the groups below it.")
     for number, row in rows:
         with blaming(f"row {number}"):
             if len(layout.groups) == MAX_GROUPS or len(row) > MAX_PHASES + 1:
@@ -67,6 +83,10 @@ def read_layout(text: str, palms: bool) -> Layout:
             if name in layout.groups:
                 raise AnimatError(f"There is a group {name!r} already. Give each one row.")
             layout.groups[name] = _phases(number, row, heading, first)
+            above = [each for each in assigned if each.row < number]
+            layout.settings[name] = {a.name: a.value for a in above if not a.for_palms}
+            if marked:
+                layout.for_palms[name] = {a.name: a.value for a in above if a.for_palms}
             if not any(cell.text for cell in layout.groups[name]):
                 raise AnimatError(f"{name!r} has no phases. Begin a comment with //.")
     return layout
@@ -102,7 +122,7 @@ def _heading(rows: list[Row], palms: bool) -> tuple[list[str], list[Row]]:
     return heading, []
 
 
-def _rows(text: str, layout: Layout) -> list[Row]:
+def _rows(text: str, layout: Layout, assigned: list[Assignment]) -> list[Row]:
     rows: list[Row] = []
     parted = False  # A line with several cells has come.
     text = _QUOTED_CELL.sub(lambda cell: " ".join(cell[0].splitlines()), text)
@@ -113,8 +133,8 @@ def _rows(text: str, layout: Layout) -> list[Row]:
             if len(line) > MAX_LINE:
                 raise AnimatError(f"A row can have at most {MAX_LINE:,} characters.")
             line = line.strip(" ")
-            if re.match(r'"?@\w.*=', line):
-                layout.settings = True
+            if setting := _SETTING.match(line):
+                assigned += _assignments(number, bool(setting[1]), line[setting.end() :])
             elif not re.match(r'"?#+ +\w\w', line):  # A comment; a probe has no space.
                 layout.barred = layout.barred or ("|" in line and not line.startswith("|"))
                 row = _cells(line)
@@ -126,6 +146,19 @@ def _rows(text: str, layout: Layout) -> list[Row]:
                     rows.append((number, row))
     margin = min((next(k for k, cell in enumerate(row) if cell) for _, row in rows), default=0)
     return [(number, row[margin:]) for number, row in rows]
+
+
+def _assignments(row: int, for_palms: bool, text: str) -> list[Assignment]:
+    """`a=1; b=2`, or `a 1`. Spreadsheets may have put the parts in cells, and added empty ones."""
+    text = text.replace('"', "")
+    before, *parts = re.split(
+        r"([^\s,;|=]+)\s*=", text if "=" in text else re.sub(r"[\s,;|]+", "=", text, count=1)
+    )
+    if before.strip(" \t,;|"):
+        raise AnimatError("A setting is written as name=value.")
+    pairs = zip(parts[::2], (value.strip(" \t,;|") for value in parts[1::2]), strict=True)
+    words = ("model", "context", "outcomes")
+    return [Assignment(row, for_palms, n.lower() if n.lower() in words else n, v) for n, v in pairs]
 
 
 def _cells(line: str) -> list[str]:

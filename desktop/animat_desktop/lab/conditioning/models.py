@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from animat.conditioning import Conditioner
-from animat_desktop.lab.conditioning.design import INTERVAL_S, Cues, Step
+from animat_desktop.lab.conditioning.design import INTERVAL_S, Cues, Step, outcomes_in
 
-#: Gives P(outcome), P(H1) and P(H2) for some cues; NaN for those that a model does not have.
-Read = Callable[[Cues], tuple[float, float, float]]
+#: For some cues and an outcome: the prediction, P(H1) and P(H2); NaN for those that a model lacks.
+Read = Callable[[Cues, str], tuple[float, float, float]]
 #: Called before the first step and after each.
 Watch = Callable[[Read], None]
 #: Takes the steps, a seed and a watcher, and begins with nothing learned.
@@ -23,22 +23,22 @@ class Ours:
 
     def __call__(self, steps: Sequence[Step], seed: int, watch: Watch) -> None:
         learner = Conditioner(self.preset, **self.keywords)
-        window = learner.parameters["window"]
+        window, outcomes = learner.parameters["window"], outcomes_in(steps)
         watch(learner.explain)
         for step in steps:
             start = learner.now
             if step.kind == "trial":
                 learner.interrupt()  # The time between trials is no evidence of anything.
                 if not step.onsets:
-                    learner.trial([], {"reward": step.outcome_at is not None}, start)
-                events: list[tuple[float, str | None]] = [(at, cue) for cue, at in step.onsets]
-                if step.outcome_at is not None and step.onsets:
-                    events.append((step.outcome_at, None))
-                for at, cue in sorted(events, key=lambda event: event[0]):
-                    if cue is None:
-                        learner.outcome(start + at)
+                    came = {outcome.name for outcome in step.outcomes}
+                    learner.trial([], {name: name in came for name in outcomes}, start)
+                events = [(at, False, cue) for cue, at in step.onsets]
+                events += [(each.at, True, each.name) for each in step.outcomes]
+                for at, is_outcome, name in sorted(events):
+                    if is_outcome:
+                        learner.outcome(start + at, name)
                     else:
-                        learner.cue(cue, start + at)
+                        learner.cue(name, start + at)
                 # One trial never runs into the next.
                 learner.advance(max(start + self.interval_s, learner.now + window + 1))
             else:

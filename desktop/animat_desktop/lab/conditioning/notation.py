@@ -1,19 +1,31 @@
 """One phase, as it is written in our notation, in calmr's or in PALMS's."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 
-from animat.errors import AnimatError
+from animat.errors import AnimatError, unknown
 from animat.tags import checked_name
-from animat_desktop.lab.conditioning.design import DELAY_S, SERIAL_S, Phase, Step
+from animat_desktop.lab.conditioning.design import (
+    DELAY_S,
+    MAX_REST_S,
+    REWARD,
+    SERIAL_S,
+    Outcome,
+    Phase,
+    Step,
+)
+from animat_desktop.lab.conditioning.parameters import STANDARD
 
 DIALECTS = ("animat", "calmr", "palms")
 MAX_TRIALS = 100_000
 MAX_PHASE_CHARACTERS = 5000
 MAX_CUES = 100
 MAX_CUES_AT_ONCE = 26
+MAX_OUTCOMES = 20
 MAX_DELAY_S = 600
-MAX_REST_S = 366 * 86400
 _UNITS = {
     1: ("", "s", "sec", "second", "seconds"),
     60: ("min", "mins", "minute", "minutes"),
@@ -24,6 +36,7 @@ SECONDS = {unit: seconds for seconds, units in _UNITS.items() for unit in units}
 
 _NUMBER = r"(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+)"
 _STIMULUS = r"\(([^()]*)\)|([^\W\d_])"
+_OUTCOME = rf"(?:\(([^()]*)\))?(?:\*(-?{_NUMBER}))?"
 _TIMES = re.compile(r"\d\s*x\s*[A-Z(]|\d\s+[xX]\s+[\w(]")
 _DASHES = str.maketrans("\u2010\u2011\u2012\u2013\u2014\u2212\u2019", "------'")
 
@@ -34,9 +47,20 @@ class Notation:
     def __init__(self, dialect: str = "animat") -> None:
         self.dialect = dialect
         self.notes: dict[str, None] = {}
+        self.outcomes: set[str] = set()  # In calmr, the stimuli that are outcomes.
         self._names: dict[str, str] = {}
+        self._outcome_names: dict[str, str] = {}
 
-    def phase(self, text: str, shuffled: bool = False) -> Phase:
+    def phase(self, text: str, shuffled: bool = False, context: str | None = None) -> Phase:
+        """A `context` is a cue that is added to every trial."""
+        phase = self._phase(text, shuffled)
+        if context:
+            name = context.strip("() ")
+            name = self._name(name.upper() if len(name) == 1 and self.dialect != "calmr" else name)
+            return replace(phase, counts=tuple((n, _within(s, name)) for n, s in phase.counts))
+        return phase
+
+    def _phase(self, text: str, shuffled: bool) -> Phase:
         if len(text) > MAX_PHASE_CHARACTERS:
             raise AnimatError(f"A phase can have at most {MAX_PHASE_CHARACTERS:,} characters.")
         if self.dialect != "calmr" and _TIMES.search(re.sub(r"\([^()]*\)", "()", text)):
@@ -49,7 +73,8 @@ class Notation:
         parts = [part for part in text.split("/") if part.lower() != "rand"]
         shuffled = shuffled or len(parts) <= text.count("/")
         if self.dialect == "palms":
-            return Phase(_counted(self._without_settings(parts), self._palms), "written", shuffled)
+            trials, reward = _palms_settings(parts)
+            return Phase(_counted(trials, partial(self._palms, reward)), "written", shuffled)
         return Phase(_counted(parts, self._animat), "interleaved", shuffled)
 
     def _animat(self, text: str) -> Step:
@@ -61,23 +86,30 @@ class Notation:
         if text.startswith("#"):
             if text.endswith(("+", "-")):
                 raise AnimatError("A probe only reads the prediction, so it takes no + or -.")
-            return _step("probe", self._periods(text[1:]), None, text)
-        trial = re.fullmatch(r"([^+@]*?)([+-])(?:@(.*))?", text)
+            return _step("probe", self._periods(text[1:]), (), text)
+        trial = re.fullmatch(
+            r"((?:\([^()]*\)|[^+@()])*?)(?:-|\+((?:\([^()]*\)|\*-?[0-9.,]+)*))(?:@(.*))?", text
+        )
         if not trial:
             if re.search(r"[+-].", re.sub(r"\([^()]*\)", "", text)):
-                raise AnimatError("Only a delay, as in A+@2, can follow + or -. Is a / missing?")
+                raise AnimatError("Is a / missing? A + can be followed only as in A+(food)*2@4.")
             self._periods(text.replace("'", "").partition("@")[0])
             raise AnimatError(
-                "With no + or - this is rewarded in PALMS and unrewarded in calmr. "
+                "With no + or - this is not a trial of ours. "
                 "Add the sign, or give --dialect palms or --dialect calmr."
             )
-        cues, sign, delay = trial.groups()
-        if delay is not None and sign == "-":
+        cues, named, delay = trial.groups()
+        if delay is not None and named is None:
             raise AnimatError("An unrewarded trial has no delay to set with @.")
-        if cues == "()" and sign == "+":
-            return Step("trial", (), 0.0, text=text)
+        outcomes = [] if named is None else re.findall(_OUTCOME, named)[:-1] or [("", "")]
+        if named and re.sub(_OUTCOME, "", named):
+            raise AnimatError("An outcome's size is written as in A+*2 or A+(food)*0.5.")
         wait = DELAY_S if delay is None else _seconds(delay.removesuffix("s"), 1, MAX_DELAY_S)
-        return _step("trial", self._periods(cues), wait if sign == "+" else None, text)
+        came = [
+            Outcome(self._outcome(name or REWARD), wait, _size(size) if size else None)
+            for name, size in outcomes
+        ]
+        return _step("trial", [] if cues == "()" else self._periods(cues), came, text)
 
     def _periods(self, text: str) -> list[list[str]]:
         return [
@@ -86,24 +118,21 @@ class Notation:
         ]
 
     def _calmr(self, text: str) -> Step:
-        """The outcome is the stimulus (US). A cue in a later period than it follows it."""
-        periods = [_stimuli(period) for period in text.removeprefix("#").split(">")]
+        """An outcome comes after the cues of its own period and of those before it."""
         onsets: list[tuple[str, float]] = []
-        outcome_at, at = None, 0.0
-        for period in periods:
-            kinds = [name.partition("_")[0] for name in period]  # (A_1) and (A_2) are both A.
-            cues = [self._name(name) for name in kinds if name.upper() != "US"]
-            onsets += [(cue, at) for cue in cues]
-            if len(cues) < len(period):
-                if outcome_at is not None:
-                    raise AnimatError("A trial can have only one (US).")
-                at = outcome_at = onsets[-1][1] + DELAY_S if onsets else 0.0
+        outcomes, at = [], 0.0
+        for period in _calmr_periods(text):
+            onsets += [(self._name(name), at) for name in period if name not in self.outcomes]
+            if came := [name for name in period if name in self.outcomes]:
+                at = max(at, onsets[-1][1] + DELAY_S) if onsets else at
+                outcomes += [Outcome(self._outcome(name), at) for name in came]
             at += SERIAL_S
-        if text.startswith("#"):
+        if "#" in text:
             return _checked(Step("probe", tuple(onsets), text=text))
-        return _checked(Step("trial", tuple(onsets), outcome_at, text=text))
+        return _checked(Step("trial", tuple(onsets), tuple(outcomes), text=text))
 
-    def _palms(self, text: str) -> Step:
+    def _palms(self, reward: Outcome, text: str) -> Step:
+        """With no sign a trial is unrewarded, and ++ doubles β."""
         name = r"[^\W\d_]'*(?:\^[0-9]+)?"
         trial = re.fullmatch(rf"((?:{name})+)(\+\+|\+|-|)", text)
         if not trial:
@@ -111,23 +140,21 @@ class Notation:
                 "A PALMS trial is a count, letters, then + or -. "
                 "For our own notation give --dialect animat."
             )
-        if trial[2] == "++":
-            self.notes["++ is read as +: here an outcome has no size."] = None
+        if not trial[2]:
+            self.notes["A trial with no sign is unrewarded, as in PALMS since February 2026."] = (
+                None
+            )
         cues = [self._name(cue.upper()) for cue in re.findall(name, trial[1])]
-        return _step("trial", [cues], None if trial[2] == "-" else DELAY_S, text)
+        pluses = trial[2].count("+")
+        return _step("trial", [cues], [reward._replace(boost=pluses)] if pluses else [], text)
 
-    def _without_settings(self, parts: list[str]) -> list[str]:
-        trials, nothing = [], False
-        for part in parts:
-            if setting := re.fullmatch(rf"(lamb?da|beta)=({_NUMBER})", part.lower()):
-                if setting[1] != "beta" and not setting[2].strip("0.,"):
-                    nothing = True
-                else:
-                    self.notes[f"{setting[1]}= belongs to PALMS's models, and is not used."] = None
-            elif part:
-                trials.append(part)
-        # With lambda=0 there is nothing to be had.
-        return [part.rstrip("+-") + "-" for part in trials] if nothing else trials
+    def _outcome(self, name: str) -> str:
+        name = checked_name(name.strip())
+        key = name if self.dialect == "calmr" else name.casefold()
+        name = self._outcome_names.setdefault(key, name)
+        if len(self._outcome_names) > MAX_OUTCOMES:
+            raise AnimatError(f"A protocol can have at most {MAX_OUTCOMES} outcomes.")
+        return name
 
     def _name(self, name: str) -> str:
         """A name's first spelling stands for the others, except in calmr, where case counts."""
@@ -136,6 +163,68 @@ class Notation:
         if len(self._names) > MAX_CUES:
             raise AnimatError(f"A protocol can have at most {MAX_CUES} cues.")
         return name
+
+
+def calmr_outcomes(texts: Iterable[str], named: set[str], notes: dict[str, None]) -> set[str]:
+    """calmr has only stimuli. Unless some are `named`, the outcomes are (US), (US2) and the like,
+    and the names in brackets that end a sequence and never come before or with a cue."""
+    trials = []
+    for part in (
+        part for text in texts for part in re.sub(r"[!\s](?![^()]*\))", "", text).split("/")
+    ):
+        with suppress(AnimatError):  # It is reported when its phase is read.
+            trials.append((_calmr_periods(part.lstrip("0123456789")), "#" in part))
+    stimuli = {name for periods, _ in trials for period in periods for name in period}
+    if missing := named - stimuli:
+        raise unknown("stimulus", min(missing), stimuli)
+    ending = {name for periods, _ in trials if periods[1:] for name in periods[-1] if name[1:]}
+    for periods, probe in trials:
+        alone = len(periods) == 1 and not probe and ending.issuperset(periods[0])
+        ending -= set() if alone else {n for period in periods[:-1] or periods for n in period}
+    usual = {name for name in stimuli if re.fullmatch(r"(?i)US(\d*|_.+)", name)}
+    if not (named or usual or ending):
+        raise AnimatError("Which stimulus is the outcome? Write it (US), or give --outcome NAME.")
+    if not named and ending - usual:
+        listed = ", ".join(sorted(usual | ending))
+        notes[f"The outcomes are taken to be {listed}. To choose others, give --outcome."] = None
+    if any("_" in name for name in stimuli):
+        notes["Names such as (X_a) and (X_b) are kept apart; calmr calls both of them X."] = None
+    return named or usual | ending
+
+
+def _calmr_periods(text: str) -> list[list[str]]:
+    periods = [_stimuli(period) for period in text.replace("#", "", 1).split(">") if period]
+    return periods or [_stimuli("")]
+
+
+def _palms_settings(parts: list[str]) -> tuple[list[str], Outcome]:
+    """The trials of a phase, and its reward, for which the phase may set lambda= and beta=."""
+    trials, reward = [], Outcome(REWARD, DELAY_S)
+    for part in parts:
+        if setting := re.fullmatch(rf"(lamb?da|beta)=({_NUMBER})", part.lower()):
+            if not setting[2].strip("0.,"):
+                raise AnimatError(f"PALMS passes over {part}. For no reward, write the trials A-.")
+            if setting[1] == "beta":
+                reward = reward._replace(beta=STANDARD["beta"].check("beta", setting[2]))
+            else:
+                reward = reward._replace(size=_size(setting[2]))
+        else:
+            trials.append(part)
+    return trials, reward
+
+
+def _size(text: str) -> float:
+    return STANDARD["size"].check("An outcome's size", text)
+
+
+def _within(step: Step, context: str) -> Step:
+    """The context begins with the trial. An outcome with no cue follows it at the usual delay."""
+    if step.kind != "trial" or context in step.cues:
+        return step
+    outcomes = tuple(
+        each._replace(at=each.at + DELAY_S * (not step.onsets)) for each in step.outcomes
+    )
+    return _checked(replace(step, onsets=((context, 0.0), *step.onsets), outcomes=outcomes))
 
 
 def _counted(parts: list[str], read: Callable[[str], Step]) -> tuple[tuple[int, Step], ...]:
@@ -173,10 +262,11 @@ def _seconds(number: str, unit: int, limit: int) -> float:
     raise AnimatError(f"This time must be from 0 to {limit:,} seconds.")
 
 
-def _step(kind: str, periods: list[list[str]], delay: float | None, text: str) -> Step:
+def _step(kind: str, periods: list[list[str]], came: Iterable[Outcome], text: str) -> Step:
+    """The time of each outcome that `came` is given from the last onset."""
     onsets = tuple((cue, k * SERIAL_S) for k, cues in enumerate(periods) for cue in sorted(cues))
-    outcome_at = None if delay is None else onsets[-1][1] + delay
-    return _checked(Step("probe" if kind == "probe" else "trial", onsets, outcome_at, text=text))
+    outcomes = tuple(each._replace(at=onsets[-1][1] + each.at if onsets else 0.0) for each in came)
+    return _checked(Step("probe" if kind == "probe" else "trial", onsets, outcomes, text=text))
 
 
 def _checked(step: Step) -> Step:
@@ -184,6 +274,8 @@ def _checked(step: Step) -> Step:
         raise AnimatError(f"A trial can have at most {MAX_CUES_AT_ONCE} cues.")
     if len(set(step.onsets)) < len(step.onsets):
         raise AnimatError("A cue is there twice at once. Put a longer name in brackets: (bell).")
+    if len({outcome.name for outcome in step.outcomes}) < len(step.outcomes):
+        raise AnimatError("A trial can have each outcome only once.")
     if step.kind == "probe" and not step.onsets:
         raise AnimatError("A probe needs a cue.")
     return step

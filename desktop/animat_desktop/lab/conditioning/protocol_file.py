@@ -1,92 +1,139 @@
 """A whole protocol, from a file or from typed phases, in whichever dialect it is written."""
 
+import os.path
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from animat.errors import AnimatError, unknown
+from animat_desktop.lab.conditioning import palms, parameters
 from animat_desktop.lab.conditioning.design import Group, Protocol, schedule
-from animat_desktop.lab.conditioning.layout import Cell, Layout, read_layout
-from animat_desktop.lab.conditioning.notation import DIALECTS, MAX_TRIALS, Notation
+from animat_desktop.lab.conditioning.layout import Cell, Layout, looks_like_phase, read_layout
+from animat_desktop.lab.conditioning.notation import DIALECTS, MAX_TRIALS, Notation, calmr_outcomes
 from animat_desktop.lab.conditioning.words import cue_letters, refuse_words
 from animat_desktop.typed import blaming, read_text
 
+#: A file, a table's text, one group's phases, or each group's phases by its name.
+Design = str | Path | Sequence[str] | Mapping[str, str | Sequence[str]]
 
-def read_protocol(path: str | Path, dialect: str | None = None) -> Protocol:
-    path = Path(path)
-    with blaming(path.name):
-        if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
-            raise AnimatError("Save the sheet as CSV UTF-8 first.")
-        implied = "palms" if path.suffix.lower() == ".rw" else None
-        return parse_protocol(read_text(path), dialect or implied)
+_CALMR = re.compile(r"\((?i:US)(\d*|_\w+)\)|^\s*!|^[^+-]*>\s*\([^()]+\)\s*(/[^+-]*)?$")
 
 
-def parse_protocol(text: str, dialect: str | None = None) -> Protocol:
+def file_of(design: Design) -> Path | None:
+    """The design's file, or None if it is typed."""
+    if not isinstance(design, str | Path):
+        return None
+    # Path.exists() fails on a phase that is too long to be a file's name.
+    if isinstance(design, Path) or os.path.exists(design):  # noqa: PTH110
+        return Path(design)
+    typed = looks_like_phase(design.partition("|")[0]) or design[:1].isdigit()
+    if "\n" not in design and (Path(design).suffix[1:].isalpha() or not typed):
+        raise AnimatError(f"There is no file {design[:200]}, nor is it a phase such as 10A+/10B-.")
+    return None
+
+
+def read_protocol(design: Design, dialect: str | None = None, **given: str) -> Protocol:
+    """`given` has settings that replace the file's own, such as `context` and `outcomes`."""
+    if path := file_of(design):
+        with blaming(path.name):
+            if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
+                raise AnimatError("Save the sheet as CSV UTF-8 first.")
+            implied = "palms" if path.suffix.lower() == ".rw" else None
+            return parse_protocol(read_text(path), dialect or implied, **given)
+    if isinstance(design, str) and "\n" in design:
+        return parse_protocol(design, dialect, **given)
+    layout = Layout()
+    for name, phases in (design if isinstance(design, Mapping) else {"group 1": design}).items():
+        listed = (
+            list(phases)
+            if isinstance(phases, Iterable) and not isinstance(phases, str)
+            else [phases]
+        )
+        if not all(isinstance(phase, str) for phase in listed):
+            raise AnimatError("Give a design as a file, as phases, or as a dict of groups' phases.")
+        where = f"{name}, " * isinstance(design, Mapping)
+        texts = "|".join(map(str, listed)).split("|")  # A | also ends a phase.
+        layout.groups[str(name)] = [Cell(f"{where}phase {k}", t) for k, t in enumerate(texts, 1)]
+    if not layout.groups:
+        raise AnimatError("The design has no groups.")
+    return _read(layout, dialect, given)
+
+
+def parse_protocol(text: str, dialect: str | None = None, **given: str) -> Protocol:
     """The text of a protocol file."""
     layout = read_layout(text, palms=dialect == "palms")
-    protocol = _read(layout, dialect)
+    protocol = _read(layout, dialect, given)
     if dialect is None and layout.barred and protocol.dialect == "animat":
-        _refuse_if_palms_differs(layout, protocol)
+        _refuse_if_palms_differs(layout, protocol, given)
     return protocol
 
 
-def parse_phases(phases: Sequence[str], dialect: str | None = None) -> Protocol:
-    """One group. A | also ends a phase."""
-    texts = [text for phase in phases for text in phase.split("|")]
-    cells = [Cell(f"phase {number}", text) for number, text in enumerate(texts, 1)]
-    return _read(Layout({"group 1": cells}), dialect)
+def robot_trials(text: str, seed: int = 0) -> list[dict[str, Any]]:
+    """What a robot is sent, for typed phases."""
+    protocol = read_protocol([text])
+    if len(protocol.outcomes) > 1 or parameters.varied_by(protocol):
+        raise AnimatError("A robot has one outcome, the obstacle, and that has no size.")
+    return [step.for_robot() for _, step in schedule(protocol.groups["group 1"], seed)]
 
 
-def robot_trials(group: str | Group, seed: int = 0) -> list[dict[str, Any]]:
-    """What a robot is sent, for typed phases or for one of a protocol's groups."""
-    if isinstance(group, str):
-        (group,) = parse_phases([group]).groups.values()
-    return [step.for_robot() for _, step in schedule(group, seed)]
-
-
-def _read(layout: Layout, dialect: str | None) -> Protocol:
-    notation = Notation(_dialect(layout, dialect))
+def _read(layout: Layout, dialect: str | None, given: Mapping[str, str]) -> Protocol:
+    texts = [cell.text for cells in layout.groups.values() for cell in cells]
+    typed = {name: {**layout.settings.get(name, {}), **given} for name in layout.groups}
+    named = {
+        n for each in typed.values() for n in re.findall(r"[^\s,;()]+", each.pop("outcomes", ""))
+    }
+    notation = Notation("calmr" if named and not dialect else _dialect(layout, texts, dialect))
+    if notation.dialect == "calmr":
+        notation.outcomes = calmr_outcomes(texts, named, notation.notes)
+    elif named:
+        raise AnimatError("Only a calmr table has its outcomes named apart. Write 10A+(food).")
     groups: dict[str, Group] = {}
-    total = 0
-    cues = cue_letters(cell.text for cells in layout.groups.values() for cell in cells)
+    total, letters = 0, cue_letters(texts)
     for name, cells in layout.groups.items():
+        if notation.dialect == "palms" and re.search("/(conf|configural|cc)$", name):
+            raise AnimatError(f"{name}: {palms.NO_CONFIGURAL_CUES}")
         groups[name] = phases = []
+        context = typed[name].pop("context", None)
         for cell in cells:
             with blaming(cell.where):
                 if notation.dialect == "animat":
-                    refuse_words(cell.text, cues)
-                phases.append(notation.phase(cell.text, cell.shuffled))
+                    refuse_words(cell.text, letters)
+                phases.append(notation.phase(cell.text, cell.shuffled, context))
                 total += len(phases[-1])
                 if total > MAX_TRIALS:
                     raise AnimatError(f"A protocol can have at most {MAX_TRIALS:,} trials in all.")
         if not any(phases):
             raise AnimatError(f"{name} has no trials. A phase looks like 10A+/10B-.")
-    notes = list(notation.notes)
-    if layout.settings:
-        notes.append("The @ lines set PALMS's own models, and are not used.")
-    steps = (step for group in groups.values() for phase in group for _, step in phase.counts)
-    if notation.dialect == "calmr" and all(step.outcome_at is None for step in steps):
-        notes.append("No trial has the outcome, which must be written (US).")
-    return Protocol(groups, notation.dialect, notes)
+    protocol = Protocol(groups, notation.dialect)
+    settings, models = {}, set()
+    for name, each in typed.items():
+        if layout.for_palms:
+            each = palms.translated(layout.for_palms[name], protocol.cues, notation.notes) | each
+        models.add(each.pop("model", None))
+        settings[name] = parameters.read_settings(protocol, each)
+    if len(models) > 1:
+        raise AnimatError("All groups must have the same model. Name it once, above them.")
+    return replace(protocol, notes=list(notation.notes), settings=settings, model=models.pop())
 
 
-def _dialect(layout: Layout, given: str | None) -> str:
+def _dialect(layout: Layout, texts: list[str], given: str | None) -> str:
     """Ours, unless the protocol has a mark that only another has."""
     if given is not None:
         if given not in DIALECTS:
             raise unknown("dialect", given, DIALECTS)
         return given
-    if layout.settings:
+    if layout.for_palms:
         return "palms"
-    texts = (cell.text for cells in layout.groups.values() for cell in cells)
-    return "calmr" if any(re.search(r"(?i)\(US(_\w+)?\)", text) for text in texts) else "animat"
+    signed = any(re.search("[+\\-\u2013\u2212]", re.sub(r"\([^()]*\)", "", t)) for t in texts)
+    return "calmr" if not signed and any(map(_CALMR.search, texts)) else "animat"
 
 
-def _refuse_if_palms_differs(layout: Layout, ours: Protocol) -> None:
+def _refuse_if_palms_differs(layout: Layout, ours: Protocol, given: Mapping[str, str]) -> None:
     try:
-        theirs = _read(layout, "palms")
+        theirs = _read(layout, "palms", given)
     except AnimatError:
         return
     for name, cells in layout.groups.items():

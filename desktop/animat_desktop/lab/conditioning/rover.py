@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 from animat.conditioning import Conditioner
@@ -21,7 +20,7 @@ class Rover:
 
     def __call__(self, steps: Sequence[Step], seed: int, watch: Watch) -> None:
         def show(_: int, learner: Conditioner) -> None:
-            watch(partial(learner.explain, outcome=OBSTACLE))
+            watch(lambda cues, _: learner.explain(cues, OBSTACLE))
 
         show(0, Conditioner(self.preset))
         run_on_rover([step.for_robot() for step in steps], self.preset, seed, show, **self.keywords)

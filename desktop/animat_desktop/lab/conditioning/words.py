@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from animat.errors import AnimatError
 
 MAX_SHOWN = 26
-_NOT_CUES = re.compile(r"(?i)\([^()]*\)|@[^/]*|(?<![^\W\d_])(rand\b|rest[^/]*)")
+_NOT_CUES = re.compile(r"(?i)\([^()]*\)|[@*][^/]*|(?<![^\W\d_])(rand\b|rest[^/]*)")
 _LETTERS = re.compile(r"(\d\s+)?([^\W\d_]+)")
 # What is hardly ever a word: the customary letters in order, consonants, or a pair such as ba.
 _COMPOUND = re.compile(r"a?b?c?d?e?f?g?h?w?x?y?z?|(ab)?[b-df-hj-np-tv-xz]+|.|[^iou]{2}")

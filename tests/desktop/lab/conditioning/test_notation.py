@@ -8,17 +8,17 @@ from animat.errors import AnimatError
 from animat_desktop.lab.conditioning import robot_trials
 from animat_desktop.lab.conditioning.design import label, schedule
 from animat_desktop.lab.conditioning.notation import DIALECTS
-from animat_desktop.lab.conditioning.protocol_file import parse_phases
+from animat_desktop.lab.conditioning.protocol_file import read_protocol
 
 
 def steps(text, dialect=None, seed=0):
-    (group,) = parse_phases([text], dialect).groups.values()
+    (group,) = read_protocol([text], dialect).groups.values()
     return [step for _, step in schedule(group, seed)]
 
 
 def order(text, dialect=None, seed=0):
     return " ".join(
-        label(step.cues) + "+-"[step.outcome_at is None] for step in steps(text, dialect, seed)
+        label(step.cues) + "+-"[not step.outcomes] for step in steps(text, dialect, seed)
     )
 
 
@@ -32,16 +32,20 @@ def test_a_robot_gets_plain_trials():
     ]
 
 
+def test_a_robot_is_not_sent_what_it_cannot_give():
+    with pytest.raises(AnimatError, match="one outcome"):
+        robot_trials("A+(food) | B+(water)")
+
+
 @pytest.mark.parametrize(
     ("dialect", "text", "expected"),
     [
         ("animat", "2A+/4B-", "B- A+ B- B- A+ B-"),
         ("animat", "2A+/2B-", "A+ B- A+ B-"),
         ("calmr", "2A>(US)/4B", "A+ B- B- A+ B- B-"),
-        ("calmr", "1a(US)/1A/1(A_2)(tone)", "a+ A- A(tone)-"),
+        ("calmr", "1a(US)/1A/1(A_2)(tone)", "a+ A- (A_2)(tone)-"),
         ("palms", "2A+/2B-", "A+ A+ B- B-"),
-        ("palms", "2a/A'B^2++/beta=0.3", "A+ A+ (A')(B^2)+"),
-        ("palms", "lambda=0/2A+", "A- A-"),
+        ("palms", "2a/A'B^2++/beta=0.3", "A- A- (A')(B^2)+"),
     ],
 )
 def test_each_dialect_has_its_own_order_names_and_rewards(dialect, text, expected):
@@ -58,7 +62,7 @@ def test_calmr_shuffles_within_blocks_and_we_shuffle_the_whole_phase():
 
 def test_in_calmr_the_outcome_may_come_first():
     (step,) = steps("1(US)>A")
-    assert (step.outcome_at, step.onsets) == (0, (("A", 1),))
+    assert (step.outcomes[0].at, step.onsets) == (0, (("A", 1),))
 
 
 @pytest.mark.parametrize(
@@ -108,6 +112,10 @@ def test_a_names_first_spelling_stands():
         ("10(A+", "bracket"),
         ("10A*+", "'\\*' is not a cue"),
         ("1 0A+", "not a cue"),
+        ("A+(food)(Food)", "each outcome only once"),
+        ("A+*2*3", "each outcome only once"),
+        ("A+*1.2.3", "size"),
+        ("A+(food)B-", "Is a / missing"),
         ("A-@2", "no delay"),
         ("A+@soon", "0 to 600"),
         ("#A+", "probe"),
@@ -126,7 +134,7 @@ def test_a_mistake_is_named(text, cause):
         steps(text)
 
 
-PIECES = [*"AaB+-#/>@!()'^|.,_= \né²٣", "2", "0", "(US)", "rand", "rest", "lambda=", "min"]
+PIECES = [*"AaB+-#/>@!()'^|.,_=* \né²٣", "2", "0", "(US)", "rand", "rest", "lambda=", "min"]
 
 
 @settings(max_examples=600)

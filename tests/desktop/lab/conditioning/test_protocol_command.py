@@ -65,6 +65,12 @@ def test_parameters_and_the_interval_can_be_set(protocol):
     assert last("20A+", "2A-", "--interval", "10") != last("20A+", "2A-", "--interval", "9000")
 
 
+def test_a_parameter_can_be_swept(protocol):
+    results = protocol("A+", "--model", "td", "--sweep", "beta=0.1,0.2", "--json")
+    found = [(each["swept"], each["curves"]["A"]["p"][-1]) for each in results]
+    assert found == [({"beta": 0.1}, 0.1), ({"beta": 0.2}, 0.2)]
+
+
 def test_the_csv_is_tidy_and_the_report_has_figures(protocol, tmp_path):
     protocol("blocking.csv", "--out", "out", "--csv", "out/all.csv")
     with (tmp_path / "out" / "all.csv").open(encoding="utf-8-sig", newline="") as file:
@@ -72,7 +78,7 @@ def test_the_csv_is_tidy_and_the_report_has_figures(protocol, tmp_path):
     assert len(rows) == 21 * 3 + 21 * 4 + 2
     (row,) = (r for r in rows if (r["group"], r["trial"], r["cues"]) == ("'=Blocking", "1", "A"))
     assert (row["after"], row["phase"], float(row["p"])) == ("A+", "1", 0.242)
-    assert len(list((tmp_path / "out").glob("*.svg"))) == 4
+    assert len(list((tmp_path / "out").glob("*.svg"))) == 3
 
 
 def test_the_rover_learns_through_tags_and_sonar(protocol):
@@ -127,8 +133,9 @@ def test_the_file_is_not_written_over_by_a_long_path_or_another_name(protocol, t
         (["5A+", "--set", "windw=3"], "Did you mean 'window'"),
         (["5A+", "--set", "window"], "such as --set window=8"),
         (["blocking.csv", "--csv", "blocking.csv"], "blocking.csv is in use already"),
+        (["5A+", "--sweep", "alpha1=0,1"], "Is each comma"),
         (["5A+", "--csv", "."], "is a folder"),
-        (["5A+", "--out", "r", "--csv", "r/curves-1.csv"], "Give --out a folder of its own"),
+        (["5A+", "--out", "r", "--csv", "r/curves.csv"], "Give --out a folder of its own"),
         (["5A+", "--csv", "nowhere/a.csv"], "no folder"),
         (["rand/50000A+/50000B-", "--seeds", "1000"], "most work"),
         (["100000ABCDEFGHIJKLMNOPQRSTUVWXYZ+"], "limit is 2,000,000"),

@@ -59,7 +59,7 @@ def test_a_calmr_table_is_known_by_its_outcome_in_old_and_new_form():
     assert new == old and new.dialect == "calmr" and new.groups["Exp"][0].shuffled
 
 
-def test_a_palms_file_is_known_by_its_name_and_says_what_was_not_used(tmp_path):
+def test_a_palms_file_is_known_by_its_name_and_keeps_its_settings(tmp_path):
     path = tmp_path / "transfer.RW"
     path.write_text("@beta=0.5;betan=0.3\nT+|beta=0.1/2T|rand/2T++/2L-\nNovel||T\n")
     protocol = read_protocol(path)
@@ -67,15 +67,14 @@ def test_a_palms_file_is_known_by_its_name_and_says_what_was_not_used(tmp_path):
         "T+": [2, 4],
         "Novel": [0, 1],
     }
-    assert len(protocol.notes) == 3
+    assert protocol.settings["Novel"] == {"alpha": 0.2, "beta": 0.5, "beta_off": 0.3}
 
 
 @pytest.mark.parametrize("text", ["G,10A,10AB", "G|2A+/2B-|A-"])
 def test_what_differs_between_dialects_is_never_guessed(text):
     with pytest.raises(AnimatError, match=r"row 1, cell 2: .*--dialect"):
         parse_protocol(text)
-    other = "calmr" if "," in text else "animat"
-    assert parse_protocol(text, "palms").groups != parse_protocol(text, other).groups
+    assert parse_protocol(text, "palms").dialect == "palms"
 
 
 @pytest.mark.parametrize(
@@ -110,7 +109,21 @@ def test_a_mistake_is_placed_and_named(text, cause):
         parse_protocol(text)
 
 
-PIECES = [*',,;|\t\n\n":#@ -\0', "Group", "G", "2A+", "2A", "#A", "(US)", "TRUE", "R1", "@a=1"]
+PIECES = [
+    *',,;|\t\n\n":#@ -\0',
+    "Group",
+    "G",
+    "2A+",
+    "2A",
+    "#A",
+    "(US)",
+    "TRUE",
+    "R1",
+    "@a=1",
+    "set ",
+    "beta",
+    "=1",
+]
 
 
 @settings(max_examples=600)

@@ -1,14 +1,15 @@
-"""Textbook effects, each with its controls, and the test of a model on one."""
+"""Twenty textbook effects that the default was fitted to, and the test of a model on one."""
 
 import json
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib.resources import files
+from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from animat_desktop.lab.conditioning.design import Group, schedule
+from animat_desktop.lab.conditioning.design import REWARD, Group, schedule
+from animat_desktop.lab.conditioning.experiments import rises_on
 from animat_desktop.lab.conditioning.models import Model, Read
 from animat_desktop.lab.conditioning.notation import Notation
 
@@ -34,7 +35,7 @@ class Criterion:
 
 
 def battery() -> dict[str, Effect]:
-    text = files(__package__).joinpath("battery.json").read_text(encoding="utf-8")
+    text = Path(__file__).with_name("battery.json").read_text(encoding="utf-8")
     return {effect["id"]: effect for effect in json.loads(text)["effects"]}
 
 
@@ -79,16 +80,10 @@ def measure(
             else:
                 wanted = spec["phase"] in (ended, begins)
             if wanted:
-                readings[key].append(read(cues[key])[0])
+                readings[key].append(read(cues[key], REWARD)[0])
 
     model([step for _, step in steps], seed, watch)
     return {
         key: readings[key][-1] if "probe" in spec else rises_on(readings[key], spec["trials_to"])
         for key, spec in measures.items()
     }
-
-
-def rises_on(curve: list[float], level: float) -> int:
-    """The first trial that takes a curve up to the level; if none does, one more than there are."""
-    crossings = (k for k in range(1, len(curve)) if curve[k - 1] < level <= curve[k])
-    return next(crossings, len(curve))
