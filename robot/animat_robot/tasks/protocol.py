@@ -162,6 +162,8 @@ class Subject(Rover):
         self._before.append((self._index, self.mind.checkpoint()))
         if trial and trial["rest"]:
             self._ends = self.mind.t + trial["rest"]
+        elif trial and not trial["cues"] and trial["outcome_at"] is None:
+            self._begin(self.mind.t)  # Nothing is to come, so it lasts one window from now.
         number = self._index + 1 if trial else None
         self.mind.emit("prompt", text=text, number=number, of=len(self._plan), planned=trial)
 

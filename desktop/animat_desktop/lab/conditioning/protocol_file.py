@@ -29,7 +29,7 @@ def file_of(design: Design) -> Path | None:
     # Path.exists() fails on a phase that is too long to be a file's name.
     if isinstance(design, Path) or os.path.exists(design):  # noqa: PTH110
         return Path(design)
-    typed = looks_like_phase(design.partition("|")[0]) or design[:1].isdigit()
+    typed = looks_like_phase(design.partition("|")[0].strip()) or design[:1].isdigit()
     if "\n" not in design and (Path(design).suffix[1:].isalpha() or not typed):
         raise AnimatError(f"There is no file {design[:200]}, nor is it a phase such as 10A+/10B-.")
     return None
