@@ -92,7 +92,7 @@ class RobotLog:
                 range_mm = value["range_mm"]
                 range_cm = range_mm / 10 if isinstance(range_mm, int) else None
                 known = {"task": task, "moves": moves, "range_cm": range_cm}
-                yield "telemetry", flat(value) | known
+                yield "telemetry", flat(value) | known | {"on_floor": task == "forage"}
 
     def _lines(self) -> Iterator[Entry]:
         lost = ""  # Why lines are missing since the last Reading.
