@@ -39,21 +39,23 @@ async def _demo(args: argparse.Namespace) -> None:
 
     broker = chosen_broker(args.broker)
     async with monitoring(args.port, broker, args.record, args.host) as monitor:
-        announce(monitor.url, monitor.view_url, not args.no_browser)
         robots = [explorer(args.seed), pavlov(args.seed)]
+        for robot in robots:
+            robot.held = args.seconds is None
 
-        async def hold_for_the_page() -> None:
+        async def raise_the_curtain() -> None:
             """A story's first part is over in seconds, which is less than a browser may take."""
             deadline = time.monotonic() + PAGE_WAIT_S
+            while len(monitor.fleet.listed) < len(robots) and time.monotonic() < deadline:
+                await asyncio.sleep(0.02)  # A page that found one robot would stay on it.
+            announce(monitor.url, monitor.view_url, not args.no_browser)
             while not monitor.fleet.listeners and time.monotonic() < deadline:
                 await asyncio.sleep(0.1)
             for robot in robots:
                 robot.held = False
 
-        for robot in robots:
-            robot.held = args.seconds is None
         runs = [asyncio.create_task(robot.run(monitor.broker)) for robot in robots]
-        runs.append(asyncio.create_task(hold_for_the_page()))
+        runs.append(asyncio.create_task(raise_the_curtain()))
         try:
             failed, _ = await asyncio.wait(
                 runs, timeout=args.seconds, return_when="FIRST_EXCEPTION"

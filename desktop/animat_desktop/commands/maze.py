@@ -12,7 +12,7 @@ doors. A schedule has one command a line, such as:
 
 examples:
     animat maze sutton
-    animat maze reversal
+    animat maze reversal --rover
     animat maze investigation-2 --sweep beta=0.1,0.2,0.4 --out results
     animat maze my-maze.txt my-schedule.txt --preset paper --csv trials.csv
 """
@@ -20,6 +20,7 @@ examples:
 import argparse
 import json
 import textwrap
+from dataclasses import replace
 from pathlib import Path
 
 from animat.errors import AnimatError
@@ -34,6 +35,8 @@ from animat_desktop.lab.outputs import Outputs
 from animat_desktop.lab.report.results import Chapter
 from animat_desktop.maze import BUILT_IN, Maze
 
+ROVER_SEEDS = 5
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -47,6 +50,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=int, default=FIRST_SEED, metavar="S", help="the first seed (default 1)")
     add("--moves", choices=CHOICES["moves"], help="8 allows diagonal moves")
     add("--sense", choices=CHOICES["sense"], help="its place, or only the eight cells around it")
+    add(
+        "--rover",
+        nargs="?",
+        const="walls",
+        choices=("walls", "tape"),
+        help=f"the simulated rover makes the moves, on this floor ({ROVER_SEEDS} seeds by default)",
+    )
     add("--out", type=Path, metavar="DIR", help="write a report with figures, as HTML, SVG and CSV")
     add("--csv", type=Path, metavar="FILE", help="write a row for each trial")
     add("--decisions", type=Path, metavar="FILE", help="write a CSV row for each decision")
@@ -69,6 +79,7 @@ def run(args: argparse.Namespace) -> None:
     about = f"Maze {schedule.maze} ({_as_read(Maze.parse(study.maze))})"
     about += "" if "preset" in schedule.sweep else f", {schedule.preset} preset"
     about += "".join(f", {name}={value}" for name, value in study.keywords.items())
+    about += f", on the simulated rover ({args.rover})" if args.rover else ""
     if args.json:
         print(json.dumps(export.as_json(study, results.runs)))
     else:
@@ -96,4 +107,9 @@ def _study(args: argparse.Namespace) -> Study:
     sweep = dict(words.sweep(words.split(each)) for each in args.sweep)
     if len(sweep) < len(args.sweep):
         raise AnimatError("A parameter is swept twice. Give all its values in one --sweep.")
-    return plan_study(args.file, args.schedule, sweep, settings)
+    study = plan_study(args.file, args.schedule, sweep, settings)
+    if args.rover:
+        seeds = study.schedule.seeds if args.seeds else min(study.schedule.seeds, ROVER_SEEDS)
+        study = replace(study, rover=args.rover, schedule=replace(study.schedule, seeds=seeds))
+        study.check()
+    return study

@@ -86,7 +86,7 @@ def _work_out(mirror: Mirror) -> Json:
 
 def state_of(mirror: Mirror) -> Json:
     """What every panel shows."""
-    shown = ("t", "status", "telemetry", "world", "last")
+    shown = ("t", "status", "telemetry", "world", "last", "lost")
     return {key: getattr(mirror, key) for key in shown} | {"mind": mind_of(mirror)}
 
 

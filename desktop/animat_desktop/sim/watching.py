@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import signal
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -19,10 +20,14 @@ from animat_desktop.monitor.recording.recorder import Recorder
 from animat_desktop.monitor.recording.tap import Tap
 from animat_desktop.sim.live import MAX_UNSENT, LiveRobot
 from animat_desktop.sim.pace import Pace
+from animat_desktop.sim.person import Person, Script
 from animat_desktop.sim.scene import Scene
 from animat_desktop.sim.simulation import Simulation
+from animat_robot import tasks
 from animat_robot.body import TICK_S
 from animat_robot.link import Address, Connection
+
+_LOOK_EVERY_S = 0.15
 
 
 @contextmanager
@@ -77,11 +82,56 @@ def watched(scene: Scene, broker: Address, speed: float) -> Iterator[None]:
             if number and (name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN):
                 stack.callback(signal.signal, number, signal.signal(number, end))
         scene.people.append(keep_time)
+        Person(scene).follow(_follow_task_file(scene))
         if isinstance(scene, Simulation):  # The virtual brick has a link of its own.
             live = LiveRobot(scene, speed=speed, teacher="person")
             live.connect(Connection(broker, max_unsent=MAX_UNSENT))
             stack.callback(scene.loop.close)
         yield
+
+
+def _follow_task_file(scene: Scene) -> Script[None]:
+    """Begin a task file again whenever it is saved, and print the robot's faults as they come."""
+    task = tasks.find(scene.settings.task)
+    seen = running = _saved_at(task.path)
+    look_at = 0.0
+    for news in Person(scene).news():
+        for event in news:
+            if event["kind"] == "fault":
+                print(event["text"], file=sys.stderr, flush=True)
+        if task.path and time.monotonic() >= look_at:
+            look_at = time.monotonic() + _LOOK_EVERY_S
+            before, seen = seen, _saved_at(task.path)
+            if seen and running != seen == before:  # An editor may save in several steps.
+                running = seen
+                _restart(scene, task)
+        yield
+
+
+def _saved_at(path: str) -> tuple[int, int] | None:
+    try:
+        stat = Path(path).stat()
+    except OSError:
+        return None
+    return stat.st_mtime_ns, stat.st_size
+
+
+def _restart(scene: Scene, task: tasks.Task) -> None:
+    from animat_desktop.task_check import check_task, copy_task
+
+    try:
+        check_task(Path(task.path))
+        if home := getattr(scene, "home", None):  # The virtual brick runs a copy.
+            copy_task(Path(task.path), home)
+    except AnimatError as mistake:
+        if isinstance(scene, Simulation):
+            scene.controller.fail(mistake)
+        else:
+            print(mistake, file=sys.stderr, flush=True)
+        return
+    scene.world.carry()
+    scene.order("task", name=task.name)
+    scene.order("start")
 
 
 @contextmanager

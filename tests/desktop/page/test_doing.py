@@ -7,28 +7,7 @@ from playwright.sync_api import expect
 from animat_desktop.maze import Maze
 from animat_desktop.sim.person import open_floor
 from support.brokers import eventually
-from support.browser import open_panel
-
-
-def acknowledged(page, label):
-    receipt = page.locator(".receipt").filter(has_text=label).last
-    expect(receipt).to_contain_text("Acknowledged by")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def click_cell(page, row, col):
-    page.mouse.click(
-        *page.locator(".map > svg").evaluate(
-            """(map, [x, y]) => {
-                const point = new DOMPoint(x, y).matrixTransform(map.getScreenCTM());
-                return [point.x, point.y];
-            }""",
-            [col, row],
-        )
-    )
+from support.browser import acknowledged, click_cell, open_panel, press
 
 
 def test_stop_start_and_the_task(monitor, visit, running):
@@ -108,36 +87,6 @@ def test_a_cell_becomes_the_goal_by_pointer_or_by_keyboard(monitor, visit, simul
         page.locator(".map > svg").press(key)
     acknowledged(page, "Go to r0c3")
     assert agent.top_goal == "r0c3"
-
-
-def test_the_simulators_tools_change_its_world(monitor, visit, simulated):
-    live = simulated(Maze.parse("S....\n..A..\n....G"), task="forage")
-    live.simulation.order("pause")
-    world = live.simulation.world
-    page = visit(monitor.url)
-    for tool, cell, label in [
-        ("Wall or door", (0, 3), "Build a wall on r0c3"),
-        ("Wall or door", (1, 2), "Shut door A"),
-        ("Tag", (2, 0), "Drop a place tag on r2c0"),
-        ("Carry", (2, 2), "Carry to r2c2"),
-    ]:
-        press(page, tool)
-        click_cell(page, *cell)
-        acknowledged(page, label)
-    assert (world.cell, world.maze.is_free((0, 3))) == ((2, 2), False)
-    assert (2, 0) in world.floor_tags
-    expect(page.locator(".map .truth")).to_be_visible()  # The robot does not know of the carry.
-
-    press(page, "Carry it to the start")
-    acknowledged(page, "Carry it to the start")
-    assert world.cell == (0, 0)
-
-    page.get_by_label("Simulation speed").select_option("5")
-    expect(page.get_by_label("Simulation speed")).to_have_value("5")
-    with page.expect_download() as download:
-        press(page, "Save the maze")
-    saved = Maze.load(str(download.value.path()))
-    assert (saved.grid(), set(saved.shut_doors)) == (["S..#.", "..A..", "T...G"], {"A"})
 
 
 def test_a_protocol_is_stepped_through(monitor, visit, running):

@@ -41,6 +41,7 @@ class Study:
     maze: str
     schedule: Schedule
     keywords: dict[str, Any] = field(default_factory=dict)
+    rover: str | None = None  #: The floor on which the simulated rover makes the moves, if it does.
 
     @classmethod
     def of(cls, schedule: Schedule, keywords: dict[str, Any] | None = None) -> "Study":
@@ -96,10 +97,18 @@ class Study:
         diagonals, neighbours = schedule.moves == "8", schedule.sense == "neighbours"
         world = GridWorld(Maze.parse(self.maze), seed, diagonals, neighbours, has_lever)
         with blaming(schedule.path):
+            if self.rover and (diagonals or neighbours):
+                raise AnimatError("The rover has four moves, and senses its place. Drop --rover.")
             for action in sorted(set(schedule.costs) - set(world.actions)):
                 raise AnimatError(f"{action} has a cost, but is no action of this experiment.")
             costs = {action: schedule.costs.get(action, 1.0) for action in world.actions}
-            agent = ExpectancyAgent(costs, seed=seed, **keywords)
+            if self.rover:
+                from animat_desktop.lab.grid.rover_world import RoverWorld  # It is slow to load.
+
+                world = RoverWorld(world.maze, seed, has_lever, self.rover, keywords.pop("preset"))
+                agent = world.agent(costs, **keywords)
+            else:
+                agent = ExpectancyAgent(costs, seed=seed, **keywords)
             subject = Subject(agent, world, seed, traced)
             procedure = Procedure(subject, condition.group, rehearsal)
             procedure.follow(step for step in steps if step not in settings)

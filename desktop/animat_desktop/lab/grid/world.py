@@ -118,14 +118,17 @@ class GridWorld:
         if action == PRESS:
             self._press()
         elif not (self.slip and self._rng.random() < self.slip):
-            down, right = self.moves[action]
-            beyond = (self.position[0] + down, self.position[1] + right)
-            if self.maze.is_free(beyond):
-                self.position = beyond
-            else:
-                self.bumped = beyond
+            self._move(action)
         self.time += 1
         self._eat()
+
+    def _move(self, action: str) -> None:
+        down, right = self.moves[action]
+        beyond = (self.position[0] + down, self.position[1] + right)
+        if self.maze.is_free(beyond):
+            self.position = beyond
+        else:
+            self.bumped = beyond
 
     def _press(self) -> None:
         lever = self.pressed = self.levers.get(self.position)

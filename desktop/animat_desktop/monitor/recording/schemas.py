@@ -16,7 +16,7 @@ def _object(**fields: str | Json) -> Json:
 
 
 _EVENT = _object(
-    number="t cost vbp p h1 h2",
+    number="t cost vbp p p_after h1 h2",
     string="kind action sign reason period goal what cue outcome mode state task text why",
 )
 
@@ -24,6 +24,7 @@ SCHEMAS = {
     TELEMETRY: _object(
         number="t seq cost vbp p_reward range_cm battery_v row col heading sure "
         "goals moves reached rewards trial trials tick_ms dropped delta",
+        boolean="on_floor",
         string="task state mode light period goal place fault boot",
     ),
     STATUS: _object(boolean="online", string="boot version task", object="settings"),

@@ -197,4 +197,9 @@ class Session:
     async def _read_state(self, robot_id: object, t: float) -> Json:
         async with self._reading:
             recording, track = self._source.recorded(robot_id)
+            recorder = self._fleet.recorder if self._fleet else None
+            if recorder and recorder.problem and recording.path == recorder.path:
+                last = await in_thread(lambda: recording.last_mirror(track))
+                if last is None or t > last.t:
+                    raise AnimatError(recorder.problem)
             return await in_thread(lambda: state_of(recording.mirror_at(track, t)))

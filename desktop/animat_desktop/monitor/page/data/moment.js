@@ -6,11 +6,11 @@ import { list } from "./values.js";
 const NO_GOAL = { goal: null, cost: null, vbp: null, period: null };
 
 /** Whether the task keeps its place on a grid. */
-export const hasPlaces = (telemetry) => "place" in Object(telemetry);
+export const hasPlaces = (telemetry) =>
+  "place" in Object(telemetry) || telemetry?.on_floor === true;
 
 /** Whether the robot's status says that its task takes this order. */
-export const takes = ({ status }, verb) =>
-  !status?.offers || list(status.offers.orders).includes(verb);
+export const takes = ({ status }, verb) => list(status?.offers?.orders).includes(verb);
 
 /** Whether this event is the extinction of a goal (Witkowski, section 7). */
 export const isGivingUp = (event) => event?.what === "cancelled" && event.why === "gave up";

@@ -14,6 +14,7 @@ const NEARBY_S = 240;
 export class Watch {
   latest = null; // The newest state; in a replay, the first.
   history = new History();
+  obeys = false; // Whether this page may give it orders, and its program is there to take them.
   rival = null; // The watch of a second run, which shares the plots.
   problem = null; // Why the last moment or table that was asked for could not be had.
   #heard = null; // The newest state as the monitor has it.
@@ -26,7 +27,7 @@ export class Watch {
   #thinning = false;
 
   constructor(id, ask, replay) {
-    this.id = this.label = id;
+    this.id = id;
     this.replay = replay;
     this.ask = (request) => ask({ ...request, robot: id });
     this.playhead = new Playhead(this);
@@ -86,13 +87,14 @@ export class Watch {
     this.playhead.reset();
   }
 
-  update({ telemetry = [], events = [], status, world, mind }) {
+  update({ telemetry = [], events = [], status, world, mind, lost }) {
     const before = this.#heard;
     if (!before) return;
     const row = telemetry.at(-1) ?? before.telemetry;
     this.#heard = {
       t: Math.max(row?.t ?? 0, events.at(-1)?.t ?? 0, before.t ?? 0),
       telemetry: row,
+      lost,
       status: status ?? before.status,
       world: world ?? before.world,
       mind: mind ?? before.mind,

@@ -49,7 +49,7 @@ export function map(watch, onPick) {
     <div class="map">
       <svg viewBox="${left - 0.5 - lead} ${top - 0.5 - lead} ${width} ${height}"
         role=${picker ? "application" : "img"} tabindex=${picker ? 0 : nothing}
-        aria-label="Map of ${watch.label}${picker ? ". Arrow keys move, Enter picks a cell." : ""}"
+        aria-label="Map of ${watch.id}${picker ? ". Arrow keys move, Enter picks a cell." : ""}"
         @click=${picker?.click} @keydown=${picker?.key}>
         ${floorLayer(ground, bounds)} ${open ? gridLayer(bounds) : nothing} ${under}
         ${seeking ? routeLayer(mind, telemetry.place, standing(state, "decision")) : nothing}

@@ -58,25 +58,25 @@ const TOOLS = [
   },
 ];
 
-function toolsFor(session, { latest }) {
+function toolsFor({ latest, obeys }) {
   const fits = ({ needs, simulated }) =>
-    session.control && (!needs || takes(latest, needs)) && (!simulated || latest.world);
+    obeys && (!needs || takes(latest, needs)) && (!simulated || latest.world);
   return TOOLS.filter((tool) => !tool.order || fits(tool));
 }
 
-function toolInHand(session, watch) {
-  return toolsFor(session, watch).find(({ id }) => id === chosen.tool) ?? TOOLS[0];
+function toolInHand(watch) {
+  return toolsFor(watch).find(({ id }) => id === chosen.tool) ?? TOOLS[0];
 }
 
 export function useTool(session, watch, cell) {
-  const { order } = toolInHand(session, watch);
+  const { order } = toolInHand(watch);
   if (order) session.order(watch.id, ...order(cell, groundOf(watch.latest)));
   else choose({ cell: placeName(cell), tab: "links" });
 }
 
-export function toolBar(session, watch) {
-  const tools = toolsFor(session, watch);
-  const inHand = toolInHand(session, watch);
+export function toolBar(watch) {
+  const tools = toolsFor(watch);
+  const inHand = toolInHand(watch);
   if (tools.length < 2) return nothing;
   const button = (tool) => html`
     <button aria-pressed=${tool === inHand} title=${tool.hint}

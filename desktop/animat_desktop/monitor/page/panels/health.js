@@ -12,37 +12,35 @@ export const batteryIsLow = (volts) => isNumber(volts) && volts < LOW_BATTERY_V;
 
 const measure = (value, unit) => (isNumber(value) ? `${amount(value)} ${unit}` : NONE);
 
-function vitals(robot, { battery_v, tick_ms } = {}) {
+function vitals({ telemetry, lost }) {
+  const { battery_v, tick_ms } = telemetry ?? {};
   return [
     { name: "Battery", text: measure(battery_v, "V"), worry: batteryIsLow(battery_v) && "low" },
     { name: "Tick", text: measure(tick_ms, "ms"), worry: tick_ms > TICK_MS && "slow" },
-    { name: "Dropped", text: amount(robot.lost) },
+    { name: "Dropped", text: amount(lost) },
   ];
 }
 
 const reading = ({ text, worry }) =>
   worry ? html`<b class="ink-red">${icon("warning")}${text}, ${worry}</b>` : html`<b>${text}</b>`;
 
-export function healthStrip(robot, telemetry) {
-  const known = vitals(robot, telemetry ?? {}).filter(({ text }) => text !== NONE);
+export function healthStrip(state) {
+  const known = vitals(state).filter(({ text }) => text !== NONE);
   return html`<ul class="vitals">${known.map((vital) => html`<li>${vital.name} ${reading(vital)}</li>`)}</ul>`;
 }
 
 export function healthPanel({ session, robot, watch }) {
   const { telemetry, status, mind, last } = watch.state;
-  const [battery, tick] = vitals(robot, telemetry ?? {});
+  const [battery, tick, lost] = vitals(watch.state);
   const link = session.silence(robot)
     ? { text: "silent", worry: "check the robot" }
     : { text: "live" };
   const rows = [
-    [
-      "Devices",
-      telemetry?.fault ? { text: telemetry.fault, worry: "halted" } : { text: "all answer" },
-    ],
+    ["Faults", telemetry?.fault ? { text: telemetry.fault, worry: "halted" } : { text: "none" }],
     ["Battery", battery],
     ["Longest recent tick", tick],
-    ["Link", session.replay ? { text: "recorded" } : link],
-    ["Messages that never came", { text: amount(robot.lost) }],
+    ["Link", session.replay || robot.ended ? { text: "recorded" } : link],
+    ["Messages that never came", lost],
     ["Malformed messages, all robots", { text: amount(session.monitor?.malformed) }],
     [
       "Copy of its memory",

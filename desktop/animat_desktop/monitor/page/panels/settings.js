@@ -16,9 +16,9 @@ const LEARNERS = [
 ];
 
 export function settingsPanel({ session, watch }) {
-  const { status } = session.control ? watch.latest : watch.state;
+  const { status } = watch.obeys ? watch.latest : watch.state;
   const values = status?.settings ?? {};
-  const keeps = session.control && !watch.latest.world; // A simulated robot has no robot.ini.
+  const keeps = watch.obeys && !watch.latest.world; // A simulated robot has no robot.ini.
   const keep = keeps && chosen.keep;
   const set = (name, value) => {
     const label = `Set ${name} to ${value}${keep ? ", and keep it" : ""}`;
@@ -27,16 +27,16 @@ export function settingsPanel({ session, watch }) {
   const group = (title, fields, open) => html`
     <details ?open=${open}>
       <summary>${title}</summary>
-      <fieldset ?disabled=${!session.control}>${fields.map((each) => field(each, set))}</fieldset>
+      <fieldset ?disabled=${!watch.obeys}>${fields.map((each) => field(each, set))}</fieldset>
     </details>`;
   const own = session.hello.settings
-    .filter(({ name }) => list(status?.offers?.settings ?? ["speed_mm_s"]).includes(name))
+    .filter(({ name }) => list(status?.offers?.settings).includes(name))
     .map((setting) => ({ ...setting, label: setting.name, value: values[setting.name] }));
   return html`
     ${keeps ? keepBox() : nothing}
     ${group("This task", own, true)}
     ${LEARNERS.map(([learner, title]) => group(title, parametersOf(learner, values[learner]), false))}
-    ${session.control ? forgetButton(session, watch.id) : nothing}`;
+    ${watch.obeys ? forgetButton(session, watch.id) : nothing}`;
 }
 
 /** The papers' own parameters first. */

@@ -20,7 +20,7 @@ const TABS = [
 const MOVES = { ArrowLeft: -1, ArrowRight: 1 };
 
 export function sidePanels(session, robot, watch) {
-  const tabs = TABS.filter((tab) => session.control || !tab.control);
+  const tabs = TABS.filter((tab) => watch.obeys || !tab.control);
   const usual = watch.state.mind?.links?.length ? "links" : "network";
   const named = (id) => tabs.find((tab) => tab.id === id);
   const open = named(chosen.tab) ?? named(usual);

@@ -49,7 +49,7 @@ function cueSection(session, { id, latest }) {
   ];
   const orders = [
     ...cues.slice(0, MOST_CUES).map(cue),
-    ...list(latest.status?.offers?.outcomes ?? ["food", "obstacle"]).map(outcome),
+    ...list(latest.status.offers.outcomes).map(outcome),
   ];
   return html`
     <h3>Give a cue or an outcome</h3>

@@ -20,7 +20,7 @@ export function plot(spec, watch, range = watch.playhead.range) {
   const chart = chartOf(spec, watch, range);
   const t = playhead.hover ?? watch.state.t;
   const blank = chart.lines.every(({ ys }) => ys.every((y) => y === null));
-  const save = () => savePicture(`${watch.label} - ${spec.title}`, { spec, chart, playhead });
+  const save = () => savePicture(`${watch.id} - ${spec.title}`, { spec, chart, playhead });
   return html`
     <figure class="plot" data-plot=${spec.id}>
       <figcaption>
@@ -66,7 +66,7 @@ function chartOf(spec, watch, [from, to]) {
       return { ...chart, gaps, lines: chart.lines.map(cut) };
     };
     const chart = of(plotted);
-    const lines = [...chart.lines, ...(other ? rivalLines(of(other), chart, rival.label) : [])];
+    const lines = [...chart.lines, ...(other ? rivalLines(of(other), chart, rival.id) : [])];
     return { ...chart, from, to, lines, drawn: lines.filter(isShown), key: keyOf(lines) };
   });
 }

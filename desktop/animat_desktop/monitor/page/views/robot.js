@@ -1,7 +1,6 @@
 // One robot in full: its map and reasons, its plots, and the panels beside them.
 
 import { choose, chosen, keep, kept } from "../data/choices.js";
-import { hasPlaces } from "../data/moment.js";
 import { list } from "../data/values.js";
 import { html, nothing } from "../draw.js";
 import { mapKey } from "../map/key.js";
@@ -27,6 +26,7 @@ const USUAL_PLOTS = 3;
 export function robotView(session, id, rival) {
   const [robot, watch] = [session.robots.get(id), session.watches.get(id)];
   if (!watch.state) return nothing;
+  watch.obeys = session.control && !robot.ended;
   watch.rival = rival?.latest ? rival : null;
   const { state } = watch;
   const graphed = hasSignGraph(state);
@@ -42,7 +42,7 @@ export function robotView(session, id, rival) {
         <section class="card map-card" aria-label="Map">
           ${state.world?.caption ? html`<p class="caption">${state.world.caption}</p>` : nothing}
           ${mistake(state)} ${map(watch, (cell) => useTool(session, watch, cell))} ${mapKey(state)}
-          ${whereabouts(state, staleness(session, robot, watch))} ${toolBar(session, watch)}
+          ${whereabouts(state, watch.gap || (!robot.ended && staleness(session, robot, watch)))} ${toolBar(watch)}
         </section>
         ${whyPanel(watch)}
       </div>
@@ -66,12 +66,12 @@ function robotBar(session, robot, watch) {
   const begin = (name) => session.order(id, `Task ${name}`, { do: "task", name });
   return html`
     <header class="robot-bar">
-      <h2 class="title">${watch.label}</h2>
+      <h2 class="title">${watch.id}</h2>
       ${doing(watch)} ${trouble(session, robot, telemetry)}
       ${playhead.live || replay ? nothing : html`<span class="chip past">Looking back at ${clock(state.t)}</span>`}
-      ${notice(watch)} ${healthStrip(robot, telemetry)}
+      ${notice(watch)} ${healthStrip(state)}
       ${
-        session.control
+        watch.obeys
           ? [menu("Task", tasks, latest.telemetry?.task, begin), runButtons(session, robot)]
           : html`<span class="hint">${taskTitle(state.status, telemetry?.task)}</span>`
       }
@@ -89,9 +89,9 @@ function mistake({ telemetry, last }) {
 }
 
 function whereabouts({ telemetry, world }, stale) {
-  if (!hasPlaces(telemetry)) return nothing;
+  if (telemetry?.place === undefined) return nothing;
   const { place, sure, goal, mode } = telemetry;
-  if (stale) return html`<p class="whereabouts">Where it is was not heard.</p>`;
+  if (stale) return html`<p class="whereabouts">Its place is not known, as nothing was heard.</p>`;
   if (world?.untold) {
     return html`<p class="whereabouts ink-orange">
       It was carried to <b>${world.untold}</b> and not told.
@@ -107,7 +107,7 @@ function whereabouts({ telemetry, world }, stale) {
 function comparison(session, { id, playhead }) {
   const others = [...session.robots.values()].filter((other) => other.id !== id);
   if (!others.length) return nothing;
-  const choices = others.map((other) => [other.id, `Compare with ${other.label ?? other.id}`]);
+  const choices = others.map((other) => [other.id, `Compare with ${other.id}`]);
   const rival = others.some((other) => other.id === chosen.compare) ? chosen.compare : "";
   const compare = (other) => {
     choose({ compare: other });

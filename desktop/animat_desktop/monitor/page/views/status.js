@@ -48,6 +48,8 @@ export function doing({ state, gap }) {
 /** What is wrong, if anything: silence first, as it makes the rest old news. */
 export function trouble(session, robot, telemetry) {
   const silence = session.silence(robot);
+  if (silence === "robot" && robot.ended)
+    return html`<span class="chip trouble">Its program has ended.</span>`;
   const since = robot.age_s > 0 ? ` for ${clock(robot.age_s)}` : "";
   const text =
     {

@@ -41,7 +41,7 @@ function story(session, watch) {
         <header>
           <h2>${world?.title || taskTitle(status, telemetry?.task)}</h2>
           ${doing(watch)} ${trouble(session, robot, telemetry)}
-          <a class="open" href=${robotHash(watch.id)}>Open ${watch.label} →</a>
+          <a class="open" href=${robotHash(watch.id)}>Open ${watch.id} →</a>
         </header>
         <p class="caption">${world?.caption || reason}</p>
         ${plot(plotsFor(watch.state)[0], watch, storyRange(watch))}

@@ -1,0 +1,17 @@
+"""Follow a maze schedule
+
+The task of the simulated rover in `animat maze --rover`: it makes each move that it is sent.
+"""
+
+from animat_robot.tasks.robot import Robot
+
+
+async def main(robot: Robot) -> None:
+    orders = []  # type: list[dict[str, str]]
+    robot.on_order("step", orders.append)
+    robot.place  # noqa: B018  # It keeps its place from the first tick.
+    while True:
+        robot.mode = "waiting"
+        await robot.wait(until=lambda: orders)
+        robot.mode = "moving"
+        await robot.step(orders.pop()["side"], insist=True)
