@@ -176,8 +176,9 @@ def late(args, folder):
             broker = stack.enter_context(Broker("embedded", folder))
             relay = stack.enter_context(Relay(broker.address, bytes_a_s))
             robot = stack.enter_context(LinkedRobot(relay.address, maze=maze, records=records))
-            robot.until(lambda robot=robot: robot.link.connection.idle and robot.mind.t > 5)
-            stack.enter_context(robot.in_real_time())
+            with Client(broker.address, "animat/+/delta") as unheeded:  # Its first snapshot.
+                stack.enter_context(robot.in_real_time())
+                eventually(lambda c=unheeded: any(b'"whole"' in m[1] for m in c.heard()[-3:]))
             began, seconds = time.monotonic(), []
             joined = stack.enter_context(running_monitor(broker=broker.address))
             page = stack.enter_context(Page(joined.url))

@@ -20,14 +20,17 @@ import sys
 from animat_desktop.monitor.address import broker_login, robot_login
 from animat_robot.link import Address
 from animat_robot.link.diagnosis import diagnose
+from support.brokers import eventually
 from support.monitor import LinkedRobot, Page
 
 assert "refused the login" in diagnose(Address("{DESK}", 1883, "", "", False, ""))
 login = robot_login("rover", "77", broker_login()[1])
 url, stop = "http://{DESK}:8765/", {{"do": "stop"}}
-with LinkedRobot(Address("{DESK}", 1883, *login, False, "")) as robot, robot.in_real_time():
+robot = LinkedRobot(Address("{DESK}", 1883, *login, False, ""), serial="77")
+with robot, robot.in_real_time():
     with Page(url) as student, Page(url + "?" + sys.argv[1]) as teacher:
         student.send("watch", robots=["rover"])
+        eventually(lambda: teacher.robots().get("rover", {{}}).get("online"))
         student.wait("update")
         assert "read-only" in student.ask("command", "ack", robot="rover", order=stop)["error"]
         assert robot.controller.state == "running"
@@ -69,7 +72,7 @@ def monitor(desk):
             line = next(line for line in process.stdout if line.startswith("Dashboard"))
             yield line.split()[1].partition("?")[2]
         finally:
-            process.kill()
+            process.terminate()
 
 
 def test_a_student_may_look_and_the_teacher_may_drive_even_after_a_restart(computers):
@@ -83,4 +86,4 @@ def test_a_student_may_look_and_the_teacher_may_drive_even_after_a_restart(compu
     with monitor(desk) as query:
         assert use(query) == "paused, rover"
     with monitor(desk):
-        assert use(query).startswith("paused, rover")
+        assert use(query) == "paused, rover, rover (run 1)"

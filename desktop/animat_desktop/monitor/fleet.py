@@ -102,6 +102,8 @@ class Fleet:
             if mirror and mirror.telemetry:
                 heard = time.monotonic() - max(age_s, SILENT_S)
                 self._list(Robot(mirror, heard=heard, t=mirror.t, recording=recording))
+        for robot in [r for r in self.listed.values() if r.ended and not r.superseded]:
+            self._set_aside(self.listed.pop(robot.id))
 
     def _admit(self, run: tuple[str, str], t: float) -> None:
         robot = Robot(Mirror(*run), t=t)
@@ -120,9 +122,8 @@ class Fleet:
         same = [other for other in self.listed.values() if other.key == robot.key]
         before = next((other for other in same if not other.superseded), None)
         if before:
-            robot.id, before.superseded = before.id, True
-            before.id = first_free((f"{robot.id} (run {n})" for n in count(1)), self.listed)
-            self.listed[before.id] = before
+            robot.id = before.id
+            self._set_aside(before)
             robot.orders, robot.stop, before.orders = before.orders, before.stop, {}
             restarted = robot.mirror.boot != before.mirror.boot
             if robot.stop and restarted and not robot.began_before(robot.stop.given):
@@ -133,6 +134,12 @@ class Fleet:
             robot.id = first_free(
                 (f"{name} #{n}" if n > 1 else name for n in count(1)), self.listed
             )
+        self.listed[robot.id] = robot
+
+    def _set_aside(self, robot: Robot) -> None:
+        """List it as an earlier run."""
+        robot.id = first_free((f"{robot.id} (run {n})" for n in count(1)), self.listed)
+        robot.superseded = True
         self.listed[robot.id] = robot
 
     def _make_room(self, robot: Robot, growth: int) -> None:
