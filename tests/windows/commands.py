@@ -9,6 +9,7 @@ import os
 import signal
 import subprocess
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -69,14 +70,15 @@ def serving(*args):
                 assert line, said
             yield line.split()[1]
             os.killpg(process.pid, signal.SIGINT)
-            assert "Traceback" not in (said := process.communicate(timeout=60)[0]), said
+            said += process.communicate(timeout=60)[0]
+            assert "Traceback" not in said, said
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
 
 
 def rows_of(path):
-    with open(path, encoding="utf-8-sig", newline="") as file:
+    with Path(path).open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 
 
