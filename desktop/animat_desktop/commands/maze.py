@@ -12,6 +12,7 @@ doors. A schedule has one command a line, such as:
 
 examples:
     animat maze sutton
+    animat maze classroom --plan plan.pdf --set floor=walls --set cell_mm=400
     animat maze reversal --rover
     animat maze investigation-2 --sweep beta=0.1,0.2,0.4 --out results
     animat maze my-maze.txt my-schedule.txt --preset paper --csv trials.csv
@@ -60,6 +61,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--out", type=Path, metavar="DIR", help="write a report with figures, as HTML, SVG and CSV")
     add("--csv", type=Path, metavar="FILE", help="write a row for each trial")
     add("--decisions", type=Path, metavar="FILE", help="write a CSV row for each decision")
+    add("--plan", type=Path, metavar="FILE", help="only draw a sheet to print: PDF, SVG or PNG")
     add("--json", action="store_true", help="print the summary and every trial as JSON")
     parameters = textwrap.fill(f"parameters: {', '.join(PARAMETERS)}", 90, subsequent_indent="    ")
     examples = f"The built-in schedules are files to copy, in\n{EXAMPLE_FOLDER}"
@@ -67,6 +69,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    if args.plan:
+        from animat_desktop.mazes.sheet import write_plan  # matplotlib is slow to import.
+
+        write_plan(args.plan, args.file, args.set)
+        print(f"Wrote {args.plan}.")
+    else:
+        _experiment(args)
+
+
+def _experiment(args: argparse.Namespace) -> None:
     study = _study(args)
     schedule = study.schedule
     inputs = [Path(args.file), schedule.path, schedule.path.parent / str(schedule.maze)]
