@@ -2,18 +2,30 @@
 
 from math import cos, degrees, floor, sin
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from animat_robot.motion import Motion
+
 
 class Pose:
     """x runs east and y south, in millimetres. The heading is radians clockwise from north."""
 
     def __init__(self) -> None:
         self.x = self.y = self.heading = 0.0
+        self._odometer = 0.0, 0.0
 
     def move(self, ahead_mm: float, turned: float) -> None:
         midway = self.heading + turned / 2
         self.x += ahead_mm * sin(midway)
         self.y -= ahead_mm * cos(midway)
         self.heading += turned
+
+    def follow(self, motion: "Motion") -> None:
+        """Move as the wheels have moved since the last call."""
+        ahead_mm, heading = before = self._odometer
+        self._odometer = now = motion.ahead_mm, motion.pose.heading
+        if now != before:
+            self.move(now[0] - ahead_mm, now[1] - heading)
 
     def telemetry(self, cell_mm: float) -> "dict[str, float]":
         # `round(value, 2)` goes by way of text, which costs the brick several times as much.

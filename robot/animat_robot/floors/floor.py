@@ -4,7 +4,7 @@ from math import cos, sin
 
 from animat_robot.floors import Lost, Relocated
 from animat_robot.floors.chart import FREE, Chart
-from animat_robot.floors.grid import STEPS, beside, cell_at, nearest_side, place_name
+from animat_robot.floors.grid import beside, cell_at, nearest_side, offset, place_name
 from animat_robot.pose import Pose
 
 TYPE_CHECKING = False
@@ -46,9 +46,7 @@ class Floor:
         self.on_start_tag = False
         self.moves = self.doubted_since = 0
         self._notes = notes
-        self._odometer = motion.ahead_mm, motion.pose.heading
         self._is_lost = False
-        self._tag_under = None  # type: str | None
         self._overruled = None  # type: tuple[str, Cell] | None  # By which tag, and by how much.
         self._believed_tag = None  # type: str | None
 
@@ -66,8 +64,8 @@ class Floor:
         """Drive to the centre of the next cell, or stay in this one. Chart what is seen."""
         raise NotImplementedError
 
-    def _cross_over(self) -> "Move":
-        """Line up so as to pass over the centre of the cell in another direction."""
+    def _line_up(self, attempt: int) -> "Move":
+        """Make ready to pass over the centre of the cell."""
         raise NotImplementedError
 
     # For tasks
@@ -109,8 +107,7 @@ class Floor:
 
     def pass_again(self, attempt: int = 0) -> "Move":
         """Roll the reader off the centre of the cell and over it again, as it misses some tags."""
-        if attempt == 2:
-            yield from self._cross_over()
+        yield from self._line_up(attempt)
         over_mm = -self.settings.reader_ahead_mm
         off_mm = over_mm + (_TAG_REACH_MM if over_mm <= 0 else -_TAG_REACH_MM)
         for beyond_mm in (off_mm, over_mm, 0.0):
@@ -118,10 +115,7 @@ class Floor:
 
     def sense(self, reading: "Reading", tags: "Sequence[Tag]" = ()) -> None:
         """`tags` are those that are read on the floor."""
-        (ahead_mm, heading), motion = self._odometer, self.motion
-        self._odometer = odometer = motion.ahead_mm, motion.pose.heading
-        if odometer != (ahead_mm, heading):
-            self.pose.move(odometer[0] - ahead_mm, odometer[1] - heading)
+        self.pose.follow(self.motion)
         self.on_start_tag = False
         for tag in tags:
             self._pass_over(tag)
@@ -149,9 +143,7 @@ class Floor:
 
     def offset(self, cell: "Cell", side: int) -> float:
         """How far the robot is from the centre of `cell`, towards `side`."""
-        down, right = STEPS[side % 4]
-        x, y = self.pose.x - cell[1] * self.cell_mm, self.pose.y - cell[0] * self.cell_mm
-        return float(x * right + y * down)
+        return offset(self.pose, cell, side, self.cell_mm)
 
     def roll_to(self, beyond_mm: float) -> "Move":
         """Drive straight to this far beyond the centre of the cell."""

@@ -6,6 +6,8 @@ from animat.errors import AnimatError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from animat_robot.pose import Pose
+
     Cell = tuple[int, int]
 
 QUARTER = pi / 2
@@ -23,6 +25,12 @@ def beside(cell: "Cell", side: int, cells: int = 1) -> "Cell":
 def cell_at(x: float, y: float, cell_mm: float) -> "Cell":
     """x runs east and y south from the centre of cell (0, 0)."""
     return floor(y / cell_mm + 0.5), floor(x / cell_mm + 0.5)
+
+
+def offset(pose: "Pose", cell: "Cell", side: int, cell_mm: float) -> float:
+    """How far the pose is from the centre of `cell`, towards `side`."""
+    down, right = STEPS[side % 4]
+    return (pose.x - cell[1] * cell_mm) * right + (pose.y - cell[0] * cell_mm) * down
 
 
 def nearest_side(heading: float) -> int:

@@ -1,6 +1,6 @@
 """An extended Kalman filter over the pose, and over the errors of the wheels and the sonar."""
 
-from math import exp, radians, sqrt
+from math import exp, hypot, radians, sqrt
 
 from animat_robot.floors.grid import QUARTER, STEPS
 from animat_robot.pose import Pose
@@ -13,9 +13,10 @@ X, Y, HEADING, TURN_BIAS, RUN_BIAS, VEER, OFFSET = _STATE = range(7)
 # Standard deviations: of the last four states before anything is known,
 _PRIOR = (0.045, 0.012, 0.00005, 14.0)
 # of a quarter turn, of a run as a share of its length, and of a range to a box that is set by hand.
-_TURN_SD, _RUN_SD, RANGE_SD_MM = radians(1.5), 0.015, 7.5
+_TURN_SD, _RUN_SD, _RANGE_SD_MM = radians(1.5), 0.015, 7.5
 _FAR_SD = 0.03  # A far echo may come from beside the axis. This share of it is added.
 _FAR_OFFSET = 0.3  # The share of the near offset that is left beyond the next cell.
+_GATE = 3.8  # Standard deviations.
 _STRAY = 0.002  # How dense echoes from corners are, per millimetre, for each metre of range.
 
 
@@ -29,13 +30,13 @@ class KalmanFilter(Pose):
         self.covariance = [[0.0] * len(_STATE) for _ in _STATE]
         for index, sd in enumerate(_PRIOR, TURN_BIAS):
             self.covariance[index][index] = sd * sd
-        self.reset(0.0, 0.0, 0.0, 0.0, 0.0)
+        self.reset(0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
 
-    def reset(self, x: float, y: float, heading: float, sd_mm: float, heading_sd: float) -> None:
+    def reset(self, x: float, y: float, heading: float, sd_x: float, sd_y: float, sd: float) -> None:
         """Take a new pose. What it knows of itself stays, but may have been misled."""
         self.x, self.y, self.heading = x, y, heading
         own = [max(self.covariance[i][i], (sd / 4) ** 2) for i, sd in enumerate(_PRIOR, TURN_BIAS)]
-        variances = [sd_mm**2, sd_mm**2, heading_sd**2, *own]
+        variances = [sd_x**2, sd_y**2, sd**2, *own]
         self.covariance = [[variances[i] if i == j else 0.0 for j in _STATE] for i in _STATE]
         self._from_x, self._from_y, self._ahead_mm, self._turned = x, y, 0.0, 0.0
 
@@ -79,6 +80,15 @@ class KalmanFilter(Pose):
         """What the sonar should read of a wall at this distance."""
         return distance_mm + self.offset_mm * (1.0 if near else _FAR_OFFSET)
 
+    def range_sd_mm(self, distance_mm: float) -> float:
+        """Of a range to a wall beyond the next cell."""
+        return hypot(_RANGE_SD_MM, _FAR_SD * distance_mm)
+
+    def fits(self, side: int, range_mm: float, distance_mm: float) -> bool:
+        """Whether a range can be that of a near wall."""
+        variance = self.sd_across(side + 1) ** 2 + self.covariance[OFFSET][OFFSET] + _RANGE_SD_MM**2
+        return (range_mm - self.echo_mm(distance_mm, near=True)) ** 2 < _GATE**2 * variance
+
     def update(self, side: int, range_mm: float, distance_mm: float, near: bool) -> bool:
         """Take in a range to a wall on `side`, thought to be `distance_mm` away, if it fits."""
         p, (down, right) = self.covariance, STEPS[side]
@@ -86,12 +96,12 @@ class KalmanFilter(Pose):
         share = 1.0 if near else _FAR_OFFSET
         innovation = range_mm - self.echo_mm(distance_mm, near)
         cross = [slope * row[axis] + share * row[OFFSET] for row in p]  # P H'
-        noise = RANGE_SD_MM**2 + (0.0 if near else (_FAR_SD * distance_mm) ** 2)
+        noise = (_RANGE_SD_MM if near else self.range_sd_mm(distance_mm)) ** 2
         variance = slope * cross[axis] + share * cross[OFFSET] + noise
         surprise = innovation**2 / variance
         # Probabilistic data association (Bar-Shalom and Tse 1975): the chance that it is the wall.
         density = exp(-min(surprise, 100) / 2) / sqrt(6.28 * variance)
-        chance = density / (density + _STRAY * (0.01 if near else distance_mm / 1000))
+        chance = 1.0 if near else density / (density + _STRAY * distance_mm / 1000)
         if chance < 0.2:
             return False
         if near:

@@ -8,7 +8,7 @@ from math import cos, exp, floor, radians, sin, sqrt
 from random import Random
 
 from animat_robot.floors.chart import FREE, WALL
-from animat_robot.floors.grid import QUARTER, STEPS, wrapped
+from animat_robot.floors.grid import QUARTER, STEPS
 from animat_robot.motion import STILL
 
 TYPE_CHECKING = False
@@ -58,7 +58,6 @@ class ParticleFilter:
         self._checks = 0
         self._particles = []  # type: list[Particle]
         self.fit = 1.0  # How well the last range fitted, from 0 to 1.
-        self.jammed = 0.0  # The share of the particles that a wall stopped in the last move.
 
     def _noise(self, sd: float) -> float:
         return (self._rng.random() - 0.5) * 3.46 * sd
@@ -69,9 +68,10 @@ class ParticleFilter:
         self._checks %= _CHECKS_A_TICK
         return full
 
-    def scatter(self, x: float, y: float, heading: float, sd_mm: float, sd: float) -> "Move":
+    def scatter(self, x: float, y: float, heading: float, sd_x: float, sd_y: float, sd: float) -> "Move":
+        gauss = self._rng.gauss
         for _ in range(_COUNT):
-            pose = x + self._noise(sd_mm), y + self._noise(sd_mm), heading + self._noise(sd)
+            pose = gauss(x, sd_x), gauss(y, sd_y), gauss(heading, sd)
             self._particles.append((*pose, self._rng.getrandbits(25) | _KNOWN_WALL))
             if self._tick_is_full():
                 yield STILL
@@ -98,7 +98,7 @@ class ParticleFilter:
     def move(self, ahead_mm: float, turned: float) -> "Move":
         strides = int(max(abs(ahead_mm) / _STRIDE_MM, abs(turned) / _STRIDE)) + 1
         step_mm, step = ahead_mm / strides, turned / strides
-        moved, jams, random = [], 0, self._rng.random
+        moved, random = [], self._rng.random
         for x, y, heading, guesses in self._particles:
             x, y, heading = x + self._noise(3), y + self._noise(3), heading + self._noise(0.03)
             slides, give_mm = random() < 0.4, 12 * random()  # A box may stand back from its line.
@@ -115,12 +115,11 @@ class ParticleFilter:
                     share = random() * 0.8
                     x, y = x + (to[0] - x) * share, y + (to[1] - y) * share
                     heading += step * share
-                    jams += 1
                     break
             moved.append((x, y, heading, guesses))
             if self._tick_is_full():
                 yield STILL
-        self._particles, self.jammed = moved, jams / len(moved)
+        self._particles = moved
 
     def _likelihood(self, particle: "Particle", range_mm: "float | None") -> float:
         x, y, heading, guesses = particle
@@ -160,12 +159,35 @@ class ParticleFilter:
         self._particles = kept
         yield STILL
 
-    def estimate(self) -> "tuple[float, float, float, float, float]":
-        """The mean x, y and heading, and the standard deviations of position and heading."""
-        some = self._particles[::4]
-        x, y = (sum(particle[axis] for particle in some) / len(some) for axis in (0, 1))
-        middle = sorted(particle[2] for particle in some)[len(some) // 2]
-        offs = [wrapped(particle[2] - middle) for particle in some]
-        off = sum(offs) / len(some)
-        sd_mm = sqrt(sum((p[0] - x) ** 2 + (p[1] - y) ** 2 for p in some) / len(some))
-        return x, y, middle + off, sd_mm, sqrt(sum((each - off) ** 2 for each in offs) / len(some))
+    def cramped(self, ahead_mm: float) -> float:
+        """How far a spin would reach into the walls, on average, after driving `ahead_mm`."""
+        size, swing_mm, some = self._outline.cell_mm, self._outline.tail_swing_mm, self._some(12)
+        total = 0.0
+        for x, y, heading, guesses in some:
+            x, y = x + ahead_mm * sin(heading), y - ahead_mm * cos(heading)
+            for down, right in STEPS:
+                row = floor((y + down * (swing_mm + 10)) / size + 0.5)
+                col = floor((x + right * (swing_mm + 10)) / size + 0.5)
+                if self._walls[row, col] & guesses:
+                    gap_mm = (row * size - y) * down + (col * size - x) * right - size / 2
+                    total += swing_mm + 10 - gap_mm
+        return total / len(some)
+
+    def blocked(self, turned: float) -> float:
+        """The chance that a small turn meets a wall."""
+        some = self._some(12)
+        return sum(any(self._depth(x, y, h + turned, g)) for x, y, h, g in some) / len(some)
+
+    def _some(self, count: int) -> "list[Particle]":
+        return self._particles[:: _COUNT // count]
+
+    def estimate(self) -> "tuple[float, float, float, float, float, float]":
+        """x, y and the heading, and then the standard deviation of each, but for a few strays."""
+        some = self._some(40)
+        means, sds = [], []
+        for axis in range(3):
+            values = sorted(particle[axis] for particle in some)[2:-2]
+            mean = sum(values) / len(values)
+            means.append(mean)
+            sds.append(1.25 * sqrt(sum((value - mean) ** 2 for value in values) / len(values)))
+        return means[0], means[1], means[2], sds[0], sds[1], sds[2]

@@ -4,84 +4,62 @@ Driving straight tells nothing of the sideways error, and a turn too near a wall
 looks aside, by a quarter turn, while it is still safe to.
 """
 
-from math import atan2, cos, degrees, floor, pi, radians, sin
+from math import atan2, radians
 
 from animat_robot.floors import Lost, Relocated
 from animat_robot.floors.chart import FREE, WALL
 from animat_robot.floors.floor import Floor
-from animat_robot.floors.grid import QUARTER, beside, cell_at, wrapped
-from animat_robot.floors.walls.kalman import KalmanFilter
+from animat_robot.floors.grid import QUARTER, beside, wrapped
+from animat_robot.floors.walls.lanes import Lane
 from animat_robot.floors.walls.outline import Outline
+from animat_robot.floors.walls.rover import PATIENCE_S, Rover, Unsure
 from animat_robot.motion import STILL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any  # noqa: F401
 
     from animat.memory.records import Notes
     from animat_robot.floors.grid import Cell
-    from animat_robot.motion import Attempt, Measurement, Motion, Move
+    from animat_robot.floors.walls.kalman import KalmanFilter  # noqa: F401
+    from animat_robot.motion import Attempt, Motion, Move
     from animat_robot.settings import Settings
 
 _PLACED_SD_MM, _PLACED_SD = 15.0, radians(3)  # By hand.
-_CENTRED_MM = 10.0
-_LEAN_MM = 25.0
-_FRESH_MM = 10.0
-_MARGIN = 3.0  # The room for a turn, in standard deviations of the robot's position.
-_STOPS = (0.65, 1.0)  # Shares of the way to the next cell that are clear of the boxes' ends.
-_LOOK_AHEAD_MM = 120.0  # It steers for a point at least this far ahead.
-_BRAKING_MM = 70.0
-_PATIENCE_S = 2.5  # For a hand to go away.
-_TRAIL = 6  # The moves that a search goes over again.
-_PROBES, _PROBE = 45, radians(25)
-_SILENT_MM = 4000.0
-
-
-class _Unsure(Exception):
-    """What the robot hears does not fit its pose."""
+_CENTRED_MM = 10.0  # A position that is this well known gains nothing from a look.
+# The chance of touching a wall that is worth a look where it stands, and a stop on the way.
+_LOOK_RISK, _STOP_RISK = 0.001, 0.03
+_STOPS = (0.35, 0.5, 0.65)  # Shares of the way to the next cell.
+_STEER_AHEAD_MM = 120.0
+_BRAKING_MM = 100.0
+_SEARCHES = 2  # In one step.
 
 
 class Walls(Floor):
     def __init__(
-        self,
-        settings: "Settings",
-        motion: "Motion",
-        notes: "Notes",
-        notify: "Callable[[str], object]",
+        self, settings: "Settings", motion: "Motion", notes: "Notes", notify: "Callable[[str], object]"
     ) -> None:
-        self._outline = Outline(settings)
         super().__init__(settings, motion, notes, notify)
-        self.pose = KalmanFilter()  # type: KalmanFilter
-        self._hand = 1  # The way that it looks next when there are two walls: 1 is right.
-        self._put((0, 0), 0)
+        self._outline = Outline(settings)
+        self._rover = Rover(self._outline, motion, self.chart, notify)
+        self.pose = self._rover.pose  # type: KalmanFilter
+        self._hand = 1  # It looks at two walls in turn, which shows the sonar's offset.
 
     def _put(self, cell: "Cell", side: int) -> None:
         x, y = cell[1] * self.cell_mm, cell[0] * self.cell_mm
-        self._take_pose(x, y, side * QUARTER, _PLACED_SD_MM, _PLACED_SD)
-        self._echo_at_mm = self.motion.ahead_mm
-        self._searched = False
-
-    def _take_pose(self, x: float, y: float, heading: float, sd_mm: float, sd: float) -> None:
-        self.pose.reset(x, y, heading, sd_mm, sd)
-        self._trail = []  # type: list[list[Any]]
-        self._risky = False
-        self._looked_in_vain = None  # type: Cell | None
+        self.pose.follow(self.motion)
+        self.pose.reset(x, y, side * QUARTER, _PLACED_SD_MM, _PLACED_SD_MM, _PLACED_SD)
+        self._rover.trust(checked=False)
 
     def _settle(self) -> "Move":
-        self._searched = False
-        yield from self._recovering(self._look)
+        yield from self._recovering(lambda: self._face(self.side))
 
     def _step(self, side: int, insist: bool) -> "Attempt":
-        target, self._searched = beside(self.cell, side), False
+        target = beside(self.cell, side)
+        was_free = self.chart.get(target) == FREE
 
         def attempt() -> "Attempt":
-            if cell_at(self.pose.x, self.pose.y, self.cell_mm) == target:
-                yield from self._face(side)
-                return (yield from self._cross(side))
-            yield from self._face(side)
-            was_free = self.chart.get(target) == FREE
-            if (yield from self._look()):
+            if (yield from self._face(side)) or self._rover.here == target:
                 return (yield from self._cross(side))
             if insist or was_free:
                 yield from self.nudge()
@@ -89,233 +67,139 @@ class Walls(Floor):
 
         return (yield from self._recovering(attempt, target))
 
-    def _cross_over(self) -> "Move":
-        def attempt() -> "Attempt":
-            yield from self._face(self.side + self._roomier_way())
-            return (yield from self._look())
+    def _line_up(self, attempt: int) -> "Move":
+        """Its place along its way is well known, so to find a tag it rolls across that way."""
+        doubt_mm = self.pose.sd_across(self.side) + abs(self.offset(self.cell, self.side + 1))
+        if attempt % 2 or doubt_mm > 2 * _CENTRED_MM:
+            across = self.side + self._roomier_way()
+            yield from self._recovering(lambda: self._face(across, centre=True))
 
-        yield from self._recovering(attempt)
-
-    def _recovering(
-        self, attempt: "Callable[[], Attempt]", target: "Cell | None" = None
-    ) -> "Attempt":
+    def _recovering(self, attempt: "Callable[[], Attempt]", target: "Cell | None" = None) -> "Attempt":
         """Make the attempt. If the pose comes into doubt, find it and try again."""
-        for _ in range(3):
+        rover = self._rover
+        rover.checked = False
+        for searches_left in range(_SEARCHES, -1, -1):
             try:
                 return (yield from attempt())
-            except _Unsure:
-                yield from self._search()
-            here = cell_at(self.pose.x, self.pose.y, self.cell_mm)
-            if here not in (self.cell, target):
-                self.cell = here
+            except Unsure:
+                if not searches_left:
+                    break
+            from animat_robot.floors.walls.search import search  # Seldom needed.
+
+            self.placed = self.refusing = False
+            yield from search(rover, self.moves)
+            rover.trust(checked=True)
+            self.placed = True
+            if rover.here not in (self.cell, target):
+                self.cell = rover.here
                 raise Relocated
         raise Lost
 
     # Turning
 
-    def _room(self, cell: "Cell", side: int, swing_mm: float) -> float:
-        """Between the wall on `side`, if there may be one, and a corner that swings from the centre."""
-        is_open = self.chart.get(beside(cell, side)) == FREE
-        return float(self.cell_mm * (0.7 if is_open else 0.5) - swing_mm)
-
     def _roomier_way(self) -> int:
         """A turn to the right, which is 1, swings the tail to the left."""
-        side, outline = self.side, self._outline
+        room_mm, side, outline = self._rover.room_mm, self.side, self._outline
 
         def room(way: int) -> float:
-            aside_mm = self.offset(self.cell, side + way)
-            return min(
-                self._room(self.cell, side - way, outline.tail_swing_mm) + aside_mm,
-                self._room(self.cell, side + way, outline.nose_swing_mm) - aside_mm,
-            )
+            tail_mm = room_mm(side - way, outline.tail_swing_mm)
+            return min(tail_mm, room_mm(side + way, outline.nose_swing_mm))
 
         return max((1, -1), key=room)
 
-    def _face(self, side: int) -> "Move":
-        quarters = (side - self.side) % 4
-        here = cell_at(self.pose.x, self.pose.y, self.cell_mm)
-        if quarters and abs(self.offset(here, self.side)) > _CENTRED_MM:
-            yield from self._drive(-self.offset(here, self.side))
-        way = self._roomier_way() if quarters == 2 else 0
-        yield from self._turn_to(side, way)
+    def _face(self, side: int, centre: bool = False) -> "Attempt":
+        """Turn by quarters, with a look after each. False if a wall shuts that way."""
+        rover = self._rover
+        yield from rover.turn_to(self.side)
+        aside_mm = self.offset(rover.here, side + 1)
+        if abs(aside_mm) > self.cell_mm / 4 and side % 2 == self.side % 2:  # As after a search.
+            yield from rover.turn_to(side - (1 if aside_mm > 0 else -1))
+            yield from rover.look(centred=False)
+        while self.side != side % 4:
+            beyond_mm = self.offset(rover.here, self.side)
+            room_mm = rover.room_mm(self.side + 2 * (beyond_mm < 0), self._outline.tail_swing_mm)
+            if abs(beyond_mm) > _CENTRED_MM and (centre or room_mm < 4 * _CENTRED_MM or abs(beyond_mm) > 60):
+                yield from rover.drive(-beyond_mm)
+            quarters = (side - self.side) % 4
+            yield from rover.turn_to(self.side + (self._roomier_way() if quarters == 2 else quarters))
+            if quarters == 2:
+                yield from rover.look()
+        return (yield from rover.look())
 
-    def _turn_to(self, side: int, way: int = 0) -> "Move":
-        angle = way * pi + wrapped(side * QUARTER - self.pose.heading - way * pi)
-        if abs(angle) < radians(8):
-            return
-        here = cell_at(self.pose.x, self.pose.y, self.cell_mm)
-        if abs(angle) > QUARTER / 2:
-            for each in range(4):
-                room_mm = self._room(here, each, self._outline.tail_swing_mm)
-                room_mm -= self.offset(here, each)
-                self._risky |= room_mm < 1.5 * _MARGIN * self.pose.sd_across(each + 1)
-        if not (
-            yield from self._record(self.motion.turn(degrees(angle / (1 + self.pose.turn_bias))))
-        ):
-            raise _Unsure
-
-    def _drive(self, distance_mm: float) -> "Move":
-        yield from self._record(self.motion.drive(distance_mm))
-
-    def _record(self, move: "Attempt") -> "Attempt":
-        """Make a move, and keep it on the trail."""
-        pose, motion = self.pose, self.motion
-        pose.predict()
-        sd_mm = max(pose.sd_across(0), pose.sd_across(1))
-        before = pose.x, pose.y, pose.heading, sd_mm, pose.covariance[2][2] ** 0.5
-        ahead_mm = motion.ahead_mm
-        done = yield from move
-        self.sense(motion.reading)
-        pose.predict()
-        self._trail.append([before, motion.ahead_mm - ahead_mm, pose.heading - before[2]])
-        del self._trail[:-_TRAIL]
-        return done
-
-    # Looking
-
-    def _listen(self, again: bool = False) -> "Measurement":
-        range_mm = yield from self.motion.listen(again)
-        if self._trail:
-            self._trail[-1][3:] = [range_mm]
-        if range_mm is not None:
-            self._echo_at_mm = self.motion.ahead_mm
-        elif self.motion.ahead_mm - self._echo_at_mm > _SILENT_MM:
-            self.notify("The ultrasonic sensor hears nothing. Check that it is not covered.")
-            raise Lost
-        return range_mm
-
-    def _look(self, may_chart: bool = True) -> "Attempt":
-        """Measure the way ahead. False if a wall shuts it."""
-        pose, side = self.pose, self.side
-        here = cell_at(pose.x, pose.y, self.cell_mm)
-        ahead = beside(here, side)
-        charted = self.chart.get(ahead)
-        wall_mm = self.cell_mm / 2 - self.offset(here, side) - self.settings.sonar_ahead_mm
-        pose.predict()
-        deadline = self.motion.reading.t + _PATIENCE_S
-        range_mm = yield from self._listen()
-        while True:
-            cells = (
-                None
-                if range_mm is None
-                else max(0, floor((range_mm - wall_mm) / self.cell_mm + 0.5))
-            )
-            expected = charted != (FREE if cells == 0 else WALL) or not (
-                may_chart or charted == WALL
-            )
-            if expected and (cells != 0 or pose.update(side, range_mm or 0, wall_mm, True)):
-                break
-            if self.motion.reading.t > deadline:
-                if self._risky and not self._searched:
-                    raise _Unsure
-                if range_mm and cells == 0 and not pose.update(side, range_mm, wall_mm, True):
-                    if not self._searched:
-                        raise _Unsure
-                    if range_mm > pose.echo_mm(wall_mm, True):
-                        return True
-                break
-            range_mm = yield from self._listen(again=True)
-        fits = cells == 0 or bool(
-            cells
-            and range_mm
-            and pose.update(side, range_mm, wall_mm + cells * self.cell_mm, False)
-        )
-        self._heard = fits
-        if cells == 0:
-            self._risky = False
-        if may_chart and cells == 0:
-            self.chart.see(ahead, WALL)
-        elif may_chart and cells and fits:
-            for count in range(1, min(cells, 3) + 1):
-                cell = beside(here, side, count)
-                if count > 1 and self.chart.get(cell):
-                    break
-                self.chart.see(cell, FREE)
-        return cells != 0
-
-    def _look_aside(self, side: int, centred: bool) -> "Move":
-        here = cell_at(self.pose.x, self.pose.y, self.cell_mm)
-        way = self._way_to_look(here, side)
-        yield from self._turn_to(side + way)
-        self._heard = False
-        yield from self._look(centred)
-        self._looked_in_vain = None if self._heard else here
+    def _look_aside(self, side: int, way: int, centred: bool) -> "Move":
+        yield from self._rover.turn_to(side + way)
+        yield from self._rover.look(centred)
+        yield from self._rover.turn_to(side)
         self._hand = -way
-        yield from self._turn_to(side)
-
-    def _way_to_look(self, cell: "Cell", side: int) -> int:
-        def promise(way: int) -> "tuple[int, float]":
-            state = self.chart.get(beside(cell, side + way))
-            return (WALL, None, FREE).index(state), self.offset(
-                cell, side + way
-            ) - 4 * way * self._hand
-
-        return min((1, -1), key=promise)
 
     # Driving
 
-    def _lane(self, side: int, share: float) -> "tuple[float, float]":
-        """How far right of the centre to drive, and the room that it then has for a turn."""
-        outline = self._outline
-        cells = [beside(self.cell, side)] + ([self.cell] if share < 1 else [])
-        left, right = (
-            min(self._room(cell, side + way, outline.tail_swing_mm) for cell in cells)
-            for way in (-1, 1)
-        )
-        if left == right:
-            lean_mm = (outline.tail_swing_mm - outline.nose_swing_mm) / 2
-            return -self._hand * lean_mm, left + lean_mm
-        lean_mm = max(0.0, min(_LEAN_MM, 70 - min(left, right)))
-        return (lean_mm if left < right else -lean_mm), min(left, right) + lean_mm
+    def _lane(self, side: int, share: float) -> Lane:
+        return Lane(self._outline, self.chart, self.cell, side, share, self._hand)
+
+    def _to_go_mm(self, side: int, share: float) -> float:
+        return share * self.cell_mm - self.offset(self.cell, side)
+
+    def _risk(self, side: int, share: float) -> float:
+        return self._lane(side, share).risk(self.pose.sd_across(side, self._to_go_mm(side, share)))
+
+    def _way_worth_a_look(self, side: int) -> int:
+        """Towards the nearest echo that it knows of, or 0 if none would tell it anything."""
+        lane, sd_mm = self._lane(side, 0.0), self.pose.sd_across(side)
+        if sd_mm < _CENTRED_MM or self._to_go_mm(side, 0.0) < -self.cell_mm / 4:
+            return 0
+        if lane.has_wall:
+            return lane.way
+
+        def range_mm(way: int) -> float:
+            return self._rover.heard.get((self.cell, (side + way) % 4), self.cell_mm) or 9999
+
+        way = min((lane.way, -lane.way), key=range_mm)
+        return way if self.pose.range_sd_mm(range_mm(way)) < 1.2 * sd_mm else 0
 
     def _cross(self, side: int) -> "Attempt":
         """Drive to the next cell, and stop to look aside wherever the next stretch is unsafe."""
-        pose, target = self.pose, beside(self.cell, side)
-
-        def to_go_mm(share: float) -> float:
-            return share * self.cell_mm - self.offset(self.cell, side)
-
-        def is_safe(share: float) -> bool:
-            _, room_mm = self._lane(side, share)
-            return pose.sd_across(side, to_go_mm(share)) * _MARGIN < room_mm
-
-        while to_go_mm(1.0) > _CENTRED_MM:
-            stops = [share for share in _STOPS if to_go_mm(share) > 2 * _CENTRED_MM] or [1.0]
-            here = cell_at(pose.x, pose.y, self.cell_mm)
-            centred = abs(self.offset(here, side)) < 3 * _CENTRED_MM
-            wanted = 1.0 if centred else stops[0]
-            if (
-                not is_safe(wanted)
-                and pose.sd_across(side) > _FRESH_MM
-                and here != self._looked_in_vain
-            ):
-                yield from self._look_aside(side, centred)
-            if pose.sd_across(side) > self.cell_mm / 3:
+        way = self._risk(side, 1.0) > _LOOK_RISK and self._way_worth_a_look(side)
+        if way:
+            yield from self._look_aside(side, way, centred=True)
+        while True:
+            if self.pose.sd_across(side) > self.cell_mm / 3:
                 raise Lost
-            safe = [share for share in stops if is_safe(share)]
-            share = safe[-1] if safe else stops[-1] if here == self._looked_in_vain else stops[0]
-            if not (yield from self._run(side, to_go_mm, share)):
-                yield from self._drive(to_go_mm(0.0))
-                self.chart.see(target, WALL)
+            share = self._next_stop(side)
+            lane = self._lane(side, share)
+            if not (yield from self._run(side, share, lane.right_mm)):
+                yield from self._rover.drive(self._to_go_mm(side, 0.0))
+                self.chart.see(beside(self.cell, side), WALL)
                 return False
-        return True
+            if share == 1:
+                return True
+            yield from self._look_aside(side, lane.way, centred=False)
 
-    def _run(self, side: int, to_go_mm: "Callable[[float], float]", share: float) -> "Attempt":
+    def _next_stop(self, side: int) -> float:
+        """The furthest stop that is safe, or else the nearest one beside a wall."""
+        nearest = 1.0
+        for share in (1.0, *_STOPS[::-1]):
+            ahead = self._to_go_mm(side, share) > self.cell_mm / 6
+            if share == 1 or (ahead and self._lane(side, share).has_wall):
+                nearest = share
+                if self._risk(side, share) < _STOP_RISK:
+                    break
+        return nearest
+
+    def _run(self, side: int, share: float, lane_mm: float) -> "Attempt":
         """Drive this share of the way. False if something gets in the way, and stays."""
-        motion, pose = self.motion, self.pose
-        lane_mm, _ = self._lane(side, share)
-        near = 0
+        rover, motion, pose = self._rover, self.motion, self.pose
+        near = 0  # Ticks running with something in the way. One may be a wild reading.
 
         def steer() -> float:
             aside_mm = lane_mm - self.offset(self.cell, side + 1)
-            bearing = atan2(aside_mm, max(to_go_mm(share), _LOOK_AHEAD_MM))
+            bearing = atan2(aside_mm, max(self._to_go_mm(side, share), _STEER_AHEAD_MM))
             return wrapped(side * QUARTER + bearing - pose.heading)
 
         def is_in_the_way(range_mm: "float | None") -> bool:
-            reach_mm = self._outline.nose_past_sonar_mm + pose.offset_mm
-            return range_mm is not None and range_mm < reach_mm + min(
-                to_go_mm(share) + 15, _BRAKING_MM + 40
-            )
+            needed_mm = min(self._to_go_mm(side, share) + _CENTRED_MM, _BRAKING_MM)
+            gap_mm = (range_mm or 9999) - pose.offset_mm - self._outline.nose_past_sonar_mm
+            return gap_mm < needed_mm
 
         def stop() -> bool:
             nonlocal near
@@ -323,60 +207,15 @@ class Walls(Floor):
             return near > 1
 
         deadline = None
-        while not (yield from self._record(motion.drive(to_go_mm(share), stop, steer))):
-            deadline = deadline or motion.reading.t + _PATIENCE_S
+        while not (yield from rover.drive(self._to_go_mm(side, share), stop, steer)):
+            deadline = deadline or motion.reading.t + PATIENCE_S
             if not near:  # A bump or a stall.
-                yield from self._drive(-3 * _CENTRED_MM)
-            while is_in_the_way((yield from self._listen())) and motion.reading.t < deadline:
+                yield from rover.drive(-3 * _CENTRED_MM)
+            while is_in_the_way((yield from rover.listen())) and motion.reading.t < deadline:
                 yield STILL
             if motion.reading.t >= deadline:
-                if not self._searched:
-                    raise _Unsure
+                if not rover.checked:
+                    raise Unsure
                 return False
             near = 0
         return True
-
-    # Searching
-
-    def _search(self) -> "Move":
-        from animat_robot.floors.walls.particles import ParticleFilter
-
-        pose, self.placed, self.refusing = self.pose, False, False
-        trail = self._trail or [[(pose.x, pose.y, pose.heading, _PLACED_SD_MM, _PLACED_SD), 0, 0]]
-        suspect = beside(cell_at(pose.x, pose.y, self.cell_mm), self.side)
-        particles = ParticleFilter(
-            self._outline,
-            lambda cell: None if cell == suspect else self.chart.get(cell),
-            pose.offset_mm,
-            self.moves,
-        )
-        x, y, heading, sd_mm, sd = trail[0][0]
-        yield from particles.scatter(x, y, heading, 1.5 * sd_mm + 5, 1.5 * sd)
-        for _, ahead_mm, turned, *heard in trail:
-            yield from particles.move(ahead_mm, turned)
-            for range_mm in heard:
-                yield from particles.weigh(range_mm)
-        way, fits = -1 if trail[-1][2] > 0 else 1, 0
-        for probe in range(_PROBES):
-            x, y, heading, sd_mm, sd = particles.estimate()
-            pose.reset(x, y, heading, sd_mm, sd)
-            here = cell_at(x, y, self.cell_mm)
-            ahead_mm = (here[1] * self.cell_mm - x) * sin(heading) - (
-                here[0] * self.cell_mm - y
-            ) * cos(heading)
-            if fits >= 6 and sd_mm < 20 and sd < radians(7) and abs(ahead_mm) < 2 * _CENTRED_MM:
-                self._take_pose(x, y, heading, sd_mm + 3, sd + 0.02)
-                self.placed = self._searched = True
-                return
-            self._trail = []
-            if abs(ahead_mm) > _CENTRED_MM and probe % 2 == 0:
-                yield from self._drive(max(-50.0, min(50.0, ahead_mm)))
-            else:
-                yield from self._record(self.motion.turn(degrees(way * _PROBE)))
-            _, ahead_mm, turned = self._trail[0]
-            yield from particles.move(ahead_mm, turned)
-            if particles.jammed > 0.5 and abs(turned) > 0.1:
-                way = -way
-            yield from particles.weigh((yield from self._listen()))
-            fits = fits + 1 if particles.fit > 0.15 else max(0, fits - 3)
-        raise Lost

@@ -1,0 +1,57 @@
+"""Finding the pose again, when what the robot hears does not fit it."""
+
+from math import degrees, radians
+
+from animat_robot.floors import Lost
+from animat_robot.floors.grid import beside, cell_at
+from animat_robot.floors.walls.particles import ParticleFilter
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from animat_robot.floors.walls.rover import Rover
+    from animat_robot.motion import Move
+
+_PROBES, _PROBE, _SHIFT_MM = 30, radians(25), 35.0
+_FOUND_SD_MM, _FOUND_SD = 45.0, radians(9)
+_FITS = 4
+_WIDER = 1.5
+
+
+def search(rover: "Rover", seed: int) -> "Move":
+    """Go over the latest moves again with a particle filter, then make small turns and listen.
+
+    Raises Lost if the particles do not come together.
+    """
+    pose, chart, motion = rover.pose, rover.chart, rover.motion
+    faced = beside(rover.here, rover.side)  # It may be a door that has moved.
+    particles = ParticleFilter(
+        rover.outline, lambda cell: None if cell == faced else chart.get(cell), pose.offset_mm, seed
+    )
+    x, y, heading, sd_x, sd_y, sd = rover.trail[0].start
+    yield from particles.scatter(x, y, heading, _WIDER * sd_x, _WIDER * sd_y, _WIDER * sd)
+    way = 1
+    for leg in rover.trail:
+        yield from particles.move(leg.ahead_mm, leg.turned)
+        for range_mm in leg.ranges:
+            yield from particles.weigh(range_mm)
+        if abs(leg.turned) > _PROBE:
+            way = 1 if leg.turned > 0 else -1
+    fits = 0
+    for _ in range(_PROBES):
+        x, y, heading, sd_x, sd_y, sd = particles.estimate()
+        pose.reset(x, y, heading, sd_x + 5, sd_y + 5, sd + radians(2))
+        cramped = [particles.cramped(shift_mm) for shift_mm in (0.0, _SHIFT_MM, -_SHIFT_MM)]
+        yield from motion.wait(0.05)
+        if min(cramped) < 0.7 * cramped[0] - 1:
+            yield from rover.drive(_SHIFT_MM if cramped[1] < cramped[2] else -_SHIFT_MM)
+        elif fits >= _FITS and max(sd_x, sd_y) < _FOUND_SD_MM and sd < _FOUND_SD:
+            return
+        else:
+            if particles.blocked(way * _PROBE) > particles.blocked(-way * _PROBE) + 0.3:
+                way = -way
+            yield from rover.turn(way * _PROBE)
+        leg = rover.trail[-1]
+        yield from particles.move(leg.ahead_mm, leg.turned)
+        yield from particles.weigh((yield from rover.listen()))
+        fits = fits + 1 if particles.fit > 0.15 else max(0, fits - 2)
+    raise Lost
