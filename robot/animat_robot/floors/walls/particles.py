@@ -27,7 +27,8 @@ _CHECKS_A_TICK = 70  # Of one pose against the walls.
 _STRIDE_MM, _STRIDE = 60.0, radians(26)
 _RANGE_SD_MM = 15.0
 _SQUARE, _GLANCING = radians(20), radians(60)
-_UNLIKELY = 0.03
+_UNLIKELY = 0.005
+_MID=.2
 _KNOWN_WALL = 1 << 25
 
 
@@ -140,7 +141,7 @@ class ParticleFilter:
                     unheard *= 1 - answers
                 heard += answers * exp(-min(50, (error / _RANGE_SD_MM) ** 2) / 2)
         far = range_mm is None or range_mm > size * 0.75
-        return _UNLIKELY + heard + unheard * (1.0 if far else 0.1)
+        return _UNLIKELY + heard + unheard * (1.0 if far else _MID)
 
     def weigh(self, range_mm: "float | None") -> "Move":
         """Weigh each particle by a range heard at rest, and resample systematically."""

@@ -13,8 +13,10 @@ if TYPE_CHECKING:
 
 _PROBES, _PROBE, _SHIFT_MM = 30, radians(25), 35.0
 _FOUND_SD_MM, _FOUND_SD = 45.0, radians(9)
-_FITS = 4
-_WIDER = 1.5
+_FITS = 3
+_FARFIT=.2
+_FIT=.25
+_WIDER = 2.2
 
 
 def search(rover: "Rover", seed: int) -> "Move":
@@ -36,7 +38,7 @@ def search(rover: "Rover", seed: int) -> "Move":
             yield from particles.weigh(range_mm)
         if abs(leg.turned) > _PROBE:
             way = 1 if leg.turned > 0 else -1
-    fits = 0
+    fits = 0.0
     for _ in range(_PROBES):
         x, y, heading, sd_x, sd_y, sd = particles.estimate()
         pose.reset(x, y, heading, sd_x + 5, sd_y + 5, sd + radians(2))
@@ -52,6 +54,8 @@ def search(rover: "Rover", seed: int) -> "Move":
             yield from rover.turn(way * _PROBE)
         leg = rover.trail[-1]
         yield from particles.move(leg.ahead_mm, leg.turned)
-        yield from particles.weigh((yield from rover.listen()))
-        fits = fits + 1 if particles.fit > 0.15 else max(0, fits - 2)
+        range_mm = yield from rover.listen()
+        yield from particles.weigh(range_mm)
+        near = range_mm is not None and range_mm < rover.outline.cell_mm / 2
+        fits = fits + (1 if near else _FARFIT) if particles.fit > _FIT else fits / 2
     raise Lost

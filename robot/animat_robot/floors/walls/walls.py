@@ -32,6 +32,7 @@ _LOOK_RISK, _STOP_RISK = 0.001, 0.03
 _STOPS = (0.35, 0.5, 0.65)  # Shares of the way to the next cell.
 _STEER_AHEAD_MM = 120.0
 _BRAKING_MM = 100.0
+_WARY=1.2
 _SEARCHES = 2  # In one step.
 
 
@@ -80,7 +81,9 @@ class Walls(Floor):
         rover.checked = False
         for searches_left in range(_SEARCHES, -1, -1):
             try:
-                return (yield from attempt())
+                done = yield from attempt()
+                self.chart.doubt += _WARY * rover.checked
+                return done
             except Unsure:
                 if not searches_left:
                     break
