@@ -28,12 +28,13 @@ class Chart:
         self.news = []  # type: list[tuple[Cell, str | None]]  # Changed cells, as they were.
         self._doors = set()  # type: set[Cell]
         self._seen = set()  # type: set[Cell]  # Since it was last put down.
+        self._changed = set()  # type: set[Cell]  # Since there was last no doubt.
         self._another_maze = False
         self.put_down()
 
     def put_down(self) -> None:
         self.doubt = 0.0
-        self._changed = set()  # type: set[Cell]
+        self._accept_changes()
         self._to_confirm = _AGREEMENTS  # Sightings, before it knows this maze to be the one.
         if not self._another_maze:
             self._seen = set()
@@ -45,13 +46,13 @@ class Chart:
     def get(self, cell: "Cell") -> "str | None":
         if self._another_maze and cell not in self._seen:
             return None
-        return self._noted(cell)
+        state = self._notes.record(self._key(cell))
+        return state if state in (WALL, FREE) else None
 
-    def _noted(self, cell: "Cell") -> "str | None":
+    def _key(self, cell: "Cell") -> str:
         if cell not in self._keys:
             self._keys[cell] = "cell " + place_name(cell)
-        state = self._notes.record(self._keys[cell])
-        return state if state in (WALL, FREE) else None
+        return self._keys[cell]
 
     def see(self, cell: "Cell", state: str) -> None:
         before = self.get(cell)
@@ -61,15 +62,18 @@ class Chart:
             self._disagree(cell)
         self._seen.add(cell)
         if before != state:
-            self._notes.put(self._keys.get(cell) or "cell " + place_name(cell), state)
-            self.news.append((cell, self.get(cell) and before))
+            self._notes.put(self._key(cell), state)
+            self.news.append((cell, before))
 
     def _agree(self) -> None:
         self._to_confirm = max(0, self._to_confirm - 1)
         self.doubt = max(0.0, self.doubt - 1 / _AGREEMENTS)
         if self._changed and not self.doubt:
-            self._doors.update(self._changed)
-            self._changed = set()
+            self._accept_changes()
+
+    def _accept_changes(self) -> None:
+        self._doors.update(self._changed)
+        self._changed = set()
 
     def _disagree(self, cell: "Cell") -> None:
         self.doubt += 1

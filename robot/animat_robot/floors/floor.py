@@ -78,7 +78,7 @@ class Floor:
         self._put(cell, side)
 
     def settle(self) -> "Move":
-        self.refusing = False
+        self.cell, self.refusing = cell_at(self.pose.x, self.pose.y, self.cell_mm), False
         try:
             yield from self._settle()
         except Lost:

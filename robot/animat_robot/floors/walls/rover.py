@@ -52,7 +52,7 @@ class Rover:
         """Take the pose as it is. If a search has `checked` it, a surprise is the maze's fault."""
         self.checked = checked
         self.trail = [Leg(self.pose)]
-        self._may_have_jammed = False
+        self.may_have_jammed = False
         self._echo_at_mm = self.motion.ahead_mm
 
     @property
@@ -104,7 +104,7 @@ class Rover:
         for each in range(4):
             room_mm = self.room_mm(each, self.outline.tail_swing_mm)
             chance = chance_of_contact(room_mm, self.pose.sd_across(each + 1))
-            self._may_have_jammed |= chance > _MAY_HAVE_JAMMED
+            self.may_have_jammed |= chance > _MAY_HAVE_JAMMED
         if not (yield from self.turn(angle)):
             raise Unsure
 
@@ -132,14 +132,14 @@ class Rover:
             # Each wall stands on a grid line, so no map is needed to tell which one answers.
             cells = max(0, floor(((range_mm or 99 * size) - wall_mm) / size + 0.5))
             odd = range_mm is not None and cells == 0 and not pose.fits(side, range_mm, wall_mm)
-            if range_mm and cells == 0 and self._may_have_jammed:
+            if range_mm and cells == 0 and self.may_have_jammed:
                 tail_room_mm = size - (range_mm - pose.offset_mm) - self.outline.sonar_mm - self.outline.tail_swing_mm
                 odd |= tail_room_mm < -_TOO_FAR and self.chart.get(beside(here, side + 2)) != FREE and range_mm - pose.offset_mm > wall_mm + 25
             changed = charted == (WALL if cells else FREE) and (centred or cells > 0)
             if not (odd or changed) or self.motion.reading.t > deadline:
                 break
             range_mm = yield from self.listen(again=True)
-        if (odd or (changed and self._may_have_jammed)) and not self.checked:
+        if (odd or (changed and self.may_have_jammed)) and not self.checked:
             raise Unsure
         if range_mm is None or odd:
             self.heard[here, side] = None
@@ -147,7 +147,7 @@ class Rover:
         fitted = pose.update(side, range_mm, wall_mm + cells * size, near=not cells)
         self.heard[here, side] = range_mm if fitted else None
         if not cells:
-            self._may_have_jammed = False
+            self.may_have_jammed = False
             if abs(range_mm - pose.echo_mm(wall_mm, True)) < 25:
                 self.trail = [Leg(pose)]
         if centred:

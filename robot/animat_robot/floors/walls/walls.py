@@ -30,10 +30,11 @@ _CENTRED_MM = 10.0  # A position that is this well known gains nothing from a lo
 # The chance of touching a wall that is worth a look where it stands, and a stop on the way.
 _LOOK_RISK, _STOP_RISK = 0.001, 0.03
 _STOPS = (0.35, 0.5, 0.65)  # Shares of the way to the next cell.
+_TURN_ROOM_MM = 40.0
 _STEER_AHEAD_MM = 120.0
 _BRAKING_MM = 100.0
-_WARY=1.2
-_SEARCHES = 2  # In one step.
+_JAM = radians(25)  # If the heading was this far out, its latest sightings may be false.
+_DOUBT_OF_A_SEARCH = 0.9  # A little less than that of one contradiction.
 
 
 class Walls(Floor):
@@ -54,6 +55,8 @@ class Walls(Floor):
 
     def _settle(self) -> "Move":
         yield from self._recovering(lambda: self._face(self.side))
+        if abs(self.offset(self.cell, self.side)) > self.cell_mm / 6:
+            yield from self._rover.drive(-self.offset(self.cell, self.side))
 
     def _step(self, side: int, insist: bool) -> "Attempt":
         target = beside(self.cell, side)
@@ -75,28 +78,36 @@ class Walls(Floor):
             across = self.side + self._roomier_way()
             yield from self._recovering(lambda: self._face(across, centre=True))
 
-    def _recovering(self, attempt: "Callable[[], Attempt]", target: "Cell | None" = None) -> "Attempt":
-        """Make the attempt. If the pose comes into doubt, find it and try again."""
-        rover = self._rover
-        rover.checked = False
-        for searches_left in range(_SEARCHES, -1, -1):
-            try:
-                done = yield from attempt()
-                self.chart.doubt += _WARY * rover.checked
-                return done
-            except Unsure:
-                if not searches_left:
-                    break
-            from animat_robot.floors.walls.search import search  # Seldom needed.
+    def _recovering(
+        self, attempt: "Callable[[], Attempt]", target: "Cell | None" = None
+    ) -> "Attempt":
+        """Make the attempt. If the pose comes into doubt, search for it and try once more."""
+        self._rover.checked = False
+        try:
+            if self.placed:
+                return (yield from attempt())
+        except Unsure:
+            pass
+        yield from self._search(target)
+        try:
+            return (yield from attempt())
+        except Unsure:
+            raise Lost from None
 
-            self.placed = self.refusing = False
-            yield from search(rover, self.moves)
-            rover.trust(checked=True)
-            self.placed = True
-            if rover.here not in (self.cell, target):
-                self.cell = rover.here
-                raise Relocated
-        raise Lost
+    def _search(self, target: "Cell | None") -> "Move":
+        from animat_robot.floors.walls.search import search  # It is seldom needed.
+
+        rover, self.placed, self.refusing = self._rover, False, False
+        unsearched = self.pose.heading - self.motion.pose.heading
+        yield from search(rover, self.moves)
+        rover.trust(checked=True)
+        self.placed = True
+        slipped = wrapped(self.pose.heading - self.motion.pose.heading - unsearched)
+        if abs(slipped) > _JAM or rover.here not in (self.cell, target):
+            self.cell = rover.here
+            self.chart.doubt += _DOUBT_OF_A_SEARCH
+            self.doubted_since = max(self.doubted_since, self.moves - 1)
+            raise Relocated
 
     # Turning
 
@@ -121,7 +132,8 @@ class Walls(Floor):
         while self.side != side % 4:
             beyond_mm = self.offset(rover.here, self.side)
             room_mm = rover.room_mm(self.side + 2 * (beyond_mm < 0), self._outline.tail_swing_mm)
-            if abs(beyond_mm) > _CENTRED_MM and (centre or room_mm < 4 * _CENTRED_MM or abs(beyond_mm) > 60):
+            cramped = centre or room_mm < _TURN_ROOM_MM
+            if abs(beyond_mm) > (_CENTRED_MM if cramped else self.cell_mm / 6):
                 yield from rover.drive(-beyond_mm)
             quarters = (side - self.side) % 4
             yield from rover.turn_to(self.side + (self._roomier_way() if quarters == 2 else quarters))
@@ -221,4 +233,5 @@ class Walls(Floor):
                     raise Unsure
                 return False
             near = 0
+        rover.may_have_jammed = False
         return True
