@@ -37,7 +37,7 @@ class Floor:
         notify: "Callable[[str], object]",
     ) -> None:
         self.settings, self.motion, self.pose = settings, motion, Pose()
-        self.cell_mm = settings.cell_mm
+        self.cell_mm = float(settings.cell_mm)
         self.chart = Chart(notes, notify)
         self.notify = notify
         self.cell = self._start = (0, 0)  # Where it stands, or last stood.

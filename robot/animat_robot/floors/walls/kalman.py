@@ -32,7 +32,9 @@ class KalmanFilter(Pose):
             self.covariance[index][index] = sd * sd
         self.reset(0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
 
-    def reset(self, x: float, y: float, heading: float, sd_x: float, sd_y: float, sd: float) -> None:
+    def reset(
+        self, x: float, y: float, heading: float, sd_x: float, sd_y: float, sd: float
+    ) -> None:
         """Take a new pose. What it knows of itself stays, but may have been misled."""
         self.x, self.y, self.heading = x, y, heading
         own = [max(self.covariance[i][i], (sd / 4) ** 2) for i, sd in enumerate(_PRIOR, TURN_BIAS)]

@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from animat_robot.floors.walls.outline import Outline
 
 _BOX_SD_MM = 6.0  # Of a wall from its grid line.
-_OPEN = 0
 
 
 def chance_of_contact(room_mm: float, sd_mm: float) -> float:
@@ -37,10 +36,8 @@ class Lane:
         self.has_wall = FREE not in states[way]
 
         def reach_mm(way: int, swing_mm: float) -> float:
-            if states[way].count(FREE) < len(cells):
-                return swing_mm
-            passes_a_box = chart.get(beside(cell, side + way)) != FREE
-            return outline.half_width_mm - (0 if passes_a_box else _OPEN)
+            """Where a side is open, the rover need only clear the boxes that it passes."""
+            return outline.half_width_mm if states[way].count(FREE) == len(cells) else swing_mm
 
         far_mm = reach_mm(-way, outline.tail_swing_mm)
         # Where the far side is open, the next move may go that way, and swing the tail to this one.

@@ -16,7 +16,7 @@ class Outline:
     """A cell that is too small to turn in is refused."""
 
     def __init__(self, settings: "Settings") -> None:
-        self.cell_mm, self.sonar_mm = settings.cell_mm, settings.sonar_ahead_mm
+        self.cell_mm, self.sonar_mm = float(settings.cell_mm), float(settings.sonar_ahead_mm)
         self.half_width_mm = half_width = settings.width_mm / 2
         #: As (ahead, right) from the middle of the axle.
         self.corners = [

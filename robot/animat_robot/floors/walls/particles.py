@@ -19,16 +19,18 @@ if TYPE_CHECKING:
     from animat_robot.floors.walls.outline import Outline
     from animat_robot.motion import Move
 
-    # x, y, heading, bits that guess which unknown cells are walls, and the rover's luck.
+    # x, y, the heading, and bits that guess which of the uncharted cells are walls.
     Particle = tuple[float, float, float, int]
 
 _COUNT = 200
 _CHECKS_A_TICK = 70  # Of one pose against the walls.
 _STRIDE_MM, _STRIDE = 60.0, radians(26)
-_RANGE_SD_MM = 15.0
+_FARK = 1.2
+_JIT = 0.02
+_RANGE_SD_MM, _FAR_SD_MM = 15.0, 30.0
 _SQUARE, _GLANCING = radians(20), radians(60)
 _UNLIKELY = 0.005
-_MID=.2
+_MID = 0.2
 _KNOWN_WALL = 1 << 25
 
 
@@ -69,7 +71,9 @@ class ParticleFilter:
         self._checks %= _CHECKS_A_TICK
         return full
 
-    def scatter(self, x: float, y: float, heading: float, sd_x: float, sd_y: float, sd: float) -> "Move":
+    def scatter(
+        self, x: float, y: float, heading: float, sd_x: float, sd_y: float, sd: float
+    ) -> "Move":
         gauss = self._rng.gauss
         for _ in range(_COUNT):
             pose = gauss(x, sd_x), gauss(y, sd_y), gauss(heading, sd)
@@ -101,7 +105,7 @@ class ParticleFilter:
         step_mm, step = ahead_mm / strides, turned / strides
         moved, random = [], self._rng.random
         for x, y, heading, guesses in self._particles:
-            x, y, heading = x + self._noise(3), y + self._noise(3), heading + self._noise(0.03)
+            x, y, heading = x + self._noise(3), y + self._noise(3), heading + self._noise(_JIT)
             slides, give_mm = random() < 0.4, 12 * random()  # A box may stand back from its line.
             for _ in range(strides):
                 to = x + step_mm * sin(heading), y - step_mm * cos(heading), heading + step
@@ -127,21 +131,24 @@ class ParticleFilter:
         size, sonar_mm = self._outline.cell_mm, self._outline.sonar_mm
         x, y = x + sonar_mm * sin(heading), y - sonar_mm * cos(heading)
         row, col = floor(y / size + 0.5), floor(x / size + 0.5)
-        heard, unheard = 0.0, 1.0
+        heard, unheard, far_fit = 0.0, 1.0, 0.8
         first = floor(heading / QUARTER)
         for side in (first, first + 1):
             down, right = STEPS[side % 4]
             slant = abs(heading - side * QUARTER)
+            distance_mm = size / 2 - (x - col * size) * right - (y - row * size) * down
+            if range_mm and slant < _SQUARE:
+                off_grid_mm = (range_mm - distance_mm + size / 2) % size - size / 2
+                far_fit = 0.5 + _FARK * exp(-((off_grid_mm / _FAR_SD_MM) ** 2) / 2)
             if slant < _GLANCING and self._walls[row + down, col + right] & guesses:
                 answers = min(1.0, (_GLANCING - slant) / (_GLANCING - _SQUARE))
-                distance_mm = size / 2 - (x - col * size) * right - (y - row * size) * down
                 error = (range_mm or 2 * size) - self._offset_mm - distance_mm
                 if error > 0:  # A rough wall answers along the edge of the beam, from further off.
                     error /= 1 + 2 * max(0.0, slant - _SQUARE)
                     unheard *= 1 - answers
                 heard += answers * exp(-min(50, (error / _RANGE_SD_MM) ** 2) / 2)
         far = range_mm is None or range_mm > size * 0.75
-        return _UNLIKELY + heard + unheard * (1.0 if far else _MID)
+        return _UNLIKELY + heard + unheard * (far_fit if far else _MID)
 
     def weigh(self, range_mm: "float | None") -> "Move":
         """Weigh each particle by a range heard at rest, and resample systematically."""

@@ -22,7 +22,7 @@ PATIENCE_S = 2.0  # For a hand to go away.
 _TRAIL = 5  # The most moves that a search goes over again.
 _SILENT_MM = 4000.0
 _MAY_HAVE_JAMMED = 1e-5
-_TOO_FAR = 5
+_AS_EXPECTED_MM = 25.0
 
 
 class Unsure(Exception):
@@ -41,11 +41,16 @@ class Leg:
 
 class Rover:
     def __init__(
-        self, outline: "Outline", motion: "Motion", chart: "Chart", notify: "Callable[[str], object]"
+        self,
+        outline: "Outline",
+        motion: "Motion",
+        chart: "Chart",
+        notify: "Callable[[str], object]",
     ) -> None:
         self.outline, self.motion, self.chart, self._notify = outline, motion, chart, notify
         self.pose = KalmanFilter()
         self.heard = {}  # type: dict[tuple[Cell, int], float | None]  # The range that fitted.
+        self._queried = set()  # type: set[Cell]  # A change in each has had its search.
         self.trust(checked=False)
 
     def trust(self, checked: bool) -> None:
@@ -123,36 +128,42 @@ class Rover:
     def look(self, centred: bool = True) -> "Attempt":
         """Measure the way ahead, and chart it if `centred`. False if a wall shuts it."""
         pose, side, here, size = self.pose, self.side, self.here, self.outline.cell_mm
-        charted = self.chart.get(beside(here, side))
+        ahead = beside(here, side)
         wall_mm = self.to_wall_mm(side) - self.outline.sonar_mm
         pose.predict()
         deadline = self.motion.reading.t + PATIENCE_S
         range_mm = yield from self.listen()
         while True:
             # Each wall stands on a grid line, so no map is needed to tell which one answers.
-            cells = max(0, floor(((range_mm or 99 * size) - wall_mm) / size + 0.5))
-            odd = range_mm is not None and cells == 0 and not pose.fits(side, range_mm, wall_mm)
-            if range_mm and cells == 0 and self.may_have_jammed:
-                tail_room_mm = size - (range_mm - pose.offset_mm) - self.outline.sonar_mm - self.outline.tail_swing_mm
-                odd |= tail_room_mm < -_TOO_FAR and self.chart.get(beside(here, side + 2)) != FREE and range_mm - pose.offset_mm > wall_mm + 25
-            changed = charted == (WALL if cells else FREE) and (centred or cells > 0)
-            if not (odd or changed) or self.motion.reading.t > deadline:
+            cells = max(0, floor(((range_mm or _SILENT_MM) - wall_mm) / size + 0.5))
+            misfit = bool(range_mm and not cells and not self._is_the_wall(range_mm, wall_mm))
+            changed = self.chart.get(ahead) == (WALL if cells else FREE) and (centred or cells > 0)
+            if not (misfit or changed) or self.motion.reading.t > deadline:
                 break
             range_mm = yield from self.listen(again=True)
-        if (odd or (changed and self.may_have_jammed)) and not self.checked:
+        if changed and self.may_have_jammed and ahead not in self._queried:
+            self._queried.add(ahead)
+            misfit = misfit or not self.checked
+        if misfit and not self.checked:
             raise Unsure
-        if range_mm is None or odd:
-            self.heard[here, side] = None
+        self.heard[here, side] = None
+        if range_mm is None or misfit:
             return range_mm is None or range_mm > pose.echo_mm(wall_mm, near=True)
-        fitted = pose.update(side, range_mm, wall_mm + cells * size, near=not cells)
-        self.heard[here, side] = range_mm if fitted else None
-        if not cells:
-            self.may_have_jammed = False
-            if abs(range_mm - pose.echo_mm(wall_mm, True)) < 25:
-                self.trail = [Leg(pose)]
+        if not cells and abs(range_mm - pose.echo_mm(wall_mm, near=True)) < _AS_EXPECTED_MM:
+            self.trail, self.may_have_jammed = [], False
+        if pose.update(side, range_mm, wall_mm + cells * size, near=not cells):
+            self.heard[here, side] = range_mm
+        self.trail = self.trail or [Leg(pose)]
         if centred:
-            self._chart_ahead(here, side, cells if fitted else min(cells, 1))
+            self._chart_ahead(here, side, cells if self.heard[here, side] else 1)
         return cells > 0
+
+    def _is_the_wall(self, range_mm: float, wall_mm: float) -> bool:
+        """Not if it does not fit, nor if the tail could not have swung past the wall behind."""
+        further_mm = range_mm - self.pose.echo_mm(wall_mm, near=True)
+        tail_room_mm = self.room_mm(self.side + 2, self.outline.tail_swing_mm) - further_mm
+        jammed = self.may_have_jammed and further_mm > _AS_EXPECTED_MM and tail_room_mm < -5
+        return self.pose.fits(self.side, range_mm, wall_mm) and not jammed
 
     def _chart_ahead(self, here: "Cell", side: int, cells: int) -> None:
         """A far echo may come from a box beside the way, so it shows only that the way is free."""

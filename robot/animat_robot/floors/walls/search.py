@@ -1,9 +1,9 @@
 """Finding the pose again, when what the robot hears does not fit it."""
 
-from math import degrees, radians
+from math import radians
 
 from animat_robot.floors import Lost
-from animat_robot.floors.grid import beside, cell_at
+from animat_robot.floors.grid import beside
 from animat_robot.floors.walls.particles import ParticleFilter
 
 TYPE_CHECKING = False
@@ -12,10 +12,11 @@ if TYPE_CHECKING:
     from animat_robot.motion import Move
 
 _PROBES, _PROBE, _SHIFT_MM = 30, radians(25), 35.0
-_FOUND_SD_MM, _FOUND_SD = 45.0, radians(9)
+_FOUND_SD_MM, _FOUND_SD = 45.0, radians(10)
+_AMBIGUOUS = radians(35)
 _FITS = 3
-_FARFIT=.2
-_FIT=.25
+_FARFIT = 0.3
+_FIT = 0.25
 _WIDER = 2.2
 
 
@@ -42,6 +43,8 @@ def search(rover: "Rover", seed: int) -> "Move":
     for _ in range(_PROBES):
         x, y, heading, sd_x, sd_y, sd = particles.estimate()
         pose.reset(x, y, heading, sd_x + 5, sd_y + 5, sd + radians(2))
+        if sd > _AMBIGUOUS and not all(chart.get(beside(rover.here, side)) for side in range(4)):
+            break  # Walls that it has not charted cannot show that it is a quarter turn out.
         cramped = [particles.cramped(shift_mm) for shift_mm in (0.0, _SHIFT_MM, -_SHIFT_MM)]
         yield from motion.wait(0.05)
         if min(cramped) < 0.7 * cramped[0] - 1:

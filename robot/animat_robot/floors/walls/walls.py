@@ -39,7 +39,11 @@ _DOUBT_OF_A_SEARCH = 0.9  # A little less than that of one contradiction.
 
 class Walls(Floor):
     def __init__(
-        self, settings: "Settings", motion: "Motion", notes: "Notes", notify: "Callable[[str], object]"
+        self,
+        settings: "Settings",
+        motion: "Motion",
+        notes: "Notes",
+        notify: "Callable[[str], object]",
     ) -> None:
         super().__init__(settings, motion, notes, notify)
         self._outline = Outline(settings)
@@ -136,7 +140,9 @@ class Walls(Floor):
             if abs(beyond_mm) > (_CENTRED_MM if cramped else self.cell_mm / 6):
                 yield from rover.drive(-beyond_mm)
             quarters = (side - self.side) % 4
-            yield from rover.turn_to(self.side + (self._roomier_way() if quarters == 2 else quarters))
+            yield from rover.turn_to(
+                self.side + (self._roomier_way() if quarters == 2 else quarters)
+            )
             if quarters == 2:
                 yield from rover.look()
         return (yield from rover.look())
