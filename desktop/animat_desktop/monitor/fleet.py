@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Container, Iterable
 from contextlib import suppress
 from itertools import count
+from math import inf
 
 from animat import messages
 from animat.errors import AnimatError
@@ -36,7 +37,10 @@ class Fleet:
         self._runs: dict[tuple[str, str], Robot] = {}
         # What came before a run's first telemetry. Most is retained from runs that are long over.
         self._early: deque[tuple[tuple[str, str], str, bytes]] = deque(maxlen=4 * MAX_RUNS)
-        self._all_stopped_at = float("-inf")
+        self._all_stopped_at = -inf
+        self._owed_stops: dict[str, float] = (
+            {}
+        )  # When each was given, for robots taken off the list.
         self._malformed = 0
 
     @property
@@ -73,7 +77,8 @@ class Fleet:
         robot = self._runs[run]
         self._follow_orders(robot, kind, message)
         sizes = robot.sizes_in(kind, message, payload)
-        self._make_room(robot, robot.growth(sizes))
+        if kind != TELEMETRY:  # It only replaces the last, and shows that the robot is there.
+            self._make_room(robot, robot.growth(sizes))
         if not robot.mirror.apply(kind, message):
             return
         robot.grow(sizes)
@@ -110,7 +115,7 @@ class Fleet:
         self._make_room(robot, 0)
         self._runs[run] = robot
         self._list(robot)
-        if robot.began_before(self._all_stopped_at):
+        if robot.began_before(max(self._all_stopped_at, self._owed_stops.pop(robot.key, -inf))):
             self.stop(robot)
         for early in [early for early in self._early if early[0] == run]:
             with suppress(AnimatError):
@@ -156,6 +161,8 @@ class Fleet:
 
     def _forget(self, robot: Robot) -> None:
         del self.listed[robot.id]
+        if robot.stop and robot.stopping:
+            self._owed_stops[robot.key] = robot.stop.given
         if robot.recording is None:
             del self._runs[robot.mirror.name, robot.mirror.boot]
 

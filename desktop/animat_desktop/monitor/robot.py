@@ -95,7 +95,7 @@ class Robot:
         self.size += self.growth(sizes)
         self.sizes.update(sizes)
         records = self.mirror.records
-        if len(self.sizes) > len(records) + _BYTES_AN_ENTRY:
+        if len(self.sizes) > len(records) + len(self.mirror.last) + len(messages.FROM_ROBOT):
             for kind, key in list(self.sizes):
                 if kind == DELTA and key not in records:
                     self.size -= self.sizes.pop((kind, key))

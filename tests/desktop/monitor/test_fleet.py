@@ -68,6 +68,18 @@ def test_a_stop_is_kept_for_a_robot_whose_link_is_cut_and_its_late_answer_is_tol
         assert robot.controller.state == "paused"
 
 
+def test_a_stop_outlasts_the_removal_of_its_robot(monitor, page):
+    with Relay(monitor.broker) as relay, LinkedRobot(relay.address) as robot:
+        listed(page, robot)
+        relay.flowing.clear()
+        assert page.ask("command", "ack", robot="rover", order=STOP)["ok"] is None
+        robot.run(120)
+        eventually(lambda: page.ask("command", "ack", robot="rover", order={"do": "remove"})["ok"])
+        relay.cut()
+        relay.flowing.set()
+        robot.until(lambda: robot.controller.state == "paused")
+
+
 @pytest.mark.parametrize(("ran_s", "state"), [(600, "paused"), (0, "running")])
 def test_a_waiting_stop_holds_for_a_new_run_only_if_that_began_before(monitor, page, ran_s, state):
     with Relay(monitor.broker) as relay, LinkedRobot(relay.address, serial="77") as killed:

@@ -9,6 +9,7 @@ import { robotHash } from "./links.js";
 import { runButtons } from "./orders.js";
 import { modeChip, staleness, trouble } from "./status.js";
 
+const JUST_RESTARTED_S = 60;
 const sparklines = cache();
 
 export function classroom(session) {
@@ -34,12 +35,14 @@ function card(session, robot) {
   const { id, telemetry } = robot;
   const { task, cost, p_reward, t, battery_v } = telemetry ?? {};
   const [name, value] = hasCost(robot) ? ["cost", amount(cost)] : ["chance", chance(p_reward)];
+  const restarted = !robot.earlier && t < JUST_RESTARTED_S && session.earlierRuns(robot).length;
+  const doing = robot.stopping && !robot.online ? "Stop waits" : restarted ? "restarted" : task;
   const ended = html`<span class="chip">ended</span>`;
   const problem = robot.ended ? ended : trouble(session, robot, telemetry);
   return html`
     <li class="card robot-card ${staleness(session, robot)}" data-robot=${id}>
       <h3><a href=${robotHash(id)}>${id}</a></h3>
-      <span class="hint">${batteryIsLow(battery_v) ? html`<b class="ink-red">low battery</b>` : task} · ${clock(t)}</span>
+      <span class="hint">${batteryIsLow(battery_v) ? html`<b class="ink-red">low battery</b>` : doing} · ${clock(t)}</span>
       <div class="doing">${problem === nothing ? modeChip(telemetry) : problem}</div>
       <div class="figure"><span class="hint">${name}</span> <b>${value}</b>${sparkline(robot)}</div>
       ${session.control ? html`<div class="buttons">${runButtons(session, robot)}</div>` : nothing}

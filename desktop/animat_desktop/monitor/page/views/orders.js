@@ -3,14 +3,14 @@
 import { html } from "../draw.js";
 import { icon } from "./icons.js";
 
-export const stopAll = (session) => session.orderAll("Stop", { do: "stop" });
+export const stopAll = (session) => session.orderAll("Stop all", { do: "stop" });
 
 /** A button whose text is also the label of its receipt. */
 export const orderButton = (session, id, label, order) =>
   html`<button @click=${() => session.order(id, label, order)}>${label}</button>`;
 
 /** Start or Pause, whichever applies, and Stop. A silent robot can be taken off the list. */
-export function runButtons(session, { id, telemetry, online, ended, stopping }) {
+export function runButtons(session, { id, telemetry, online, ended }) {
   const remove = html`<button aria-label="Remove ${id}" @click=${() => session.remove(id)}>${icon("close")}Remove</button>`;
   if (ended) return remove;
   const [label, verb, picture] =
@@ -20,7 +20,7 @@ export function runButtons(session, { id, telemetry, online, ended, stopping }) 
   return html`
     ${online ? run : remove}
     <button class="stop" aria-label="Stop ${id}"
-      @click=${() => session.order(id, "Stop", { do: "stop" })}>${icon("stop")}${stopping && !online ? "Stopping…" : "Stop"}</button>`;
+      @click=${() => session.order(id, "Stop", { do: "stop" })}>${icon("stop")}Stop</button>`;
 }
 
 /** A submit listener that hands a form's fields to `send`. */

@@ -42,8 +42,8 @@ function answers({ rows, stop, everyone }, monitorLost) {
     ...named("refused").map(({ id, error }) => `Not done by ${id}. ${error}`),
     silent.length && `No answer from ${names(silent)}.`,
     silent.length && monitorLost && "The page has no connection to the monitor.",
-    silent.length && (stop ? "Stop is sent again until it is answered." : "It may have been done."),
-    stop && everyone && "Any other robot that is running now will be stopped when it connects.",
+    silent.length && (stop ? "It is sent again until answered." : "It may have been done."),
+    stop && everyone && "Any other that is running will be stopped when it connects.",
   ];
   return lines.filter(Boolean);
 }
