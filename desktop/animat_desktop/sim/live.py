@@ -13,13 +13,15 @@ from animat_desktop.sim.person import CARDS, Script
 from animat_desktop.sim.presenter import Presenter
 from animat_desktop.sim.simulation import Simulation
 from animat_robot.body import Reading
+from animat_robot.devices import hears_remote
 from animat_robot.link import Address, Connection, Link
 from animat_robot.loop import Observer
 
 MAX_UNSENT = 500  # A sped-up robot ticks in bursts.
 _MESSAGE_EVERY_S = 0.1  # Of wall time.
 _HAND_GONE_S = 0.6
-_BUTTONS = ("left", "right", "down", "enter")
+_BUTTONS = ("left", "enter", "right", "down")
+_REMOTE_KEYS = ("red up", "red down", "blue up", "blue down")
 _TEACHING = ("cue", "outcome", "protocol", "sim.show", "sim.obstacle", "sim.press")
 _TEACHERS = ("you", "person")
 
@@ -92,6 +94,7 @@ class LiveRobot(Observer):
             "obstacle": None if obstacle_mm is None else round(obstacle_mm),
             "showing": world.showing,
             "can_show": self._things_to_show(),
+            "can_press": self._buttons(),
             "teacher": self.teacher if self._lesson else None,
         }
 
@@ -104,6 +107,12 @@ class LiveRobot(Observer):
         if self._reads_hand("colour"):
             things += [{"tag": f"colour:{card}", "label": f"the {card} card"} for card in CARDS]
         return things
+
+    def _buttons(self) -> tuple[str, ...]:
+        world = self.simulation.world
+        task = self.simulation.controller.task
+        listening = world.kit.infrared and hears_remote(world.settings.remote, task)
+        return _BUTTONS + _REMOTE_KEYS if listening else _BUTTONS
 
     def _reads_hand(self, source: str) -> bool:
         world = self.simulation.world
@@ -162,9 +171,10 @@ class LiveRobot(Observer):
         self._obstacle_wanted = True
 
     def _press(self, order: dict[str, Any]) -> None:
-        button = _one_of("button", order.get("button"), _BUTTONS)
+        button = _one_of("button", order.get("button"), self._buttons())
         self._check_running()
-        self.simulation.world.press(button)
+        world = self.simulation.world
+        (world.press if button in _BUTTONS else world.press_remote)(button)
 
     def _check_running(self) -> None:
         if self.simulation.controller.state != "running":

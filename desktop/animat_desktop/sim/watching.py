@@ -117,12 +117,12 @@ def _saved_at(path: str) -> tuple[int, int] | None:
 
 
 def _restart(scene: Scene, task: tasks.Task) -> None:
-    from animat_desktop.task_check import check_task, copy_task
+    from animat_desktop.task_check import chosen_tasks, write_tasks
 
     try:
-        check_task(Path(task.path))
+        _, checked = chosen_tasks([task.path])
         if home := getattr(scene, "home", None):  # The virtual brick runs a copy.
-            copy_task(Path(task.path), home)
+            write_tasks(checked, home)
     except AnimatError as mistake:
         if isinstance(scene, Simulation):
             scene.controller.fail(mistake)

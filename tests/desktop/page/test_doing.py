@@ -67,6 +67,7 @@ def test_a_parameter_is_changed_and_kept_or_else_put_back(monitor, visit, runnin
     assert rover.mind.agent.parameters["extinction_rate"] == 0.35
     assert [event["keep"] for event in list(rover.events) if event["kind"] == "setting"] == [True]
 
+    expect(field).to_have_value("0.35")
     field.fill("7")
     field.press("Enter")
     expect(page.locator(".receipt.refused")).to_contain_text("extinction_rate")

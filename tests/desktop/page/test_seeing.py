@@ -18,7 +18,7 @@ def forager(robot):
     forager = robot()
 
     def on_its_way():
-        decision = forager.mind.agent.decision
+        decision = forager.mind.agent.decision or {}
         return decision.get("goal") == "food" and decision["reason"] == "route"
 
     assert forager.run(900, until=on_its_way)
@@ -104,7 +104,7 @@ def test_a_shut_door_shows_as_a_failing_link_and_then_a_rest(monitor, visit, sim
 
     simulation.people.append(shut_behind_it)
     page = visit(monitor.url)
-    expect(page.locator(".map .door.shut")).to_contain_text("B shut")
+    expect(page.locator(".map .door.shut")).to_contain_text("Door B: shut")
     expect(page.locator(".robot-bar .chip")).to_contain_text("resting from the goal")
     expect(page.locator(".map")).to_contain_text("r2c0 to r1c0 has been failing")
     expect(page.locator(".why")).to_contain_text("has grown too costly")
@@ -114,6 +114,7 @@ def test_a_door_that_a_cue_warns_of_is_marked_and_the_plan_goes_round_it(monitor
     mind = Mind()
     list(journeys(mind, 12))
     rover = robot(records=mind.records(), goal="r0c3")
+    assert rover.run(60, until=lambda: rover.mind.place)
     rover.order("cue", name="red")
     assert rover.run(60, until=lambda: rover.mind.agent.decision)
     rover.order("pause")

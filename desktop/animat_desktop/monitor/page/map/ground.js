@@ -1,7 +1,7 @@
 // The floor: a simulated maze as it really is, or as much as a real robot has found of its own.
 
 import { list, objects } from "../data/values.js";
-import { svg } from "../draw.js";
+import { nothing, svg } from "../draw.js";
 import { lettering } from "./lettering.js";
 import { around, boundsOf, cellOf, isCell, ORIGIN, placeName, squares } from "./places.js";
 
@@ -99,7 +99,7 @@ export function markLayer({ doors, marks }) {
     <g class="door ${shut ? "shut" : "open"}">
       <title>Door ${symbol}: ${shut ? "shut" : "open"}</title>
       <rect x="-.46" y="-.46" width=".92" height=".92" rx=".06" />
-      ${shut ? lettering("name", 0, 0, `${symbol} shut`) : lettering("name", -0.3, -0.28, symbol)}
+      ${lettering("name", -0.3, -0.28, symbol)} ${shut ? lettering("name", 0, 0, "shut") : nothing}
     </g>`;
   return [
     doors.map((each) => at(each, door(each))),

@@ -8,9 +8,9 @@ import { amount, byName, chance, shortened } from "../words/format.js";
 import { cellOf } from "./places.js";
 
 const MOST_SIGNS = 12;
-const MOST_ARROWS = 40;
+const MOST_LINKS = 60;
 const MOST_NAMED = 16; // With more arrows, only those from the present signs are named.
-const [ACROSS, DOWN] = [135, 78]; // The ellipse on which the signs lie.
+const [ACROSS, DOWN] = [150, 80]; // The ellipse on which the signs lie.
 const [HALF_WIDTH, HALF_HEIGHT] = [40, 15]; // Of a sign's box.
 
 const graphs = cache();
@@ -30,13 +30,12 @@ function graph(mind, decision, goal, pointed) {
   const isTaken = ({ context, action, outcome }) =>
     context === decision?.sign && action === decision.action && outcome === decision.expects;
   const arrows = Map.groupBy(links, ({ context, outcome }) => JSON.stringify([context, outcome]));
-  const drawn = [...arrows.values()].flatMap((parallel) =>
-    parallel.map((link, rank) => {
-      const lit = isTaken(link) || link === pointed;
-      const named = lit || links.length <= MOST_NAMED || present.includes(link.context);
-      return arrow(link, points.get(link.context), points.get(link.outcome), { rank, lit, named });
-    }),
-  );
+  const drawn = [...arrows.values()].map((parallel) => {
+    const [{ context, outcome }] = parallel;
+    const lit = parallel.find((link) => isTaken(link) || link === pointed);
+    const named = Boolean(lit) || arrows.size <= MOST_NAMED || present.includes(context);
+    return arrow(parallel, points.get(context), points.get(outcome), lit, named);
+  });
   const nodes = [...points].map(([sign, point]) => {
     const pv = goal && goal === mind.goal ? mind.policy?.[sign]?.[0] : null;
     return node(sign, point, pv, present.includes(sign), sign === goal);
@@ -50,7 +49,7 @@ function graph(mind, decision, goal, pointed) {
           ${links.length < total ? `The ${links.length} most tried of ${amount(total)} are drawn.` : nothing}
         </span>
       </figcaption>
-      <svg viewBox="-245 -150 490 300" role="img" aria-label="The signs, and the actions between them">
+      <svg viewBox="-225 -140 450 280" role="img" aria-label="The signs, and the actions between them">
         ${drawn}${nodes}
       </svg>
     </figure>`;
@@ -62,14 +61,15 @@ function layOut(all) {
   const links = [];
   for (const link of all.toSorted((a, b) => b.trials - a.trials)) {
     const wanted = signs.union(new Set([link.context, link.outcome]));
-    if (wanted.size > MOST_SIGNS || links.length === MOST_ARROWS) continue;
+    if (wanted.size > MOST_SIGNS || links.length === MOST_LINKS) continue;
     links.push(link);
     signs.add(link.context).add(link.outcome);
   }
   links.sort((a, b) => byName(a.action, b.action));
   const points = [...signs].sort(byName).map((sign, i) => {
     const angle = Math.PI * (1 + (2 * i) / signs.size);
-    return [sign, { x: ACROSS * Math.cos(angle), y: DOWN * Math.sin(angle), angle }];
+    const [x, y] = [ACROSS * Math.cos(angle) * (signs.size > 1), DOWN * Math.sin(angle)];
+    return [sign, { x, y, loop: signs.size > 4 ? angle : (y > 1 ? 0.5 : -0.5) * Math.PI }];
   });
   return { points: new Map(points), links, total: all.length };
 }
@@ -81,34 +81,40 @@ function rim(from, { x, y }) {
   return { x: from.x + share * dx, y: from.y + share * dy };
 }
 
-/** The two control points of a curve. Each further arrow between two signs swings wider. */
-function handles(from, to, rank) {
+/** The two control points of a curve. A loop goes outwards, or up where there is room. */
+function handles(from, to) {
   if (from === to) {
     const reach = (angle) => ({
-      x: from.x + (88 + 34 * rank) * Math.cos(angle),
-      y: from.y + (58 + 26 * rank) * Math.sin(angle),
+      x: from.x + 85 * Math.cos(angle),
+      y: from.y + 62 * Math.sin(angle),
     });
-    return [reach(from.angle - 0.6), reach(from.angle + 0.6)];
+    return [reach(from.loop - 0.5), reach(from.loop + 0.5)];
   }
   const [dx, dy] = [to.x - from.x, to.y - from.y];
-  const swing = (26 + 36 * rank) / Math.hypot(dx, dy);
+  const swing = 30 / Math.hypot(dx, dy);
   return [1 / 3, 2 / 3].map((along) => ({
     x: from.x + along * dx + swing * dy,
     y: from.y + along * dy - swing * dx,
   }));
 }
 
-function arrow({ context, action, outcome, cm }, from, to, { rank, lit, named }) {
-  const [b, c] = handles(from, to, rank);
+/** One arrow stands for all the actions that have led from one sign to another. */
+function arrow(links, from, to, lit, named) {
+  const [b, c] = handles(from, to);
   const [a, d] = [rim(from, b), rim(to, c)];
   const middle = (axis) => (a[axis] + 3 * b[axis] + 3 * c[axis] + d[axis]) / 8;
   const degrees = (Math.atan2(d.y - c.y, d.x - c.x) * 180) / Math.PI;
+  const told = ({ context, action, outcome, cm }) =>
+    `${context}, then ${action}, leads to ${outcome}: Cm ${chance(cm)}`;
+  const name = (link, i) =>
+    svg`${i ? ", " : ""}<tspan class=${link === lit ? "taken" : ""}>${shortened(link.action)}</tspan>`;
   return svg`
     <g class="arrow ${lit ? "lit" : ""}">
-      <title>${context}, then ${action}, leads to ${outcome}: Cm ${chance(cm)}</title>
-      <path stroke-width=${0.5 + 2.8 * cm} d="M${a.x} ${a.y}C${b.x} ${b.y} ${c.x} ${c.y} ${d.x} ${d.y}" />
+      <title>${links.map(told).join("\n")}</title>
+      <path stroke-width=${0.5 + 2.8 * Math.max(...links.map(({ cm }) => cm))}
+        d="M${a.x} ${a.y}C${b.x} ${b.y} ${c.x} ${c.y} ${d.x} ${d.y}" />
       <path class="head" d="M1 0l-11-5v10z" transform="translate(${d.x} ${d.y}) rotate(${degrees})" />
-      ${named ? svg`<text x=${middle("x")} y=${middle("y")}>${shortened(action)}</text>` : nothing}
+      ${named ? svg`<text x=${middle("x")} y=${middle("y")}>${links.map(name)}</text>` : nothing}
     </g>`;
 }
 

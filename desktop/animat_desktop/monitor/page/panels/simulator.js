@@ -8,7 +8,6 @@ import { menu, orderButton } from "../views/orders.js";
 
 const SPEEDS = [1, 2, 5, 10, 20, 50];
 const LARGEST_MAZE_BYTES = 170_000; // As base64, it must fit one order.
-const BUTTONS = { left: "left", enter: "centre", right: "right", down: "down" };
 
 export function simulatorSection(session, watch) {
   const { id, latest } = watch;
@@ -25,7 +24,8 @@ export function simulatorSection(session, watch) {
   const door = ([door, shut]) =>
     button(`${shut ? "Open" : "Shut"} door ${door}`, { do: "sim.door", door, shut: !shut });
   const show = (thing) => button(`Show ${thing?.label}`, { do: "sim.show", tag: thing?.tag });
-  const press = ([key, name]) => button(`Press ${name}`, { do: "sim.press", button: key });
+  const press = (key) =>
+    button(`Press ${key === "enter" ? "centre" : key}`, { do: "sim.press", button: key });
   return html`
     <h3>Simulator</h3>
     ${teacherMenu(session, watch)}
@@ -33,7 +33,7 @@ export function simulatorSection(session, watch) {
       ${speedMenu} ${[...doors].map(door)} ${list(world.can_show).map(show)}
       ${button("Hold up an obstacle", { do: "sim.obstacle" })}
     </div>
-    <div class="row">${Object.entries(BUTTONS).map(press)}</div>
+    <div class="row">${list(world.can_press).map(press)}</div>
     <div class="row">${mazeButtons(session, watch)}</div>`;
 }
 

@@ -105,7 +105,13 @@ class PlotCanvas extends HTMLElement {
       },
       axes: [
         { ...axis, size: 1.5 * em, space: 4.5 * em, incrs: TIME_TICKS, values: labels(clock) },
-        { ...axis, size: 2.8 * em, space: 1.7 * em, values: labels(brief), ...heightTicks(spec) },
+        {
+          ...axis,
+          size: (spec.fitted ? 3.4 : 2.8) * em,
+          space: 1.7 * em,
+          values: labels(spec.fitted ? spec.format : brief),
+          ...heightTicks(spec),
+        },
       ],
       cursor: {
         y: false,
@@ -172,7 +178,10 @@ function steppedPath(plot, series) {
 
 function heightRange({ range, log, fitted }, lowest, highest) {
   if (range) return range;
-  if (fitted) return uPlot.rangeNum(lowest ?? 0, highest ?? 1, 0.1, true);
+  if (fitted) {
+    const margin = 0.1 * (highest - lowest) || 1;
+    return [lowest - margin, highest + margin];
+  }
   if (log) return [1, 10 ** Math.max(2, Math.ceil(Math.log10(1.5 * (highest ?? 1))))];
   return [0, Math.max(4, 1.1 * (highest ?? 0))];
 }

@@ -3,6 +3,7 @@
 import { countUpTo } from "../data/history.js";
 import { hasPlaces, isGivingUp } from "../data/moment.js";
 import { isNumber, list } from "../data/values.js";
+import { hasSignGraph } from "../map/signs.js";
 import { amount, chance, figure, plural } from "../words/format.js";
 import { beliefsOf, steps, stretches } from "./lines.js";
 
@@ -165,7 +166,9 @@ function ownPlot(field) {
       empty: "No value yet.",
       format: figure,
       fitted: true,
-      chart: ({ rows }) => ({ lines: [{ name, ink: "blue", main: true, ...steps(rows, field) }] }),
+      chart: ({ rows }) => ({
+        lines: [{ name, bare: true, ink: "blue", main: true, ...steps(rows, field) }],
+      }),
     });
   }
   return ownPlots.get(field);
@@ -182,6 +185,6 @@ export function plotsFor(state) {
   const own = fields.sort().map(ownPlot);
   const heeds = list(mind?.weights).length > 0;
   if (seeksGoals(state)) return [...own, cost, record, ...(heeds ? [cues, sonar] : [sonar, cues])];
-  if (telemetry?.period && !heeds) return [...own, record, sonar, cost, cues];
+  if (hasSignGraph(state) && !heeds) return [...own, record, sonar, cost, cues];
   return [...own, cues, record, sonar, cost];
 }

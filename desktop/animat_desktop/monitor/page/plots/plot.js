@@ -106,7 +106,7 @@ function keyEntry(line, value) {
     <li data-cue=${line.cue ?? nothing}>
       <button aria-pressed=${shown} title="Show or hide ${line.name}" @click=${toggle}>
         <svg class="ink-${line.ink}" viewBox="0 0 18 6" aria-hidden="true">${stroke}</svg>
-        ${line.name}
+        ${line.bare ? nothing : line.name}
         ${shown ? html`<b class="value ${line.cue ? "probability" : ""}">${value}</b>` : "(hidden)"}
       </button>
     </li>`;

@@ -1,7 +1,7 @@
 // A decision in one plain sentence, made from the controller's own record of it.
 
 import { isGivingUp, standing } from "../data/moment.js";
-import { isNumber, list } from "../data/values.js";
+import { isNumber, list, objects } from "../data/values.js";
 import { cache } from "../draw.js";
 import { cellOf } from "../map/places.js";
 import { amount, capital, plural, together } from "./format.js";
@@ -70,6 +70,8 @@ function choice({ action, sign, signs, expects }) {
 
 function afterword(decision, mind) {
   const { period, goal, reason, cost, searches_left } = decision;
+  const lost = objects(decision.gave_up).map((each) => each.goal);
+  if (lost.length) return `It has just given up on ${together(lost)}.`;
   if (isNumber(searches_left)) {
     const more = searches_left ? `after ${plural(searches_left, "more search", "es")}` : "next";
     return `The cost is past Ω. Unless it finds a way round, it gives up ${more}.`;
@@ -105,7 +107,9 @@ export function reasonNow(state) {
     .filter((event) => event && event.what !== "set" && !(event.t <= decision?.t))
     .sort((a, b) => b.t - a.t);
   if (end && !state.telemetry?.goal) {
-    return { t: end.t, sentence: `${goalNews(end)} It has no goal now.` };
+    const goal = standing(state, "goal");
+    const news = isGivingUp(goal) ? goal : end; // That says more than its coming home.
+    return { t: news.t, sentence: `${goalNews(news)} It has no goal now.` };
   }
   return decision && { t: decision.t, sentence: why(decision, state.mind), decision };
 }
