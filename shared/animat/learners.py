@@ -226,7 +226,7 @@ class Learners(Parts):
         self.put_back_all()
         return super().checkpoint()
 
-    def roll_back(self, checkpoint: "Checkpoint") -> None:
+    def roll_back(self, checkpoint: "Checkpoint", cues_too: bool = True) -> None:
         """Undo all that has been learned since. Tags keep their names, and goals stay set.
 
         The agent may have much to undo, so that is spread over the next ticks.
@@ -236,9 +236,10 @@ class Learners(Parts):
         for key in _STATE:
             notes.pop(key, None)
         self.notes.put_back(notes)
-        self.conditioner.put_back(earlier.get("c", {}))
         self._to_put_back = sorted(earlier.get(self._agent_prefix, {}).items())
-        self.interrupt()
+        if cues_too:
+            self.conditioner.put_back(earlier.get("c", {}))
+            self.interrupt()
 
     @property
     def rolling_back(self) -> bool:

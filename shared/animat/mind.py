@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
     from typing import Any
 
+    from animat.memory.checkpoints import Checkpoint
+
 __all__ = ["COMPASS", "FOOD", "OBSTACLE", "THRESHOLD", "WORTH", "Mind"]
 
 #: An outcome is expected above this probability (Salotti, section 3).
@@ -91,6 +93,10 @@ class Mind(Learners):
         self.note_costs()
         self.drop_checkpoints()
         self._begin()
+
+    def roll_back(self, checkpoint: "Checkpoint", cues_too: bool = True) -> None:
+        super().roll_back(checkpoint, cues_too)
+        self._move, self._tried, self._trials = None, [], []
 
     def forget(self) -> None:
         self.begin_task()

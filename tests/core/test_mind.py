@@ -231,3 +231,13 @@ def test_the_doors_of_a_journey_are_learned_from_one_a_tick_or_before_they_matte
     cued.cue("red")
     assert choosing.act() == waiting.act()
     assert doors(cued) == doors(choosing) == 4
+
+
+def test_a_rollback_of_places_leaves_what_cues_have_taught():
+    mind = Mind()
+    checkpoint = mind.checkpoint()
+    mind.agent.foresee("hall", "N", "door")
+    pair(mind, "A", OBSTACLE)
+    mind.roll_back(checkpoint, cues_too=False)
+    wait(mind, 0)
+    assert mind.agent.links() == [] and chance(mind, "A", OBSTACLE) > 0.5

@@ -139,10 +139,10 @@ class Walker:
             self._show_state()
 
     def _roll_back(self) -> None:
-        """The robot was not where it thought, so what it learned meanwhile is false."""
+        """The robot was not where it thought, so what it learned of places meanwhile is false."""
         doubted = [moves for moves in self._checkpoints if moves >= self.floor.doubted_since]
         if doubted:
-            self._mind.roll_back(self._checkpoints[min(doubted)])
+            self._mind.roll_back(self._checkpoints[min(doubted)], cues_too=False)
         self._checkpoints = {}
         self.floor.after_rollback()
         self.rollbacks += 1
