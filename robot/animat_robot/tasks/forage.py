@@ -115,6 +115,7 @@ class Forager:
         if food.found and not food.eaten:
             self._mind.outcome(FOOD)
             food.eaten, prizes = True, 1
+        self._mind.hold_traces(False)
         if prizes:
             self._robot.sound("reward")
         return bool(reached)
@@ -250,6 +251,8 @@ class Food:
         key, self.found = _FOOD_NOTE + place_name(cell), cell
         self._notes.put(key, how)
         self._keys.add(key)
+        if not self.eaten:  # The step may take a while yet, but the food counts from now.
+            self._robot.mind.hold_traces(True)
 
     async def sniff(self, hungry: bool) -> None:
         """On arriving in a cell: make sure of it, if food has been here or may be anywhere."""
