@@ -70,6 +70,10 @@ class Reading:
         self.proximity = proximity  # The infrared sensor: 0 is near, 100 is far. Not a distance.
         self.arm_deg = arm_deg  # The count of the third motor. None if there is none.
 
+    def but(self, **changes: "Any") -> "Reading":
+        """A copy with some fields changed."""
+        return Reading(*[changes.get(name, getattr(self, name)) for name in self.__slots__])
+
 
 class Command:
     """What the body does until the next tick. A body stops the wheels if no next command comes."""

@@ -7,6 +7,7 @@ from animat.mind import COMPASS, Mind
 from animat.version import __version__
 from animat_robot import orders, tasks
 from animat_robot.body import Command, Reading
+from animat_robot.cross_checks import CrossChecks
 from animat_robot.motion import STILL, Motion
 from animat_robot.settings import SETTINGS
 from animat_robot.showings import Showings
@@ -51,6 +52,8 @@ class Controller:
         self.choices = [name for name in self.task_names if not self.tasks[name].begun_by]
         self._rng = random.Random(seed)
         self._motion = Motion(settings)
+        self._checks = CrossChecks(settings, self._go_on_without)
+        self._speeds = STILL
         self._showings = Showings()
         self._reading = Reading(0.0, 0, 0)
         self._ticks = 0
@@ -107,6 +110,7 @@ class Controller:
     # A tick
 
     def step(self, reading: Reading) -> Command:
+        reading = self._checks.vet(reading, self._speeds, self.task.on_floor)
         if self.settings.touch_is == "cue":
             reading = self._touch_as_button(reading)
         if self.state == "running" and self._ticks:
@@ -138,18 +142,22 @@ class Controller:
             self._screen, self._screen_due = self._screen_lines(), reading.t + _SCREEN_EVERY_S
         self._light = outputs.light if running else "amber"
         sound, outputs.sound = outputs.sound, None
-        left_dps, right_dps = speeds if running else STILL
+        self._speeds = left_dps, right_dps = speeds if running else STILL
         arm_dps = outputs.arm_dps if running else 0
         return Command(left_dps, right_dps, self._light, sound, self._screen, arm_dps)
 
     def _touch_as_button(self, reading: Reading) -> Reading:
         was_touched, self._touched = self._touched, reading.bumped
         if reading.bumped:
-            reading = Reading(*[getattr(reading, name) for name in Reading.__slots__])
-            reading.bumped = False
-            if not was_touched:
-                reading.buttons = (*reading.buttons, "touch")
+            pressed = () if was_touched else ("touch",)
+            return reading.but(bumped=False, buttons=(*reading.buttons, *pressed))
         return reading
+
+    def _go_on_without(self, text: str) -> None:
+        """A part has failed. It may have missed an outcome, so the trial under way is dropped."""
+        self.mind.interrupt()
+        self.mind.emit("notice", text=text)
+        self.robot.sound("beep")
 
     def _note_faults(self, faults: "tuple[str, ...]") -> None:
         self.mind.interrupt()

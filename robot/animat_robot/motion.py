@@ -3,7 +3,7 @@
 A move is a generator that yields the wheel speeds of each tick, so moves chain with `yield from`.
 """
 
-from math import pi, radians
+from math import copysign, degrees, pi, radians
 
 from animat_robot.body import TICK_S, Reading
 from animat_robot.pose import Pose
@@ -23,7 +23,7 @@ STILL = (0, 0)
 _BRAKING = 5.0  # Near its end a move's speed is what remains, times this each second.
 _CREEP_MM_S = 25.0
 _STEERING = 4.0  # Radians a second, for each radian off course.
-_SONAR_DELAY_S = 0.15
+_SONAR_DELAY_S, _GYRO_DELAY_S = 0.15, 0.3
 _SONAR_SCATTER_MM = 30  # Three times the largest standard deviation that has been measured.
 _MOST_ECHOES = 7
 _SILENCE_MM = 10000
@@ -147,23 +147,31 @@ class Motion:
         return int(left / self._mm_per_deg), int(right / self._mm_per_deg)
 
     def _confirm_turn(self, began: float, gyro_began: int) -> "Attempt":
-        """A gyro serves only to show a slip, and only once it has agreed with the wheels.
-
-        So its own errors of scale and drift, which are worse than theirs, never reach the pose.
-        """
-        for settled in (False, True):
-            gyro_deg, by_wheels = self.reading.gyro_deg, self.pose.heading - began
-            if gyro_deg is None or abs(by_wheels) < 2 * _SLIP:
-                return True
-            scale = radians(gyro_deg - gyro_began) / by_wheels
-            share = scale / (self._gyro_scale or 1.0)
-            if share > 1 - _SLIP / abs(by_wheels):
-                if abs(scale - 1) < 0.15:
-                    self._gyro_scale = (scale + 7 * (self._gyro_scale or scale)) / 8
-                return True
-            if not self._gyro_scale or share <= 0:
-                return True
-            if not settled:
-                yield from self.wait(2 * _SONAR_DELAY_S)  # The gyro is late too.
-        self.pose.heading = began + share * by_wheels
+        """A gyro serves only to show a slip, so its errors of scale and drift do no harm."""
+        if not self._slip(began, gyro_began):
+            return True
+        yield from self.wait(_GYRO_DELAY_S)
+        slip, gyro_deg = self._slip(began, gyro_began), self.reading.gyro_deg
+        if not slip:
+            return True
+        back_deg = copysign(degrees(_SLIP), -slip)  # To see that the gyro has not just stuck.
+        yield from self.turn(back_deg)
+        yield from self.wait(_GYRO_DELAY_S)
+        if self.reading.gyro_deg in (gyro_deg, None):
+            self._gyro_scale = None
+            return (yield from self.turn(-back_deg))
+        self.pose.heading -= slip
         return False
+
+    def _slip(self, began: float, gyro_began: int) -> float:
+        """By how much a turn fell short, if the gyro has agreed with the wheels before, or 0."""
+        gyro_deg, by_wheels = self.reading.gyro_deg, self.pose.heading - began
+        if gyro_deg is None or abs(by_wheels) < 2 * _SLIP:
+            return 0.0
+        scale = radians(gyro_deg - gyro_began) / by_wheels
+        short = 1 - scale / (self._gyro_scale or 1.0)
+        if short * abs(by_wheels) > _SLIP:
+            return short * by_wheels if self._gyro_scale and short <= 1 else 0.0
+        if abs(scale - 1) < 0.15:
+            self._gyro_scale = (scale + 7 * (self._gyro_scale or scale)) / 8
+        return 0.0

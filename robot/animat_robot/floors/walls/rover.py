@@ -2,7 +2,6 @@
 
 from math import degrees, floor, radians, sqrt
 
-from animat_robot.floors import Lost
 from animat_robot.floors.chart import FREE, WALL
 from animat_robot.floors.grid import QUARTER, beside, cell_at, nearest_side, offset, wrapped
 from animat_robot.floors.walls.kalman import HEADING, KalmanFilter
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
 PATIENCE_S = 2.0  # For a hand to go away.
 
 _TRAIL = 5  # The most moves that a search goes over again.
-_SILENT_MM = 4000.0
 _MAY_HAVE_JAMMED = 1e-5
 _AS_EXPECTED_MM = 25.0
 
@@ -40,14 +38,8 @@ class Leg:
 
 
 class Rover:
-    def __init__(
-        self,
-        outline: "Outline",
-        motion: "Motion",
-        chart: "Chart",
-        notify: "Callable[[str], object]",
-    ) -> None:
-        self.outline, self.motion, self.chart, self._notify = outline, motion, chart, notify
+    def __init__(self, outline: "Outline", motion: "Motion", chart: "Chart") -> None:
+        self.outline, self.motion, self.chart = outline, motion, chart
         self.pose = KalmanFilter()
         self.heard = {}  # type: dict[tuple[Cell, int], float | None]  # The range that fitted.
         self._queried = set()  # type: set[Cell]  # A change in each has had its search.
@@ -58,7 +50,7 @@ class Rover:
         self.checked = checked
         self.trail = [Leg(self.pose)]
         self.may_have_jammed = False
-        self._echo_at_mm = self.motion.ahead_mm
+        self.silences = 0  # Looks in a row that brought no echo.
 
     @property
     def here(self) -> "Cell":
@@ -118,11 +110,7 @@ class Rover:
     def listen(self, again: bool = False) -> "Measurement":
         range_mm = yield from self.motion.listen(again)
         self.trail[-1].ranges = [range_mm]
-        if range_mm is not None:
-            self._echo_at_mm = self.motion.ahead_mm
-        elif self.motion.ahead_mm - self._echo_at_mm > _SILENT_MM:
-            self._notify("The ultrasonic sensor hears nothing. Check that it is not covered.")
-            raise Lost
+        self.silences = self.silences + 1 if range_mm is None else 0
         return range_mm
 
     def look(self, centred: bool = True) -> "Attempt":
@@ -135,7 +123,7 @@ class Rover:
         range_mm = yield from self.listen()
         while True:
             # Each wall stands on a grid line, so no map is needed to tell which one answers.
-            cells = max(0, floor(((range_mm or _SILENT_MM) - wall_mm) / size + 0.5))
+            cells = max(0, floor(((range_mm or 9 * size) - wall_mm) / size + 0.5))
             misfit = bool(range_mm and not cells and not self._is_the_wall(range_mm, wall_mm))
             changed = self.chart.get(ahead) == (WALL if cells else FREE) and (centred or cells > 0)
             if not (misfit or changed) or self.motion.reading.t > deadline:

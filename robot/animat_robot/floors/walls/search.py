@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 _PROBES, _PROBE, _SHIFT_MM = 30, radians(25), 35.0
 _FOUND_SD_MM, _FOUND_SD = 45.0, radians(10)
-_AMBIGUOUS = radians(35)
+_AMBIGUOUS = radians(22)
 _FITS = 3
 _FARFIT = 0.3
 _FIT = 0.25

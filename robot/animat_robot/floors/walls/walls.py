@@ -33,6 +33,8 @@ _STOPS = (0.35, 0.5, 0.65)  # Shares of the way to the next cell.
 _TURN_ROOM_MM = 40.0
 _STEER_AHEAD_MM = 120.0
 _BRAKING_MM = 100.0
+_DEAF = 14  # Looks in a row with no echo.
+_SOON = 4  # Moves.
 _JAM = radians(25)  # If the heading was this far out, its latest sightings may be false.
 _DOUBT_OF_A_SEARCH = 0.9  # A little less than that of one contradiction.
 
@@ -47,8 +49,9 @@ class Walls(Floor):
     ) -> None:
         super().__init__(settings, motion, notes, notify)
         self._outline = Outline(settings)
-        self._rover = Rover(self._outline, motion, self.chart, notify)
+        self._rover = Rover(self._outline, motion, self.chart)
         self.pose = self._rover.pose  # type: KalmanFilter
+        self._lost_at = -_SOON
         self._hand = 1  # It looks at two walls in turn, which shows the sonar's offset.
 
     def _put(self, cell: "Cell", side: int) -> None:
@@ -56,6 +59,14 @@ class Walls(Floor):
         self.pose.follow(self.motion)
         self.pose.reset(x, y, side * QUARTER, _PLACED_SD_MM, _PLACED_SD_MM, _PLACED_SD)
         self._rover.trust(checked=False)
+
+    def _be_lost(self) -> None:
+        super()._be_lost()
+        if self._rover.silences > _DEAF / 2:
+            self.notify("The ultrasonic sensor hears nothing. Check that it is not covered.")
+        elif self.moves - self._lost_at < _SOON:
+            self.notify("The robot keeps losing its place. Check its wheels, and calibrate it.")
+        self._lost_at = self.moves
 
     def _settle(self) -> "Move":
         yield from self._recovering(lambda: self._face(self.side))
@@ -184,7 +195,7 @@ class Walls(Floor):
         if way:
             yield from self._look_aside(side, way, centred=True)
         while True:
-            if self.pose.sd_across(side) > self.cell_mm / 3:
+            if self.pose.sd_across(side) > self.cell_mm / 3 or self._rover.silences > _DEAF:
                 raise Lost
             share = self._next_stop(side)
             lane = self._lane(side, share)
