@@ -27,12 +27,13 @@ VARIATIONS = 10
 FEW_SHUFFLES = 5
 STREAMS = {"stream": {}, "busier stream": {"blocks": 12, "length": 60, "presence": 0.5}}
 RATES = [0.03, 0.05, 0.1, 0.15, 0.2, 0.3]
+DISCOUNTS = [0.9, 0.8, 0.7, 0.6, 1]  # A tie goes to the first, which is the default.
 KALMAN = {"noise": [0.1, 0.3, 1, 3, 10], "drift": [0.001, 0.003, 0.01, 0.03, 0.1]}
 GRIDS = {
-    "paper": {"gain": [0.002, 0.005, 0.01, 0.025], "loss": [0.008, 0.03, 0.1, 0.2]},
+    "paper": {"gain": [0.002, 0.005, 0.01, 0.025, 0.05], "loss": [0.008, 0.03, 0.1, 0.2]},
     "Rescorla-Wagner": {"beta": RATES, "beta_off": RATES},
-    "TD": {"beta": RATES, "beta_off": RATES, "discount": [0.8, 0.9]},
-    "Kalman-TD": {**KALMAN, "discount": [0.8, 0.9]},
+    "TD": {"beta": RATES, "beta_off": RATES, "discount": DISCOUNTS},
+    "Kalman-TD": {**KALMAN, "discount": DISCOUNTS},
 }
 
 

@@ -216,11 +216,10 @@ def _bars(name: str, y_label: str, findings: Mapping[str, Finding], unit: str) -
 
 # Beyond the paper
 
-#: The best that `tests/benchmarks/conditioning.py tune` finds on the 74 training effects.
-TUNED: dict[str, dict[str, float]] = {"Rescorla-Wagner": {}, "TD": {}, "Kalman-TD": {}}
+#: `tests/benchmarks/conditioning.py tune` finds no better parameters on the training effects.
 MODELS: dict[str, Model] = {
     "paper": Ours("paper", ROVER_RATES),
-    **{name: STANDARD_MODELS[name](settings) for name, settings in TUNED.items()},
+    **{name: model() for name, model in STANDARD_MODELS.items()},
     "default": Ours(),
 }
 

@@ -115,7 +115,7 @@ def _sweep(title: str, protocol: Protocol, sat: list[Curves]) -> Figure:
     for each in sat:
         group, swept = protocol.groups[each.sitting.group], each.sitting.swept
         for probe, reading in (each.probes or each.phase_ends(group)).items():
-            name = ", ".join([label(probe.cues), *(f"{n}={swept[n]:g}" for n in others)])
+            name = ", ".join([label(probe.cues), *(f"{n}={swept[n]}" for n in others)])
             lines.setdefault(name, {})[swept[first] + 0] = float(reading[0])
     series = [Series(name, sorted(at), [at[x] for x in sorted(at)]) for name, at in lines.items()]
     return _chart(title, first, series, sat[0])
