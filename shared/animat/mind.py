@@ -262,7 +262,7 @@ class Mind(Learners):
             self.trial(cues, {_shut(sign, action): shut})
             if shut:
                 self._set_doubts(_shut(sign, action), {})
-                self.agent.foresee(sign.split(" & "), action, beyond.split(" & "))  # type: ignore[arg-type]
+                self.agent.foresee(sign.split(" & "), action, beyond.split(" & "))
 
     def avoids(self, outcome: str) -> bool:
         """Whether to turn away from a feared outcome that the cues just shown announce.

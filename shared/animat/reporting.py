@@ -8,40 +8,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-class _Soon(ExpectancyAgent):
-    """Calls that the agent is about to get."""
-
-    avoided = {}  # type: dict[str, float]
-
-    @property
-    def actions(self) -> "list[str]":
-        return self.store.actions
-
-    @property
-    def risks(self) -> "Any":
-        return {(k.context.name, self.actions[k.action]): p for k, p in self.store.risks.items()}
-
-    @property
-    def fatigue(self) -> "Any":
-        return dict(zip(self.actions, self.store.fatigue)) if self.store.tired else {}
-
-    def avoid(self, sign: str, cost: float) -> None:
-        raise NotImplementedError
-
-    def set_fatigue(self, levels: "Any") -> None:
-        self.store.set_fatigue([levels.get(action, 1.0) for action in self.actions])
-
-    def act(self, allowed: "Any" = None) -> str:
-        before = self.goals
-        action = super().act()
-        decision = self.decision or {}
-        decision["omega"] = self.settings.cancellation_level
-        lost = [goal for goal in sorted(before) if goal not in self.goals]
-        decision["gave_up"] = [{"goal": goal, "cost": decision["omega"]} for goal in lost]
-        return action
-
-
-class ReportingAgent(_Soon):
+class ReportingAgent(ExpectancyAgent):
     """An ExpectancyAgent whose decisions and goals become events (docs/telemetry.md)."""
 
     def report_to(self, emit: "Callable[..., None]", note_costs: "Callable[[], None]") -> None:

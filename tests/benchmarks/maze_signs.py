@@ -1,86 +1,116 @@
-"""The default preset where signs mislead: flickering ones, a lamp, and places that look alike.
+"""The default preset where signs mislead, or outcomes vary by chance. Each seed has its own world.
 
-The tasks are the schedules of those names that `animat maze` ships. With --mazes, a folder of
-the classifier-system mazes named below as text grids, the aliased task is run on those too.
+Seeds under 100 were used in development. With --mazes, a folder of the classifier-system mazes
+named below as text grids, the aliased task is run on those too.
 """
 
-from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from statistics import mean
 
 from mazework import aliasing, options
+from mazework.episodes import Grid, Gym, Noisy, best_wins, episodes, goals_in, rooms
 
-from animat_desktop.lab.grid.study import Condition, Study
+from animat import ExpectancyAgent
 from animat_desktop.maze import Maze
 
-# The mean steps of BEACS, as R. Orhand published them.
-BEACS = {
-    "woods100": 2.33,
-    "woods101": 2.91,
-    "woods102": 3.81,
-    "mazeF4": 4.50,
-    "maze7": 4.35,
-    "maze10": 6.46,
-}
-TARGETS = {"flicker": 1.1, "lamp": 1.15, "aliased": 1.1}
+CLASSIFIER_MAZES = ("woods100", "woods101", "woods102", "mazeF4", "maze7", "maze10")
 
 
-def measure(task, mazes, args):
-    """Over seeds: the test trials' mean steps, its ratio to the least possible, and the links."""
-    steps, ratios, links = [], [], []
-    for seed in args.seeds:
-        maze = mazes(seed)
-        study = replace(Study.example(task), maze=maze.text(), keywords=args.keywords)
-        run = study.run(Condition(), seed)
-        trials = run.trials_in("test")
-        steps.append(mean(trial.steps for trial in trials))
-        shortest = mean(trial.shortest for trial in trials)
-        ratios.append(steps[-1] / (aliasing.optimum(maze) if task == "aliased" else shortest))
-        links.append(run.phases["test"].links)
-    worst, seed = max(zip(ratios, args.seeds, strict=True))
-    return [mean(steps), mean(ratios), TARGETS[task], worst, seed, max(links)]
+def agent_for(world, seed, args, **keywords):
+    return ExpectancyAgent(world.actions, seed=seed, **keywords or args.keywords)
 
 
-def two_doors(seed):
-    """A random maze cut in two by a wall with doors A and B, either of which leads from S to G."""
-    for attempt in range(1000):
-        top = Maze.generate(3, 8, 2000 * seed + attempt, 0.15).text().replace("S", ".")
-        bottom = Maze.generate(3, 8, 2000 * seed + 1000 + attempt, 0.15).text().replace("G", ".")
-        wall = ("A######B", "#A####B#", "A####B##")[seed % 3]
-        mazes = [Maze.parse(f"{top}{wall}\n{bottom}shut: {door}") for door in "AB"]
-        if all(maze.shortest() for maze in mazes):
-            return mazes[0]
-    raise AssertionError("no such maze")
+def noise(args):
+    """Goals in 2,000 steps with irrelevant signs, over the goals with none."""
+    mazes = {
+        "corridor": lambda _: Maze.parse("S........G"),
+        "7x8 maze": lambda s: Maze.generate(7, 8, s),
+    }
+    for name, maze in mazes.items():
+        worlds = {seed: Grid(maze(seed), seed) for seed in args.seeds}
+        clean = {s: goals_in(agent_for(w, s, args), w, 2000) for s, w in worlds.items()}
+        for kind in Noisy.KINDS:
+            for count in (1,) if kind == "stamp" else (3, 12, 63):
+                noisy = {s: Noisy(world, kind, count, s) for s, world in worlds.items()}
+                shares = [
+                    goals_in(agent_for(w, s, args), w, 2000) / clean[s] for s, w in noisy.items()
+                ]
+                yield f"{name}, {count} {kind}", shares, min
 
 
-def startless(seed):
-    return Maze.parse(Maze.generate(6, 7, seed, walls=0.45).text().replace("S", "."))
+def features(args):
+    """Steps of all episodes with a state given as features, over those with one joined sign."""
+    for name, count in (
+        ("Taxi-v4", 500),
+        ("MiniGrid-DoorKey-5x5-v0", 100),
+        ("MiniGrid-DoorKey-8x8-v0", 100),
+    ):
+        ratios, wins = [], []
+        for seed in args.seeds:
+            worlds = [Gym(name, seed, joined) for joined in (False, True)]
+            apart, joined = (
+                list(islice(episodes(agent_for(w, seed, args), w), count)) for w in worlds
+            )
+            ratios.append(sum(steps for _, steps in apart) / sum(steps for _, steps in joined))
+            wins.append(mean(won for won, _ in apart[-count // 5 :]))
+        yield f"{name}: steps", ratios, max
+        yield f"{name}: the last fifth won", wins, min
+
+
+def lakes(args):
+    """Wins in 500 episodes on slippery FrozenLake after 500, over the best policy's."""
+    from gymnasium.envs.toy_text.frozen_lake import MAPS, generate_random_map
+
+    maps = {f"standard {name}": lambda _, rows=rows: rows for name, rows in MAPS.items()}
+    for side in (4, 5, 6):
+        maps[f"random {side}x{side}"] = lambda seed, side=side: generate_random_map(side, 0.8, seed)
+    for name, rows in maps.items():
+        shares = []
+        for seed in args.seeds:
+            world = Gym("FrozenLake-v1", seed, desc=rows(seed))
+            best = best_wins(world.env, 100)
+            if best > 0.2:  # With fewer wins than that, the share is mostly noise.
+                life = episodes(agent_for(world, seed, args), world)
+                shares.append(mean(won for won, _ in islice(life, 500, 1000)) / best)
+        yield name, shares, min
+
+
+def aliased(args):
+    """Steps in 300 trials after 500, over the optimum, sensing only the eight cells around."""
+
+    def startless(seed):
+        return Maze.parse(Maze.generate(6, 7, seed, walls=0.45).text().replace("S", "."))
+
+    mazes = {
+        "open rooms": rooms,
+        "random 6x7": startless,
+        "alcoves": lambda _: Maze.load("alcoves"),
+    }
+    for name in CLASSIFIER_MAZES if args.mazes else ():
+        mazes[name] = lambda _, name=name: Maze.load(args.mazes / f"{name}.txt")
+    for name, maze in mazes.items():
+        ratios = []
+        for seed in args.seeds:
+            world = Grid(maze(seed), seed, diagonals=True, neighbours=True)
+            life = episodes(agent_for(world, seed, args), world)
+            ratios.append(mean(n for _, n in islice(life, 500, 800)) / aliasing.optimum(maze(seed)))
+        yield name, ratios, max
 
 
 def main():
+    tasks = {task.__name__: task for task in (noise, features, lakes, aliased)}
     parser = options.parser(__doc__, seeds=10)
     parser.add_argument("--mazes", type=Path, metavar="FOLDER")
-    parser.add_argument("--only", nargs="+", choices=[*TARGETS, *BEACS], default=list(TARGETS))
+    parser.add_argument("--only", nargs="+", choices=tasks, default=list(tasks))
     args = options.parse(parser)
-    rows = []
-    if "flicker" in args.only:
-        random_maze = measure("flicker", lambda seed: Maze.generate(7, 8, seed), args)
-        rows.append(["flicker, random 7x8 mazes", *random_maze, None])
-    if "lamp" in args.only:
-        sutton = measure("lamp", lambda seed: Maze.load("sutton"), args)
-        rows.append(["lamp, Sutton's maze", *sutton, None])
-        rows.append(["lamp, random 7x8 mazes", *measure("lamp", two_doors, args), None])
-    if "aliased" in args.only:
-        rows.append(
-            ["aliased, alcoves", *measure("aliased", lambda _: Maze.load("alcoves"), args), None]
-        )
-        rows.append(["aliased, random 6x7 mazes", *measure("aliased", startless, args), None])
-    for name, beacs in BEACS.items():
-        if args.mazes and {name, "aliased"} & set(args.only):
-            maze = Maze.load(args.mazes / f"{name}.txt")
-            rows.append([name, *measure("aliased", lambda _, m=maze: m, args), beacs])
-    header = ["task", "steps", "ratio", "target", "worst", "its seed", "links", "BEACS steps"]
-    options.show(f"Steps to G after training: mean of {len(args.seeds)} seeds", header, rows)
+    for task in map(tasks.get, args.only):
+        rows = [
+            [name, len(x), f"{mean(x):.3f}", f"{worst(x):.3f}"]
+            for name, x, worst in task(args)
+            if x
+        ]
+        options.show(task.__doc__, ["task", "seeds", "mean", "worst"], rows)
 
 
 if __name__ == "__main__":

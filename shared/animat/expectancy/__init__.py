@@ -1,4 +1,4 @@
-"""Witkowski's Dynamic Expectancy Model. Start reading at `agent`."""
+"""Witkowski's Dynamic Expectancy Model. `paper` is the model, and `extensions` is what we add."""
 
 from animat.expectancy.agent import ExpectancyAgent
 from animat.expectancy.keywords import PARAMETERS

@@ -1,5 +1,16 @@
-"""The agent's keywords, each as (paper, default, lowest, highest)."""
+"""The agent's keywords, each as (paper, default, lowest, highest), and what they switch on."""
 
+from animat.expectancy.extensions.advice import Advice
+from animat.expectancy.extensions.chart import Chart
+from animat.expectancy.extensions.counting import Counting
+from animat.expectancy.extensions.curiosity import Curiosity
+from animat.expectancy.extensions.detours import Detours
+from animat.expectancy.extensions.differentiation import Differentiation
+from animat.expectancy.extensions.expected_cost import ExpectedCost
+from animat.expectancy.extensions.history import History
+from animat.expectancy.extensions.probing import Probing
+from animat.expectancy.extensions.situations import Situations
+from animat.expectancy.extensions.undoing import Undoing
 from animat.parameters import Parameter
 
 PARAMETERS = {
@@ -21,7 +32,7 @@ PARAMETERS = {
     "rest_steps": Parameter(100, 5, 0, 1000000),
     "rest_growth": Parameter(2.0, 2.0, 1, 100),
     "cancellation_level": Parameter(1e6, 5e4, 1, 1e9),
-    # Departures from the paper. docs/expectancy.md says what each buys.
+    # Extensions.
     "count_trials": Parameter(False, True),
     "one_situation": Parameter(False, True),
     "history_depth": Parameter(0, 3, 0, 8),
@@ -32,3 +43,26 @@ PARAMETERS = {
     "probe_share": Parameter(0.0, 0.03, 0, 0.5),
     "search_before_giving_up": Parameter(False, True),
 }
+
+# Each extension with the keywords that it needs. An earlier one overrides the later ones.
+EXTENSIONS = (
+    (ExpectedCost, {"weigh_outcomes"}),
+    (Probing, {"probe_share", "curious"}),
+    (Detours, {"search_before_giving_up", "curious"}),
+    (Curiosity, {"curious"}),
+    (Chart, {"learn_commuting", "learn_undoing"}),
+    (Undoing, {"learn_undoing"}),
+    (History, {"history_depth", "differentiate"}),
+    (Differentiation, {"differentiate"}),
+    (Situations, {"one_situation"}),
+    (Counting, {"count_trials"}),
+)
+_models = {}  # type: dict[tuple[type, ...], type[Advice]]
+
+
+def model_class(parameters: "dict[str, float]") -> "type[Advice]":
+    """The paper's model, with the extensions that these parameters ask for."""
+    parts = tuple([part for part, needs in EXTENSIONS if all(map(parameters.get, needs))])
+    if parts not in _models:
+        _models[parts] = type("Model", (*parts, Advice), {})
+    return _models[parts]

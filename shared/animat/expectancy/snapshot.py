@@ -1,171 +1,122 @@
-"""A whole agent as JSON: its records, and the live state that they leave out."""
+"""A whole agent as JSON: its records, and the state of what is under way.
 
-from animat.errors import AnimatError
-from animat.expectancy.goals import Goal
-from animat.expectancy.memory import MALFORMED, number, texts
-from animat.expectancy.probing import Gap, Survey
+That state is the model's other attributes, with a checksum, as nobody can check them one by one.
+"""
+
+import json
+from binascii import crc32
+
+from animat import checks
+from animat.expectancy.extensions.curiosity import Errand
+from animat.expectancy.extensions.expected_cost import Values
+from animat.expectancy.extensions.experience import Step
+from animat.expectancy.paper.goals import Goal
+from animat.expectancy.paper.hypotheses import Link, Option, Sign
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
     from typing import Any
 
-    from animat.expectancy.agent import ExpectancyAgent
-    from animat.expectancy.network import Link, Option
+    from animat.expectancy.extensions.advice import Advice
 
-VERSION = 1
-_INTENT = ("repeats", "reason", "patrols", "patrol_began", "version", "alert", "setting_out")
-
-
-def _plain_state(agent: "ExpectancyAgent") -> "list[tuple[str, object, tuple[str, ...]]]":
-    """The parts' attributes that are numbers, text or lists of them, and are stored as they are."""
-    return [
-        ("store", agent.store, ("now", "version", "full", "slip_rate", "order")),
-        ("corroboration", agent.learning.corroboration, ("slips", "moves")),
-        ("aliasing", agent.differentiation.aliasing, ("splits", "agreements", "disagreements")),
-        ("chart", agent.chart, ("undoing", "trust", "frames", "fits", "misfits")),
-        ("selection", agent.selection, ("failed",)),
-        ("intent", agent.selection.intent, _INTENT),
-    ]
+VERSION = 2
+_NOT_STATE = {
+    *("settings", "actions", "action_keys", "costs", "signs", "containing", "link_count", "heeded"),
+    *("changed", "copied", "maps", "random", "planning", "chores"),
+}
+_CLASSES = {each.__name__: each for each in (Errand, Goal, Step, Values)}  # type: dict[str, Any]
 
 
-def _lists(value: "Any") -> "Any":
-    return [_lists(item) for item in value] if isinstance(value, (list, tuple)) else value
+def _plain(value: "Any") -> "Any":
+    """Anything but a number or text becomes a list that begins with its kind."""
+    kind = type(value)
+    if kind is int and abs(value) > 2**53:  # More digits than other readers of JSON keep.
+        return ["int", str(value)]
+    if value is None or kind in (str, int, float, bool):
+        return value
+    if kind is Sign:
+        return ["Sign", value.key]
+    if kind is Option:
+        return ["Option", value.context.key, value.action]
+    if kind is Link:
+        links = value.option.links
+        return ["Link", _plain(value.option), links.index(value)] if value in links else None
+    if kind in (list, tuple):
+        return [kind.__name__] + [_plain(item) for item in value]
+    if kind is set:
+        return ["set", *sorted(map(_plain, value), key=repr)]
+    pairs = [[_plain(k), _plain(v)] for k, v in (value if kind is dict else vars(value)).items()]
+    return [kind.__name__, *sorted(pairs, key=lambda pair: repr(pair[0]))]
 
 
-def _tuples(value: "Any") -> "Any":
-    return tuple([_tuples(item) for item in value]) if isinstance(value, list) else value
+def _real(value: "Any", model: "Advice") -> "Any":
+    if not isinstance(value, list):
+        return value
+    kind, *items = value
+    if kind == "dict" or kind in _CLASSES:
+        fields = {_real(key, model): _real(item, model) for key, item in items}
+        if kind == "dict":
+            return fields
+        thing = object.__new__(_CLASSES[kind])
+        vars(thing).update(fields)
+        return thing
+    items = [_real(item, model) for item in items]
+    if kind in ("Sign", "Option"):
+        return model.signs[items[0]] if kind == "Sign" else model.signs[items[0]].options[items[1]]
+    if kind == "Link":
+        return items[0].links[items[1]]
+    return (
+        int(items[0]) if kind == "int" else {"list": list, "tuple": tuple, "set": set}[kind](items)
+    )
 
 
-def dump(agent: "ExpectancyAgent") -> "dict[str, Any]":
-    store, perception, selection = agent.store, agent.perception, agent.selection
-    key, alternatives = agent.memory.key, agent.differentiation.alternatives
-    copied, records = store.copied, agent.records()
-    store.copied = copied  # Nobody keeps a dump up to date.
-
-    def keys(options: "Iterable[Option]") -> "list[str]":
-        return [key(option) for option in options]
-
-    def name(link: "Link | None") -> "list[Any] | None":
-        if link is None or link not in link.option.links:
-            return None
-        return [key(link.option), link.option.links.index(link)]
-
-    data = {
-        "version": VERSION,
-        "actions": _lists(list(zip(store.actions, store.costs))),
-        "preset": agent.preset,
-        "parameters": agent.parameters,
-        "records": records,
-        "random": list(agent.random.getstate()[1]),
-        "fatigue": list(store.fatigue),
-        "risks": {key(option): risk for option, risk in store.risks.items()},
-        "present": list(perception.present),
-        "history": list(perception.history),
-        "bases": [sign.key for sign in perception.bases],
-        "contexts": [sign.key for sign in perception.contexts],
-        "taken": None if agent.taken is None else keys(agent.taken),
-        "trace": [keys(options) for options in agent.learning.trace],
-        "predictions": [[name(k), wait] for k, wait in agent.learning.predictions if name(k)],
-        "cases": {key(o): _lists(cases) for o, cases in agent.differentiation.cases.items()},
-        "alternatives": [_lists(alternatives.steps), alternatives.wait],
-        # As text, because a point has more digits than other readers of JSON keep.
-        "points": {sign.key: str(point) for point, sign in agent.chart.at.items()},
-        "goals": [{k: _lists(v) for k, v in vars(goal).items()} for goal in selection.goals],
-        "following": name(selection.following),
-        "route": keys(selection.intent.route),
-        "barren": sorted(selection.intent.barren),
-        "surveys": {
-            goal: [
-                [[keys(g.options), g.gain, g.detour] for g in s.gaps],
-                s.charted,
-                s.origin,
-                s.version,
-                s.made,
-                due,
-            ]
-            for goal, (s, due) in selection.intent.surveys.items()
-        },
-    }  # type: dict[str, Any]
-    for title, part, names in _plain_state(agent):
-        data[title] = {name: _lists(getattr(part, name)) for name in names}
-    return data
+def _checksum(state: "Any") -> int:
+    text = json.dumps(state, separators=(",", ":"))  # Other programs may write 1.0 as 1.
+    return crc32(text.replace(".0,", ",").replace(".0]", "]").encode())
 
 
-def load(cls: "type[ExpectancyAgent]", data: "Mapping[str, Any]") -> "ExpectancyAgent":
-    if isinstance(data, (str, bytes)):
-        raise AnimatError("Give load() the data, not its text: use json.loads first.")
-    try:
-        if data["version"] != VERSION:
-            message = "This agent was dumped in format {!r:.20}, and this animat reads format {}."
-            raise AnimatError(message.format(data["version"], VERSION))
-        agent = cls([name for name, _ in data["actions"]], data["preset"], 0, **data["parameters"])
-        agent.store.costs = [number(cost, 0.001) for _, cost in data["actions"]]
-        agent.store.step_cost = min(agent.store.costs)
-        agent.memory.restore(data["records"])
-        agent.store.copied = False
-        _restore(agent, data)
-    except AnimatError:
-        raise
-    except MALFORMED:
-        raise AnimatError("This is not a dumped ExpectancyAgent, or it is damaged.") from None
-    return agent
+def state_of(model: "Advice") -> "dict[str, Any]":
+    state = {name: value for name, value in vars(model).items() if name not in _NOT_STATE}
+    state["predictions"] = [each for each in model.predictions if each[0] in each[0].option.links]
+    plain = _plain(state)
+    return {"state": plain, "crc32": _checksum(plain)}
 
 
-def _assign(part: object, name: str, value: "Any") -> None:
-    """Set an attribute to a stored value of the same kind."""
-    old = getattr(part, name)
-    if isinstance(old, list):
-        if len(value) != len(old) or not all(v is None or isinstance(v, int) for v in value):
-            raise ValueError(name)
-        value = list(value)
-    elif not (
-        old is value is None or isinstance(value, str if isinstance(old, str) else (int, float))
-    ):
-        raise ValueError(name)
-    setattr(part, name, value)
+def restore_state(model: "Advice", data: "Any") -> None:
+    if data["version"] == 1:
+        _restore_version_1(model, data)
+    elif _checksum(data["state"]) != data["crc32"] or len(data["actions"]) != len(model.actions):
+        raise ValueError("its checksum is wrong")
+    else:
+        state = _real(data["state"], model)
+        vars(model).update({name: state[name] for name in vars(model) if name in state})
+    model.update_costs()
 
 
-def _restore(agent: "ExpectancyAgent", data: "Mapping[str, Any]") -> None:
-    store, perception, selection = agent.store, agent.perception, agent.selection
-    option = agent.memory.option
+def _restore_version_1(model: "Advice", data: "Any") -> None:
+    """The paper's part of the state. The extensions work theirs out from the records."""
 
-    def options(keys: "Iterable[str]") -> "list[Option]":
-        return [option(key) for key in keys]
+    def option(key: str) -> Option:
+        context, _, action = key.partition("|")
+        return model.signs[context].options[model.action_keys.index(action)]
 
-    def link(name: "Any") -> "Link":
+    def link(name: "Any") -> Link:
         return option(name[0]).links[int(name[1])]
 
-    agent.random.setstate((3, tuple(data["random"]), None))
-    store.set_fatigue([number(data["fatigue"][i], 1) for i in range(len(store.actions))])
-    store.set_risks({option(key): number(risk, 0, 1) for key, risk in data["risks"].items()})
-    perception.present, perception.history = texts(data["present"]), texts(data["history"])
-    perception.bases = [store.signs[key] for key in data["bases"]]
-    perception.contexts = [store.signs[key] for key in data["contexts"]]
-    agent.taken = None if data["taken"] is None else options(data["taken"])
-    agent.learning.trace = [options(keys) for keys in data["trace"]]
-    agent.learning.predictions = [(link(name), int(wait)) for name, wait in data["predictions"]]
-    agent.differentiation.cases = {option(k): list(_tuples(v)) for k, v in data["cases"].items()}
-    alternatives = agent.differentiation.alternatives
-    steps, wait = data["alternatives"]
-    alternatives.steps = [(texts(one), int(action), texts(other)) for one, action, other in steps]
-    alternatives.wait = int(wait)
-    for key, point in data["points"].items():
-        store.signs[key].point = int(point)
-        agent.chart.at[int(point)] = store.signs[key]
+    model.now = int(data["store"]["now"])
+    model.set_fatigue(
+        dict(enumerate([checks.number(f, "Fatigue", 1, 1e15) for f in data["fatigue"]]))
+    )
+    for key, risk in data["risks"].items():
+        model.risks[option(key).context.elements, option(key).action] = checks.probability(risk)
+    model.present = tuple(checks.names(data["present"], "sign", 0))
+    model.contexts = [model.signs[key] for key in data["contexts"]]
+    model.taken = None if data["taken"] is None else list(map(option, data["taken"]))
+    model.trace = [list(map(option, keys)) for keys in data["trace"]]
+    model.predictions = [(link(name), int(wait)) for name, wait in data["predictions"]]
+    model.following = data["following"] and link(data["following"])
     for fields in data["goals"]:
-        goal = Goal(texts(fields["elements"]), 1.0)
-        for name in set(vars(goal)) - {"elements"}:
-            _assign(goal, name, fields[name])
-        selection.goals.append(goal)
-    selection.following = link(data["following"]) if data["following"] else None
-    selection.intent.route = options(data["route"])
-    selection.intent.barren = frozenset(texts(data["barren"]))
-    for name, (rows, charted, origin, version, made, due) in data["surveys"].items():
-        gaps = [Gap(options(keys), number(gain), number(detour)) for keys, gain, detour in rows]
-        survey = Survey(gaps, charted, origin, version, int(made))
-        selection.intent.surveys[name] = survey, number(due)
-    for title, part, names in _plain_state(agent):
-        for name in names:
-            _assign(part, name, data[title][name])
-    agent.chart.lay_axes()
+        goal = Goal(tuple(checks.names(fields["elements"], "sign", 0)), float(fields["priority"]))
+        kept = ("resting", "rests", "rest_steps", "rest_began", "cost_at_break")
+        numbers = {name: type(getattr(goal, name))(fields[name]) for name in kept}
+        model.goals.append(goal.but(vbp=fields["vbp"] and float(fields["vbp"]), **numbers))

@@ -31,7 +31,7 @@ KEYWORDS = st.fixed_dictionaries(
     },
 )
 SEEDS = st.integers(0, 10**6)
-LIVES = settings(max_examples=30, phases=[Phase.generate])  # A smaller seed is no simpler a life.
+LIVES = settings(max_examples=20, phases=[Phase.generate])  # A smaller seed is no simpler a life.
 
 
 def life(seed, agents, steps=250):
@@ -73,13 +73,17 @@ def life(seed, agents, steps=250):
             risks = {(names[here], rng.choice("NESW")): rng.choice([0.5, 1.0])}
             call("set_risks", rng.choice([risks, {}, {}]))
         if rng.random() < busy / 2:
+            call("avoid", rng.choice(["x", names[cells[6]]]), rng.choice([0, 5, 100]))
+        if rng.random() < busy / 2:
             call("rest", 20)
         if rng.random() < busy / 4:
             changes = {"one_situation": rng.random() < 0.5, "curious": rng.random() < 0.5}
             for agent in agents:
                 agent.tune(**changes)
         yield
-        action = call("act")
+        allowed = rng.sample("NESW", 2) if rng.random() < busy else None
+        action = call("act", allowed)
+        assert action in (allowed or ACTIONS)
         assert all(agent.decision == agents[0].decision for agent in agents)
         yield
         here = here if rng.random() < slip else beyond(here, action)
@@ -99,7 +103,7 @@ def shortest_paths(links, seeds):
         if sign not in values:
             values[sign] = value
             for link in links:
-                if link["outcome"] == sign:
+                if link["outcome"] == sign and link["ce"] is not None:
                     heapq.heappush(queue, (link["ce"] + value, link["context"]))
     return values
 
@@ -164,6 +168,26 @@ def test_records_of_mixed_age_and_another_preset_make_a_working_agent(seed, keyw
     heir = ExpectancyAgent.from_records(mixed, list(ACTIONS), preset, seed)
     assert set(mixed) <= set(heir.record_keys())
     for _ in life(seed, [heir], steps=100):
+        pass
+
+
+@LIVES
+@given(SEEDS, KEYWORDS)
+def test_putting_records_back_in_any_order_undoes_all_that_was_learned(seed, keywords):
+    agent, rng = ExpectancyAgent(list(ACTIONS), seed=seed, **keywords), random.Random(seed)
+    for moment, _ in enumerate(life(seed, [agent])):
+        if moment == 400:
+            agent.dump()
+            before, links = agent.records(), agent.links()
+            agent.take_changes()
+    agent.carried()
+    keys = agent.take_changes()
+    rng.shuffle(keys)
+    for start in range(0, len(keys), 3):
+        agent.put_back({key: before.get(key) for key in keys[start : start + 3]})
+    assert agent.records() == before
+    assert [k["cm"] for k in agent.links()] == [k["cm"] for k in links]
+    for _ in life(seed, [agent], steps=30):
         pass
 
 

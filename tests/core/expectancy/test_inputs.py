@@ -16,8 +16,8 @@ from animat.errors import AnimatError
         (["a", "a"], {}, "each named once"),
         ([str(n) for n in range(65)], {}, "from 1 to 64 actions"),
         ("NESW", {}, "list of names"),
-        (4, {}, "Give actions as names"),
-        ([0, 1], {}, "Each action must be text"),
+        (4, {}, "list of names"),
+        ([0, 1], {}, "Each action is named by text"),
         ({"a": 0}, {}, "The cost of a must be a number from 0.001"),
         (["a"], {"extinction_rate": 1.5}, "extinction_rate must be a number from 0 to 1"),
         (["a"], {"extintion_rate": 0.5}, "Did you mean 'extinction_rate'"),
@@ -33,19 +33,24 @@ def test_a_bad_agent_is_refused(actions, keywords, message):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda agent: agent.sense([1]), "Each sign must be text"),
-        (lambda agent: agent.sense(None), "Give signs as names"),
+        (lambda agent: agent.sense([1]), "Each sign is named by text"),
+        (lambda agent: agent.sense(None), "Each sign is named by text"),
         (lambda agent: agent.sense({"hall": True, "key": False}), "not a dict"),
         (lambda agent: agent.load(json.dumps(agent.dump())), "use json.loads"),
-        (lambda agent: agent.sense(["x" * 201]), "at most 200 characters"),
+        (lambda agent: agent.sense(["x" * 201]), "0 to 200 characters"),
         (lambda agent: agent.sense(map(str, range(65))), "At most 64 signs"),
         (lambda agent: agent.set_goal([]), "at least one sign"),
         (lambda agent: agent.set_goal("b", -1), "priority must be a number"),
         (lambda agent: agent.foresee("a", "goo", "b"), "Did you mean 'go'"),
-        (lambda agent: agent.foresee("c", "go", 3), "Give signs as names"),
+        (lambda agent: agent.foresee("c", "go", 3), "Each sign is named by text"),
         (lambda agent: agent.set_risks({("a", "go"): 2}), "A risk must be a number from 0 to 1"),
         (lambda agent: agent.set_risks({"a": 1}), "Give risks as a dict"),
         (lambda agent: agent.think(1.5), "budget must be a whole number"),
+        (lambda agent: agent.avoid("a", -1), "The cost must be a number from 0"),
+        (lambda agent: agent.act([]), "Allow at least one action"),
+        (lambda agent: agent.act(["og"]), "Unknown action 'og'"),
+        (lambda agent: agent.add_actions(map(str, range(64))), "from 1 to 64 actions"),
+        (lambda agent: agent.set_fatigue({"go": 0}), "Fatigue must be a number from 1"),
         (lambda agent: agent.rest(-1), "steps must be a whole number"),
         (lambda agent: agent.tune(curious=False, max_links=1), "max_links must be"),
     ],
@@ -77,8 +82,8 @@ def test_there_is_a_limit_to_goals():
 
 
 def test_a_dump_in_another_format_is_refused():
-    with pytest.raises(AnimatError, match="format 2"):
-        ExpectancyAgent.load(ExpectancyAgent(["go"]).dump() | {"version": 2})
+    with pytest.raises(AnimatError, match="version 3"):
+        ExpectancyAgent.load(ExpectancyAgent(["go"]).dump() | {"version": 3})
 
 
 def test_names_that_look_like_keys_stay_apart():

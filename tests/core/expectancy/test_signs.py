@@ -60,14 +60,15 @@ def test_a_link_that_holds_only_in_the_light_gets_the_light_in_its_context(prese
         agent.sense(["box", *["light"] * light, *["food"] * fed])
         agent.set_goal("food")
         fed = agent.act() == "press" and light
-    feeding = [k for k in agent.links() if (k["outcome"], k["delay"]) == ("food", 1)]
+    feeding = [k for k in agent.links() if "food" in k["outcome"] and k["delay"] == 1]
     assert feeding
-    assert all("light" in k["context"] and k["cm"] > 0.95 for k in feeding)
+    assert all("light" in k["context"] and k["action"] == "press" for k in feeding)
+    assert agent.policy("food")["box & light"][1] == "press"
 
 
 def test_a_needlessly_specific_context_is_made_general_and_keeps_its_links():
     agent = ExpectancyAgent(["go"])
-    for signs in (["a", "hum"], ["b", "hum"], ["c", "hum"], ["c"]):
+    for signs in (["a"], ["b", "hum"], ["c"], ["b"]):
         agent.sense(signs)
         agent.act()
     assert agent.policy("c")["a"] == (2, "go", "b")

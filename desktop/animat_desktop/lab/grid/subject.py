@@ -183,9 +183,8 @@ class Subject:
         if not phase.steps and phase.name not in self.run.phases:
             return
         self.run.phases[phase.name] = phase
-        store = self.agent.store  # To list `agent.links()` would take longer than many a phase.
-        goal = store.signs.get(self._last_goal or "")
-        phase.links, phase.links_to_goal = store.link_count, len(goal.incoming) if goal else 0
+        phase.links = self.agent.link_count()
+        phase.links_to_goal = self.agent.link_count(self._last_goal) if self._last_goal else 0
         if self._traced and self._last_goal and max(maze.rows, maze.cols) <= MAX_MAPPED_SIDE:
             policy = self.agent.policy(self._last_goal)
             known = ((cell, policy.get(place(cell))) for cell in maze.free_cells())

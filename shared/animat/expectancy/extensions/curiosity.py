@@ -1,0 +1,178 @@
+"""`curious`: exploring on purpose, in the manner of R-max (Brafman and Tennenholtz, 2002).
+
+With no route to a goal, the agent goes to the nearest untried move, and when none is left it
+patrols what it knows. With a route, it first tries any untried move that could shorten it.
+"""
+
+from animat.expectancy.extensions.common import DEAD_END, endings, way
+from animat.expectancy.extensions.search import Searching
+from animat.expectancy.paper.hypotheses import INFINITY, Link, Option, Sign
+from animat.expectancy.paper.model import Plan
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any  # noqa: F401
+
+    from animat.expectancy.extensions.search import Route
+    from animat.expectancy.paper.model import Work
+
+UNTRIED = 0.5  # In steps: an untried move may meet a wall, so an unvisited sign comes first.
+LIKELY_WALL = 20.0  # A move that is probably blocked comes after those, however far off.
+
+
+class Errand:
+    """What the agent is out to try, and what it need not ask again. A plan works on a copy."""
+
+    def __init__(self) -> None:
+        self.route = []  # type: list[Option]  # Still to take. The last is the point of it.
+        self.reason = ""
+        self.repeats = 0  # More tries that the last is to have, if it changes nothing.
+        self.version = -1  # Of the network, when `route` and `barren` were worked out.
+        self.barren = set()  # type: set[str]  # Searches that found nothing.
+        self.alert = True  # Something has happened that calls for a fresh look.
+        self.setting_out = True  # No step has been taken towards the goal yet.
+        self.patrols, self.patrol_began = 0, -1
+        self.notes = {}  # type: dict[str, Any]  # For the extensions that build on this one.
+
+
+class Curiosity(Searching):
+    def start(self, random: "Callable[[], float]") -> None:
+        super().start(random)
+        self.errand = Errand()
+
+    def reconsider(self) -> None:
+        super().reconsider()
+        self.errand.route, self.errand.alert, self.errand.setting_out = [], True, True
+
+    def learned_of(self, option: Option, link: "Link | None") -> None:
+        super().learned_of(option, link)
+        self.errand.alert = True
+        if self.errand.route[-1:] == [option]:
+            self.errand.route = []
+
+    def _next_option(self, errand: Errand) -> "Option | None":
+        """The route's next option, if the route still holds. A move that slipped is made again."""
+        for option in errand.route[:2] if errand.version == self.version else ():
+            if option.context in self.contexts:
+                return option
+        return None
+
+    def choose(self, plan: Plan) -> "Work":
+        old, goal = self.errand, plan.goal
+        turned = plan.given_up or (goal is not None and goal.resting != self.goals[0].resting)
+        option = self._next_option(old) if old.route and not turned else None
+        if option is None and (turned or not plan.link or old.alert or old.version != self.version):
+            errand = plan.errand = Errand.__new__(Errand)
+            vars(errand).update(vars(old), route=[], repeats=0, alert=False, version=self.version)
+            errand.barren = set(old.barren if old.version == self.version else ())
+            errand.notes = dict(old.notes)
+            yield from self.improve(errand, plan) if plan.link else self.explore(errand, plan)
+            option = self._next_option(errand)
+        if option is not None:
+            plan.option, plan.link, plan.reason = option, way(option), (plan.errand or old).reason
+
+    def perform(self, plan: Plan) -> int:
+        errand = self.errand = plan.errand or self.errand
+        errand.setting_out = False
+        if plan.option and plan.option in errand.route and plan.reason == errand.reason:
+            errand.route = errand.route[errand.route.index(plan.option) :]
+            if len(errand.route) == 1:
+                errand.route, errand.repeats = (
+                    errand.route * (errand.repeats > 0),
+                    errand.repeats - 1,
+                )
+            errand.alert = True
+            plan.toward = errand.route[-1].context if errand.route else None
+        else:
+            errand.route = []
+        if len(self.present) > 1 and plan.option and not plan.option.tries:
+            # Every situation may be novel, and one fixed order would then repeat one action.
+            self.order.sort(key=lambda _: self.random())
+        return super().perform(plan)
+
+    def novelty(self, option: Option) -> float:
+        """How far down the list an option comes, in steps: infinitely far if it is known."""
+        if option.tries > option.stays or option in self.barred:
+            return INFINITY
+        if option.links:
+            wall = option.tries and not any(link.moves for link in option.links)
+            return LIKELY_WALL if wall and option.tries < self.bumps else INFINITY
+        if option.context.depth:  # A wall is one however it was come to.
+            general = self.general(option)
+            if general.stays == general.tries > 0:
+                return LIKELY_WALL if general.tries < self.bumps else INFINITY
+        for twin in self.twins(option):
+            if twin.links and way(twin) is None:
+                return LIKELY_WALL + 1
+        return UNTRIED
+
+    def nearest(self, rank: "Callable[[Option], float]", safely: bool = False) -> "Route":
+        """The route to an unvisited sign, or to the option whose rank and distance are least."""
+
+        def appraise(sign: Sign, cost: float) -> "tuple[float, Option | None]":
+            if "visited" not in sign.marks:
+                return cost, None
+            best, lowest = None, INFINITY
+            for action in self.order if endings(sign) < DEAD_END else ():
+                value = rank(sign.options[action])
+                if value < lowest:
+                    best, lowest = sign.options[action], value
+            return cost + self.step_cost * (1 + lowest), best
+
+        return self.find(appraise, safely=safely)
+
+    def explore(self, errand: Errand, plan: Plan) -> "Work":
+        """With no route to follow. A toll is paid only to reach the unknown, for a goal's sake."""
+        errand.reason = "untried"
+        for question, rank in (
+            ("new", lambda o: UNTRIED if self.novelty(o) <= UNTRIED else INFINITY),
+            ("doubtful", lambda o: -1 if self.novelty(o) < INFINITY else INFINITY),
+        ):
+            if question + str(not plan.goal) not in errand.barren:
+                errand.route = yield from self.nearest(rank, safely=not plan.goal)
+                if errand.route:
+                    return
+                errand.barren.add(question + str(not plan.goal))
+        errand.reason = "probe"
+        for _ in range(3):
+            errand.route = yield from self._patrol(errand.patrols % 2 == 1, errand.patrol_began)
+            if errand.route:
+                return
+            errand.patrols, errand.patrol_began = errand.patrols + 1, self.now
+
+    def _patrol(self, signs_only: bool, began: int) -> "Route":
+        """The way to the nearest thing left on a patrol: of every sign, or of every move."""
+
+        def appraise(sign: Sign, cost: float) -> "tuple[float, Option | None]":
+            left = [sign.options[a] for a in self.order if sign.options[a].last_tried <= began]
+            if cost and endings(sign) >= DEAD_END:
+                return INFINITY, None
+            if signs_only:
+                return (cost if cost and len(left) == len(sign.options) else INFINITY), None
+            left = [o for o in left if o not in self.barred and self.toll(o) < self.step_cost]
+            return (cost, left[0]) if left else (INFINITY, None)
+
+        return self.find(appraise, safely=True)
+
+    def improve(self, errand: Errand, plan: Plan) -> "Work":
+        """On the way to a goal: try what is untried, if it could be shorter."""
+        assert plan.goal and plan.policy
+        question, seeds = plan.goal.name + "|" + self.contexts[0].key, plan.policy.seeds
+        if self.risks or question in errand.barren:  # A warned animat keeps to what it knows.
+            return
+        floor = self.floor(plan.policy)
+
+        def appraise(sign: Sign, cost: float) -> "tuple[float, Option | None]":
+            best, lowest = None, INFINITY
+            for action in self.order if endings(sign) < DEAD_END and sign not in seeds else ():
+                if self.novelty(sign.options[action]) <= LIKELY_WALL:
+                    hope = self.costs[action] + floor(sign, action)
+                    if hope < lowest:
+                        best, lowest = sign.options[action], hope
+            return cost + lowest, best
+
+        errand.reason = "untried"
+        errand.route = yield from self.find(appraise, plan.cost - self.step_cost / 2, floor)
+        if not errand.route:
+            errand.barren.add(question)
