@@ -178,7 +178,7 @@ class Conditioner(Recorded):
         record = self._store.tables.get(kind, {}).get(names)
         if record:
             self._store.copied.add((kind, names))
-        return record and dict(record)
+        return record and record.copy()
 
     def take_changes(self) -> "list[str]":
         store = self._store

@@ -25,8 +25,11 @@ def key_of(kind: str, names: "Names") -> str:
 
 
 def parts_of(key: str) -> "tuple[str, Names]":
-    kind, _, names = key.partition(":")
-    return kind, tuple(name.replace("%7C", "|").replace("%25", "%") for name in names.split("|"))
+    kind, _, text = key.partition(":")
+    names = text.split("|")
+    if "%" in text:
+        names = [name.replace("%7C", "|").replace("%25", "%") for name in names]
+    return kind, tuple(names)
 
 
 def blank(kind: str, names: "Names") -> "Record":
@@ -96,10 +99,11 @@ class Store:
                 self.changed.discard((kind, names))
 
     def _will_change(self, kind: str, names: "Names") -> None:
-        self.changed.add((kind, names))
-        if self.journal is not None and (kind, names) not in self.journal:
+        parts = kind, names
+        self.changed.add(parts)
+        if self.journal is not None and parts not in self.journal:
             old = self.tables[kind].get(names)
-            self.journal[kind, names] = old and dict(old)
+            self.journal[parts] = old and old.copy()
 
     def trim(self, max_cues: int) -> None:
         """Forget whatever is over the bounds. A tenth more goes, so that this is seldom done."""

@@ -111,7 +111,7 @@ def _overview(sections: Sections) -> str:
         cards.append(f"<div><h3>{escape(heading)}</h3><ul>{links}</ul></div>")
     return (
         f'<p class="lead"><b>{escape(tally_text(findings))}</b> Below, {_mark(True)} is shown and '
-        f"{_mark(False)} is not; a further check has a pale mark. Under each value is the spread "
+        f"{_mark(False)} is not; a further check has a pale tick. Under each value is the spread "
         "of the middle 80% of its seeds; bands and whiskers in the figures are the same.</p>"
         f'<nav>{"".join(cards)}</nav>'
     )

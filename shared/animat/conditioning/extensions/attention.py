@@ -23,7 +23,10 @@ class Attention(Model):
         return link
 
     def rates(self, trial: Trial, k: int) -> "tuple[float, float]":
-        (rate1, rate2), link = super().rates(trial, k), trial.links[k]
-        attention = link["attention"]
-        link["attention"] += STEP * (min(1.0, LEAST + abs(trial.error)) - attention)
+        (rate1, rate2), attention = super().rates(trial, k), trial.links[k]["attention"]
         return attention * rate1, attention * rate2
+
+    def changes(self, trial: Trial, k: int) -> "tuple[float, float]":
+        changes, link = super().changes(trial, k), trial.links[k]
+        link["attention"] += STEP * (min(1.0, LEAST + abs(trial.error)) - link["attention"])
+        return changes

@@ -17,6 +17,9 @@ class Rivalry(Model):
         if k >= len(trial.cues):  # A pattern has no rivals.
             return change1, change2
         company, claimed = link.get("rivals", NOBODY), trial.causes[k]
+        if not (trial.came or company[1]):
+            link["rivals"] = counted(company, {})
+            return change1, change2
         for cue, rate in sorted(company[1].items()):
             if cue in trial.cues:
                 claimed += rate * trial.causes[trial.cues.index(cue)]

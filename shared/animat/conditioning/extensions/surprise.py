@@ -9,6 +9,10 @@ from animat.conditioning.network import noisy_or, without
 
 
 class Surprise(Model):
+    def changes(self, trial: Trial, k: int) -> "tuple[float, float]":
+        """Most omissions are of outcomes that nothing promised. They need no arithmetic."""
+        return super().changes(trial, k) if trial.error else (0.0, 0.0)
+
     def steps(self, trial: Trial, k: int) -> "tuple[float, float]":
         error, causes = trial.error, trial.causes
         if error >= 0:
