@@ -86,5 +86,6 @@ def by_phase(name, column):
 def test_the_built_in_experiments_show_their_effects_in_the_summary():
     correct = by_phase("reversal", "correct_percent")
     assert correct["trained"] > 90 and correct["reversed"] < 10 and correct["retrained"] > 90
-    errors = by_phase("radial-arms", "mean_errors")
-    assert errors["trained"] < errors["first"] / 2
+    first, _, trained, *_ = lab.maze("radial-arms", seeds=8, first_seed=101).summary
+    assert first["mean_errors"] > 1 > 10 * trained["mean_errors"]
+    assert trained["reached_percent"] == 100 and trained["mean_re_entries"] < 0.1
