@@ -34,6 +34,10 @@ _AGE, _AGENT, _ACTIONS, _RISKS, _AVOIDED, _FATIGUE = _STATE
 _READ_A_TICK, _PUT_BACK_A_TICK = 3, 10
 
 
+def _costs(actions: "Any") -> "dict[str, float]":
+    return {name: float(actions[name]) if hasattr(actions, "keys") else 1.0 for name in actions}
+
+
 class Learners(Parts):
     """`t` is the run's clock, and `age` counts the seconds of all runs. Both move with `tick`."""
 
@@ -97,16 +101,20 @@ class Learners(Parts):
             records = part.records() if part else {}
         made = ReportingAgent.from_records(records, actions, **options)  # type: Any
         self.agent = made  # type: ReportingAgent
-        self.agent.report_to(self.emit, self.note_costs)
+        self.agent.report_to(self)
         self.replace(prefix, self.agent)
         self.agent_name, self._agent_prefix = name, prefix
         self._agent_made_from = name, actions, keywords
-        listed = dict(actions) if isinstance(actions, dict) else list(self.agent.actions)
-        known = dict(self.notes.record(_ACTIONS) or {}, **{name: listed})
-        if on_compass:
-            del known[name]
-        self.notes.put(_ACTIONS, known or None)
         self.notes.put(_AGENT, name or None)
+        self._put_actions(None if on_compass else _costs(actions))
+
+    def note_actions(self, added: "Any") -> None:
+        """The agent has been given more actions."""
+        self._put_actions(dict(_costs(added), **_costs(self.agents[self.agent_name])))
+
+    def _put_actions(self, costs: "dict[str, float] | None") -> None:
+        known = dict(self.notes.record(_ACTIONS) or {}, **{self.agent_name: costs})
+        self.notes.put(_ACTIONS, {name: known[name] for name in known if known[name]} or None)
 
     def note_costs(self) -> None:
         """Record what weighs on the agent's costs just now, for `take_up_costs` in a mirror."""

@@ -10,6 +10,7 @@ Each outcome has a worth, counted in actions. What a cue predicts has a weight:
 
 from random import Random
 
+from animat import checks
 from animat.learners import COMPASS, FOOD, OBSTACLE, Learners
 
 TYPE_CHECKING = False
@@ -133,13 +134,14 @@ class Mind(Learners):
 
     def sense(self, signs: "Sequence[str]", outcomes: "Sequence[str]" = ()) -> "list[str]":
         """What is so now, with the place first, and what has just come. Gives the goals reached."""
-        signs = [signs] if isinstance(signs, str) else list(signs)
-        outcomes = [outcomes] if isinstance(outcomes, str) else list(outcomes)
+        given, signs = signs, checks.names(signs, "sign", 0)
+        outcomes = checks.names(outcomes, "outcome")
         self.put_back_all()
         reached = self.agent.sense(signs + outcomes)
         if self._move and self._cues:
             self._try_door(self._move, stayed=signs == self._signs)
-        self._signs, self._move, self.place = signs, None, signs[0] if signs else None
+        in_order = given if isinstance(given, (list, tuple)) else signs
+        self._signs, self._move, self.place = signs, None, in_order[0] if signs else None
         self._end_journey(reached, arrived=True)
         for name in outcomes:
             self.outcome(name)

@@ -1,26 +1,25 @@
 """An agent that tells onlookers what it does."""
 
+from animat import checks
 from animat.expectancy import ExpectancyAgent
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import Any
 
 
 class ReportingAgent(ExpectancyAgent):
     """An ExpectancyAgent whose decisions and goals become events (docs/telemetry.md)."""
 
-    def report_to(self, emit: "Callable[..., None]", note_costs: "Callable[[], None]") -> None:
-        self._emit, self._note_costs = emit, note_costs
+    def report_to(self, mind: "Any") -> None:
+        self._emit, self._mind = mind.emit, mind
         self._signs = []  # type: list[str]
         self.homeward = None  # type: str | None  # This goal is only the way home.
         self.latest = {}  # type: dict[str, Any]  # The last decision, until its goal ends.
 
     def sense(self, elements: "Any") -> "list[str]":
-        signs = [elements] if isinstance(elements, str) else list(elements)
-        reached = super().sense(signs)
-        self._signs = sorted(signs)
+        self._signs = checks.names(elements, "sign", 0)
+        reached = super().sense(self._signs)
         for goal in reached:
             self._report_goal(goal, "reached")
         return reached
@@ -29,11 +28,15 @@ class ReportingAgent(ExpectancyAgent):
         action = super().act(*allowed, **keywords)
         self.latest = decision = self.decision or {}
         self._emit("decision", signs=self._signs, **decision)
-        self._note_costs()
+        self._mind.note_costs()
         for lost in decision.get("gave_up", ()):
             cost, limit = lost["cost"], decision["omega"]
             self._report_goal(lost["goal"], "cancelled", why="gave up", cost=cost, limit=limit)
         return action
+
+    def add_actions(self, actions: "Any") -> None:
+        super().add_actions(actions)
+        self._mind.note_actions(actions)
 
     def set_goal(self, sign: "Any", priority: float = 1.0) -> None:
         before = self.goals

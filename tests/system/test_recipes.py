@@ -66,7 +66,7 @@ def test_it_learns_the_t_maze_and_its_reversal(cook):
     scene, _ = cook("reversal.py")
     sides = "".join(event["action"] for event in events(scene, "decision"))
     assert len(sides) == 20 and sides[4:11] == "W" * 7 and sides.endswith("EEE")
-    assert scene.world.cell == scene.world.start
+    assert scene.world.carries >= 20
 
 
 def test_it_presses_the_lever_for_food_and_gives_up_when_the_food_stops(cook):

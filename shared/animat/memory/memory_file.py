@@ -1,10 +1,11 @@
 """The memory file's format: JSON Lines, so that each record is encoded apart from the others.
 
-    {"format":"animat memory","version":1}
+    {"format":"animat memory","version":2}
     ["t:tag:04A1B2C3",{"cues":["bell"],"name":"bell","role":"cue"}]
     {"crc32":1234567890}
 
-The checksum is of all the lines before it, each ended by a line feed.
+The checksum is of all the lines before it, each ended by a line feed. Version 1 has the same
+form. Version 2 holds kinds of record that animat 0.2.0 could not read.
 """
 
 import json
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
 
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 32000000
 
 _FORMAT = "animat memory"

@@ -226,3 +226,21 @@ def test_a_file_that_has_gone_leaves_the_other_tasks_in_reach():
     assert controller.telemetry()["state"] == "running"
     with pytest.raises(AnimatError, match="forage"):
         Settings(task="forrage")
+
+
+def test_an_agent_keeps_its_learning_when_the_file_changes_its_actions(task):
+    first = task(WALLS)
+    first.run(60)
+    links = len(first.controller.mind.agent.links())
+    fewer = task(main('robot.agent(["go"]).add_actions({"beep": 2})'), records=first.records())
+    plots(fewer)
+    assert Mind(records=fewer.records()).agent.actions == ["beep", "go"]
+    again = task(WALLS, records=fewer.records())
+    again.tick()
+    assert len(again.controller.mind.agent.links()) == links
+
+
+def test_signs_that_are_not_text_are_refused_with_the_cure(task):
+    simulation = task(main('robot.agent(["go"]).sense([robot.touched])'))
+    simulation.tick()
+    assert "line 2: Each sign is named by text" in simulation.telemetry()["fault"]
