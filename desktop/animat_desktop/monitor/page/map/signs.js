@@ -4,7 +4,7 @@ import { choose, chosen } from "../data/choices.js";
 import { standing } from "../data/moment.js";
 import { isNumber, list } from "../data/values.js";
 import { cache, html, nothing, svg } from "../draw.js";
-import { amount, byName, chance, shortened } from "../words/format.js";
+import { amount, byName, chance, plural, shortened } from "../words/format.js";
 import { cellOf } from "./places.js";
 
 const MOST_SIGNS = 12;
@@ -102,19 +102,23 @@ function handles(from, to) {
 function arrow(links, from, to, lit, named) {
   const [b, c] = handles(from, to);
   const [a, d] = [rim(from, b), rim(to, c)];
-  const middle = (axis) => (a[axis] + 3 * b[axis] + 3 * c[axis] + d[axis]) / 8;
+  // The name lies nearer the tail, clear of the name on the arrow that comes back.
+  const [u, v] = from === to ? [0.5, 0.5] : [0.68, 0.32];
+  const middle = (axis) =>
+    u ** 3 * a[axis] + 3 * u * v * (u * b[axis] + v * c[axis]) + v ** 3 * d[axis];
+  const actions = [...new Set(links.map(({ action }) => action))];
   const degrees = (Math.atan2(d.y - c.y, d.x - c.x) * 180) / Math.PI;
-  const told = ({ context, action, outcome, cm }) =>
-    `${context}, then ${action}, leads to ${outcome}: Cm ${chance(cm)}`;
-  const name = (link, i) =>
-    svg`${i ? ", " : ""}<tspan class=${link === lit ? "taken" : ""}>${shortened(link.action)}</tspan>`;
+  const told = ({ context, action, outcome, delay, cm }) =>
+    `${context}, then ${action}, leads to ${outcome} in ${plural(delay, "step")}: Cm ${chance(cm)}`;
+  const name = (action, i) =>
+    svg`${i ? ", " : ""}<tspan class=${action === lit?.action ? "taken" : ""}>${shortened(action)}</tspan>`;
   return svg`
     <g class="arrow ${lit ? "lit" : ""}">
       <title>${links.map(told).join("\n")}</title>
       <path stroke-width=${0.5 + 2.8 * Math.max(...links.map(({ cm }) => cm))}
         d="M${a.x} ${a.y}C${b.x} ${b.y} ${c.x} ${c.y} ${d.x} ${d.y}" />
       <path class="head" d="M1 0l-11-5v10z" transform="translate(${d.x} ${d.y}) rotate(${degrees})" />
-      ${named ? svg`<text x=${middle("x")} y=${middle("y")}>${links.map(name)}</text>` : nothing}
+      ${named ? svg`<text x=${middle("x")} y=${middle("y")}>${actions.map(name)}</text>` : nothing}
     </g>`;
 }
 
