@@ -57,17 +57,17 @@ def _story(robot: LiveRobot) -> Script[None]:
     row, col = maze.doors["B"][0]
     yield from person.event("decision", expects=place((row, col)))
 
-    robot.tell("It persists. Each failed try raises the cost towards the break point.", 1)
+    robot.tell("It persists. Each failed try raises the cost towards the break point.", 4)
     yield from person.event("decision", period="unvalenced")
 
     robot.tell("The cost has passed the break point. It rests from its goal, and looks about.", 8)
     yield from person.event("decision", period="goal-directed")
 
-    robot.tell("It has found door A. The cost drops, and it takes up its goal again.", 4)
+    robot.tell("It has found door A. The cost drops, and it takes up its goal again.", 8)
     yield from arrival()
 
     set_off()
-    robot.tell("Back on the start, its plan now goes through door A.", 4)
+    robot.tell("Back on the start, its plan now goes through door A.", 8)
     yield from arrival()
 
     simulation.order("set", name="after_goal", value="home")

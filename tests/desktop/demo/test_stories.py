@@ -28,7 +28,7 @@ def values(seen, field, until_s=float("inf")):
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_the_explorer_persists_rests_and_finds_the_other_door(seed):
     robot, seen = play(explorer, seed)
-    periods = " ".join(values(seen, "period"))
+    periods = " ".join(filter(None, values(seen, "period")))
     assert periods.startswith("exploring goal-directed")
     assert periods.count("goal-directed unvalenced goal-directed") == 1
     goals = [event["what"] for event in events(robot.simulation, "goal")]

@@ -106,7 +106,8 @@ export function reasonNow(state) {
   const [end] = [standing(state, "goal"), standing(state, "home")]
     .filter((event) => event && event.what !== "set" && !(event.t <= decision?.t))
     .sort((a, b) => b.t - a.t);
-  if (end && !state.telemetry?.goal) {
+  if (end && state.telemetry?.goal) return { t: end.t, sentence: goalNews(end) };
+  if (end) {
     const goal = standing(state, "goal");
     const news = isGivingUp(goal) ? goal : end; // That says more than its coming home.
     return { t: news.t, sentence: `${goalNews(news)} It has no goal now.` };
