@@ -22,19 +22,20 @@ def play(story, seed):
 
 def values(seen, field, until_s=float("inf")):
     series = [telemetry[field] for wall_s, telemetry in seen if wall_s < until_s]
+    series = [value for value in series if value is not None]
     return [now for before, now in zip([None, *series], series, strict=False) if now != before]
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_the_explorer_persists_rests_and_finds_the_other_door(seed):
     robot, seen = play(explorer, seed)
-    periods = " ".join(filter(None, values(seen, "period")))
+    periods = " ".join(values(seen, "period"))
     assert periods.startswith("exploring goal-directed")
     assert periods.count("goal-directed unvalenced goal-directed") == 1
     goals = [event["what"] for event in events(robot.simulation, "goal")]
     assert goals[:6] == ["set", "reached"] * 3
-    assert len(set(values(seen, "cost", 30)) - {None}) > 5
-    assert len(set(values(seen, "vbp", 30)) - {None}) > 1
+    assert len(set(values(seen, "cost", 30))) > 5
+    assert len(set(values(seen, "vbp", 30))) > 1
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])

@@ -151,7 +151,8 @@ def test_a_moving_robot_is_shown_one_moment_at_a_time(monitor, visit, simulated,
             const each = () => requestAnimationFrame(() => each(frames_seen.push(read())));
             each();
         }}""")
-    page.wait_for_function(f"new Set(frames_seen.map(frame => frame.sentence)).size > {speed}")
+    sentences = "new Set(frames_seen.map(frame => frame.sentence)).size"
+    eventually(lambda: page.evaluate(sentences) > speed, lambda: page.wait_for_timeout(200))
     costed = [
         (found[1], frame["cost"])
         for frame in page.evaluate("frames_seen")
