@@ -54,7 +54,10 @@ def start(*args):
 
 def animat(*args, status=0):
     with start(*args) as process:
-        said = process.stdout.read()
+        try:
+            said = process.communicate(timeout=200)[0]
+        finally:
+            process.kill()
     assert process.returncode == status and "Traceback" not in said, said
     return said
 
@@ -93,7 +96,7 @@ def test_sim_memory_export_and_replay(folder):
     animat(*run)
     animat(*run, "--record", "a.mcap")
     assert json.loads(animat("memory", "show", "a.animat", "--json"))["links"]
-    assert "backup-1" in animat("memory", "reset", "a.animat")
+    assert ".backup-" in animat("memory", "reset", "a.animat")
     animat("export", "a.mcap", "--csv", "a.csv", "--rows", "decisions")
     assert len(rows_of("a.csv")) >= 25
     with serving("replay", "a.mcap") as url, dashboard(url) as page:

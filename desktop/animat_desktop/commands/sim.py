@@ -110,7 +110,9 @@ def make_scene(args: argparse.Namespace, maze: Maze, records: dict[str, Any]) ->
     arguments = maze, settings, args.seed, args.noise, kit, records, _assigned("--room", args.room)
     scene: Scene
     if args.brick:
-        from animat_desktop.virtual_brick.simulation import BrickSimulation  # Linux only.
+        if sys.platform != "linux":
+            raise AnimatError("The virtual brick needs Linux. Leave out --brick.")
+        from animat_desktop.virtual_brick.simulation import BrickSimulation
 
         scene = BrickSimulation(*arguments)
     else:
