@@ -283,7 +283,9 @@ class Learners(Parts):
         self._events.append(dict(fields, t=round(self.t, 2), kind=kind))
 
     def drop_events(self, but: int) -> None:
-        del self._events[but:]
+        """Keep only the first few of this tick's events."""
+        now = round(self.t, 2)
+        del self._events[sum(event["t"] < now for event in self._events) + but :]
 
     def take_events(self) -> "list[dict[str, Any]]":
         events, self._events = self._events, []

@@ -65,6 +65,7 @@ class Mind(Learners):
         super().__init__(preset, seed, records or {}, expectancy or {}, conditioning or {})
         self.joined = True  # False cuts the join, for a control group.
         self._rng = Random(seed)
+        self._has_worked = False  # Since the last tick began.
         self._begin()
         if actions is not None:
             self.use_actions(actions, self.agent_name)
@@ -106,6 +107,7 @@ class Mind(Learners):
     # What it is told
 
     def tick(self, t: float) -> None:
+        self._has_worked = self.rolling_back or bool(self._trials)
         super().tick(t)
         if self._awaited:
             for outcome, (_, _, until) in sorted(self._awaited.items()):
@@ -115,6 +117,7 @@ class Mind(Learners):
             self._learn_doors(1)  # Each takes the brick a quarter of a tick.
 
     def cue(self, *cues: str) -> None:
+        self._has_worked = True
         if self.joined and self._signs is not None:
             self._weigh_doors(cues)
             if self._set_off(cues):
@@ -162,9 +165,10 @@ class Mind(Learners):
 
     # What it is asked
 
-    def think(self, budget: int) -> bool:
-        """Do a slice of the planning for `act`. True when none is left."""
-        return not (self._trials or self.rolling_back) and bool(self.agent.think(budget))
+    @property
+    def busy(self) -> bool:
+        """It has had its share of this tick, or has lessons left. On the brick, `act` can wait."""
+        return self._has_worked or self.rolling_back or bool(self._trials)
 
     def act(self, allowed: "Sequence[str] | None" = None) -> str:
         """The next action on the way to the top goal. `sense` or `carried` must follow it."""

@@ -49,7 +49,7 @@ for number, fields in enumerate(readings):
     controller.step(reading)
     if number in counted:
         os.getppid()
-    controller.mind.take_events()
+    controller.take_events(), controller.mind.take_changes()
 print(json.dumps(controller.mind.records()))
 """
 

@@ -226,8 +226,9 @@ def test_the_doors_of_a_journey_are_learned_from_one_a_tick_or_before_they_matte
 
     waiting, cued, choosing = after_a_journey(), after_a_journey(), after_a_journey()
     for tick in range(5):
-        assert (doors(waiting), waiting.think(100)) == (tick, tick == 4)
+        assert (doors(waiting), waiting.busy) == (tick, True)
         waiting.tick(tick / 10)
+    assert not waiting.busy
     cued.cue("red")
     assert choosing.act() == waiting.act()
     assert doors(cued) == doors(choosing) == 4

@@ -60,7 +60,7 @@ class Forager:
             if self._placings != walker.placings:
                 self._placings, self._due, self._given_up = walker.placings, True, False
                 self._food.found = None
-            if mind.rolling_back:
+            if mind.busy:
                 await robot.wait(0)
                 continue
             if mind.place is None:
@@ -187,17 +187,17 @@ class Forager:
     # Work that is spread over ticks
 
     def _work(self) -> None:
-        self._busy = self._mind.rolling_back
+        self._busy = self._mind.busy
         if self._busy:
             return
         if self._unforeseen or self._floor.chart.news:
             self._busy = True
             self._foresee()
         else:
-            self._mind.think(_THOUGHT_A_TICK)
+            self._agent.think(_THOUGHT_A_TICK)
 
     def _has_a_plan(self) -> bool:
-        return self._mind.think(_THOUGHT_A_TICK if self._busy else _THOUGHT_AT_REST)
+        return self._agent.think(_THOUGHT_A_TICK if self._busy else _THOUGHT_AT_REST)
 
     def _foresee(self) -> None:
         """What the floor has shown need not be tried: it becomes the mind's expectations."""

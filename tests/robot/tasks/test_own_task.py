@@ -244,3 +244,14 @@ def test_signs_that_are_not_text_are_refused_with_the_cure(task):
     simulation = task(main('robot.agent(["go"]).sense([robot.touched])'))
     simulation.tick()
     assert "line 2: Each sign is named by text" in simulation.telemetry()["fault"]
+
+
+def test_a_runaway_loop_does_not_flood_the_events_nor_cost_the_earlier_ones(tmp_path, monkeypatch):
+    monkeypatch.setattr(task_file, "MOST_S_A_TICK", 0.2)
+    lines = ["while True:", '    robot.mind.cue("A")', "    if robot.t < 15: await robot.wait(0)"]
+    (tmp_path / "mine.py").write_text(main(*lines))
+    controller = Controller(Settings(task=str(tmp_path / "mine.py")))
+    for tick in range(160):
+        controller.step(Reading(tick / 10, 0, 0))
+    cues = [event for event in controller.take_events() if event["kind"] == "cue"]
+    assert 150 < len(cues) < 260 and "line 2" in controller.telemetry()["fault"]
