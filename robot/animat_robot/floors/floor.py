@@ -105,12 +105,13 @@ class Floor:
         self.doubted_since = max(self.doubted_since, self.moves - span)
         return moved
 
-    def pass_again(self, attempt: int = 0) -> "Move":
+    def pass_again(self, attempt: int = 0, for_card: bool = False) -> "Move":
         """Roll the reader off the centre of the cell and over it again, as it misses some tags."""
         yield from self._line_up(attempt)
-        over_mm = -self.settings.reader_ahead_mm
+        over_mm = -(self.settings.colour_ahead_mm if for_card else self.settings.reader_ahead_mm)
         off_mm = over_mm + (_TAG_REACH_MM if over_mm <= 0 else -_TAG_REACH_MM)
-        for beyond_mm in (off_mm, over_mm, 0.0):
+        first = (over_mm,) if over_mm > 0 else ()  # One behind the axle has yet to reach it.
+        for beyond_mm in (*first, off_mm, over_mm, 0.0):
             yield from self.roll_to(beyond_mm)
 
     def sense(self, reading: "Reading", tags: "Sequence[Tag]" = ()) -> None:

@@ -235,7 +235,13 @@ class Food:
         self.eaten = False
         self._sniffed = set()  # type: set[Cell]
         self._rollbacks = 0
-        self._keys = {key for key in self._notes.record_keys() if key.startswith(_FOOD_NOTE)}
+        keys = self._notes.record_keys()
+        self._keys = {key for key in keys if key.startswith(_FOOD_NOTE)}
+        # Which sensor must pass over the food: the one that has found it before.
+        self._is_card = not robot.settings.faces_floor("tag", True) or any(
+            key.startswith("tag colour:") and self._notes.record(key)["role"] == "reward"
+            for key in keys
+        )
         robot.each_tick(self._look)
 
     def _look(self) -> None:
@@ -243,9 +249,10 @@ class Food:
         if self._rollbacks != walker.rollbacks:
             self._rollbacks, self._sniffed = walker.rollbacks, set()
             self.found = self.unlinked = None
-        tags = self._robot.underneath
-        if tags and walker.is_ready and any(tag.role == "reward" for tag in tags):
-            self.find(walker.floor.cell_under_reader, _ON_FLOOR)
+        for tag in self._robot.underneath:
+            if tag.role == "reward" and walker.is_ready:
+                self._is_card = tag.id.startswith("colour:")
+                self.find(walker.floor.cell_under_reader, _ON_FLOOR)
 
     def find(self, cell: "Cell", how: str) -> None:
         key, self.found = _FOOD_NOTE + place_name(cell), cell
@@ -270,7 +277,7 @@ class Food:
         hunting = hunting and not any(map(self._notes.record, self._keys))
         for attempt in range(_PASSES if how == _ON_FLOOR else 1 if hunting else 0):
             if not is_over():
-                await Action(walker.attempt, walker.floor.pass_again(attempt))
+                await Action(walker.attempt, walker.floor.pass_again(attempt, self._is_card))
         self._sniffed.add(cell)
         if how and hungry and not is_over():
             self._notes.put(key, None)
