@@ -4,7 +4,7 @@ import sys
 
 from animat.errors import AnimatError
 
-__all__ = ["AnimatError", "Conditioner", "ExpectancyAgent"]
+__all__ = ["AnimatError", "Conditioner", "ExpectancyAgent", "Mind"]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,10 +12,15 @@ if TYPE_CHECKING:
 
     from animat.conditioning import Conditioner
     from animat.expectancy import ExpectancyAgent
+    from animat.mind import Mind
 else:
     ModuleType = type(sys)
 
-_LEARNERS = {"Conditioner": "animat.conditioning", "ExpectancyAgent": "animat.expectancy"}
+_LEARNERS = {
+    "Conditioner": "animat.conditioning",
+    "ExpectancyAgent": "animat.expectancy",
+    "Mind": "animat.mind",
+}
 
 
 class _Package(ModuleType):

@@ -28,7 +28,7 @@ async def main(robot):
     while True:
         await leg(robot)
         await robot.wait(0.3)
-        robot.plot("near", robot.range_mm < 280)
+        robot.plot("near", (robot.range_mm or 1000) < 280)
 """
 RUN = """
 import gc, os, sys
@@ -47,7 +47,7 @@ if sys.argv[2] == "plain":
 gc.disable()
 left = right = 0
 for tick in range(200):
-    reading = Reading(tick / 10, int(left), int(right), 500)
+    reading = Reading(tick / 10, int(left), int(right), 500 + tick % 50)
     os.getppid()
     command = controller.step(reading)
     os.getppid()
