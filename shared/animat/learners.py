@@ -83,6 +83,8 @@ class Learners(Parts):
 
         `actions` and `keywords` are those of an ExpectancyAgent.
         """
+        if hasattr(actions, "__next__"):
+            actions = list(actions)
         if (name, actions, keywords) != self._agent_made_from:
             self.put_back_all()
             self._wake_agent(name, actions, keywords)

@@ -93,9 +93,10 @@ class Runner:
             return function(*arguments)
         except KeyboardInterrupt:
             raise
-        except SystemExit:
-            self.close()
         except BaseException as error:
+            if isinstance(error, SystemExit) and not error.code:
+                self.close()
+                return None
             frame = self._coroutine and self._coroutine.cr_frame
             self.fail(self._file.explain(self._with_cure(error), frame.f_lineno if frame else None))
         return None

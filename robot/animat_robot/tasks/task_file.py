@@ -24,6 +24,7 @@ _NEVER_AWAITS = (
     "Put await robot.wait(0.1) in it.".format(MOST_S_A_TICK)
 )
 _TURN, _RESULT = "__loop_turn__", "__unused_result__"
+_CALLS = ("light", "sound", "show", "plot", "drive", "turn", "wheels", "arm", "agent")
 _IS_COROUTINE = 0x80  # A flag of compiled code.
 
 
@@ -36,6 +37,10 @@ class TaskError(AnimatError):
         self.source = lines[line - 1].strip()[:200] if line and line <= len(lines) else ""
         where = "{}, line {}".format(self.file, line) if line else self.file
         super().__init__("{}: {:.300}".format(where, " ".join(what.split())))
+
+
+class _Refused(Exception):
+    """Its arguments are a line, and what is wrong with it."""
 
 
 class _NeverAwaits(BaseException):
@@ -63,6 +68,11 @@ def _watch(node: "Any") -> None:
         node.body.insert(0, _ast.Expr(_call(_TURN, [], node), **place))
     elif isinstance(node, _ast.Expr) and isinstance(node.value, _ast.Call):
         node.value = _call(_RESULT, [node.value], node)
+    elif isinstance(node, _ast.Assign):
+        target = node.targets[0]  # type: Any
+        if getattr(target, "attr", "") in _CALLS and getattr(target.value, "id", "") == "robot":
+            cure = "This is a function. Write robot.{}(...), with no =.".format(target.attr)
+            raise _Refused(node.lineno, cure)
 
 
 class TaskFile:
@@ -84,8 +94,9 @@ class TaskFile:
         names.update({_TURN: self._loop_turns, _RESULT: _refuse_awaitable})
         exec(compile(tree, self.path, "exec"), names)
         main = names.get("main")
-        if not (hasattr(main, "__code__") and names["main"].__code__.co_flags & _IS_COROUTINE):
-            raise AnimatError(NO_MAIN)
+        code = getattr(main, "__code__", None)
+        if not (code and code.co_flags & _IS_COROUTINE and code.co_argcount):
+            raise _Refused(code and code.co_firstlineno, NO_MAIN)
         return main
 
     def _loop_turns(self) -> None:
@@ -105,6 +116,8 @@ class TaskFile:
         what = "{}: {}".format(type(error).__name__, error).rstrip(": ")
         if isinstance(error, (AnimatError, _NeverAwaits)):
             what = str(error)
+        elif isinstance(error, _Refused):
+            line, what = error.args
         elif isinstance(error, SyntaxError) and error.filename == self.path:
             line, what = error.lineno, "{}: {}".format(type(error).__name__, error.msg)
         elif isinstance(error, OSError) and error.filename == self.path:

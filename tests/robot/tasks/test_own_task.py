@@ -173,7 +173,11 @@ MISTAKES = [
     (main("import asyncio", "await asyncio.sleep(0)"), 3, "robot's own actions"),
     (main("robot.each_tick(lambda: [][0])", "await robot.wait()"), 2, "IndexError"),
     (main("x = (", "pass"), 2, "SyntaxError"),
-    ("def main(robot): pass", None, "async def main(robot)"),
+    (main("robot.light = 'red'"), 2, "Write robot.light(...)"),
+    (main("raise SystemExit('no battery')"), 2, "no battery"),
+    ("async def main(): pass", 1, "async def main(robot)"),
+    ("", None, "async def main(robot)"),
+    ("def main(robot): pass", 1, "async def main(robot)"),
 ]
 
 
