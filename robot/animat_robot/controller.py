@@ -208,9 +208,10 @@ class Controller:
         """Tell the robot what is in view, and give what has newly been shown by hand."""
         robot, tags = self.robot, self.mind.tags
         shown, robot.in_hand, robot.underneath = [], [], []
-        if reading.tags:
-            arrived = self._showings.new(reading.tags, reading.t)
-            for tag_id in reading.tags:
+        if reading.tags or robot.cards:
+            in_view = [*reading.tags, *robot.cards]
+            arrived = self._showings.new(in_view, reading.t)
+            for tag_id in in_view:
                 if self.naming and tag_id in arrived:
                     self._name_shown_tag(tag_id, *self.naming)
                     continue

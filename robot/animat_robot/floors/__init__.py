@@ -1,5 +1,7 @@
 """The floors that a maze can be laid on. Each takes one step at a time, and says where it is."""
 
+from animat.errors import AnimatError
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -8,6 +10,8 @@ if TYPE_CHECKING:
     from animat_robot.floors.floor import Floor
     from animat_robot.motion import Motion
     from animat_robot.settings import Settings
+
+_LEAST_COLOUR_AHEAD_MM = 30
 
 
 class Lost(Exception):
@@ -22,6 +26,10 @@ def make_floor(
     settings: "Settings", motion: "Motion", notes: "Notes", notify: "Callable[[str], object]"
 ) -> "Floor":
     """Only the floor in use is loaded, as each module slows the brick's start."""
+    if settings.floor == "tape":
+        from animat_robot.floors.tape.tape import Tape
+
+        return Tape(settings, motion, notes, notify)
     from animat_robot.floors.walls.walls import Walls
 
     return Walls(settings, motion, notes, notify)
@@ -33,3 +41,8 @@ def check(settings: "Settings") -> None:
         from animat_robot.floors.walls.outline import Outline
 
         Outline(settings)
+    elif settings.colour_ahead_mm < _LEAST_COLOUR_AHEAD_MM:
+        raise AnimatError(
+            "To follow tape, the colour sensor must be {} mm or more ahead of the axle. Move it, "
+            "and set colour_ahead_mm.".format(_LEAST_COLOUR_AHEAD_MM)
+        )

@@ -3,9 +3,11 @@
 from math import cos, sin
 
 from animat_robot.floors import Lost, Relocated
-from animat_robot.floors.chart import FREE, Chart
+from animat_robot.floors.bearings import Bearings, SketchingChart
+from animat_robot.floors.chart import FREE
 from animat_robot.floors.grid import beside, cell_at, nearest_side, offset, place_name
 from animat_robot.pose import Pose
+from animat_robot.showings import Showings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,6 +25,7 @@ NUDGE_MM = 25.0
 
 _UNNOTICED_MOVES, _MOST_DOUBTED_MOVES = 8, 40
 _TAG_REACH_MM = 40.0  # From a tag to where no reader reads it.
+_MOST_BEARINGS = 24  # Tries of a side, to find which way it faces.
 
 
 class Floor:
@@ -38,17 +41,20 @@ class Floor:
     ) -> None:
         self.settings, self.motion, self.pose = settings, motion, Pose()
         self.cell_mm = float(settings.cell_mm)
-        self.chart = Chart(notes, notify)
+        self.chart = SketchingChart(notes, notify)
         self.notify = notify
         self.cell = self._start = (0, 0)  # Where it stands, or last stood.
-        self.placed = True  # Whether it knows where it is.
+        self.placed = True  # Whether it knows where it is within a cell, and in which.
         self.refusing = False  # It is showing that the way is shut.
-        self.on_start_tag = False
+        self.cards = ()  # type: tuple[str, ...]  # Under the robot, if the floor reads them itself.
+        self.tagged = None  # type: Cell | None  # Where a tag has just shown it to be instead.
         self.moves = self.doubted_since = 0
         self._notes = notes
         self._is_lost = False
-        self._overruled = None  # type: tuple[str, Cell] | None  # By which tag, and by how much.
-        self._believed_tag = None  # type: str | None
+        self._start_side = 0
+        self._showings = Showings()
+        self._believed_tag = ""
+        self._bearings = None  # type: Bearings | None
 
     # What a floor of its own kind must give
 
@@ -71,11 +77,14 @@ class Floor:
     # For tasks
 
     def put_on(self, cell: "Cell", side: int) -> None:
-        self.cell = self._start = cell
-        self.placed, self._is_lost, self.refusing = True, False, False
-        self.doubted_since, self._overruled = self.moves, None
+        self._start, self._start_side = cell, side
         self.chart.put_down()
-        self._put(cell, side)
+        self._be_on(cell, side)
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether it knows both its cell and the way that it faces."""
+        return self.placed and not self._bearings
 
     def settle(self) -> "Move":
         self.cell, self.refusing = cell_at(self.pose.x, self.pose.y, self.cell_mm), False
@@ -93,8 +102,6 @@ class Floor:
             if moved:
                 self.cell = beside(self.cell, side)
                 self.chart.see(self.cell, FREE)
-            if self._overruled:
-                self._obey_tag(*self._overruled)
             if self.chart.says_elsewhere:
                 raise Lost
         except Lost:
@@ -117,9 +124,11 @@ class Floor:
     def sense(self, reading: "Reading", tags: "Sequence[Tag]" = ()) -> None:
         """`tags` are those that are read on the floor."""
         self.pose.follow(self.motion)
-        self.on_start_tag = False
-        for tag in tags:
-            self._pass_over(tag)
+        self.tagged = None
+        if tags:
+            arrived = self._showings.new([tag.id for tag in tags], reading.t)
+            for tag in tags:
+                self._pass_over(tag, tag.id in arrived)
 
     @property
     def cell_under_reader(self) -> "Cell":
@@ -131,8 +140,8 @@ class Floor:
         here = cell_at(self.pose.x, self.pose.y, self.cell_mm)
         return dict(
             self.pose.telemetry(self.cell_mm),
-            place=place_name(here) if self.placed else None,
-            sure=int(100 - 30 * min(self.chart.doubt, 3)) / 100 if self.placed else 0.0,
+            place=place_name(here) if self.is_sure else None,
+            sure=int(100 - 30 * min(self.chart.doubt, 3)) / 100 if self.is_sure else 0.0,
         )
 
     # For the floors
@@ -157,9 +166,19 @@ class Floor:
         yield from self.roll_to(0.0)
         self.refusing = False
 
+    def _be_on(self, cell: "Cell", side: int) -> None:
+        self.cell, self.doubted_since = cell, self.moves
+        self.placed, self._is_lost, self.refusing = True, False, False
+        self._bearings = self.chart.sketch = None
+        self._put(cell, side)
+
+    def _be_lost(self) -> None:
+        self.placed, self._is_lost, self.refusing = False, True, False
+        self._bearings = self.chart.sketch = None
+
     # Tags. Each lies at the centre of a cell, and the first reading says which.
 
-    def _pass_over(self, tag: "Tag") -> None:
+    def _pass_over(self, tag: "Tag", arrived: bool) -> None:
         key, believed = "tag " + tag.id, self.cell_under_reader
         noted = self._notes.record(key)
         cell = None  # Colours repeat and food moves, so they name no place.
@@ -167,27 +186,42 @@ class Floor:
             cell = self._start
         elif tag.role == "place" and noted and tag.id.startswith("tag:"):
             cell = noted["row"], noted["col"]
-        if cell == self._start and (believed != cell or self._is_lost):
-            self.on_start_tag = True
-        elif not self.placed:
-            return
-        elif cell and cell != believed:
-            self._overruled = key, (cell[0] - believed[0], cell[1] - believed[1])
-        elif not self.chart.doubt:
+        if self._bearings:
+            if cell and arrived and key != self._believed_tag:
+                self._bearings.tags[believed] = cell
+        elif cell and (arrived if self._is_lost else self.placed and cell != believed):
+            self.tagged, self._believed_tag = cell, key
+        elif self.placed and not self.chart.doubt:
             self._notes.put(key, {"row": believed[0], "col": believed[1], "role": tag.role})
 
-    def _obey_tag(self, key: str, shift: "Cell") -> None:
-        self.cell = self.cell[0] + shift[0], self.cell[1] + shift[1]
-        self.pose.x += shift[1] * self.cell_mm
-        self.pose.y += shift[0] * self.cell_mm
-        self._overruled, self._believed_tag, self.chart.doubt = None, key, 0.0
-        raise Relocated
+    def put_on_tag(self, cell: "Cell") -> None:
+        """It is on this cell, facing it knows not which way. `find_bearings` must follow."""
+        self._be_on(cell, self._start_side)
+        self._bearings = Bearings(self.chart, cell, usual=cell == self._start)
 
-    def _be_lost(self) -> None:
-        self.placed, self._is_lost, self.refusing = False, True, False
-
-    def after_rollback(self) -> None:
-        """A tag that overruled the robot before it got lost may have been moved, so forget it."""
-        if self._is_lost and self._believed_tag:
-            self._notes.put(self._believed_tag, None)
-            self._believed_tag = None
+    def find_bearings(self) -> "Move":
+        """Look around, and drive on if need be, until it knows. Nothing is charted meanwhile."""
+        bearings = self._bearings
+        assert bearings
+        try:
+            yield from self.motion.drive(self.settings.reader_ahead_mm)
+            self._put(self.cell, self._start_side)
+            yield from self._settle()
+            for tries_left in reversed(range(_MOST_BEARINGS)):
+                self.chart.see(self.cell, FREE)
+                side = bearings.next_side(self.cell, self.side)
+                if (yield from self._step(side, False)):
+                    self.cell = beside(self.cell, side)
+                    self.chart.see(self.cell, FREE)
+                quarters = bearings.verdict(last_chance=not tries_left)
+                if quarters is not None:
+                    break
+            else:
+                self._notes.put(self._believed_tag, None)  # It may have been moved.
+                raise Lost
+        except (Lost, Relocated):
+            self._be_lost()
+            raise Lost from None
+        self._be_on(bearings.turned(self.cell, quarters), (self.side + quarters) % 4)
+        self.chart.doubt = 0.0
+        yield from self.settle()

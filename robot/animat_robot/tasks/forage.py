@@ -170,7 +170,7 @@ class Forager:
         pose, food = self._floor.pose, self._food
         cell = cell_at(pose.x, pose.y, self._floor.cell_mm)
         # Were the start a feeder, the robot would never leave it.
-        feeds = self._floor.placed and cell != self._walker.start and not self._walker.calling
+        feeds = self._floor.is_sure and cell != self._walker.start and not self._walker.calling
         if feeds and any(tag.role == "reward" for tag in shown):
             food.find(cell, _BY_HAND)
             if self._mind.place != place_name(cell):

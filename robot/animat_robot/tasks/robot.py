@@ -69,6 +69,7 @@ class Robot:
         self.reading = Reading(0.0, 0, 0)
         self.in_hand = []  # type: list[Tag]  # The tags and cards in view just now,
         self.underneath = []  # type: list[Tag]  # and those that lie under the robot.
+        self.cards = ()  # type: tuple[str, ...]  # The ids of those that a floor of tape has read.
         #: Gets what is newly shown. Replace it to choose what the mind is told.
         self.when_shown = self.attend  # type: Callable[[list[Tag]], None]
         self.outputs = Outputs()

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
     from animat.memory.checkpoints import Checkpoint  # noqa: F401
     from animat.tags import Tag
+    from animat_robot.floors.grid import Cell
     from animat_robot.tasks.actions import Move
 
 START_NOTE = "start"
@@ -46,7 +47,7 @@ class Walker:
 
     @property
     def place(self) -> "str | None":
-        return place_name(self.floor.cell) if self.floor.placed else None
+        return place_name(self.floor.cell) if self.floor.is_sure else None
 
     @property
     def is_ready(self) -> bool:
@@ -105,6 +106,10 @@ class Walker:
         self.floor.put_on(self.start, self._start_side)
         yield from self.floor.settle()
 
+    def _find_bearings(self) -> "Move":
+        yield from self._robot.motion.wait(_LET_GO_S)
+        yield from self.floor.find_bearings()
+
     def _call(self) -> "Move":
         while True:
             self._robot.sound("help")
@@ -117,6 +122,19 @@ class Walker:
         self.placings += 1
         self._checkpoints = {}
         self._upset(self._set_out)
+
+    def _obey_tag(self, cell: "Cell") -> None:
+        """A tag shows that the robot is in another cell than it thought."""
+        if self.calling == WANTS_CARRYING and cell == self.start:
+            self.put_on_start()
+            return
+        if self.calling:
+            self._checkpoints = {}
+        else:
+            self._roll_back()
+        self.floor.put_on_tag(cell)
+        self.placings += cell == self.start
+        self._upset(self._find_bearings)
 
     def interrupt(self) -> None:
         """Drop the step under way, or the call for a hand, and go on from the present cell."""
@@ -144,7 +162,6 @@ class Walker:
         if doubted:
             self._mind.roll_back(self._checkpoints[min(doubted)], cues_too=False)
         self._checkpoints = {}
-        self.floor.after_rollback()
         self.rollbacks += 1
 
     def takes_as_answer(self, shown: "list[Tag]") -> bool:
@@ -161,18 +178,19 @@ class Walker:
 
     def _sense(self) -> None:
         self.floor.sense(self._robot.reading, self._robot.underneath)
-        if self.floor.on_start_tag:
-            self.put_on_start()
+        self._robot.cards = self.floor.cards
+        if self.floor.tagged:
+            self._obey_tag(self.floor.tagged)
         self._show_state()
 
     def _show_state(self) -> None:
         """The task's own light and mode are left alone while all is well."""
         floor, robot = self.floor, self._robot
-        light = "red" if floor.refusing else "green" if floor.placed else "amber"
+        light = "red" if floor.refusing else "green" if floor.is_sure else "amber"
         if light != self._light:
             self._light = light
             robot.light(light)
-        mode = self.calling or (None if floor.placed else SEARCHING)
+        mode = self.calling or (None if floor.is_sure else SEARCHING)
         if mode:
             self._own_mode, robot.mode = self._own_mode or robot.mode, mode
         elif self._own_mode:

@@ -1,0 +1,1 @@
+"""The floor of tape: lines join the centres of the free cells, and the colour sensor follows."""

@@ -1,0 +1,89 @@
+"""Tells tape, floor and cards apart by the colour sensor's raw red, green and blue."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    Rgb = Sequence[float]
+
+_LEAST_CONTRAST = 1.6  # The lighter of tape and floor is this many times as bright as the other.
+_NOISE = 15  # In the sum of the three colours.
+_FOLLOWING, _MOST_CHANGE = 0.25, 0.06  # One reading moves a level by these shares, at most.
+# White is not grey to this sensor: owners report 0.9 to 1.4 times as much green as red, and less
+# blue.
+_WHITE_GREEN, _WHITE_BLUE = 1.1, 0.75
+_CARD_READINGS = 3  # The edge of a card, or a misreading, gives fewer.
+
+
+class Light:
+    """`cover` is the share of the sensor's spot that is on tape. It is None on a card."""
+
+    def __init__(self) -> None:
+        self.floor = self.tape = ()  # type: Rgb  # Empty until they are learned.
+        self.cover = None  # type: float | None
+        self.card = None  # type: str | None  # Such as "colour:green".
+        self._colours = []  # type: list[str]  # The latest readings of the card in view.
+
+    def learn(self, readings: "list[Rgb]") -> bool:
+        """Most of the readings must be of floor. False if none is unlike that."""
+        if not readings:
+            return False
+        ranked = sorted(readings, key=sum)
+        darkest, floor, lightest = ranked[0], ranked[len(ranked) // 2], ranked[-1]
+        darker = sum(floor) / (sum(darkest) + _NOISE)
+        lighter = sum(lightest) / (sum(floor) + _NOISE)
+        if max(darker, lighter) < _LEAST_CONTRAST:
+            return False
+        self.floor, self.tape = floor, darkest if darker > lighter else lightest
+        return True
+
+    def learn_floor(self, readings: "list[Rgb]") -> None:
+        """Take the usual one of the readings for floor, unless it is much like the tape."""
+        usual = sorted(readings, key=sum)[len(readings) // 2]
+        if self.cover_of(usual) < 0.7:
+            self.floor = usual
+
+    def cover_of(self, rgb: "Rgb") -> float:
+        floor = sum(self.floor)
+        return (sum(rgb) - floor) / ((sum(self.tape) - floor) or 1)
+
+    def see(self, rgb: "Rgb | None") -> None:
+        self.cover = self.card = None
+        if not (rgb and self.floor):
+            return
+        cover = self.cover_of(rgb)
+        colour = self._card_colour(rgb, min(1.0, max(0.0, cover)))
+        if colour:
+            self._colours = colours = [*self._colours[-2 * _CARD_READINGS :], colour]
+            if colours.count(colour) >= max(_CARD_READINGS, len(colours) / 2):
+                self.card = "colour:" + colour
+        else:
+            self.cover, self._colours = cover, []
+
+    def follow(self, rgb: "Rgb", expected: "bool | None") -> None:
+        """Follow the light. `expected` says whether this is tape, if the pose leaves no doubt."""
+        cover = self.cover or 0.0
+        if cover > 1 or (expected and cover > 0.5):
+            self.tape = _nearer(self.tape, rgb)
+        elif cover < 0 or (expected is False and cover < 0.5):
+            self.floor = _nearer(self.floor, rgb)
+
+    def _card_colour(self, rgb: "Rgb", cover: float) -> "str | None":
+        """A card has a strong colour that no mix of floor and tape has. Glare has no colour."""
+        red, green, blue = rgb[0], rgb[1] / _WHITE_GREEN, rgb[2] / _WHITE_BLUE
+        if min(rgb) > 0.65 * max(rgb) or min(red, green, blue) > 0.7 * max(red, green, blue):
+            return None
+        mix = [floor + (tape - floor) * cover for floor, tape in zip(self.floor, self.tape)]
+        gain = sum(rgb) / (sum(mix) or 1)
+        unlike = sum([abs(seen - mixed * gain) for seen, mixed in zip(rgb, mix)])
+        if unlike < 0.12 * sum(rgb) + 0.03 * max(sum(self.floor), sum(self.tape)) + _NOISE:
+            return None
+        if blue > max(red, green):
+            return "blue"
+        return "green" if green > 1.4 * red else "red" if green < 0.42 * red else "yellow"
+
+
+def _nearer(level: "Rgb", rgb: "Rgb") -> "Rgb":
+    change = abs(sum(rgb) - sum(level)) or 1
+    share = min(_FOLLOWING, _MOST_CHANGE * (sum(level) + _NOISE) / change)
+    return [old + (new - old) * share for old, new in zip(level, rgb)]
