@@ -90,8 +90,7 @@ class Tape(Floor):
         raise Lost
 
     def _line_up(self, attempt: int) -> "Move":
-        if attempt:  # So that the colour sensor passes over the centre too.
-            yield from self.roll_to(-self._sensor_mm)
+        yield from self._turn_to(self.side * QUARTER)
 
     # Each tick
 
@@ -186,10 +185,10 @@ class Tape(Floor):
         """Look for a line towards `side`, and follow it for at least `end_mm`."""
         ends = {self.cell, beside(self.cell, side)}
         look_mm = max(_GAP_MM, _CROSSING_MM + _GAP_MM - self._sensor_mm)
-        known = self._has_tape(beside(self.cell, side))
         self._following = None
         self.pose.blur(0, 0, _BEND_SD)
         yield from self._turn_to(side * QUARTER)
+        known = self._has_tape(beside(self.cell, side))
         for _ in range(_MOST_STOPS):
             goal_mm = max(end_mm, look_mm) if known or self._following else look_mm
             found = yield from self._follow(side, goal_mm)
@@ -223,7 +222,7 @@ class Tape(Floor):
                 trace_mm = max(trace_mm, along_mm) if cover > 0.25 else trace_mm
                 tape_mm = max(tape_mm, along_mm) if cover > 0.7 else tape_mm
                 floor_mm = max(floor_mm, along_mm) if cover < 0.3 else floor_mm
-                seen = seen or (cover > 0.55 and along_mm > _CROSSING_MM + 10)
+                seen = seen or (cover > 0.4 and along_mm > _CROSSING_MM + 10)
             if lookout.must_stop():
                 why = _BOX
             elif along_mm - trace_mm > _UNSEEN_MM and along_mm < self.cell_mm - _GAP_MM:
@@ -263,7 +262,7 @@ class Tape(Floor):
         places = [(along_mm, aside_mm)]
         if expected and along_mm + self._sensor_mm < self.cell_mm - _CROSSING_MM - _GAP_MM:
             places.append((along_mm + _GAP_MM * 1.3, aside_mm))
-        if needed_mm > widest_mm + 2 * HALF_TAPE_MM or expected:
+        if 2 * pose.sd_mm(axis) > widest_mm or expected:
             places += [(max(along_mm, _CROSSING_MM), way * max(45.0, widest_mm)) for way in (1, -1)]
         for place in places:
             yield from self._go_to(side, *place)

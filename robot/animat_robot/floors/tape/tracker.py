@@ -22,7 +22,7 @@ HALF_TAPE_MM = 9.5
 _TURN_BIAS_SD, _SCALE_SD, _DELAY_SD_S = 0.06, 0.012, 0.03
 _MOST_TURN_BIAS, _MOST_SCALE, _MOST_DELAY_S = 0.25, 0.05, 0.2
 # Variances that grow with each millimetre driven, and with each radian turned.
-_ALONG, _ASIDE, _VEER, _TURN = 9**2 / 300, 3**2 / 300, radians(4) ** 2 / 300, radians(2.5) ** 2
+_ALONG, _ASIDE, _VEER, _TURN = 9**2 / 300, 3**2 / 300, radians(4) ** 2 / 300, radians(2) ** 2
 _OFF, _ON = 0.15, 0.85  # Between these covers the spot is on an edge,
 _EDGE_MM = 8.0  # and it would take this far to go from none to all.
 _EDGE_SD_MM, _JITTER_S = 1.5, 0.015
