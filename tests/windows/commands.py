@@ -19,7 +19,6 @@ from animat_desktop.sim.world import World
 from animat_desktop.virtual_brick import VirtualBrick
 from animat_robot.link import Address
 from animat_robot.settings import Settings
-from support.brokers import eventually
 from support.browser import dashboard
 from support.monitor import LinkedRobot
 from support.programs import free_port
@@ -171,9 +170,12 @@ def test_deploy_a_tunnel_and_the_bricks_memory(tmp_path, folder):
                 serving("monitor", "--broker-host", "127.0.0.1", "--broker-port", 0) as url,
                 dashboard(url) as page,
             ):
+                page.get_by_label("Cue", exact=True).fill("bell")
+                for name in ("Give cue", "Reward"):
+                    page.get_by_role("button", name=name, exact=True).click()
+                expect(page.locator('[data-cue="bell"]').first).to_be_visible()
                 page.get_by_label("Stop Zoë").click()
                 expect(page.get_by_text("Acknowledged by Zoë")).to_be_visible()
-            eventually((sshd.robot / "memory.animat").exists)
             assert "stopped" in animat("deploy", "--all", "--stop")
         finally:
             if (sshd.robot / "main.py").exists():

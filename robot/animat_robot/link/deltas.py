@@ -1,6 +1,8 @@
 """The mind's changed records as numbered deltas, a few encoded on each tick."""
 
+import json
 from collections import OrderedDict
+from itertools import repeat
 
 from animat.memory.memory_file import encode_record
 from animat.messages import encode
@@ -10,7 +12,8 @@ if TYPE_CHECKING:
     from animat.memory.records import Recorded
 
 RECORDS_A_TICK = 4
-_FULL_BYTES = 2000
+_FULL_BYTES = 1400  # One packet, which costs the brick about as much as a telemetry message.
+_SHORT_LINE_BYTES = 48
 _MAX_WAITING = 200  # Past this many changes, a snapshot is sent in their place.
 
 
@@ -80,26 +83,34 @@ class Deltas:
 
     def take(self, boot: str, t: float, with_snapshot: bool) -> str:
         """The next delta's payload. Its time is that of its oldest change."""
-        members = {}  # type: dict[str, bytes]
-        size = 0
+        lines, size = [], 0  # type: tuple[list[bytes], int]
         while self._waiting and size < _FULL_BYTES:
             key, changed_at = self._waiting.popitem(last=False)
-            members[key] = self._member(key)
-            t, size = min(t, changed_at), size + len(members[key])
-        full = max(_FULL_BYTES, size + _FULL_BYTES // 2)  # A busy mind must not hold it up.
-        while with_snapshot and self._unsent and size < full:
-            key = self._unsent.pop()
-            members[key] = member = self._member(key)
-            size += len(member)
+            lines.append(self._lines.get(key) or encode_record(key, None))
+            t, size = min(t, changed_at), size + len(lines[-1])
+        if with_snapshot:  # A busy mind must not leave it no room.
+            lines += self._next_part(max(_FULL_BYTES - size, _FULL_BYTES // 2))
         self.number, self._t = self.number + 1, max(self._t, t)
         marks = ('"reset":true,' if self._reset else "") + ("" if self._unsent else '"whole":true,')
         self._reset = False
-        return '{{"boot":"{}","n":{},"t":{:.2f},{}"records":{{{}}}}}'.format(
-            boot, self.number, self._t, marks, b",".join(members.values()).decode()
+        return '{{"boot":"{}","n":{},"t":{:.2f},{}"records":{}}}'.format(
+            boot, self.number, self._t, marks, _as_object(lines)
         )
 
-    def _member(self, key: str) -> bytes:
-        """The line `["key",record]` as `"key":record`."""
-        line = self._lines.get(key) or encode_record(key, None)
-        comma = len(encode(key)) + 1 if '"' in key else line.index(b'",', 2) + 1
-        return line[1:comma] + b":" + line[comma + 1 : -1]
+    def _next_part(self, room: int) -> "list[bytes]":
+        count = room // _SHORT_LINE_BYTES
+        while True:
+            lines = list(filter(None, map(self._lines.get, self._unsent[-count:])))
+            if count == 1 or sum(map(len, lines)) <= room:
+                del self._unsent[-count:]
+                return lines
+            count = count * 3 // 4
+
+
+def _as_object(lines: "list[bytes]") -> str:
+    """Lines of `["key",record]` as `{"key":record,...}`. A loop in Python would be too slow."""
+    pairs = b",".join(lines)
+    if b'\\"' in pairs or b'[",' in pairs:  # The first `",` of a line may not end its key.
+        return encode(dict(json.loads("[" + pairs.decode() + "]")))
+    members = map(bytes.replace, lines, repeat(b'",'), repeat(b'":'), repeat(1))
+    return "{" + b"\n".join(members).replace(b"]\n[", b",")[1:-1].decode() + "}"

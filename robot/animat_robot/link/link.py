@@ -240,13 +240,12 @@ class Link(Observer):
 
     def _send_mind(self, t: float) -> None:
         connection, deltas = self.connection, self._deltas
-        if deltas.encoding:
+        due, learning = self._wait(DELTA) <= 0, deltas.encoding
+        if learning:  # Such a tick is long already, so a snapshot waits if it can.
             deltas.encode_some()
-        snapshot = deltas.in_snapshot and connection.idle
+        snapshot = deltas.in_snapshot and connection.idle and (due or not learning)
         changes = deltas.waiting and (
-            self._wait(DELTA) <= 0
-            or deltas.waiting >= 8 * RECORDS_A_TICK
-            or (self._decided and not deltas.encoding)
+            due or deltas.waiting >= 8 * RECORDS_A_TICK or (self._decided and not deltas.encoding)
         )
         if (snapshot or changes) and connection.ready:
             self._send(DELTA, deltas.take(self.boot, t, snapshot), confirm=snapshot)

@@ -42,7 +42,7 @@ def test_a_snapshot_waits_for_the_broker_to_take_each_part_and_learning_does_not
         robot.run(20)
     sent = {key for delta in robot.sent("delta") for key in delta["records"]}
     assert sent and not any(key.startswith("n:note") for key in sent)
-    assert robot.run(10, until=lambda: robot.sent("delta")[-1].get("whole"))
+    assert robot.run(20, until=lambda: robot.sent("delta")[-1].get("whole"))
 
 
 @pytest.mark.parametrize("speed", [0.25, 1, 2, 5, 50])
