@@ -305,7 +305,7 @@ class Controller:
             "offers": {
                 "orders": orders.offered(self),
                 "settings": ["speed_mm_s", *own],
-                "outcomes": list(task.outcomes or sorted(self.mind.worth)),
+                "outcomes": list(task.outcomes or sorted(map(str, self.mind.worth))),
                 "on_floor": task.on_floor,
                 "hand": not all(faces_floor(each, task.on_floor) for each in ("tag", "colour")),
             },

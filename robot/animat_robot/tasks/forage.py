@@ -5,6 +5,7 @@ from animat.mind import COMPASS, FOOD, WORTH
 from animat_robot.floors.chart import FREE, WALL
 from animat_robot.floors.grid import SIDES, beside, cell_at, cell_named, checked_place, place_name
 from animat_robot.tasks.actions import Action
+from animat_robot.tasks.food import BY_HAND, Food
 from animat_robot.tasks.walker import LOST, WANTS_CARRYING
 
 TYPE_CHECKING = False
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from animat.tags import Tag
-    from animat_robot.floors.grid import Cell
+    from animat_robot.floors.grid import Cell  # noqa: F401
     from animat_robot.tasks.robot import Robot
 
 # The goals' priorities. A dinner bell's comes between the last two.
@@ -21,11 +22,6 @@ _ORDERED, _STANDING, _HOMEWARD = 2 * WORTH[FOOD], WORTH[FOOD], 0.1
 _THOUGHT_A_TICK, _THOUGHT_AT_REST = 5, 7  # The second is added while it waits to choose.
 _FORESEEN_A_TICK = 2
 _REFUSAL_S = 0.3  # The least that a refused move takes.
-
-_FOOD_NOTE = "food "  # With a cell's name: how food came there.
-_ON_FLOOR, _BY_HAND = "floor", "hand"
-_PASSES = 4  # A reader misses one pass in ten.
-_HAND_WAIT_S = 5.0
 
 
 async def main(robot: "Robot") -> None:
@@ -172,7 +168,7 @@ class Forager:
         # Were the start a feeder, the robot would never leave it.
         feeds = self._floor.is_sure and cell != self._walker.start and not self._walker.calling
         if feeds and any(tag.role == "reward" for tag in shown):
-            food.find(cell, _BY_HAND)
+            food.find(cell, BY_HAND)
             if self._mind.place != place_name(cell):
                 self._robot.attend([tag for tag in shown if tag.role != "reward"])
                 return
@@ -220,67 +216,3 @@ class Forager:
                 outcome = cell if chart.get(beyond) == WALL else beyond
                 self._agent.foresee(place_name(cell), SIDES[side], place_name(outcome))
         del moves[:_FORESEEN_A_TICK]
-
-
-class Food:
-    """Finds food, though a reader may miss it and a hand rewards late.
-
-    `found` is the cell where there is food now. `unlinked` is a cell whose reward came only after
-    the mind had arrived there, so that the mind has yet to learn which move brings it.
-    """
-
-    def __init__(self, robot: "Robot") -> None:
-        self._robot, self._walker, self._notes = robot, robot.walker, robot.mind.notes
-        self.found = self.unlinked = None  # type: Cell | None
-        self.eaten = False
-        self._sniffed = set()  # type: set[Cell]
-        self._rollbacks = 0
-        keys = self._notes.record_keys()
-        self._keys = {key for key in keys if key.startswith(_FOOD_NOTE)}
-        # Which sensor must pass over the food: the one that has found it before.
-        self._is_card = not robot.settings.faces_floor("tag", True) or any(
-            key.startswith("tag colour:") and self._notes.record(key)["role"] == "reward"
-            for key in keys
-        )
-        robot.each_tick(self._look)
-
-    def _look(self) -> None:
-        walker = self._walker
-        if self._rollbacks != walker.rollbacks:
-            self._rollbacks, self._sniffed = walker.rollbacks, set()
-            self.found = self.unlinked = None
-        for tag in self._robot.underneath:
-            if tag.role == "reward" and walker.is_ready:
-                self._is_card = tag.id.startswith("colour:")
-                self.find(walker.floor.cell_under_reader, _ON_FLOOR)
-
-    def find(self, cell: "Cell", how: str) -> None:
-        key, self.found = _FOOD_NOTE + place_name(cell), cell
-        self._notes.put(key, how)
-        self._keys.add(key)
-        if not self.eaten:  # The step may take a while yet, but the food counts from now.
-            self._robot.mind.hold_traces(True)
-
-    async def sniff(self, hungry: bool) -> None:
-        """On arriving in a cell: make sure of it, if food has been here or may be anywhere."""
-        walker = self._walker
-        cell, upsets = walker.floor.cell, walker.upsets
-        key = _FOOD_NOTE + place_name(cell)
-        how = self._notes.record(key)
-
-        def is_over() -> bool:
-            return self.found == cell or walker.upsets != upsets
-
-        if how == _BY_HAND and hungry and not is_over():
-            await self._robot.wait(_HAND_WAIT_S, until=is_over)
-        hunting = hungry and cell not in self._sniffed
-        hunting = hunting and not any(map(self._notes.record, self._keys))
-        for attempt in range(_PASSES if how == _ON_FLOOR else 1 if hunting else 0):
-            if not is_over():
-                await Action(walker.attempt, walker.floor.pass_again(attempt, self._is_card))
-        self._sniffed.add(cell)
-        if how and hungry and not is_over():
-            self._notes.put(key, None)
-            self._sniffed = {cell}
-        if self.unlinked == cell:
-            self.unlinked = None

@@ -139,7 +139,7 @@ def test_the_third_motor_turns_and_stops_with_a_pause(task):
     assert plots(simulation) == {"arm": pytest.approx(-720, abs=15)}
 
 
-@pytest.mark.parametrize("floor", ["walls"])
+@pytest.mark.parametrize("floor", ["walls", "tape"])
 def test_it_steps_from_cell_to_cell_on_whichever_floor_is_set(task, floor):
     steps = [f'robot.plot("{n}", await robot.step("{side}"))' for n, side in enumerate("ENS")]
     source = main(*steps, 'robot.plot("there", robot.place == "r1c1")')
