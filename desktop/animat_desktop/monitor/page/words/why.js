@@ -4,7 +4,7 @@ import { isGivingUp, standing } from "../data/moment.js";
 import { isNumber, list, objects } from "../data/values.js";
 import { cache } from "../draw.js";
 import { cellOf } from "../map/places.js";
-import { amount, capital, plural, together } from "./format.js";
+import { amount, byName, capital, plural, together } from "./format.js";
 import { direction } from "./terms.js";
 
 const seeking = ({ period }) => period === "goal-directed";
@@ -43,13 +43,16 @@ function blockedMoves(mind) {
   return mind ? blockedIn(mind, [], find) : new Set();
 }
 
-/** The actions that were weighed, in the robot's order: {name, cost, blocked, taken}. */
+/** The actions that were weighed, by the compass or by name: {name, cost, blocked, taken}. */
 export function optionsOf(decision, mind) {
-  return Object.entries(decision.options ?? {}).map(([action, cost]) => {
-    const taken = action === decision.action;
-    const blocked = !taken && blockedMoves(mind).has(`${decision.sign} ${action}`);
-    return { name: nameOf(action, decision), blocked, cost: blocked ? null : cost, taken };
-  });
+  const order = ([a], [b]) => "NESW".indexOf(a) - "NESW".indexOf(b) || byName(a, b);
+  return Object.entries(decision.options ?? {})
+    .sort(order)
+    .map(([action, cost]) => {
+      const taken = action === decision.action;
+      const blocked = !taken && blockedMoves(mind).has(`${decision.sign} ${action}`);
+      return { name: nameOf(action, decision), blocked, cost: blocked ? null : cost, taken };
+    });
 }
 
 const nameOf = (action, { sign }) => (cellOf(sign) ? direction(action) : String(action));

@@ -1,0 +1,109 @@
+"""`animat sim --watch` and `--record`, as a student runs them."""
+
+import csv
+import json
+import re
+import signal
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+
+from animat_desktop.maze import Maze
+from animat_robot.storage.memory_store import MemoryStore
+from support.browser import acknowledged, chromium, open_panel, press, tab
+from support.programs import ANIMAT, animat
+
+TASK = '''"""Keep clear of walls"""
+async def main(robot):
+    agent = robot.agent(["go", "turn"])
+    while True:
+        near = robot.range_mm is not None and robot.range_mm < 280
+        agent.sense(["near" if near else "clear"])
+        if agent.act() == "go" and not near:
+            await robot.drive(100)
+        else:
+            await robot.turn(90)
+        robot.plot("near", near)
+'''
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@contextmanager
+def watching(browser, *options):
+    command = [*ANIMAT, "sim", "--watch", "--no-browser", "--port", "0", *map(str, options)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, **pipes) as run:
+        try:
+            with tab(browser, run.stdout.readline().split()[1], reduced_motion="reduce") as page:
+                yield page
+            run.send_signal(signal.SIGINT)
+            assert run.wait(30) == 130
+        finally:
+            run.kill()
+
+
+def table(recording, rows):
+    path = recording.with_name(f"{rows}.csv")
+    assert animat("export", recording, "--csv", path, "--rows", rows).returncode == 0
+    with path.open(encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file))
+
+
+def test_a_task_file_is_drawn_explained_and_restarted_when_it_is_saved(browser, tmp_path):
+    task, recording = tmp_path / "walls.py", tmp_path / "run.mcap"
+    task.write_text(TASK)
+    with watching(browser, "box", "--task", task, "--speed", 10, "--record", recording) as page:
+        expect(page.locator(".signs .sign text")).to_have_text(["clear", "near"])
+        expect(page.locator(".why .sentence")).to_contain_text(
+            re.compile("Sensing (near|clear), it chose (go|turn)")
+        )
+        expect(page.locator("[data-plot='plot.near'] .value")).to_have_text(re.compile("[01]"))
+        expect(page.get_by_label("Task", exact=True)).to_contain_text("Keep clear of walls")
+
+        for slip, line, error in [("robot.trun(90)", 10, "trun"), ('f"{near}"', 10, "f-string")]:
+            task.write_text(TASK.replace("robot.turn(90)", slip))
+            expect(page.locator(".mistake")).to_contain_text(f"walls.py, line {line}")
+            expect(page.locator(".mistake")).to_contain_text(error)
+            expect(page.locator(".mistake pre")).to_contain_text(slip)
+        task.write_text(TASK.replace('"near", near', '"range", robot.range_mm'))
+        expect(page.locator("[data-plot='plot.range']")).to_be_visible()
+        expect(page.locator(".mistake")).to_have_count(0)
+    assert {row["plot.near"] for row in table(recording, "telemetry")} >= {"0.0", "1.0"}
+
+
+def test_a_maze_is_loaded_on_tape_and_the_mind_is_saved(browser, tmp_path):
+    memory, file = tmp_path / "rover.animat", tmp_path / "mine.txt"
+    file.write_text("G.A\r\n#.S\r\nshut: A\r\n", encoding="utf-16")
+    options = "classroom", "--set", "floor=tape", "--speed", 20, "--memory", memory
+    with watching(browser, *options) as page:
+        page.get_by_label("Maze file").set_input_files(__file__)
+        expect(page.locator(".receipt.refused")).to_contain_text("line")
+        page.get_by_label("Maze file").set_input_files(file)
+        acknowledged(page, "Load mine.txt")
+        expect(page.locator(".map .tape")).to_have_attribute("d", "M0 0h1M1 0v1M1 1h1")
+        expect(page.locator(".map .wall")).to_have_count(0)
+        expect(open_panel(page, "Log")).to_contain_text("Reached")
+        open_panel(page, "Teach")
+        with page.expect_download() as download:
+            press(page, "Save the maze")
+        assert Maze.load(download.value.path()).text() == Maze.load(file).text()
+    assert "e:r1c1" in MemoryStore(memory).load()
+
+
+def test_recording_changes_nothing_and_holds_every_trial(tmp_path):
+    options = "sim", "--task", "condition", "--kit", "colour", "--seconds", 100, "--json"
+    recording = tmp_path / "run.mcap"
+    report = animat(*options, "--record", recording).stdout
+    assert report == animat(*options).stdout
+    trials = [row for row in table(recording, "trials") if row["cues"] == '["red"]']
+    after = [float(row["p_after"]) for row in trials]
+    assert after == json.loads(report)["predictions"]["red -> obstacle"]
+    assert [float(row["p"]) for row in trials[:4]] == [0, *after[:3]]
+    assert "exists" in animat(*options, "--record", recording).stderr
