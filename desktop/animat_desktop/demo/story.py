@@ -8,6 +8,8 @@ from animat_desktop.sim.person import Script
 from animat_desktop.sim.simulation import Simulation
 
 TAKEN_OVER = "You are in charge now, and it goes on learning."
+_ASTRAY_SPEED = 25
+_OVER = object()
 _WATCHING = ("start", "pause", "stop", "sim.speed")  # Orders that leave a story true.
 
 
@@ -23,12 +25,19 @@ class StoryRobot(LiveRobot):
     ) -> None:
         super().__init__(simulation, title)
         self._script, self._own_speed = story(self), own_speed
+        self._telling = False
         self.held = False  #: The story waits for its audience.
         simulation.people.append(self._go_on)
 
     def _go_on(self) -> None:
         if not (self.held or self.simulation.controller.paused):
-            next(self._script, None)
+            self._telling = next(self._script, _OVER) is not _OVER
+
+    @property
+    def speed_now(self) -> float:
+        """A search for its place is no part of the story, so it is passed over quickly."""
+        astray = self._telling and self.simulation.telemetry().get("place", "") is None
+        return self._chosen_speed or (_ASTRAY_SPEED if astray else self.speed)
 
     def _obeyed(self, order: dict[str, Any]) -> None:
         super()._obeyed(order)

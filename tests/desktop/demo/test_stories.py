@@ -14,7 +14,7 @@ def play(story, seed):
     robot, seen, wall_s = story(seed), [], 0.0
     while "Your turn" not in robot.caption:
         robot.simulation.tick()
-        wall_s += TICK_S / robot.speed
+        wall_s += TICK_S / robot.speed_now
         seen.append((wall_s, robot.simulation.telemetry()))
         assert wall_s < 90
     return robot, seen

@@ -35,7 +35,9 @@ export function map(watch, onPick) {
   const { ground, under, over } = slowLayers(watch, [layout, mind, gridded, planning], () =>
     layersOf(state, gridded, planning),
   );
-  const seeking = planning && telemetry.period === "goal-directed";
+  const decision = standing(state, "decision");
+  const following =
+    planning && telemetry.period === "goal-directed" && decision?.reason === "route";
   const trail = trailOf(watch.nearby, state);
   const pose = poseOf(state);
   const open = !ground.enclosed && !gridded;
@@ -52,7 +54,7 @@ export function map(watch, onPick) {
         aria-label="Map of ${watch.id}${picker ? ". Arrow keys move, Enter picks a cell." : ""}"
         @click=${picker?.click} @keydown=${picker?.key}>
         ${floorLayer(ground, bounds)} ${open ? gridLayer(bounds) : nothing} ${under}
-        ${seeking ? routeLayer(mind, telemetry.place, standing(state, "decision")) : nothing}
+        ${following ? routeLayer(mind, telemetry.place, decision) : nothing}
         <polyline class="trail" points=${polyline(trail)} />
         ${gridded ? goalLayer(telemetry.goal) : nothing} ${over}
         ${picker ? pickLayer() : nothing} ${roverLayer(watch)}

@@ -22,12 +22,14 @@ const BANDS = new Map(
     exploring: { name: "exploring", ink: "band-exploring" },
     "going home": { name: "going home", ink: "band-home" },
     "no goal": { name: "no goal", ink: "surface" },
+    lost: { name: "place unknown", ink: "surface" },
     paused: { name: "paused", ink: "surface" },
   }),
 );
 
 function bandOf(row) {
   if (row.state === "paused") return "paused";
+  if (row.place === null) return "lost";
   if (row.mode === "going home") return row.mode;
   return row.period ?? (row.goal === null ? "no goal" : null);
 }
