@@ -72,9 +72,10 @@ function robotBar(session, robot, watch) {
       ${notice(watch)} ${healthStrip(state)}
       ${
         watch.obeys
-          ? [menu("Task", tasks, latest.telemetry?.task, begin), runButtons(session, robot)]
+          ? menu("Task", tasks, latest.telemetry?.task, begin)
           : html`<span class="hint">${taskTitle(state.status, telemetry?.task)}</span>`
       }
+      ${session.control ? runButtons(session, robot) : nothing}
     </header>`;
 }
 
