@@ -175,7 +175,7 @@ def test_deploy_a_tunnel_and_the_bricks_memory(tmp_path, folder):
                     page.get_by_role("button", name=name, exact=True).click()
                 expect(page.locator('[data-cue="bell"]').first).to_be_visible()
                 page.get_by_label("Stop Zoë").click()
-                expect(page.get_by_text("Acknowledged by Zoë")).to_be_visible()
+                expect(page.locator(".receipt.done").filter(has_text="Stop")).to_be_visible()
             assert "stopped" in animat("deploy", "--all", "--stop")
         finally:
             if (sshd.robot / "main.py").exists():

@@ -37,8 +37,7 @@ function card(session, robot) {
   const [name, value] = hasCost(robot) ? ["cost", amount(cost)] : ["chance", chance(p_reward)];
   const restarted = !robot.earlier && t < JUST_RESTARTED_S && session.earlierRuns(robot).length;
   const doing = robot.stopping && !robot.online ? "Stop waits" : restarted ? "restarted" : task;
-  const ended = html`<span class="chip">ended</span>`;
-  const problem = robot.ended ? ended : trouble(session, robot, telemetry);
+  const problem = trouble(session, robot, telemetry);
   return html`
     <li class="card robot-card ${staleness(session, robot)}" data-robot=${id}>
       <h3><a href=${robotHash(id)}>${id}</a></h3>
