@@ -6,12 +6,16 @@ if TYPE_CHECKING:
 
     Rgb = Sequence[float]
 
+OFF_TAPE, ON_TAPE = 0.3, 0.65  # Any cover between these is an edge. They leave room for glare.
+
 _LEAST_CONTRAST = 1.6  # The lighter of tape and floor is this many times as bright as the other.
 _NOISE = 15  # In the sum of the three colours.
-_FOLLOWING, _MOST_CHANGE = 0.25, 0.06  # One reading moves a level by these shares, at most.
+# One reading moves a level by these shares at most. Glare and white cards only make it brighter.
+_FOLLOWING, _MOST_RISE, _MOST_FALL = 0.25, 0.008, 0.04
 # White is not grey to this sensor: owners report 0.9 to 1.4 times as much green as red, and less
 # blue.
 _WHITE_GREEN, _WHITE_BLUE = 1.1, 0.75
+_CARD_UNLIKENESS = 1.4  # In the ratio of two of its colours, against tape and floor.
 _CARD_READINGS = 3  # The edge of a card, or a misreading, gives fewer.
 
 
@@ -23,6 +27,9 @@ class Light:
         self.cover = None  # type: float | None
         self.card = None  # type: str | None  # Such as "colour:green".
         self._colours = []  # type: list[str]  # The latest readings of the card in view.
+
+    def forget(self) -> None:
+        self.floor = self.tape = ()
 
     def learn(self, readings: "list[Rgb]") -> bool:
         """Most of the readings must be of floor. False if none is unlike that."""
@@ -39,9 +46,9 @@ class Light:
 
     def learn_floor(self, readings: "list[Rgb]") -> None:
         """Take the usual one of the readings for floor, unless it is much like the tape."""
-        usual = sorted(readings, key=sum)[len(readings) // 2]
-        if self.cover_of(usual) < 0.7:
-            self.floor = usual
+        ranked = sorted(readings, key=sum)
+        if ranked and self.cover_of(ranked[len(ranked) // 2]) < ON_TAPE:
+            self.floor = ranked[len(ranked) // 2]
 
     def cover_of(self, rgb: "Rgb") -> float:
         floor = sum(self.floor)
@@ -75,8 +82,9 @@ class Light:
             return None
         mix = [floor + (tape - floor) * cover for floor, tape in zip(self.floor, self.tape)]
         gain = sum(rgb) / (sum(mix) or 1)
+        shares = [(seen + _NOISE) / (mixed * gain + _NOISE) for seen, mixed in zip(rgb, mix)]
         unlike = sum([abs(seen - mixed * gain) for seen, mixed in zip(rgb, mix)])
-        if unlike < 0.12 * sum(rgb) + 0.03 * max(sum(self.floor), sum(self.tape)) + _NOISE:
+        if max(shares) < _CARD_UNLIKENESS * min(shares) or unlike < 2 * _NOISE:
             return None
         if blue > max(red, green):
             return "blue"
@@ -84,6 +92,7 @@ class Light:
 
 
 def _nearer(level: "Rgb", rgb: "Rgb") -> "Rgb":
-    change = abs(sum(rgb) - sum(level)) or 1
-    share = min(_FOLLOWING, _MOST_CHANGE * (sum(level) + _NOISE) / change)
+    change = sum(rgb) - sum(level) or 1
+    most = (_MOST_RISE if change > 0 else -_MOST_FALL) * (sum(level) + _NOISE)
+    share = min(_FOLLOWING, most / change)
     return [old + (new - old) * share for old, new in zip(level, rgb)]

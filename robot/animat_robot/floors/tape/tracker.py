@@ -5,8 +5,11 @@ error. A reading says only that the sensor is on a line, off it, or on one of it
 update keeps the mean and variance of what that leaves possible (assumed density filtering).
 """
 
+from itertools import groupby
 from math import cos, erf, exp, pi, radians, sin, sqrt, tanh
 
+from animat_robot.body import TICK_S
+from animat_robot.floors.tape.light import OFF_TAPE, ON_TAPE
 from animat_robot.pose import Pose
 
 TYPE_CHECKING = False
@@ -19,12 +22,11 @@ HALF_TAPE_MM = 9.5
 
 # The state is x, y, the heading, and three errors that it learns: of turns, of distances, and the
 # age of a reading. These are their standard deviations at first, and their limits.
-_TURN_BIAS_SD, _SCALE_SD, _DELAY_SD_S = 0.06, 0.012, 0.03
-_MOST_TURN_BIAS, _MOST_SCALE, _MOST_DELAY_S = 0.25, 0.05, 0.2
+_TURN_BIAS_SD, _MEASURED_BIAS_SD, _SCALE_SD, _DELAY_SD_S = 0.06, 0.015, 0.012, 0.03
+_MOST_TURN_BIAS, _MOST_SCALE, _MOST_DELAY_S = 0.22, 0.05, 0.2
 # Variances that grow with each millimetre driven, and with each radian turned.
 _ALONG, _ASIDE, _VEER, _TURN = 9**2 / 300, 3**2 / 300, radians(4) ** 2 / 300, radians(2) ** 2
-_OFF, _ON = 0.15, 0.85  # Between these covers the spot is on an edge,
-_EDGE_MM = 8.0  # and it would take this far to go from none to all.
+_EDGE_MM = 8.0  # The spot goes from no cover to full cover in about this far.
 _EDGE_SD_MM, _JITTER_S = 1.5, 0.015
 _VAGUE_MM = 15.0  # With a greater sd, seeing floor says too little of where the line is.
 _CLEAR_MM_S = 12.0  # A speed across a line that is more than the error of the heading gives.
@@ -38,9 +40,9 @@ class Tracker(Pose):
         super().__init__()
         self._ahead_mm = sensor_ahead_mm
         self.turn_bias, self.scale, self.delay_s = 0.0, 0.0, 0.06
-        self._speed = self._turn_rate = self._cover = 0.0
-        sds = 0, 0, 0, _TURN_BIAS_SD, _SCALE_SD, _DELAY_SD_S
-        self._covariance = [[sds[i] ** 2 * (i == j) for j in range(6)] for i in range(6)]
+        self._speed = self._turn_rate = self._cover = self._t = 0.0
+        self._tick_s = TICK_S
+        self._covariance = _at_first(_TURN_BIAS_SD)
 
     def put(self, x: float, y: float, heading: float) -> None:
         """It is here exactly, until `blur` says otherwise. The learned errors are kept."""
@@ -58,7 +60,7 @@ class Tracker(Pose):
 
     def move(self, ahead_mm: float, turned: float) -> None:
         super().move(ahead_mm * (1 + self.scale), turned * (1 + self.turn_bias))
-        self._speed, self._turn_rate = ahead_mm, turned
+        self._speed, self._turn_rate = ahead_mm / self._tick_s, turned / self._tick_s
         s, c = sin(self.heading), cos(self.heading)
         east, north, rows = ahead_mm * s, ahead_mm * c, self._covariance
         for _ in range(2):  # F P, and then F (F P)', where F is the Jacobian of the move.
@@ -74,13 +76,32 @@ class Tracker(Pose):
         rows[3][3] += turned * 1e-7  # So that it never stops learning.
         self._covariance = rows
 
-    def tick(self, seconds: float) -> bool:
-        """Call after `follow`, with the time since the last call. False if it has not moved."""
-        self._speed, self._turn_rate = self._speed / seconds, self._turn_rate / seconds
-        return abs(self._speed) + abs(self._turn_rate) * self._ahead_mm > 15
-
-    def rest(self) -> None:
+    def tick(self, t: float) -> None:
+        """Call on each tick, before `follow`."""
+        self._tick_s, self._t = max(TICK_S / 10, t - self._t), t
         self._speed = self._turn_rate = 0.0
+
+    @property
+    def is_moving(self) -> bool:
+        """At rest, each reading only repeats the last."""
+        return abs(self._speed) + abs(self._turn_rate) * self._ahead_mm > _CLEAR_MM_S
+
+    def learn_bias(self, covers: "list[tuple[float, float]]", began: float) -> bool:
+        """From the covers and headings of two whole turns, in which each line passes twice."""
+        runs = [list(run) for taped, run in groupby(covers, lambda c: c[0] > OFF_TAPE) if taped]
+        lines = [sum(c * heading for c, heading in run) / sum(c for c, _ in run) for run in runs]
+        turns = [(a - b) / (2 * pi) for a in lines for b in lines]
+        turns = [turn for turn in turns if abs(turn - 1) < _MOST_TURN_BIAS]
+        if not turns:
+            return False
+        groups = [[other for other in turns if abs(other - turn) < 0.03] for turn in turns]
+        alike = max(groups, key=lambda group: len(group) - abs(group[0] - 1))
+        stretch, x, y = len(alike) / sum(alike), self.x, self.y
+        self.turn_bias = (1 + self.turn_bias) * stretch - 1
+        self._covariance = _at_first(_MEASURED_BIAS_SD)
+        self.put(x, y, began + (self.heading - began) * stretch)
+        self.blur(HALF_TAPE_MM * 1.5, HALF_TAPE_MM * 1.5, radians(10))
+        return True
 
     def spot(self) -> "tuple[float, float]":
         """Where the sensor was when it took the latest reading."""
@@ -91,22 +112,22 @@ class Tracker(Pose):
     def see(self, cover: float, lines: "list[tuple[int, float, float]]") -> None:
         """Each line is an axis, the spot's distance from it, and the chance that it has tape."""
         change, self._cover = cover - self._cover, cover
-        edge_mm = HALF_TAPE_MM + (0.5 - min(_ON, max(_OFF, cover))) * _EDGE_MM
-        inner_mm = edge_mm - _EDGE_SD_MM if _OFF < cover < _ON else 0.0
-        outer_mm = edge_mm + _EDGE_SD_MM if _OFF < cover < _ON else edge_mm
+        edge_mm = HALF_TAPE_MM + (0.5 - min(ON_TAPE, max(OFF_TAPE, cover))) * _EDGE_MM
+        inner_mm = edge_mm - _EDGE_SD_MM if OFF_TAPE < cover < ON_TAPE else 0.0
+        outer_mm = edge_mm + _EDGE_SD_MM if OFF_TAPE < cover < ON_TAPE else edge_mm
         fits = []
         for axis, aside_mm, chance in lines:
             gains, sd_mm, speed = self._gains(axis)
-            if cover <= _OFF and (chance <= 0.5 or sd_mm > _VAGUE_MM):
+            if cover <= OFF_TAPE and (chance <= 0.5 or sd_mm > _VAGUE_MM):
                 continue
             # If the cover grows as the spot moves across a line, it is on the nearer half.
-            nearer = 0.9 * tanh(change * speed / _CLEAR_MM_S) * (cover > _OFF)
+            nearer = 0.9 * tanh(change * speed / _CLEAR_MM_S) * (cover > OFF_TAPE)
             halves = (-outer_mm, -inner_mm, 1 + nearer), (inner_mm, outer_mm, 1 - nearer)
             fits.append(([chance * m for m in _moments(halves, aside_mm, sd_mm)], gains, sd_mm))
         if fits:
             (share, first, second), gains, sd_mm = max(fits)
             elsewhere = _STRAY + sum([fit[0][0] for fit in fits]) - share
-            if cover <= _OFF:  # It is anywhere but on the line.
+            if cover <= OFF_TAPE:  # It is anywhere but on the line.
                 elsewhere, share, first, second = 1.0, -share, -first, -second
             mean = first / (elsewhere + share)
             variance = (elsewhere + second) / (elsewhere + share) - mean * mean
@@ -141,6 +162,11 @@ class Tracker(Pose):
             [entry - shrink * gain * other for entry, other in zip(row, gains)]
             for row, gain in zip(self._covariance, gains)
         ]
+
+
+def _at_first(bias_sd: float) -> "list[list[float]]":
+    sds = 0, 0, 0, bias_sd, _SCALE_SD, _DELAY_SD_S
+    return [[sds[i] ** 2 * (i == j) for j in range(6)] for i in range(6)]
 
 
 def _within(value: float, limit: float) -> float:
