@@ -63,7 +63,7 @@ class Forager(Simulation):
             ahead = row + down, col + right
             due = place(ahead) if is_free(ahead) else context
             true = outcome == due or (outcome == "food" and cell_named(due) in self.maze.goals)
-            if not is_free((row, col)) or true != (cm > 0.9):
+            if not is_free((row, col)) or true != (cm > 0.5):
                 facts.add((context, action, outcome))
         return facts
 

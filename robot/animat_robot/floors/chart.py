@@ -29,6 +29,7 @@ class Chart:
         self._doors = set()  # type: set[Cell]
         self._seen = set()  # type: set[Cell]  # Since it was last put down.
         self._changed = set()  # type: set[Cell]  # Since there was last no doubt.
+        self._suspect = set()  # type: set[Cell]  # Charted since then, so they prove nothing.
         self._another_maze = False
         self.put_down()
 
@@ -56,24 +57,27 @@ class Chart:
 
     def see(self, cell: "Cell", state: str) -> None:
         before = self.get(cell)
-        if before == state:
-            self._agree()
-        elif before and cell not in self._doors and cell not in self._changed:
-            self._disagree(cell)
+        if before and cell not in self._doors and cell not in self._suspect:
+            if before == state:
+                self._agree()
+            else:
+                self._disagree(cell)
         self._seen.add(cell)
         if before != state:
+            if self.doubt:
+                self._suspect.add(cell)
             self._notes.put(self._key(cell), state)
             self.news.append((cell, before))
 
     def _agree(self) -> None:
         self._to_confirm = max(0, self._to_confirm - 1)
         self.doubt = max(0.0, self.doubt - 1 / _AGREEMENTS)
-        if self._changed and not self.doubt:
+        if self._suspect and not self.doubt:
             self._accept_changes()
 
     def _accept_changes(self) -> None:
         self._doors.update(self._changed)
-        self._changed = set()
+        self._changed, self._suspect = set(), set()
 
     def _disagree(self, cell: "Cell") -> None:
         self.doubt += 1
@@ -81,5 +85,6 @@ class Chart:
         if self._to_confirm and cell not in self._seen:
             self._to_confirm = _AGREEMENTS
             if self.says_elsewhere and not self._another_maze:
-                self._another_maze, self.doubt, self._changed = True, 0.0, set()
+                self._another_maze, self.doubt = True, 0.0
+                self._changed, self._suspect = set(), set()
                 self._notify("This is not the maze that the robot remembers. It learns it anew.")

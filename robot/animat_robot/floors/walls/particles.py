@@ -25,12 +25,13 @@ if TYPE_CHECKING:
 _COUNT = 200
 _CHECKS_A_TICK = 70  # Of one pose against the walls.
 _STRIDE_MM, _STRIDE = 60.0, radians(26)
-_FARK = 1.2
-_JIT = 0.02
+_JITTER_MM, _JITTER = 3.0, radians(1.2)  # Standard deviations, for each move.
+_SLIDES = 0.4  # The share of contacts that do not jam.
+_GIVE_MM = 12.0  # A box may stand back from its grid line by this much.
 _RANGE_SD_MM, _FAR_SD_MM = 15.0, 30.0
-_SQUARE, _GLANCING = radians(20), radians(60)
-_UNLIKELY = 0.005
-_MID = 0.2
+_SQUARE, _GLANCING = radians(20), radians(60)  # A wall is sure to answer; it is sure not to.
+# The likelihoods of a range that nothing explains, and of a near one that an edge may explain.
+_WILD, _EDGE = 0.005, 0.2
 _KNOWN_WALL = 1 << 25
 
 
@@ -91,13 +92,7 @@ class ParticleFilter:
             if walls[row, col] & guesses:
                 across = col * size + (size if x > col * size else -size) / 2 - corner_x
                 down = row * size + (size if y > row * size else -size) / 2 - corner_y
-                in_line_x, in_line_y = (
-                    abs(x - col * size) < size / 2,
-                    abs(y - row * size) < size / 2,
-                )
-                if in_line_y or (not in_line_x and abs(across) < abs(down)):
-                    return across, 0.0
-                return 0.0, down
+                return (across, 0.0) if abs(across) < abs(down) else (0.0, down)
         return 0.0, 0.0
 
     def move(self, ahead_mm: float, turned: float) -> "Move":
@@ -105,8 +100,9 @@ class ParticleFilter:
         step_mm, step = ahead_mm / strides, turned / strides
         moved, random = [], self._rng.random
         for x, y, heading, guesses in self._particles:
-            x, y, heading = x + self._noise(3), y + self._noise(3), heading + self._noise(_JIT)
-            slides, give_mm = random() < 0.4, 12 * random()  # A box may stand back from its line.
+            x, y = x + self._noise(_JITTER_MM), y + self._noise(_JITTER_MM)
+            heading += self._noise(_JITTER)
+            slides, give_mm = random() < _SLIDES, _GIVE_MM * random()
             for _ in range(strides):
                 to = x + step_mm * sin(heading), y - step_mm * cos(heading), heading + step
                 push_x, push_y = self._depth(*to, guesses)
@@ -127,6 +123,8 @@ class ParticleFilter:
         self._particles = moved
 
     def _likelihood(self, particle: "Particle", range_mm: "float | None") -> float:
+        """Either of the two near walls that it half faces may answer. Or else a far wall may, and
+        if the rover is square to that one, the range should end on a grid line."""
         x, y, heading, guesses = particle
         size, sonar_mm = self._outline.cell_mm, self._outline.sonar_mm
         x, y = x + sonar_mm * sin(heading), y - sonar_mm * cos(heading)
@@ -139,7 +137,7 @@ class ParticleFilter:
             distance_mm = size / 2 - (x - col * size) * right - (y - row * size) * down
             if range_mm and slant < _SQUARE:
                 off_grid_mm = (range_mm - distance_mm + size / 2) % size - size / 2
-                far_fit = 0.5 + _FARK * exp(-((off_grid_mm / _FAR_SD_MM) ** 2) / 2)
+                far_fit = 0.5 + 1.2 * exp(-((off_grid_mm / _FAR_SD_MM) ** 2) / 2)
             if slant < _GLANCING and self._walls[row + down, col + right] & guesses:
                 answers = min(1.0, (_GLANCING - slant) / (_GLANCING - _SQUARE))
                 error = (range_mm or 2 * size) - self._offset_mm - distance_mm
@@ -148,7 +146,7 @@ class ParticleFilter:
                     unheard *= 1 - answers
                 heard += answers * exp(-min(50, (error / _RANGE_SD_MM) ** 2) / 2)
         far = range_mm is None or range_mm > size * 0.75
-        return _UNLIKELY + heard + unheard * (far_fit if far else _MID)
+        return _WILD + heard + unheard * (far_fit if far else _EDGE)
 
     def weigh(self, range_mm: "float | None") -> "Move":
         """Weigh each particle by a range heard at rest, and resample systematically."""

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from animat_robot.floors.walls.outline import Outline
     from animat_robot.motion import Attempt, Measurement, Motion, Move
 
-PATIENCE_S = 2.0  # For a hand to go away.
+PATIENCE_S = 2.5  # For a hand to go away.
 
 _TRAIL = 5  # The most moves that a search goes over again.
 _MAY_HAVE_JAMMED = 1e-5

@@ -5,6 +5,7 @@ from math import radians
 from animat_robot.floors import Lost
 from animat_robot.floors.grid import beside
 from animat_robot.floors.walls.particles import ParticleFilter
+from animat_robot.motion import STILL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,11 +14,9 @@ if TYPE_CHECKING:
 
 _PROBES, _PROBE, _SHIFT_MM = 30, radians(25), 35.0
 _FOUND_SD_MM, _FOUND_SD = 45.0, radians(10)
-_AMBIGUOUS = radians(22)
-_FITS = 3
-_FARFIT = 0.3
-_FIT = 0.25
-_WIDER = 2.2
+_AMBIGUOUS = radians(22)  # With this much doubt, the heading may settle a quarter turn out.
+_GOOD_FIT, _FITS = 0.25, 9  # So many ranges must fit. One from a near wall counts three times.
+_WIDER = 2.2  # The Kalman filter has just been wrong, so its doubts are taken as this much greater.
 
 
 def search(rover: "Rover", seed: int) -> "Move":
@@ -25,7 +24,7 @@ def search(rover: "Rover", seed: int) -> "Move":
 
     Raises Lost if the particles do not come together.
     """
-    pose, chart, motion = rover.pose, rover.chart, rover.motion
+    pose, chart = rover.pose, rover.chart
     faced = beside(rover.here, rover.side)  # It may be a door that has moved.
     particles = ParticleFilter(
         rover.outline, lambda cell: None if cell == faced else chart.get(cell), pose.offset_mm, seed
@@ -39,14 +38,14 @@ def search(rover: "Rover", seed: int) -> "Move":
             yield from particles.weigh(range_mm)
         if abs(leg.turned) > _PROBE:
             way = 1 if leg.turned > 0 else -1
-    fits = 0.0
+    fits = 0
     for _ in range(_PROBES):
         x, y, heading, sd_x, sd_y, sd = particles.estimate()
         pose.reset(x, y, heading, sd_x + 5, sd_y + 5, sd + radians(2))
         if sd > _AMBIGUOUS and not all(chart.get(beside(rover.here, side)) for side in range(4)):
             break  # Walls that it has not charted cannot show that it is a quarter turn out.
         cramped = [particles.cramped(shift_mm) for shift_mm in (0.0, _SHIFT_MM, -_SHIFT_MM)]
-        yield from motion.wait(0.05)
+        yield STILL  # That was a tick's work.
         if min(cramped) < 0.7 * cramped[0] - 1:
             yield from rover.drive(_SHIFT_MM if cramped[1] < cramped[2] else -_SHIFT_MM)
         elif fits >= _FITS and max(sd_x, sd_y) < _FOUND_SD_MM and sd < _FOUND_SD:
@@ -60,5 +59,5 @@ def search(rover: "Rover", seed: int) -> "Move":
         range_mm = yield from rover.listen()
         yield from particles.weigh(range_mm)
         near = range_mm is not None and range_mm < rover.outline.cell_mm / 2
-        fits = fits + (1 if near else _FARFIT) if particles.fit > _FIT else fits / 2
+        fits = fits + (3 if near else 1) if particles.fit > _GOOD_FIT else fits // 2
     raise Lost

@@ -13,7 +13,6 @@ from animat_robot.floors.grid import QUARTER, beside, wrapped
 from animat_robot.floors.walls.lanes import Lane
 from animat_robot.floors.walls.outline import Outline
 from animat_robot.floors.walls.rover import PATIENCE_S, Rover, Unsure
-from animat_robot.motion import STILL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,6 +32,7 @@ _STOPS = (0.35, 0.5, 0.65)  # Shares of the way to the next cell.
 _TURN_ROOM_MM = 40.0
 _STEER_AHEAD_MM = 120.0
 _BRAKING_MM = 100.0
+_TRIES = 3
 _DEAF = 14  # Looks in a row with no echo.
 _SOON = 4  # Moves.
 _JAM = radians(25)  # If the heading was this far out, its latest sightings may be false.
@@ -121,7 +121,6 @@ class Walls(Floor):
         if abs(slipped) > _JAM or rover.here not in (self.cell, target):
             self.cell = rover.here
             self.chart.doubt += _DOUBT_OF_A_SEARCH
-            self.doubted_since = max(self.doubted_since, self.moves - 1)
             raise Relocated
 
     # Turning
@@ -238,17 +237,18 @@ class Walls(Floor):
             near = near + 1 if is_in_the_way(motion.reading.range_mm) else 0
             return near > 1
 
-        deadline = None
-        while not (yield from rover.drive(self._to_go_mm(side, share), stop, steer)):
-            deadline = deadline or motion.reading.t + PATIENCE_S
+        for _ in range(_TRIES):
+            if (yield from rover.drive(self._to_go_mm(side, share), stop, steer)):
+                rover.may_have_jammed = False
+                return True
             if not near:  # A bump or a stall.
                 yield from rover.drive(-3 * _CENTRED_MM)
-            while is_in_the_way((yield from rover.listen())) and motion.reading.t < deadline:
-                yield STILL
-            if motion.reading.t >= deadline:
-                if not rover.checked:
-                    raise Unsure
-                return False
-            near = 0
-        rover.may_have_jammed = False
-        return True
+            near, deadline = 0, motion.reading.t + PATIENCE_S
+            blocked = is_in_the_way((yield from rover.listen()))
+            while blocked and motion.reading.t < deadline:
+                blocked = is_in_the_way((yield from rover.listen(again=True)))
+            if blocked:
+                break
+        if not rover.checked:
+            raise Unsure
+        return False
