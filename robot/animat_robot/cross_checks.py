@@ -11,6 +11,7 @@ from animat_robot.devices import NAMES
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
+    from typing import Any  # noqa: F401
 
     from animat_robot.settings import Settings
 
@@ -137,7 +138,7 @@ class CrossChecks:
         moved = reading.left_deg - last.left_deg, reading.right_deg - last.right_deg
         travel_mm = max(abs(moved[0]), abs(moved[1])) * self._mm_per_deg
         seconds, settings = reading.t - last.t, self._settings
-        changes = {}  # type: dict[str, object]
+        changes = {}  # type: dict[str, Any]
         faults, spared = [], []
         for name, check, wanted, deg in zip(("left", "right"), self._wheels, speeds, moved):
             if check.is_stuck(wanted, deg):

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from animat_robot.floors.grid import Cell
     from animat_robot.floors.walls.outline import Outline
 
+_OPEN_MM = 20.0  # It may drive this much further out where there is no box to pass.
 _BOX_SD_MM = 6.0  # Of a wall from its grid line.
 
 
@@ -37,7 +38,9 @@ class Lane:
 
         def reach_mm(way: int, swing_mm: float) -> float:
             """Where a side is open, the rover need only clear the boxes that it passes."""
-            return outline.half_width_mm if states[way].count(FREE) == len(cells) else swing_mm
+            if states[way].count(FREE) < len(cells):
+                return swing_mm
+            return outline.half_width_mm - _OPEN_MM * (chart.get(beside(cell, side + way)) == FREE)
 
         far_mm = reach_mm(-way, outline.tail_swing_mm)
         # Where the far side is open, the next move may go that way, and swing the tail to this one.
