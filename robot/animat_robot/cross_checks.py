@@ -139,7 +139,7 @@ class CrossChecks:
         travel_mm = max(abs(moved[0]), abs(moved[1])) * self._mm_per_deg
         seconds, settings = reading.t - last.t, self._settings
         changes = {}  # type: dict[str, Any]
-        faults, spared = [], []
+        faults, spared = [], []  # type: list[str], list[str]
         for name, check, wanted, deg in zip(("left", "right"), self._wheels, speeds, moved):
             if check.is_stuck(wanted, deg):
                 faults.append(

@@ -28,6 +28,7 @@ _SONAR_SCATTER_MM = 30  # Three times the largest standard deviation that has be
 _MOST_ECHOES = 7
 _SILENCE_MM = 10000
 _HAND_S = 1.5  # How long a hand may stay in the beam after it has shown a tag.
+_HANDS_ABOUT_S = 60.0  # For this long it listens with care, as a hand comes before its tag.
 _SLIP = radians(12)  # A gyro that is this far behind the wheels shows that they slipped.
 
 
@@ -42,7 +43,7 @@ class Motion:
         self.pose = Pose()  # From where the run began.
         self.ahead_mm = 0.0  # All that it has driven, with backwards as negative.
         self._echoes = []  # type: list[int]  # The latest ranges since the robot stopped.
-        self._deaf_until = 0.0
+        self._deaf_until = self._hands_until = 0.0
         self._gyro_scale = None  # type: float | None  # Against the wheels, on turns that agreed.
 
     def update(self, reading: Reading) -> None:
@@ -66,6 +67,7 @@ class Motion:
     def expect_hand(self) -> None:
         """A tag is being shown, so for a moment the sonar may hear the hand that holds it."""
         self._ignore_sonar(_HAND_S)
+        self._hands_until = self.reading.t + _HANDS_ABOUT_S
 
     def _ignore_sonar(self, seconds: float) -> None:
         self._echoes = []
@@ -80,9 +82,10 @@ class Motion:
         """The range once it is steady, or None for silence. `again` takes a new and longer look."""
         if again:
             self._echoes = []
+        quick = not again and self.reading.t >= self._hands_until
         while len(self._echoes) < _MOST_ECHOES:
             latest = self._echoes[-3:]
-            if not again and len(latest) == 3 and max(latest) - min(latest) <= _SONAR_SCATTER_MM:
+            if quick and len(latest) == 3 and max(latest) - min(latest) <= _SONAR_SCATTER_MM:
                 break
             yield STILL
         median = sorted(self._echoes)[len(self._echoes) // 2]

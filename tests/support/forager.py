@@ -10,12 +10,14 @@ from animat_robot.settings import Settings
 class Forager(Simulation):
     """`maze` is a Maze, a name that `Maze.load` knows, or rows with spaces between them."""
 
-    def __init__(self, maze, seed=1, *, noise=1, kit=None, records=None, shut="", **settings):
+    def __init__(
+        self, maze, seed=1, *, noise=1, kit=None, records=None, shut="", room=None, **settings
+    ):
         if isinstance(maze, str):
             maze = Maze.parse(maze.replace(" ", "\n")) if "S" in maze else Maze.load(maze)
         for door in shut:
             maze.shut(door)
-        super().__init__(maze, Settings(task="forage", **settings), seed, noise, kit, records)
+        super().__init__(maze, Settings(task="forage", **settings), seed, noise, kit, records, room)
         self.maze, self.mind = maze, self.controller.mind
         self.judge = Judge(self.world, self.telemetry)
         self.people.append(self.judge.watch)

@@ -17,7 +17,7 @@ class Outline:
 
     def __init__(self, settings: "Settings") -> None:
         self.cell_mm, self.sonar_mm = float(settings.cell_mm), float(settings.sonar_ahead_mm)
-        self.half_width_mm = half_width = settings.width_mm / 2
+        self.half_width_mm = half_width = float(settings.width_mm) / 2
         #: As (ahead, right) from the middle of the axle.
         self.corners = [
             (ahead, right)
