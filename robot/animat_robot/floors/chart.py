@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 WALL, FREE = "wall", "free"
 
+_KEY = "cell "
 _DOORS = 2  # This many cells may be found changed at once. More means that it is elsewhere.
 _AGREEMENTS = 8  # This many sightings that agree with the chart outweigh one that does not.
 
@@ -52,11 +53,13 @@ class Chart:
 
     def _key(self, cell: "Cell") -> str:
         if cell not in self._keys:
-            self._keys[cell] = "cell " + place_name(cell)
+            self._keys[cell] = _KEY + place_name(cell)
         return self._keys[cell]
 
     def see(self, cell: "Cell", state: str) -> None:
         before = self.get(cell)
+        if not (before or self._seen) and self._holds_a_maze():  # It has never stood here.
+            self._learn_anew()
         if before and cell not in self._doors and cell not in self._suspect:
             if before == state:
                 self._agree()
@@ -84,7 +87,13 @@ class Chart:
         self._changed.add(cell)
         if self._to_confirm and cell not in self._seen:
             self._to_confirm = _AGREEMENTS
-            if self.says_elsewhere and not self._another_maze:
-                self._another_maze, self.doubt = True, 0.0
-                self._changed, self._suspect = set(), set()
-                self._notify("This is not the maze that the robot remembers. It learns it anew.")
+            if self.says_elsewhere:
+                self._learn_anew()
+
+    def _holds_a_maze(self) -> bool:
+        return sum(key.startswith(_KEY) for key in self._notes.record_keys()) > _AGREEMENTS
+
+    def _learn_anew(self) -> None:
+        self._another_maze, self.doubt = True, 0.0
+        self._changed, self._suspect = set(), set()
+        self._notify("This is not the maze that the robot remembers. It learns it anew.")

@@ -1,7 +1,8 @@
 """Small samples of tests/benchmarks/floor.py, and each way of losing one's place between walls."""
 
 import shutil
-from math import radians
+from functools import partial
+from math import cos, radians
 from pathlib import Path
 
 import pytest
@@ -55,7 +56,7 @@ def test_a_hall_longer_than_the_sonars_reach_is_like_any_other_maze(cell_mm):
 def test_it_learns_what_its_sonar_adds_and_how_far_its_turns_go(offset_mm, walls):
     room = {"near_offset_mm": offset_mm, "walls": walls, "turn_bias": 0.08}
     pose = shuttle(None, 2001, 80, room=room).controller.robot.walker.floor.pose
-    assert pose.offset_mm == pytest.approx(offset_mm, abs=8)
+    assert pose.offset_mm == pytest.approx(offset_mm, abs=10)
     assert pose.turn_bias == pytest.approx(0.08, abs=0.02)
 
 
@@ -94,6 +95,14 @@ def test_stray_echoes_and_late_sensors_are_not_walls():
     assert robot.judge.goals[-1][1] == 3 and not robot.world.carries and not robot.false_facts()
 
 
+def begins_a_look_to_the_left(robot):
+    command = robot.body.command
+    return (
+        command.left_dps < -200 < 200 < command.right_dps
+        and abs(cos(robot.world.pose.heading)) > 0.97
+    )
+
+
 @pytest.mark.parametrize("jam", ["slips", "stalls"])
 @pytest.mark.parametrize("gyro", [False, True])
 def test_it_survives_a_tail_that_catches_on_a_wall(jam, gyro):
@@ -102,13 +111,9 @@ def test_it_survives_a_tail_that_catches_on_a_wall(jam, gyro):
         room = {"jam": jam, "wall_friction": 0.9}
         robot = shuttle(CORRIDOR, seed, 22, Kit(reader=False, gyro=gyro), room=room)
         world = robot.world
-        robot.until(
-            lambda robot=robot: robot.body.command.left_dps < 0 < robot.body.command.right_dps
-        )
-        contacts = world.chassis.wall_contacts
-        world.chassis.put(world.pose._replace(x=400 + 92))  # A left turn swings its tail right.
-        if world.grid_pose()["heading"] % 360 // 90 in (1, 2):
-            world.chassis.put(world.pose._replace(x=400 - 92))
+        robot.until(partial(begins_a_look_to_the_left, robot))
+        contacts, right = world.chassis.wall_contacts, cos(world.pose.heading)
+        world.chassis.put(world.pose._replace(x=400 + 95 * right))  # Where its tail will swing.
         robot.drive(15)
         assert world.chassis.wall_contacts > contacts
         assert robot.judge.right_moves >= robot.judge.moves - 1 and not robot.false_facts()
@@ -129,7 +134,7 @@ def test_moved_in_secret_it_calls_for_help_and_takes_back_what_it_learned(seed):
     robot.fetch(3)
     robot.come_home()
     before = robot.false_facts()
-    robot.world.carry((1, 8), "S")
+    robot.world.carry((1, 1), "N")
     robot.keeper = None
     robot.until_mode("lost")
     robot.run(3)

@@ -69,6 +69,7 @@ class Walls(Floor):
         self._lost_at = self.moves
 
     def _settle(self) -> "Move":
+        self.chart.see(self.cell, FREE)
         yield from self._recovering(lambda: self._face(self.side))
         if abs(self.offset(self.cell, self.side)) > self.cell_mm / 6:
             yield from self._rover.drive(-self.offset(self.cell, self.side))
