@@ -32,14 +32,18 @@ _RANGE_SD_MM, _FAR_SD_MM = 15.0, 30.0
 _SQUARE, _GLANCING = radians(20), radians(60)  # A wall is sure to answer; it is sure not to.
 # The likelihoods of a range that nothing explains, and of a near one that an edge may explain.
 _WILD, _EDGE = 0.005, 0.2
-_KNOWN_WALL = 1 << 25
+_DOOR_MOVED = 0.1  # The chance that the surprise was no more than that.
+_WIDE = 4.5  # Standard deviations.
+_KNOWN_WALL, _DOOR_IS_WALL = 1 << 25, 1 << 26
 
 
 class _Walls(dict):  # type: ignore[type-arg]
     """For each cell, the bit that a particle has set if it takes that cell for a wall."""
 
-    def __init__(self, charted: "Callable[[Cell], str | None]") -> None:
+    def __init__(self, charted: "Callable[[Cell], str | None]", door: "Cell") -> None:
         self._charted = charted
+        if charted(door):
+            self[door] = _DOOR_IS_WALL
 
     def __missing__(self, cell: "Cell") -> int:
         state, guess = self._charted(cell), 1 << (cell[0] % 5 * 5 + cell[1] % 5)
@@ -54,11 +58,13 @@ class ParticleFilter:
         self,
         outline: "Outline",
         charted: "Callable[[Cell], str | None]",
+        door: "Cell",
         offset_mm: float,
         seed: int,
     ) -> None:
         self._outline, self._offset_mm = outline, offset_mm
-        self._walls, self._rng = _Walls(charted), Random(seed)
+        self._walls, self._rng = _Walls(charted, door), Random(seed)
+        self._door_was_wall = charted(door) == WALL
         self._checks = 0
         self._particles = []  # type: list[Particle]
         self.fit = 1.0  # How well the last range fitted, from 0 to 1.
@@ -75,10 +81,14 @@ class ParticleFilter:
     def scatter(
         self, x: float, y: float, heading: float, sd_x: float, sd_y: float, sd: float
     ) -> "Move":
-        gauss = self._rng.gauss
+        """The Kalman filter has just been wrong, so a large error is as likely as a small one."""
+        rng = self._rng
         for _ in range(_COUNT):
-            pose = gauss(x, sd_x), gauss(y, sd_y), gauss(heading, sd)
-            self._particles.append((*pose, self._rng.getrandbits(25) | _KNOWN_WALL))
+            guesses = rng.getrandbits(25) | _KNOWN_WALL
+            if self._door_was_wall != (rng.random() < _DOOR_MOVED):
+                guesses |= _DOOR_IS_WALL
+            spot = x + sd_x * rng.uniform(-_WIDE, _WIDE), y + sd_y * rng.uniform(-_WIDE, _WIDE)
+            self._particles.append((*spot, rng.gauss(heading, 2 * sd), guesses))
             if self._tick_is_full():
                 yield STILL
 

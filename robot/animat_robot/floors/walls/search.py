@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 
 _PROBES, _PROBE, _SHIFT_MM = 30, radians(25), 35.0
 _FOUND_SD_MM, _FOUND_SD = 45.0, radians(10)
-_AMBIGUOUS = radians(22)  # With this much doubt, the heading may settle a quarter turn out.
+# With this much doubt left after so many probes, the heading may settle a quarter turn out.
+_AMBIGUOUS, _FIRST_PROBES = radians(22), 4
 _GOOD_FIT, _FITS = 0.25, 9  # So many ranges must fit. One from a near wall counts three times.
-_WIDER = 2.2  # The Kalman filter has just been wrong, so its doubts are taken as this much greater.
 
 
 def search(rover: "Rover", seed: int) -> "Move":
@@ -26,11 +26,8 @@ def search(rover: "Rover", seed: int) -> "Move":
     """
     pose, chart = rover.pose, rover.chart
     faced = beside(rover.here, rover.side)  # It may be a door that has moved.
-    particles = ParticleFilter(
-        rover.outline, lambda cell: None if cell == faced else chart.get(cell), pose.offset_mm, seed
-    )
-    x, y, heading, sd_x, sd_y, sd = rover.trail[0].start
-    yield from particles.scatter(x, y, heading, _WIDER * sd_x, _WIDER * sd_y, _WIDER * sd)
+    particles = ParticleFilter(rover.outline, chart.get, faced, pose.offset_mm, seed)
+    yield from particles.scatter(*rover.trail[0].start)
     way = 1
     for leg in rover.trail:
         yield from particles.move(leg.ahead_mm, leg.turned)
@@ -39,10 +36,11 @@ def search(rover: "Rover", seed: int) -> "Move":
         if abs(leg.turned) > _PROBE:
             way = 1 if leg.turned > 0 else -1
     fits = 0
-    for _ in range(_PROBES):
+    for probe in range(_PROBES):
         x, y, heading, sd_x, sd_y, sd = particles.estimate()
         pose.reset(x, y, heading, sd_x + 5, sd_y + 5, sd + radians(2))
-        if sd > _AMBIGUOUS and not all(chart.get(beside(rover.here, side)) for side in range(4)):
+        ambiguous = probe >= _FIRST_PROBES and sd > _AMBIGUOUS
+        if ambiguous and not all(chart.get(beside(rover.here, side)) for side in range(4)):
             break  # Walls that it has not charted cannot show that it is a quarter turn out.
         cramped = [particles.cramped(shift_mm) for shift_mm in (0.0, _SHIFT_MM, -_SHIFT_MM)]
         yield STILL  # That was a tick's work.
