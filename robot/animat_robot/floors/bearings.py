@@ -24,6 +24,9 @@ class SketchingChart(Chart):
     def get(self, cell: "Cell") -> "str | None":
         return super().get(cell) if self.sketch is None else self.sketch.get(cell)
 
+    def seen(self, cell: "Cell") -> "str | None":
+        return super().seen(cell) if self.sketch is None else self.sketch.get(cell)
+
     def see(self, cell: "Cell", state: str) -> None:
         if self.sketch is None:
             super().see(cell, state)

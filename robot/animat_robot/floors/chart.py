@@ -14,6 +14,7 @@ WALL, FREE = "wall", "free"
 _KEY = "cell "
 _DOORS = 2  # This many cells may be found changed at once. More means that it is elsewhere.
 _AGREEMENTS = 8  # This many sightings that agree with the chart outweigh one that does not.
+_REPEATED = 0.125  # The weight of a sighting that has agreed before.
 
 
 class Chart:
@@ -28,18 +29,17 @@ class Chart:
         self._keys = {}  # type: dict[Cell, str]
         self.news = []  # type: list[tuple[Cell, str | None]]  # Changed cells, as they were.
         self._doors = set()  # type: set[Cell]
-        self._seen = set()  # type: set[Cell]  # Since it was last put down.
+        self._seen = set()  # type: set[Cell]  # In this run.
         self._changed = set()  # type: set[Cell]  # Since there was last no doubt.
         self._suspect = set()  # type: set[Cell]  # Charted since then, so they prove nothing.
-        self._another_maze = False
+        self._another_maze, self._misremembered = False, 0
         self.put_down()
 
     def put_down(self) -> None:
         self.doubt = 0.0
         self._accept_changes()
-        self._to_confirm = _AGREEMENTS  # Sightings, before it knows this maze to be the one.
-        if not self._another_maze:
-            self._seen = set()
+        self._agreed = set()  # type: set[Cell]  # Since the last contradiction.
+        self._to_confirm = float(_AGREEMENTS)  # Sightings, before it knows this maze to be the one.
 
     @property
     def says_elsewhere(self) -> bool:
@@ -50,6 +50,10 @@ class Chart:
             return None
         state = self._notes.record(self._key(cell))
         return state if state in (WALL, FREE) else None
+
+    def seen(self, cell: "Cell") -> "str | None":
+        """As `get`, but without what is only remembered, which may be of another maze."""
+        return self.get(cell) if cell in self._seen else None
 
     def _key(self, cell: "Cell") -> str:
         if cell not in self._keys:
@@ -62,7 +66,7 @@ class Chart:
             self._learn_anew()
         if before and cell not in self._doors and cell not in self._suspect:
             if before == state:
-                self._agree()
+                self._agree(cell)
             else:
                 self._disagree(cell)
         self._seen.add(cell)
@@ -72,9 +76,12 @@ class Chart:
             self._notes.put(self._key(cell), state)
             self.news.append((cell, before))
 
-    def _agree(self) -> None:
-        self._to_confirm = max(0, self._to_confirm - 1)
-        self.doubt = max(0.0, self.doubt - 1 / _AGREEMENTS)
+    def _agree(self, cell: "Cell") -> None:
+        """To see the same few cells again and again proves little."""
+        weight = _REPEATED if cell in self._agreed else 1.0
+        self._agreed.add(cell)
+        self._to_confirm = max(0.0, self._to_confirm - weight)
+        self.doubt = max(0.0, self.doubt - weight / _AGREEMENTS)
         if self._suspect and not self.doubt:
             self._accept_changes()
 
@@ -85,9 +92,11 @@ class Chart:
     def _disagree(self, cell: "Cell") -> None:
         self.doubt += 1
         self._changed.add(cell)
+        self._agreed = set()
         if self._to_confirm and cell not in self._seen:
             self._to_confirm = _AGREEMENTS
-            if self.says_elsewhere:
+            self._misremembered += 1
+            if self._misremembered == _DOORS:
                 self._learn_anew()
 
     def _holds_a_maze(self) -> bool:
@@ -95,5 +104,5 @@ class Chart:
 
     def _learn_anew(self) -> None:
         self._another_maze, self.doubt = True, 0.0
-        self._changed, self._suspect = set(), set()
+        self._changed, self._suspect, self._seen = set(), set(), set()
         self._notify("This is not the maze that the robot remembers. It learns it anew.")

@@ -17,7 +17,7 @@ _TURN_SD, _RUN_SD, _RANGE_SD_MM = radians(1.8), 0.015, 7.5
 _FAR_SD = 0.02  # A far echo may come from beside the axis. This share of it is added.
 _FAR_OFFSET = 0.3  # The share of the near offset that is left beyond the next cell.
 _GATE = 3.8  # Standard deviations.
-_STRAY = 0.001  # How dense echoes from corners are, per millimetre, for each metre of range.
+_STRAY = 0.002  # How dense echoes from corners are, per millimetre, for each metre of range.
 
 
 class KalmanFilter(Pose):

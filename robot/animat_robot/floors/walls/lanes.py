@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from animat_robot.floors.grid import Cell
     from animat_robot.floors.walls.outline import Outline
 
-_OPEN_MM = 20.0  # It may drive this much further out where there is no box to pass.
 _BOX_SD_MM = 6.0  # Of a wall from its grid line.
 
 
@@ -30,7 +29,7 @@ class Lane:
         self, outline: "Outline", chart: "Chart", cell: "Cell", side: int, share: float, hand: int
     ) -> None:
         cells = [cell] * (share < 1) + [beside(cell, side)] * (share > 0)
-        states = {way: [chart.get(beside(each, side + way)) for each in cells] for way in (1, -1)}
+        states = {way: [chart.seen(beside(each, side + way)) for each in cells] for way in (1, -1)}
         self.way = way = max(
             (1, -1), key=lambda way: (-states[way].count(FREE), states[way].count(WALL), way * hand)
         )
@@ -38,9 +37,7 @@ class Lane:
 
         def reach_mm(way: int, swing_mm: float) -> float:
             """Where a side is open, the rover need only clear the boxes that it passes."""
-            if states[way].count(FREE) < len(cells):
-                return swing_mm
-            return outline.half_width_mm - _OPEN_MM * (chart.get(beside(cell, side + way)) == FREE)
+            return outline.half_width_mm if states[way].count(FREE) == len(cells) else swing_mm
 
         far_mm = reach_mm(-way, outline.tail_swing_mm)
         # Where the far side is open, the next move may go that way, and swing the tail to this one.

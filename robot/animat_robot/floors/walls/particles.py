@@ -33,7 +33,7 @@ _SQUARE, _GLANCING = radians(20), radians(60)  # A wall is sure to answer; it is
 # The likelihoods of a range that nothing explains, and of a near one that an edge may explain.
 _WILD, _EDGE = 0.005, 0.2
 _DOOR_MOVED = 0.1  # The chance that the surprise was no more than that.
-_WIDE = 4.5  # Standard deviations.
+_WIDE = 6.5  # Standard deviations.
 _KNOWN_WALL, _DOOR_IS_WALL = 1 << 25, 1 << 26
 
 
@@ -81,13 +81,13 @@ class ParticleFilter:
     def scatter(
         self, x: float, y: float, heading: float, sd_x: float, sd_y: float, sd: float
     ) -> "Move":
-        """The Kalman filter has just been wrong, so a large error is as likely as a small one."""
+        """The Kalman filter has just been wrong, so its error may be a large one."""
         rng = self._rng
         for _ in range(_COUNT):
             guesses = rng.getrandbits(25) | _KNOWN_WALL
             if self._door_was_wall != (rng.random() < _DOOR_MOVED):
                 guesses |= _DOOR_IS_WALL
-            spot = x + sd_x * rng.uniform(-_WIDE, _WIDE), y + sd_y * rng.uniform(-_WIDE, _WIDE)
+            spot = x + sd_x * rng.triangular(-_WIDE, _WIDE), y + sd_y * rng.triangular(-_WIDE, _WIDE)
             self._particles.append((*spot, rng.gauss(heading, 2 * sd), guesses))
             if self._tick_is_full():
                 yield STILL

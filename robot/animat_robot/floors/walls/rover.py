@@ -67,7 +67,7 @@ class Rover:
 
     def room_mm(self, side: int, swing_mm: float) -> float:
         """Between a swinging corner and the wall on `side`, if there may be one."""
-        is_open = self.chart.get(beside(self.here, side)) == FREE
+        is_open = self.chart.seen(beside(self.here, side)) == FREE
         return self.to_wall_mm(side) - swing_mm + is_open * self.outline.cell_mm / 4
 
     # Moves
@@ -129,7 +129,7 @@ class Rover:
             if not (misfit or changed) or self.motion.reading.t > deadline:
                 break
             range_mm = yield from self.listen(again=True)
-        if changed and self.may_have_jammed and ahead not in self._queried:
+        if changed and self.may_have_jammed and self.chart.seen(ahead) and ahead not in self._queried:
             self._queried.add(ahead)
             misfit = misfit or not self.checked
         if misfit and not self.checked:
@@ -157,6 +157,6 @@ class Rover:
         """A far echo may come from a box beside the way, so it shows only that the way is free."""
         self.chart.see(beside(here, side), FREE if cells else WALL)
         for count in range(2, min(cells, 3) + 1):
-            if self.chart.get(beside(here, side, count)):
+            if self.chart.get(beside(here, side, count)) == WALL:
                 break
             self.chart.see(beside(here, side, count), FREE)

@@ -15,18 +15,20 @@ if TYPE_CHECKING:
 _PROBES, _PROBE, _SHIFT_MM = 30, radians(25), 35.0
 _FOUND_SD_MM, _FOUND_SD = 45.0, radians(10)
 # With this much doubt left after so many probes, the heading may settle a quarter turn out.
+# A chart of only a few moves would never show that, so then it asks for help.
 _AMBIGUOUS, _FIRST_PROBES = radians(22), 4
+_YOUNG_CHART = 20
 _GOOD_FIT, _FITS = 0.25, 9  # So many ranges must fit. One from a near wall counts three times.
 
 
-def search(rover: "Rover", seed: int) -> "Move":
+def search(rover: "Rover", moves: int) -> "Move":
     """Go over the latest moves again with a particle filter, then make small turns and listen.
 
     Raises Lost if the particles do not come together.
     """
     pose, chart = rover.pose, rover.chart
     faced = beside(rover.here, rover.side)  # It may be a door that has moved.
-    particles = ParticleFilter(rover.outline, chart.get, faced, pose.offset_mm, seed)
+    particles = ParticleFilter(rover.outline, chart.seen, faced, pose.offset_mm, seed=moves)
     yield from particles.scatter(*rover.trail[0].start)
     way = 1
     for leg in rover.trail:
@@ -39,18 +41,20 @@ def search(rover: "Rover", seed: int) -> "Move":
     for probe in range(_PROBES):
         x, y, heading, sd_x, sd_y, sd = particles.estimate()
         pose.reset(x, y, heading, sd_x + 5, sd_y + 5, sd + radians(2))
-        ambiguous = probe >= _FIRST_PROBES and sd > _AMBIGUOUS
-        if ambiguous and not all(chart.get(beside(rover.here, side)) for side in range(4)):
-            break  # Walls that it has not charted cannot show that it is a quarter turn out.
-        cramped = [particles.cramped(shift_mm) for shift_mm in (0.0, _SHIFT_MM, -_SHIFT_MM)]
+        if moves < _YOUNG_CHART and probe >= _FIRST_PROBES and sd > _AMBIGUOUS:
+            break
+        here, ahead, behind = (particles.cramped(mm) for mm in (0.0, _SHIFT_MM, -_SHIFT_MM))
         yield STILL  # That was a tick's work.
-        if min(cramped) < 0.7 * cramped[0] - 1:
-            yield from rover.drive(_SHIFT_MM if cramped[1] < cramped[2] else -_SHIFT_MM)
+        blocked = particles.blocked(way * _PROBE) > particles.blocked(-way * _PROBE) + 0.3
+        rolled = abs(rover.trail[-1].ahead_mm) > _SHIFT_MM / 2
+        if min(ahead, behind) < 0.7 * here - 1:
+            yield from rover.drive(_SHIFT_MM if ahead < behind else -_SHIFT_MM)
         elif fits >= _FITS and max(sd_x, sd_y) < _FOUND_SD_MM and sd < _FOUND_SD:
             return
+        elif blocked and not rolled:  # Most often it is the tail that has caught.
+            yield from rover.drive(_SHIFT_MM)
         else:
-            if particles.blocked(way * _PROBE) > particles.blocked(-way * _PROBE) + 0.3:
-                way = -way
+            way = -way if blocked else way
             yield from rover.turn(way * _PROBE)
         leg = rover.trail[-1]
         yield from particles.move(leg.ahead_mm, leg.turned)
