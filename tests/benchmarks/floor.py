@@ -88,7 +88,8 @@ def places(seeds, args):
             made = total["moves"]
             print(
                 f"| {name} | {total['kept']} | {total['flawless']} | {total['right'] / made:.2%} "
-                f"| {100 * total['carries'] / made:.2f} | {100 * total['wall_contacts'] / made:.1f} "
+                f"| {100 * total['carries'] / made:.2f} "
+                f"| {100 * total['wall_contacts'] / made:.1f} "
                 f"| {total['robot_seconds'] / made:.1f} | {total['cpu'] / len(runs):.1f} |",
                 flush=True,
             )

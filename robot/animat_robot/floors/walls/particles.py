@@ -87,7 +87,9 @@ class ParticleFilter:
             guesses = rng.getrandbits(25) | _KNOWN_WALL
             if self._door_was_wall != (rng.random() < _DOOR_MOVED):
                 guesses |= _DOOR_IS_WALL
-            spot = x + sd_x * rng.triangular(-_WIDE, _WIDE), y + sd_y * rng.triangular(-_WIDE, _WIDE)
+            spot = x + sd_x * rng.triangular(-_WIDE, _WIDE), y + sd_y * rng.triangular(
+                -_WIDE, _WIDE
+            )
             self._particles.append((*spot, rng.gauss(heading, 2 * sd), guesses))
             if self._tick_is_full():
                 yield STILL

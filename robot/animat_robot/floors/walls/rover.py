@@ -129,7 +129,12 @@ class Rover:
             if not (misfit or changed) or self.motion.reading.t > deadline:
                 break
             range_mm = yield from self.listen(again=True)
-        if changed and self.may_have_jammed and self.chart.seen(ahead) and ahead not in self._queried:
+        if (
+            changed
+            and self.may_have_jammed
+            and self.chart.seen(ahead)
+            and ahead not in self._queried
+        ):
             self._queried.add(ahead)
             misfit = misfit or not self.checked
         if misfit and not self.checked:
