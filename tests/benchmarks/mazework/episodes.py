@@ -176,3 +176,50 @@ def rooms(seed):
         maze = Maze.parse("\n".join(map("".join, grid)))
         if len(maze.distances(maze.goals)) == len(maze.free_cells()):
             return maze
+
+
+class Graph:
+    """A random graph of states. The seed also draws how much chance there is, and what is shown."""
+
+    def __init__(self, seed):
+        self.rng = rng = random.Random(f"graph {seed}")
+        size, self.actions = rng.randint(6, 30), list("abcde"[: rng.randint(2, 5)])
+        self.chance = rng.choice([0, 0, 0.1, 0.3, 0.6])
+        self.shown_as = rng.choice(["name", "name", "digits", "bits", "alike"])
+        self.traps = set(rng.sample(range(1, size - 1), rng.choice([0, 0, size // 6])))
+        self.goal, path = size - 1, [state for state in range(size) if state not in self.traps]
+
+        def near(state):
+            return min(max(state + rng.randint(-3, 3), 0), size - 1)
+
+        self.ends = {(s, a): (near(s), near(s)) for s in range(size) for a in self.actions}
+        for state, following in zip(path, path[1:], strict=False):  # There is always a way.
+            self.ends[state, rng.choice(self.actions)] = following, near(state)
+        self.looks = [rng.randrange(size) if rng.random() < 0.2 else s for s in range(size)]
+
+    def signs(self):
+        state = self.state
+        if self.shown_as == "digits":
+            return [f"x{state % 4}", f"y{state // 4}"]
+        if self.shown_as == "bits":
+            return ["on"] + [f"bit {bit}" for bit in range(5) if state >> bit & 1]
+        return [str(self.looks[state] if self.shown_as == "alike" else state)]
+
+    def reset(self):
+        self.state = self.steps = 0
+        return self.signs()
+
+    def step(self, action):
+        self.state = self.ends[self.state, action][self.rng.random() < self.chance]
+        self.steps += 1
+        won = self.state == self.goal
+        over = won or self.state in self.traps or self.steps >= self.limit
+        return [GOAL] if won else self.signs(), won, over
+
+
+def generated(seed):
+    """A random graph, half the time with irrelevant signs."""
+    rng = random.Random(f"generated {seed}")
+    if rng.random() < 0.5:
+        return Graph(seed)
+    return Noisy(Graph(seed), rng.choice(Noisy.KINDS[:-1]), rng.choice([2, 4, 8, 16]), seed)

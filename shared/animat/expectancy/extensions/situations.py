@@ -8,7 +8,8 @@ more general; `relevance` finds them among many, and `differentiation` takes one
 from animat.expectancy.extensions.experience import MANY_STEPS, Experience
 from animat.expectancy.extensions.relevance import Relevance
 from animat.expectancy.paper.goals import Goal
-from animat.expectancy.paper.hypotheses import Link, Option, Sign, key_of
+from animat.expectancy.paper.hypotheses import INFINITY, Link, Option, Sign, key_of
+from animat.expectancy.paper.model import Plan
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ class Situations(Experience):
     def start(self, random: "Callable[[], float]") -> None:
         super().start(random)
         self.doubts, self.review_at = 0.0, FIRST_REVIEW
+        self.lost = False  # There is a goal, and no good route to it.
         self.noisy = False  # A review has found elements to leave out.
         self.newcomers = (
             []
@@ -56,23 +58,25 @@ class Situations(Experience):
     def perceive(self, present: "Elements") -> "list[Sign]":
         if len(present) == 1 and not (self.incidental or self.doubts) and present[0] in self.signs:
             return super().perceive(present)
-        before, acted = self.contexts, bool(self.taken)
+        before, taken = self.present, self.taken
         self.admit(present)
         active = super().perceive(present)
-        if acted and self.contexts != before:
-            lasting = [
-                e for e in present if e in self.incidental and e in self.log[self.latest].before
-            ]
-            self.doubts += 0.1 * bool(lasting)
-            brought = [e for e in self.newcomers if e in lasting and not self.noisy]
-            self.newcomers = [e for e in self.newcomers if e in present and e not in lasting]
-            if brought:
-                self.chores.append(self._regroup([], brought))
-            if self.incidental and self.taken and self.taken[0].tries and self.contexts:
-                self.doubts += not self.taken[0].link_to(self.contexts[0])
-        if self.doubts >= self.review_at and not self.chores:
+        left_out = [element for element in present if element in self.incidental]
+        lasting = [e for e in left_out if e in before and taken and present != before]
+        if taken and left_out:  # Doubt grows with each surprise, and while no route is known.
+            surprised = taken[0].tries and self.contexts and not taken[0].link_to(self.contexts[0])
+            self.doubts += 1 if surprised or self.lost else 0.1 * bool(lasting)
+        brought = [e for e in self.newcomers if e in lasting and not self.noisy]
+        self.newcomers = [e for e in self.newcomers if e in present and e not in lasting]
+        if brought:
+            self.chores.append(self._regroup([], brought))
+        elif self.doubts >= self.review_at:
             self.chores.append(self._review())
         return active
+
+    def perform(self, plan: Plan) -> int:
+        self.lost = plan.goal is not None and (plan.goal.resting or plan.cost == INFINITY)
+        return super().perform(plan)
 
     def admit(self, present: "Elements") -> None:
         """If a novel situation is a known one but for some extra elements, leave those out."""
