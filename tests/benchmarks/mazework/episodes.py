@@ -117,7 +117,11 @@ class Gym:
 
         self.minigrid = name.startswith("MiniGrid") and __import__("minigrid")
         self.env = gymnasium.make(name, **options)
+        if self.minigrid:  # The view that it would draw at each step is slow, and not used.
+            self.env = self.env.unwrapped
+            self.env.gen_obs = dict
         self.env.reset(seed=seed)
+        self.limit = self.env.max_steps if self.minigrid else self.env.spec.max_episode_steps
         self.name, self.seed, self.joined = name, seed, joined
         self.actions = [str(number) for number in range(self.env.action_space.n)]
 
@@ -141,8 +145,8 @@ class Gym:
         return self.signs(self.env.reset(seed=self.seed if self.minigrid else None)[0])
 
     def step(self, action):
-        state, self.reward, ended, out_of_time, _ = self.env.step(int(action))
-        won = ended and self.reward != 0
+        state, reward, ended, out_of_time, _ = self.env.step(int(action))
+        won = ended and reward != 0
         return [GOAL] if won else self.signs(state), won, ended or out_of_time
 
 

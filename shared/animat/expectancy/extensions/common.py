@@ -16,6 +16,7 @@ SOUND = 0.25  # A link with a lower Cm is not relied on for getting about.
 DEAD_END = 2  # Endings after which a sign is taken to be where trials stop.
 MOMENTS = 60  # A run of failures is tested again and again, so it counts as this many ideas.
 LEAST_PATIENCE = 2  # Failures in a row that are put down to chance even where nothing slips.
+SELDOM = 16
 MOVES_KEPT = 1000  # Older ones fade from the slip rate.
 
 
@@ -46,6 +47,7 @@ class Extended(Model):
         self.bumps = 1  # The tries that show a wall to be one, and not a run of slips.
         self.branching = set()  # type: set[Option]  # Those that have led to several contexts.
         self.repeats = self.surprises = 0.0  # Second tries, and those that led somewhere else.
+        self.firsts = {}  # type: dict[tuple[str | None, int], tuple[int, int]]  # Tries and moves.
         self.barred = set()  # type: set[Option]  # Those that the caller does not allow.
         self.incidental = {}  # type: dict[str, Sign]  # Elements that are in no context.
         self.heeded = set()  # type: set[str]  # Elements that matter everywhere.
@@ -119,6 +121,7 @@ class Extended(Model):
 
     def start_over(self) -> None:
         """Signs have changed their meaning, so draw all conclusions again."""
+        self.firsts = {}
         self.resume(self.links())
 
     def doubt_experience(self) -> None:
@@ -166,9 +169,25 @@ class Extended(Model):
                 stayed = option.context in active
                 self.surprises += option in self.branching or stayed != bool(option.stays)
             if not option.tries:
+                self._count_first(option, option.context not in active)
                 self.mark(option.context, "visited", True)
                 self.mark(option.context, "endings", 0)
         super().note_trial(taken, active)
+
+    def _count_first(self, option: Option, moved: bool) -> None:
+        elements = option.context.elements
+        for element in (None, *elements) if len(elements) > 1 else (None,):
+            tries, moves = self.firsts.get((element, option.action), (0, 0))
+            self.firsts[element, option.action] = tries + 1, moves + moved
+
+    def seldom_works(self, option: Option) -> bool:
+        """Whether first tries of its action hardly ever do a thing, anywhere or beside an element."""
+        elements = option.context.elements
+        for element in (None, *elements) if len(elements) > 1 else (None,):
+            tries, moves = self.firsts.get((element, option.action), (0, 0))
+            if tries >= SELDOM * (moves + 0.5):
+                return True
+        return False
 
     def _count_move(self, stays: int) -> None:
         """A move has worked, after this many tries that changed nothing."""
@@ -186,7 +205,7 @@ class Extended(Model):
             if not any(option.tries for option in sign.options):
                 self.mark(sign, "endings", endings(sign) + 1)
                 for link in [k for option in sign.options for k in option.links]:
-                    if not link.hits and endings(sign) == DEAD_END:
+                    if not link.hits:
                         self.remove_link(link)
         super().carried()
 

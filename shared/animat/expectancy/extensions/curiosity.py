@@ -102,6 +102,8 @@ class Curiosity(Searching):
             general = self.general(option)
             if general.stays == general.tries > 0:
                 return LIKELY_WALL if general.tries < self.bumps else INFINITY
+        if endings(option.context) or self.seldom_works(option):
+            return LIKELY_WALL + 1
         for twin in self.twins(option):
             if twin.links and way(twin) is None:
                 return LIKELY_WALL + 1

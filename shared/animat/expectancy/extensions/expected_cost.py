@@ -144,7 +144,7 @@ class ExpectedCost(Extended):
         self, sign: Sign, values: Values, policy: "PolicyMap"
     ) -> "tuple[float, Option | None]":
         best, lowest = None, INFINITY
-        if endings(sign) < DEAD_END and (values.hopeful or sign in policy.values):
+        if endings(sign) < (1 if policy.values else DEAD_END) and (values.hopeful or sign in policy.values):
             for cost, option in self._prices(sign, values, policy):
                 if cost < lowest:
                     best, lowest = option, cost

@@ -86,15 +86,18 @@ class Relevance:
                 yield
         return used
 
-    def _changes_lawfully(self, bit: int, used: int) -> float:
-        """The evidence that the situation and the action tell when an element comes and goes."""
-        trials = count([((one & (used | bit), a), two & bit) for one, a, two in self.rows])
+    def _control(self, bit: int, used: int) -> float:
+        """The evidence that the agent's actions make an element go, or come and go in places."""
 
         def chance(group: "tuple[int, int]", after: int) -> float:
             rate = self.rates[bit][group[0] & bit > 0]
             return rate if after else max(1 - rate, 1e-9)
 
-        return weight(trials, chance, VARIETY)
+        going = count([((bit, action), two & bit) for one, action, two in self.rows if one & bit])
+        if not any(after for _, after in going):
+            return 0.0  # It has never lasted.
+        both = count([((one & (used | bit), action), two & bit) for one, action, two in self.rows])
+        return max(weight(going, chance, VARIETY), weight(both, chance, VARIETY))
 
     def incidental(
         self, before: "set[str]", needed: "set[str]"
@@ -115,13 +118,14 @@ class Relevance:
         )
         if is_real(self.score(other) - self.score(used)):
             used = other
-        # What the agent's own actions bring and keep is part of its situation, as a key is.
-        moved = [
-            b for b in bits if b & self.changing & ~used and any(r[0] & r[2] & b for r in self.rows)
-        ]
-        lawful = {b: self._changes_lawfully(b, used) for b in moved if self.rates[b][1] > 0.5}
-        typical = fsum(lawful.values()) / max(len(lawful), 1)
-        used |= sum([bit for bit in lawful if lawful[bit] + 2 * min(typical, 0) > 0])
+        # What the agent controls is part of its situation, even before it is seen to matter.
+        # Where an element's own evidence is weak, that of the others decides.
+        control = {}
+        for bit in [bit for bit in bits if bit & self.changing & ~used]:
+            control[bit] = self._control(bit, used)
+            yield
+        typical = min(fsum(control.values()) / max(len(control), 1), 1.0)
+        used |= sum([bit for bit in control if control[bit] + 2 * typical > 0])
         for element in free:  # With no evidence either way, an element stays as it was.
             bit = self.bit[element]
             if element not in before and self.score(used | bit) >= self.score(used):

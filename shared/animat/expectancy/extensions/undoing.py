@@ -3,7 +3,7 @@
 That saves trying every move in both directions. A presumed link is removed as soon as it fails.
 """
 
-from animat.expectancy.extensions.common import DEAD_END, SOUND, Extended, endings
+from animat.expectancy.extensions.common import SOUND, Extended, endings
 from animat.expectancy.paper.hypotheses import Link, Option, Sign
 
 TYPE_CHECKING = False
@@ -113,7 +113,7 @@ class Undoing(Extended):
                     self.set_cm(link, 1.0)
             return
         alike = "ambiguous" in outcome.marks or "ambiguous" in option.context.marks
-        if alike or endings(option.context) >= DEAD_END or any(k.moves for k in option.links):
+        if alike or endings(option.context) or any(k.moves for k in option.links):
             return
         if guessed and option.links and any(other.tries for other in outcome.options):
             return  # A guess overrules a wall only if the place behind it has just appeared.
