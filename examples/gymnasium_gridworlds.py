@@ -31,7 +31,7 @@ def episode(agent: ExpectancyAgent, world: gymnasium.Env[int, int]) -> tuple[boo
     return won, steps
 
 
-def learn(name: str, seed: int, practice: int = 1000, tests: int = 200) -> tuple[float, float]:
+def learn(name: str, seed: int, practice: int = 300, tests: int = 200) -> tuple[float, float]:
     """The share of test episodes that reach the goal, and their mean length."""
     world_id, options = WORLDS[name]
     world = gymnasium.make(world_id, **options)

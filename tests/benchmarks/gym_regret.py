@@ -28,7 +28,12 @@ TASKS = {  # The name, its options, and the episodes.
 
 
 class QLearning:
-    GRID = {"alpha": (0.1, 0.5, 1.0), "epsilon": (0, 0.05), "initial": (0.0, 1.0), "gamma": (0.95, 0.99)}
+    GRID = {
+        "alpha": (0.1, 0.5, 1.0),
+        "epsilon": (0, 0.05),
+        "initial": (0.0, 1.0),
+        "gamma": (0.95, 0.99),
+    }
 
     def __init__(self, actions, seed, alpha, epsilon, initial, gamma):
         self.rng, self.actions = random.Random(seed), range(len(actions))
@@ -153,8 +158,9 @@ def measure(task, args):
     forms = (True, False) if name.startswith(("Taxi", "MiniGrid")) else (True,)
     found = [[regret(seed, ours, joined) for seed in args.seeds] for joined in forms]
     lowest = min(map(mean, peers), default=1)
-    cells = [f"{options.mean_and_error(each)}, {mean(each) / lowest:.2f}" for each in found]
-    print(*notes, sep="\n", flush=True)
+    cells = [options.mean_and_error(x) + f", {mean(x) / lowest:.2f}" * bool(peers) for x in found]
+    for note in notes:
+        print(note, flush=True)
     return [task, *map(options.mean_and_error, peers), *cells, ""][: 3 + len(peers)]
 
 

@@ -10,6 +10,15 @@ from mazework import options, peers
 from mazework.changing import KINDS, Animat, generated, goals_reached
 
 
+def regret_on(task, learner, seed):
+    """With no learner, the replanner is first tuned on this very maze, with another seed."""
+    timers = [task.steps // parts for parts in (1, 2, 3, 4, 6, 10)]
+    learner = learner or peers.tuned_replanner(
+        lambda peer: goals_reached(task, peer, -seed), timers, (3, 4) if task.slip else (1,)
+    )
+    return task.optimum() - goals_reached(task, learner, seed)
+
+
 def main():
     parser = options.parser(__doc__, seeds=30)
     parser.add_argument("--no-peers", action="store_true")
@@ -19,12 +28,12 @@ def main():
     args = options.parse(parser)
     learners = {"animat": partial(Animat, **args.keywords)}
     if not args.no_peers:
-        learners["replanner"] = peers.TUNED_REPLANNER
+        learners["replanner, tuned to each maze"] = None
     regrets = {}
     for kind in args.only:
         tasks = {seed: generated(kind, seed, args.held_out) for seed in args.seeds}
         regrets[kind] = [
-            [task.optimum() - goals_reached(task, learner, seed) for seed, task in tasks.items()]
+            [regret_on(task, learner, seed) for seed, task in tasks.items()]
             for learner in learners.values()
         ]
         for regret, seed in sorted(zip(regrets[kind][0], tasks, strict=True))[::-1][: args.worst]:
@@ -38,7 +47,7 @@ def main():
         for kind, each in regrets.items()
     ]
     caption = f"Regret in goals: mean of {len(args.seeds)} mazes of each kind (standard error)"
-    ratio = [] if args.no_peers else ["ratio (target 0.9)"]
+    ratio = [] if args.no_peers else ["ratio"]
     options.show(caption, ["change", *learners, *ratio], rows)
 
 

@@ -84,7 +84,10 @@ class ExpectancyAgent(Memory):
     def sense(self, elements: "Names") -> "list[str]":
         """Take in the elements that are active now. Returns the goals that they satisfy."""
         present = inputs.elements(elements, 0)
-        self._cycle = self._ready().cycle(present)
+        model = self._ready()
+        if len(present) != 1:
+            model.wake()
+        self._cycle = model.cycle(present)
         return next(self._cycle)  # type: ignore[no-any-return]
 
     def think(self, budget: int, allowed: "Names | None" = None) -> bool:
@@ -112,7 +115,7 @@ class ExpectancyAgent(Memory):
 
     def act(self, allowed: "Names | None" = None) -> str:
         """Choose an action, of those `allowed` just now. The next `sense` tests its predictions."""
-        model = self._ready(False)
+        model = self._ready(False) if self._model.chores else self._model
         if allowed is not None or model.allowed or model.barred:
             self._allow(allowed)
         cycle, self._cycle, self._decision = self._cycle or model.cycle(None), None, None
@@ -124,7 +127,9 @@ class ExpectancyAgent(Memory):
         names = [] if allowed is None else checks.names(allowed, "action", 0)
         if allowed is not None and not names:
             raise AnimatError("Allow at least one action.")
-        self._model.allow(sorted(map(self._index, names)))
+        indices = sorted(map(self._index, names))
+        self._model.wake()
+        self._model.allow(indices)
 
     def carried(self) -> None:
         """The agent has been moved by hand: drop open predictions and traces."""
@@ -144,7 +149,10 @@ class ExpectancyAgent(Memory):
         goal = Goal(self._elements(sign), checks.number(priority, "priority", 0, 1e9))
         if len(self._model.goals) >= inputs.LIMIT and goal.name not in self.goals:
             raise AnimatError("At most {} goals can be set at once.".format(inputs.LIMIT))
-        self._ready().set_goal(goal)
+        model = self._ready()
+        if len(goal.elements) > 1:
+            model.wake()
+        model.set_goal(goal)
 
     def cancel_goal(self, sign: "Names") -> None:
         """Drop a goal, if it is set."""
@@ -155,7 +163,8 @@ class ExpectancyAgent(Memory):
         elements, cost = self._elements(sign), read_number("The cost", cost, 0, 1e9)
         if len({elements, *self._model.avoided}) > inputs.LIMIT and cost:
             raise AnimatError("At most {} signs can be avoided at once.".format(inputs.LIMIT))
-        self._ready().avoid(elements, cost)
+        self._ready().wake()
+        self._model.avoid(elements, cost)
 
     def foresee(self, context: "Names", action: str, outcome: "Names") -> None:
         """Learn where an action leads without trying it. For a wall the outcome is the context."""
@@ -176,7 +185,8 @@ class ExpectancyAgent(Memory):
         }
         moves = {move: risk for move, risk in moves.items() if risk}
         if moves != self._model.risks:
-            self._ready().set_risks(moves)
+            self._ready().wake()
+            self._model.set_risks(moves)
 
     def set_fatigue(self, fatigue: "Mapping[str, float]") -> None:
         """Give the fatigue measure of some actions, as `fatigue` does. The others' becomes 1."""
@@ -203,10 +213,11 @@ class ExpectancyAgent(Memory):
         parameters = dict(self.parameters, **checked(PARAMETERS, keywords))
         old = model = self._ready()
         vars(old.settings).update(parameters)
-        if model_class(parameters) is not type(old):  # Other extensions: keep what both have.
+        if model_class(parameters) is not old.forms[1]:  # Other extensions: keep what both have.
             model = self._new_model(list(zip(old.actions, old.costs)), parameters)
             vars(model).update({k: v for k, v in vars(old).items() if k in vars(model)})
             self._model, self._cycle = model, None
+            model.wake()
             model.doubt_experience()
             model.resume(model.links())
         model.reconsider()

@@ -7,8 +7,11 @@ from animat.expectancy.extensions.curiosity import Curiosity
 from animat.expectancy.extensions.detours import Detours
 from animat.expectancy.extensions.differentiation import Differentiation
 from animat.expectancy.extensions.expected_cost import ExpectedCost
+from animat.expectancy.extensions.foresight import Foresight
 from animat.expectancy.extensions.history import History
+from animat.expectancy.extensions.look_back import LookBack
 from animat.expectancy.extensions.probing import Probing
+from animat.expectancy.extensions.restocking import Restocking
 from animat.expectancy.extensions.situations import Situations
 from animat.expectancy.extensions.undoing import Undoing
 from animat.parameters import Parameter
@@ -51,12 +54,16 @@ EXTENSIONS = (
     (Detours, {"search_before_giving_up", "curious"}),
     (Curiosity, {"curious"}),
     (Chart, {"learn_commuting", "learn_undoing"}),
-    (Undoing, {"learn_undoing"}),
     (History, {"history_depth", "differentiate"}),
     (Differentiation, {"differentiate"}),
     (Situations, {"one_situation"}),
+    (Undoing, {"learn_undoing"}),
+    (Restocking, {"count_trials"}),
+    (LookBack, {"one_situation"}),
     (Counting, {"count_trials"}),
 )
+# These and Advice sleep while one sign is active at a time, and each action has one way to go.
+SLEEPERS = (ExpectedCost, History, Differentiation, Situations)
 _models = {}  # type: dict[tuple[type, ...], type[Advice]]
 
 
@@ -64,5 +71,7 @@ def model_class(parameters: "dict[str, float]") -> "type[Advice]":
     """The paper's model, with the extensions that these parameters ask for."""
     parts = tuple([part for part, needs in EXTENSIONS if all(map(parameters.get, needs))])
     if parts not in _models:
-        _models[parts] = type("Model", (*parts, Advice), {})
+        whole = _models[parts] = type("Model", (*parts, Advice), {})
+        plain = type("Model", (*[part for part in parts if part not in SLEEPERS], Foresight), {})
+        whole.forms = plain.forms = plain, whole  # type: ignore[attr-defined]
     return _models[parts]

@@ -134,11 +134,13 @@ class Memory(Recorded):
         model.link_count += len(links)
         model.full = model.link_count >= model.settings.max_links
         model.update_costs()
+        model.__class__ = model.forms[1]  # Every extension must see the links.
         model.resume(links if len(links) == model.link_count else model.links())
 
     def _undo(self, records: "Mapping[str, Any]") -> None:
         """Return these records to earlier values. None stands for one that did not exist."""
         model = self._model
+        model.wake()
         for key in sorted(records):
             self._dormant.pop(key, None)
             if "|" in key and self.record(key) is not None and key != HEEDED:

@@ -90,6 +90,7 @@ def restore_state(model: "Advice", data: "Any") -> None:
     else:
         state = _real(data["state"], model)
         vars(model).update({name: state[name] for name in vars(model) if name in state})
+    model.wake(bool(model.awake or data["version"] == 1))
     model.update_costs()
 
 

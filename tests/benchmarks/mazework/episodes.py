@@ -5,6 +5,7 @@ the sign "goal".
 """
 
 import random
+from itertools import pairwise
 
 from animat_desktop.lab.grid.world import GridWorld
 from animat_desktop.maze import Maze
@@ -197,7 +198,7 @@ class Graph:
             return min(max(state + rng.randint(-3, 3), 0), size - 1)
 
         self.ends = {(s, a): (near(s), near(s)) for s in range(size) for a in self.actions}
-        for state, following in zip(path, path[1:], strict=False):  # There is always a way.
+        for state, following in pairwise(path):  # There is always a way.
             self.ends[state, rng.choice(self.actions)] = following, near(state)
         self.looks = [rng.randrange(size) if rng.random() < 0.2 else s for s in range(size)]
 

@@ -141,7 +141,6 @@ class Replanner:
 
 
 TUNED_DYNA_Q_PLUS = partial(DynaQ, backups=150, gamma=0.9, epsilon=0, kappa=1e-3)
-TUNED_REPLANNER = partial(Replanner, forget=2000, patience=4)
 DYNA_Q_PLUS_BY_TASK = {
     "blocking": partial(TUNED_DYNA_Q_PLUS, kappa=1e-4),
     "slippery": partial(TUNED_DYNA_Q_PLUS, backups=50, alpha=0.5, kappa=1e-4),
@@ -151,3 +150,9 @@ OTHERS = {
     "Dyna-Q": partial(DynaQ, backups=150, epsilon=0, initial=1.0),
     "prioritized sweeping": partial(Sweeping, backups=50, epsilon=0, initial=1.0),
 }
+
+
+def tuned_replanner(score, timers, patiences):
+    """The replanner with the timer and the patience that get the highest `score(peer)`."""
+    grid = [partial(Replanner, forget=f, patience=k) for f in timers for k in patiences]
+    return max(grid, key=score)

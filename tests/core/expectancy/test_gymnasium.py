@@ -13,4 +13,4 @@ def test_the_example_learns_the_cliff_and_the_lake():
     cliff, lake, slippery = [(int(line[-6].rstrip("%")), float(line[-2])) for line in words]
     assert cliff == (100, pytest.approx(13, abs=0.4))
     assert lake == (100, pytest.approx(6, abs=0.2))
-    assert slippery[0] > 15  # A random walk reaches the goal in under 2% of episodes.
+    assert slippery[0] > 60  # The best policy wins 74%, and a random walk under 2%.

@@ -36,6 +36,14 @@ def test_extinction_takes_about_as_long_as_in_the_paper(name, paper):
     assert finding.shown
 
 
+def test_figure_5_shows_the_blocked_links_cost_rising_by_equation_2():
+    experiment = EXPERIMENTS["investigation-1"]
+    _, link = experiment.analyse([experiment.run(2)]).figures[-1].series
+    costs = sorted(set(link.y))
+    assert 12 <= len(costs) <= 15
+    assert costs == pytest.approx([0.8**-failures for failures in range(len(costs))])
+
+
 def test_some_animats_find_the_new_path_and_some_do_not():
     (finding,) = findings("blocking-task")
     assert 35 <= finding.ours <= 85
@@ -50,4 +58,5 @@ def test_an_argued_effect_beats_its_control(name):
 
 def test_partial_reward_slows_extinction_with_the_default_preset_only():
     presses, links, default_presses, _ = findings("partial-reinforcement", seeds=8)
+    assert (links.source, default_presses.source) == ("paper", "ours")
     assert (presses.shown, links.shown, default_presses.shown) == (False, False, True)

@@ -144,6 +144,7 @@ EXPERIMENTS = [
         "Lever pressing is extinguished in animats whose actions tire (FIR 0.05, FRR 0.005). After "
         "a rest of 5,000 steps the goal is set again.",
         _spontaneous_recovery,
+        own_claims=1,
     ),
     from_example(
         "partial-reinforcement",
@@ -151,5 +152,6 @@ EXPERIMENTS = [
         "The lever pays half the presses (all, for the control), and is then disconnected.",
         _partial_reinforcement,
         also_default=True,
+        own_claims=2,
     ),
 ]

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from statistics import mean
 
+from animat import ExpectancyAgent
 from animat_desktop.lab.expectancy.shipped import (
     Groups,
     example,
@@ -36,6 +37,22 @@ def _policy_map(name: str, caption: str, run: Run, phase: str) -> MazeFigure:
     return MazeFigure(name, caption, run.phases[phase].maze, run.phases[phase].policy)
 
 
+def _blocked_link(run: Run) -> Series:
+    """Figure 5's second series: Ce of the link through door B, which the paper calls H14."""
+    bump = next(each for each in run.decisions if each.blocked and each.reason == "route")
+    link = ExpectancyAgent([bump.action], "paper", None, **run.parameters_at(0))
+    steps, costs = [], []
+    for decision in run.decisions:  # A link learns from its own tries alone, so repeat those.
+        if decision.goal:
+            steps.append(decision.step)
+            costs += [each["ce"] for each in link.links() if each["outcome"] == "beyond"] or [None]
+        if (decision.signs, decision.action) == (bump.signs, bump.action):
+            link.sense("door")
+            link.act()
+            link.sense("door" if decision.blocked else "beyond")
+    return Series("the link through B", steps, costs, style="points")
+
+
 def _detour(groups: Groups) -> Result:
     runs = groups[""]
     direct, blocked, again = (first_trials(runs, name) for name in ("open", "blocked", "again"))
@@ -67,7 +84,7 @@ def _detour(groups: Groups) -> Result:
             "witkowski-4-open", f"Figure 4 {who}: each cell's action and cost.", run, "open"
         ),
         _policy_map("witkowski-4-blocked", "The same map after the block at B.", run, "blocked"),
-        replace(profile, series=profile.series[:1], log_y=False),
+        replace(profile, series=[profile.series[0], _blocked_link(run)], log_y=False),
     ]
     return Result(findings, figures, notes=_unexplored("investigation-1", runs))
 

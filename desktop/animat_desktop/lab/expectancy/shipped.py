@@ -20,12 +20,21 @@ def from_example(
     about: str,
     analyse: Callable[[Groups], Result],
     also_default: bool = False,
+    own_claims: int | None = None,
 ) -> Experiment:
-    """With `also_default` each group is run again on the default preset, as "GROUP, default"."""
+    """With `also_default` each group is run again on the default preset, as "GROUP, default".
+
+    The first `own_claims` findings are the paper's, and the rest are ours. By default all are.
+    """
     about += f" To vary it: `animat maze {name}`."
     run = partial(_run, name, also_default)
     return Experiment(
-        name, title, about, run, partial(_regroup, analyse), example(name).schedule.seeds
+        name,
+        title,
+        about,
+        run,
+        partial(_regroup, analyse, own_claims),
+        example(name).schedule.seeds,
     )
 
 
@@ -41,8 +50,12 @@ def _run(name: str, also_default: bool, seed: int) -> dict[str, Run]:
     }
 
 
-def _regroup(analyse: Callable[[Groups], Result], seeds: list[dict[str, Run]]) -> Result:
-    return analyse({group: [runs[group] for runs in seeds] for group in seeds[0]})
+def _regroup(
+    analyse: Callable[[Groups], Result], own_claims: int | None, seeds: list[dict[str, Run]]
+) -> Result:
+    result = analyse({group: [runs[group] for runs in seeds] for group in seeds[0]})
+    papers = [replace(finding, source="paper") for finding in result.findings[:own_claims]]
+    return replace(result, findings=[*papers, *result.findings[len(papers) :]])
 
 
 def typical(name: str, runs: list[Run], phase: str, group: str | None = None) -> Run:

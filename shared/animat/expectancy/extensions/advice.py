@@ -1,11 +1,11 @@
-"""What the caller knows and the agent cannot: signs to avoid, risks, bars, and what a sensor saw.
+"""What the caller knows and the agent cannot: signs to avoid, risks, and actions not allowed.
 
 Both presets have it, and it changes nothing until the caller gives some advice.
 """
 
 from math import fsum
 
-from animat.expectancy.extensions.common import Extended
+from animat.expectancy.extensions.foresight import Foresight
 from animat.expectancy.paper.hypotheses import INFINITY, Link, Option, Sign, cost_estimate
 
 TYPE_CHECKING = False
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from animat.expectancy.paper.model import Elements
 
 
-class Advice(Extended):
+class Advice(Foresight):
     def start(self, random: "Callable[[], float]") -> None:
         super().start(random)
         self.allowed = []  # type: list[int]  # The actions allowed just now; empty for all.
@@ -105,33 +105,3 @@ class Advice(Extended):
             if set(elements).issubset(self.present):
                 reached += self.signs_showing(elements, active)
         return satisfied, reached
-
-    def imagine(self, scenes: "list[Elements]") -> "list[Sign]":
-        """The sign for each set of elements, none of which is being sensed."""
-        signs = []  # type: list[Sign]
-        while not signs or not all(map(self.holds, signs)):  # One may make another more general.
-            signs = []
-            for scene in scenes:
-                self.admit(scene)
-                signs.append(
-                    self.context([e for e in scene if e not in self.incidental] or [*scene])
-                )
-        return signs
-
-    def foresee(self, option: Option, outcome: Sign) -> None:
-        """Learn where an option leads without taking it."""
-        for other in option.links[:]:
-            if other.moves and other.outcome is not outcome:
-                if not other.guessed and (option.tries or "visited" in other.outcome.marks):
-                    return self.learned_of(option, None)  # Only an attempt overrules experience.
-                self.remove_link(other)
-        option.last_tried = self.now
-        self.changed.add(option)
-        link = option.link_to(outcome)
-        if link is None and self.link_count < self.settings.max_links:
-            link = self.add_link(option, outcome, 1, self.settings.initial_corroboration)
-        if link is None or (link.hits and not link.failures):
-            return self.learned_of(option, None)
-        link.hits, link.failures, link.guessed = max(link.hits, 1.0), 0, False
-        self.set_cm(link, max(link.cm, self.share(link)))
-        return self.learned_of(option, link)

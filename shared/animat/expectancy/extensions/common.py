@@ -16,7 +16,7 @@ SOUND = 0.25  # A link with a lower Cm is not relied on for getting about.
 DEAD_END = 2  # Endings after which a sign is taken to be where trials stop.
 MOMENTS = 60  # A run of failures is tested again and again, so it counts as this many ideas.
 LEAST_PATIENCE = 2  # Failures in a row that are put down to chance even where nothing slips.
-SELDOM = 16
+SELDOM = 16  # What works in fewer than one of this many tries is left until last.
 MOVES_KEPT = 1000  # Older ones fade from the slip rate.
 
 
@@ -40,8 +40,11 @@ def patience(miss_rate: float, tries: int = 0) -> int:
 
 
 class Extended(Model):
+    forms = ()  # type: tuple[type, ...]  # The model's class while some extensions sleep, and after.
+
     def start(self, random: "Callable[[], float]") -> None:
         super().start(random)
+        self.awake = False
         self.version = 0  # Rises whenever a way opens or closes.
         self.slips = self.moves = self.slip_rate = 0.0  # A slip is a move that changes nothing.
         self.bumps = 1  # The tries that show a wall to be one, and not a run of slips.
@@ -68,6 +71,12 @@ class Extended(Model):
         self.surprises = min(len(self.branching), self.repeats) / 2
         self.version += 1
         self._count_move(0)
+        plain = all(len(s.elements) == 1 and not (s.aside or s.depth) for s in self.signs.values())
+        self.wake(self.awake or bool(self.branching) or not plain)
+
+    def wake(self, awake: bool = True) -> None:
+        """Bring in the extensions that a plain world has no use for. They make a step dearer."""
+        self.awake, self.__class__ = awake, self.forms[awake]
 
     @property
     def variety(self) -> float:
@@ -96,6 +105,10 @@ class Extended(Model):
     def effort(self, option: Option, delay: int = 1) -> float:
         """The cost of one attempt, with fatigue, toll and risk."""
         return self.costs[option.action] * delay * self.fatigue.get(option.action, 1)
+
+    def worth(self, outcome: str, context: Sign) -> object:
+        """What matters about the outcome with this key. Outcomes of equal worth count as one."""
+        return outcome
 
     def searches_left(self, goal: "Goal") -> int:
         """The searches for a way round that are still to come before Ω cancels this goal."""
@@ -138,6 +151,7 @@ class Extended(Model):
             self.version += 1
             if len(option.links) > 1 and _forks(option):
                 self.branching.add(option)
+                self.wake()
         return link
 
     def remove_link(self, link: Link) -> None:
@@ -151,26 +165,20 @@ class Extended(Model):
         self.barred.discard(option)
         self.version += 1
 
-    def perceive(self, present: "Elements") -> "list[Sign]":
-        active = super().perceive(present)
-        for sign in self.contexts:
-            if "visited" not in sign.marks:
-                self.mark(sign, "visited", True)
-        return active
-
     def note_trial(self, taken: "list[Option]", active: "list[Sign]") -> None:
         for option in taken:
             if option.context not in active:
                 self.moves += 1
-                if option.stays or self.slips:
+                if option.stays or (self.slips and not self.moves % 8):
                     self._count_move(option.stays)
-            if option.tries == 1:
+            if option.tries == SELDOM - 1 and not all(o.links for o in option.context.options):
+                self.version += 1
+            elif option.tries == 1:
                 self.repeats += 1
                 stayed = option.context in active
                 self.surprises += option in self.branching or stayed != bool(option.stays)
             if not option.tries:
                 self._count_first(option, option.context not in active)
-                self.mark(option.context, "visited", True)
                 self.mark(option.context, "endings", 0)
         super().note_trial(taken, active)
 
@@ -181,7 +189,12 @@ class Extended(Model):
             self.firsts[element, option.action] = tries + 1, moves + moved
 
     def seldom_works(self, option: Option) -> bool:
-        """Whether first tries of its action hardly ever do a thing, anywhere or beside an element."""
+        """Whether first tries of its action hardly ever work, anywhere or beside some element.
+
+        In a context that the agent passes often, that is no reason not to try.
+        """
+        if any(each.tries >= SELDOM for each in option.context.options):
+            return False
         elements = option.context.elements
         for element in (None, *elements) if len(elements) > 1 else (None,):
             tries, moves = self.firsts.get((element, option.action), (0, 0))
@@ -196,8 +209,7 @@ class Extended(Model):
         if self.moves > MOVES_KEPT:
             self.moves, self.slips = MOVES_KEPT / 2, self.slips * MOVES_KEPT / 2 / self.moves
         self.slip_rate = self.slips / (self.slips + self.moves + 5)
-        if stays or not self.moves % 16:
-            self.bumps = longest_run(self.slip_rate) + 1
+        self.bumps = longest_run(self.slip_rate) + 1
 
     def carried(self) -> None:
         """A sign that the agent is always taken from is a dead end, with no way presumed out."""

@@ -11,13 +11,14 @@ from animat.expectancy.paper.model import Plan
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
     from typing import Any  # noqa: F401
 
     from animat.expectancy.extensions.search import Route
     from animat.expectancy.paper.model import Work
 
 UNTRIED = 0.5  # In steps: an untried move may meet a wall, so an unvisited sign comes first.
+SPELL = 64  # Steps.
 LIKELY_WALL = 20.0  # A move that is probably blocked comes after those, however far off.
 
 
@@ -51,31 +52,41 @@ class Curiosity(Searching):
         if self.errand.route[-1:] == [option]:
             self.errand.route = []
 
-    def _next_option(self, errand: Errand) -> "Option | None":
-        """The route's next option, if the route still holds. A move that slipped is made again."""
+    def _follow(self, errand: Errand, plan: Plan) -> bool:
+        """Take the route's next option, if it still holds. A move that slipped is made again."""
         for option in errand.route[:2] if errand.version == self.version else ():
             if option.context in self.contexts:
-                return option
-        return None
+                plan.option, plan.link, plan.reason = option, way(option), errand.reason
+                return True
+        return False
 
-    def choose(self, plan: Plan) -> "Work":
+    def choose(self, plan: Plan) -> "Iterable[None]":
         old, goal = self.errand, plan.goal
         turned = plan.given_up or (goal is not None and goal.resting != self.goals[0].resting)
-        option = self._next_option(old) if old.route and not turned else None
-        if option is None and (turned or not plan.link or old.alert or old.version != self.version):
-            errand = plan.errand = Errand.__new__(Errand)
-            vars(errand).update(vars(old), route=[], repeats=0, alert=False, version=self.version)
-            errand.barren = set(old.barren if old.version == self.version else ())
-            errand.notes = dict(old.notes)
-            yield from self.improve(errand, plan) if plan.link else self.explore(errand, plan)
-            option = self._next_option(errand)
-        if option is not None:
-            plan.option, plan.link, plan.reason = option, way(option), (plan.errand or old).reason
+        if not turned and old.route and self._follow(old, plan):
+            return ()
+        if turned or not plan.link or old.alert or old.version != self.version:
+            return self._new_errand(plan)
+        return ()
+
+    def _new_errand(self, plan: Plan) -> "Work":
+        old = self.errand
+        errand = plan.errand = Errand.__new__(Errand)
+        vars(errand).update(vars(old), route=[], repeats=0, alert=False, version=self.version)
+        errand.barren = set(old.barren if old.version == self.version else ())
+        errand.notes = dict(old.notes)
+        yield from self.improve(errand, plan) if plan.link else self.explore(errand, plan)
+        self._follow(errand, plan)
 
     def perform(self, plan: Plan) -> int:
         errand = self.errand = plan.errand or self.errand
         errand.setting_out = False
-        if plan.option and plan.option in errand.route and plan.reason == errand.reason:
+        if (
+            errand.route
+            and plan.option
+            and plan.option in errand.route
+            and plan.reason == errand.reason
+        ):
             errand.route = errand.route[errand.route.index(plan.option) :]
             if len(errand.route) == 1:
                 errand.route, errand.repeats = (
@@ -136,6 +147,8 @@ class Curiosity(Searching):
                 if errand.route:
                     return
                 errand.barren.add(question + str(not plan.goal))
+        if plan.goal and self.branching and self.now // SPELL % 2:
+            return  # Where places look alike a patrol can miss one for ever. A random walk cannot.
         errand.reason = "probe"
         for _ in range(3):
             errand.route = yield from self._patrol(errand.patrols % 2 == 1, errand.patrol_began)

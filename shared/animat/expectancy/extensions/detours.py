@@ -28,8 +28,8 @@ class Detours(Curiosity):
     def extinguish(self, goal: Goal, cost: float) -> Goal:
         settings = self.settings
         hopeless = cost > settings.cancellation_level
-        if not (hopeless or goal.resting):
-            return super().extinguish(goal, cost)
+        if not (hopeless or goal.resting or goal.vbp is None or cost >= goal.vbp):
+            return goal
         if hopeless and not self.searches_left(goal):
             return goal.but(cancelled="searched")
         if goal.resting and cost < goal.cost_at_break / 2:  # A way round: extinction starts afresh.

@@ -79,7 +79,7 @@ class Differentiation(Experience):
             best = max(best, (tells(groups, held, variety) - rival, element, lasts))
             yield
         weight, element, lasts = best
-        if weight and is_real(weight, len(suspects)) and self.holds(sign):
+        if weight and is_real(weight, len(suspects) ** (1 + lasts)) and self.holds(sign):
             if lasts:
                 yield from self.heed([element])
             elif not sign.depth:

@@ -11,7 +11,7 @@ from animat.expectancy.paper.model import Plan
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable, Iterable, Iterator
 
     from animat.expectancy.paper.model import Work
     from animat.expectancy.paper.policy_map import PolicyMap
@@ -79,7 +79,7 @@ class ExpectedCost(Extended):
         super().remove_signs(signs)
         self.values = None if signs else self.values
 
-    def choose(self, plan: Plan) -> "Work":
+    def choose(self, plan: Plan) -> "Iterable[None]":
         if self.branching and plan.goal and not plan.goal.resting and len(self.contexts) == 1:
             return self._choose(plan)
         return super().choose(plan)
@@ -144,7 +144,9 @@ class ExpectedCost(Extended):
         self, sign: Sign, values: Values, policy: "PolicyMap"
     ) -> "tuple[float, Option | None]":
         best, lowest = None, INFINITY
-        if endings(sign) < (1 if policy.values else DEAD_END) and (values.hopeful or sign in policy.values):
+        if endings(sign) < (1 if policy.values else DEAD_END) and (
+            values.hopeful or sign in policy.values
+        ):
             for cost, option in self._prices(sign, values, policy):
                 if cost < lowest:
                     best, lowest = option, cost
@@ -155,7 +157,7 @@ class ExpectedCost(Extended):
     ) -> "Iterator[tuple[float, Option]]":
         """Each option's expected cost to the goal. An attempt that changes nothing is repeated."""
         costs, first, lost = values.costs, policy.values, LOST * max(self.costs)
-        hazard = min(self.cut_short / (self.now + 100), 0.1)
+        hazard = self._hazard()
         variety = OPTIMISM * self.variety if values.hopeful else 0.0
         if variety and not self.branching.isdisjoint(sign.options):
             variety = OPTIMISM
@@ -202,6 +204,17 @@ class ExpectedCost(Extended):
             leaves = 1 - going_on * (1 - moved)
             cost = self.effort(option) + hazard * lost + going_on * onward + unseen * best
             yield min(cost / leaves if leaves > hazard + 1e-12 else INFINITY, direct), option
+
+    def worth(self, outcome: str, context: Sign) -> object:
+        """How many steps nearer the goal it is."""
+        if self.values is None or outcome not in self.signs:
+            return outcome
+        costs, step = self.values.costs, self.step_cost + self._hazard() * LOST * max(self.costs)
+        return round((costs.get(context, 0.0) - costs.get(self.signs[outcome], 0.0)) / step)
+
+    def _hazard(self) -> float:
+        """The chance at each step that the trial is cut short."""
+        return min(self.cut_short / (self.now + 100), 0.1)
 
     def price(self, option: Option, plan: Plan) -> float:
         if plan.values is None or plan.policy is None or plan.values.hopeful:

@@ -102,12 +102,16 @@ class Experience(Extended):
             contexts, others = self.recognise(step.after)
             step.outcome = contexts[0].key if len(contexts) == 1 else ""
             active = contexts + others
+            for sign in contexts + [option.context for option in options]:
+                self.mark(sign, "visited", True)
             self.create_links(active, self.corroborate(step.options, active), [])
             self.note_trial(step.options, active)
             step.options = step.options + kept
             yield
         self.latest, self.trace, self.predictions = latest, [], []
         self.contexts = self.recognise(self.present)[0]
+        for sign in self.contexts:
+            self.mark(sign, "visited", True)
         if action is not None:
             self.taken = [sign.options[action] for sign in self.contexts]
         self.reconsider()

@@ -74,7 +74,7 @@ class History(Experience):
             if len({step.outcome for step in steps}) < 2:
                 continue
             pasts = [tuple(self._past(step.previous, base)) for step in steps]
-            outcomes = [step.outcome for step in steps]
+            outcomes = [self.worth(step.outcome, sign) for step in steps]
             for depth, terms in enumerate(weights, sign.depth + 1):
                 terms.append(tells([past[:depth] for past in pasts], outcomes, VARIETY))
                 yield

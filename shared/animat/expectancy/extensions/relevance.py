@@ -103,19 +103,23 @@ class Relevance:
         self, before: "set[str]", needed: "set[str]"
     ) -> "Generator[None, None, set[str]]":
         """The elements to leave out. `before` are those left out so far."""
-        free = sorted(set(self.seen) - needed, key=lambda element: (self.seen[element], element))
-        bits, everything = [self.bit[element] for element in free], self.mask(self.seen)
+        unjudged = {element for element in before if self.seen[element] <= 2}
+        free = sorted(set(self.seen) - needed - unjudged, key=lambda each: (self.seen[each], each))
+        bits, everything = [self.bit[element] for element in free], self.mask(needed.union(free))
         promise = {}
         for element in free:
             promise[element] = self._promise(element)
             yield
         ranked = sorted(free, key=lambda element: -promise[element])
         sizes = {int(1.4**power) for power in range(20)}
-        starts = [self.mask(needed.union(ranked[:n])) for n in sorted(sizes) if n <= len(free)]
+        starts = [everything, everything & self.changing | self.mask(needed)]
+        for size in sorted(size for size in sizes if size < len(free)):
+            for chosen in (ranked[:size], free[:-size]):  # The most promising, and the rarest.
+                starts.append(self.mask(needed.union(chosen)))
+                self.score(starts[-1])
+                yield
         used = yield from self._climb(everything & ~self.mask(before), bits)
-        other = yield from self._climb(
-            max([everything, self.changing | self.mask(needed), *starts], key=self.score), bits
-        )
+        other = yield from self._climb(max(starts, key=self.score), bits)
         if is_real(self.score(other) - self.score(used)):
             used = other
         # What the agent controls is part of its situation, even before it is seen to matter.
@@ -124,11 +128,11 @@ class Relevance:
         for bit in [bit for bit in bits if bit & self.changing & ~used]:
             control[bit] = self._control(bit, used)
             yield
-        typical = min(fsum(control.values()) / max(len(control), 1), 1.0)
+        typical = min(fsum(control.values()) / max(len(control), 1) - 1, 1.0)
         used |= sum([bit for bit in control if control[bit] + 2 * typical > 0])
         for element in free:  # With no evidence either way, an element stays as it was.
             bit = self.bit[element]
             if element not in before and self.score(used | bit) >= self.score(used):
                 used |= bit
             yield
-        return {element for element in free if not self.bit[element] & used}
+        return {element for element in self.seen if not self.bit[element] & used}

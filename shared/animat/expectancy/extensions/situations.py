@@ -8,7 +8,7 @@ more general; `relevance` finds them among many, and `differentiation` takes one
 from animat.expectancy.extensions.experience import MANY_STEPS, Experience
 from animat.expectancy.extensions.relevance import Relevance
 from animat.expectancy.paper.goals import Goal
-from animat.expectancy.paper.hypotheses import INFINITY, Link, Option, Sign, key_of
+from animat.expectancy.paper.hypotheses import INFINITY, Link, Sign, key_of
 from animat.expectancy.paper.model import Plan
 
 TYPE_CHECKING = False
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 FIRST_REVIEW = 12  # Doubts. Each review that changes nothing doubles the wait for the next.
 STEPS_REVIEWED = 300
-EXPLAINS = 0.75  # A goal that was foretold with at least this Cm needs no cause further back.
 
 
 class Situations(Experience):
@@ -48,16 +47,11 @@ class Situations(Experience):
         self.incidental = {e: sign for e, sign in self.incidental.items() if self.holds(sign)}
 
     def recognise(self, present: "Elements") -> "tuple[list[Sign], list[Sign]]":
-        known = self.signs.get(present[0]) if len(present) == 1 else None
-        if known is not None and known.elements == present and not (known.aside or known.depth):
-            return [known], []
         core = [element for element in present if element not in self.incidental]
         others = [self.incidental[element] for element in present if element in self.incidental]
         return [self.context(core)] if core else [], others + self.compounds(present)
 
     def perceive(self, present: "Elements") -> "list[Sign]":
-        if len(present) == 1 and not (self.incidental or self.doubts) and present[0] in self.signs:
-            return super().perceive(present)
         before, taken = self.present, self.taken
         self.admit(present)
         active = super().perceive(present)
@@ -100,7 +94,7 @@ class Situations(Experience):
             fixed = [
                 e for e in extra if e in self.heeded or self._lasts(e) or self._is_context([e])
             ]
-            if not (fixed or (len(rest) == 1 and self._lasts(min(rest)))):
+            if not (fixed or (len(rest) == 1 and not self.noisy and self._lasts(min(rest)))):
                 self.newcomers += sorted(extra & core) if self.taken else []
                 self._now(sorted(extra), [])
                 return
@@ -164,16 +158,3 @@ class Situations(Experience):
         for _ in self.heed(list(goal.elements)) if len(goal.elements) > 1 and goal.priority else ():
             pass
         super().set_goal(goal)
-
-    def causes(self, sign: Sign, confirmed: "list[Link]", wanted: bool) -> "list[list[Option]]":
-        """Only a goal's cause is sought further back, and only if nothing brings it reliably.
-
-        Linking every sign to all the trace would fill the map with paths that only restate others.
-        """
-        links = [link for link in confirmed if link.outcome is sign]
-        if not links:
-            confirmed += filter(None, [self.create(option, sign, 1) for option in self.trace[0]])
-            links = [link for link in confirmed if link.outcome is sign]
-        if not wanted or any(k.cm >= EXPLAINS or k.option in self.branching for k in links):
-            return []
-        return [[], *self.trace[1:]]

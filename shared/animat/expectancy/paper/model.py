@@ -14,7 +14,7 @@ from animat.expectancy.paper.network import Network
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable, Iterable, Iterator
     from typing import Any
 
     from animat.expectancy.paper.policy_map import PolicyMap  # noqa: F401
@@ -82,10 +82,17 @@ class Model(Network):
         """Take in the elements that are sensed, and give every active sign."""
         self.present = present
         self.contexts, others = self.recognise(present)
+        for sign in self.contexts:
+            if "visited" not in sign.marks:
+                sign.marks["visited"] = True
+                self.changed.add(sign)
         return self.contexts + others
 
     def recognise(self, present: "Elements") -> "tuple[list[Sign], list[Sign]]":
         """The contexts, which are the elements one by one, and the signs that are only outcomes."""
+        known = self.signs.get(present[0]) if len(present) == 1 else None
+        if known is not None and known.elements == present and not (known.aside or known.depth):
+            return [known], []  # As on nearly every step.
         return [self.context([element]) for element in present], self.compounds(present)
 
     def context(self, elements: "list[str]") -> Sign:
@@ -120,11 +127,14 @@ class Model(Network):
     def corroborate(self, taken: "list[Option]", active: "list[Sign]") -> "list[Link]":
         """Every link of the action just made predicts its outcome. Test all that are due, ± τ."""
         self.trace = [taken, *self.trace[: self.settings.max_delay - 1]]
-        due = [(link, link.delay - 1) for option in taken for link in option.links]
+        due = []  # type: list[tuple[Link, int]]
         if self.predictions:
-            due[:0] = [(k, wait - 1) for k, wait in self.predictions if k in k.option.links]
+            due = [(k, wait - 1) for k, wait in self.predictions if k in k.option.links]
             self.changed.update([link.option for link, _ in due])
             self.predictions = []
+        for option in taken:
+            for link in option.links:
+                due.append((link, link.delay - 1))
         tolerance, confirmed = self.settings.delay_tolerance, []
         for link, wait in due:
             if wait <= tolerance and link.outcome in active:
@@ -249,9 +259,9 @@ class Model(Network):
     def extinguish(self, goal: Goal, cost: float) -> Goal:
         return goal.after(cost, self.now, self.settings)
 
-    def choose(self, plan: Plan) -> "Work":
+    def choose(self, plan: Plan) -> "Iterable[None]":
         """The paper leaves the way of exploring open (section 4), and walks at random."""
-        return iter(())
+        return ()
 
     def random_action(self) -> int:
         return int(self.random() * len(self.actions))
@@ -264,7 +274,9 @@ class Model(Network):
             self.goals[0] = plan.goal
         action = self.random_action() if plan.option is None else plan.option.action
         self.following = plan.link if plan.reason == "route" else None
-        self.taken = [sign.options[action] for sign in self.contexts]
+        self.taken = []
+        for sign in self.contexts:
+            self.taken.append(sign.options[action])
         self.planning = None
         self.now += 1
         if self.settings.fatigue_increment or self.fatigue:

@@ -1,0 +1,83 @@
+"""The default preset in generated worlds: graphs, chance, features and irrelevant signs."""
+
+from itertools import islice
+from statistics import mean
+
+import pytest
+
+from animat import ExpectancyAgent
+from animat_desktop.maze import Maze
+from benchmarks.mazework import episodes as worlds
+from benchmarks.mazework.aliasing import optimum
+
+
+def default(world, seed=1, **keywords):
+    return ExpectancyAgent(world.actions, seed=seed, **keywords)
+
+
+@pytest.mark.parametrize("seed", range(1000, 1024))
+def test_it_never_does_clearly_worse_than_the_paper_or_a_random_walk(seed):
+    actions = worlds.generated(seed).actions
+    learners = (
+        ExpectancyAgent(actions, "default", seed),
+        ExpectancyAgent(actions, "paper", seed),
+        worlds.RandomWalk(actions, seed),
+    )
+    ours, *others = (worlds.goals_in(each, worlds.generated(seed), 1000) for each in learners)
+    assert ours >= 0.7 * max(others) - 5
+
+
+@pytest.mark.parametrize("kind", ["half", "rare", "colour", "drifting", "trial"])
+@pytest.mark.parametrize("count", [12, 63])
+def test_irrelevant_signs_cost_few_goals(kind, count):
+    world = worlds.Noisy(worlds.Grid(Maze.parse("S........G"), 1), kind, count, 1)
+    assert worlds.goals_in(default(world), world, 1500) >= 0.88 * 1500 / 9
+
+
+@pytest.mark.parametrize(("name", "count"), [("Taxi-v4", 300), ("MiniGrid-DoorKey-6x6-v0", 30)])
+def test_a_state_given_as_features_is_learned_as_soon_as_one_joined_sign(name, count):
+    steps = []
+    for world in (worlds.Gym(name, 1, joined) for joined in (False, True)):
+        results = list(islice(worlds.episodes(default(world), world), count))
+        assert all(won for won, _ in results[-count // 3 :])
+        steps.append(sum(taken for _, taken in results))
+    assert steps[0] < 1.1 * steps[1]
+
+
+@pytest.mark.parametrize(("chance", "choice"), [(0.1, "jump"), (0.5, "walk")])
+def test_it_counts_where_a_failure_lands(chance, choice):
+    """A jump saves 3 steps, but may land 12 steps back. Eqn. 3 takes a failure to cost just 1."""
+    agent, cell, rng = ExpectancyAgent(["walk", "jump"], seed=1), 12, worlds.random.Random(1)
+    for _ in range(2500):
+        if agent.sense([str(cell)]):
+            agent.carried()
+            agent.sense([str(cell := 12)])
+        if not agent.top_goal:
+            agent.set_goal("16")
+        if agent.act() == "walk":
+            cell += 1
+        elif cell == 12:
+            cell = 0 if rng.random() < chance else 16
+    assert agent.policy("16")["12"][1] == choice
+
+
+def test_it_finds_its_way_in_an_open_room_where_most_places_look_alike():
+    maze = Maze.parse("......\n......\n..G...\n......\n......\n......")
+    world = worlds.Grid(maze, 1, diagonals=True, neighbours=True)
+    steps = [taken for _, taken in islice(worlds.episodes(default(world), world), 300, 600)]
+    assert mean(steps) < 1.2 * optimum(maze)
+
+
+def test_food_that_is_used_up_is_sought_elsewhere_and_expected_again_next_time():
+    agent = ExpectancyAgent(["left", "right"], seed=1)
+    for _ in range(10):
+        cell, baited, steps = 2, {0, 4}, 0
+        agent.carried()
+        agent.sense(["2"])
+        while baited and steps < 200:
+            if not agent.top_goal:
+                agent.set_goal("food")
+            cell, steps = min(max(cell + (1 if agent.act() == "right" else -1), 0), 4), steps + 1
+            agent.sense([str(cell), *["food"] * (cell in baited)])
+            baited.discard(cell)
+    assert steps <= 20
