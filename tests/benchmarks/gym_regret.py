@@ -2,14 +2,15 @@
 
 An episode scores 0 if it is lost, and 1 - 0.9 x steps / limit if it is won, as in MiniGrid. Regret
 is the best policy's score less the learner's, summed over the episodes. Every learner gets the same
-signal: its state, and whether it has won. Each peer is tuned to each task on seeds 1 to 3. Our agent
-has its one set of parameters.
+signal: its state, and whether it has won. Each peer is tuned to each task on seeds 1 to 3. Our
+agent has its one set of parameters.
 """
 
 import random
 from collections import defaultdict, deque
 from itertools import islice, product
 from statistics import mean
+from typing import ClassVar
 
 from mazework import options
 from mazework.episodes import Gym, episodes
@@ -28,7 +29,7 @@ TASKS = {  # The name, its options, and the episodes.
 
 
 class QLearning:
-    GRID = {
+    GRID: ClassVar = {
         "alpha": (0.1, 0.5, 1.0),
         "epsilon": (0, 0.05),
         "initial": (0.0, 1.0),
@@ -55,7 +56,7 @@ class RMax(QLearning):
     Its counts go on growing after that, which does better than the published rule.
     """
 
-    GRID = {"known": (1, 3, 8), "gamma": (0.95, 0.99)}
+    GRID: ClassVar = {"known": (1, 3, 8), "gamma": (0.95, 0.99)}
 
     def __init__(self, actions, seed, known, gamma):
         super().__init__(actions, seed, 1.0, 0, 1.0, gamma)

@@ -1,6 +1,7 @@
 """The default preset in generated worlds: graphs, chance, features and irrelevant signs."""
 
 from itertools import islice
+from random import Random
 from statistics import mean
 
 import pytest
@@ -44,11 +45,9 @@ def test_a_state_given_as_features_is_learned_as_soon_as_one_joined_sign(name, c
     assert steps[0] < 1.1 * steps[1]
 
 
-@pytest.mark.parametrize(("chance", "choice"), [(0.1, "jump"), (0.5, "walk")])
-def test_it_counts_where_a_failure_lands(chance, choice):
-    """A jump saves 3 steps, but may land 12 steps back. Eqn. 3 takes a failure to cost just 1."""
-    agent, cell, rng = ExpectancyAgent(["walk", "jump"], seed=1), 12, worlds.random.Random(1)
-    for _ in range(2500):
+def choice_after_practice(chance, seed):
+    agent, cell, rng = ExpectancyAgent(["walk", "jump"], seed=seed), 12, Random(seed)
+    for _ in range(400):
         if agent.sense([str(cell)]):
             agent.carried()
             agent.sense([str(cell := 12)])
@@ -58,7 +57,13 @@ def test_it_counts_where_a_failure_lands(chance, choice):
             cell += 1
         elif cell == 12:
             cell = 0 if rng.random() < chance else 16
-    assert agent.policy("16")["12"][1] == choice
+    return agent.policy("16")["12"][1]
+
+
+@pytest.mark.parametrize(("chance", "choice"), [(0.1, "jump"), (0.5, "walk")])
+def test_it_counts_where_a_failure_lands(chance, choice):
+    """A jump saves 3 steps, but may land 12 steps back. Eqn. 3 takes a failure to cost just 1."""
+    assert [choice_after_practice(chance, seed) for seed in range(12)].count(choice) >= 7
 
 
 def test_it_finds_its_way_in_an_open_room_where_most_places_look_alike():

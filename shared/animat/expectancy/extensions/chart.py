@@ -31,6 +31,7 @@ class Chart(Undoing, Searching):
         self.points = {}  # type: dict[Sign, int]
         self.at = {}  # type: dict[int, Sign]
         self.frames = self.fits = self.misfits = 0
+        self.paired = True  # Every action that has moved has one that undoes it.
         self.version += 1
         for link in moves:
             self.place(link)
@@ -45,6 +46,7 @@ class Chart(Undoing, Searching):
     def place(self, link: Link) -> None:
         """Give the link's ends their points, or test the chart against it if they have them."""
         points, stride = self.points, self.strides[link.option.action]
+        self.paired = self.paired and link.option.action in self.undoing
         here, there = points.get(link.context), points.get(link.outcome)
         if here is None:
             self.frames += there is None
@@ -119,7 +121,8 @@ class Chart(Undoing, Searching):
                     fewest = moves
             return (fewest or 0) * self.step_cost
 
-        return at_best if 0 < len(anchors) <= MOST_ANCHORS else super().floor(policy)
+        usable = self.paired and 0 < len(anchors) <= MOST_ANCHORS
+        return at_best if usable else super().floor(policy)
 
     def far_side(self, option: Option) -> "list[tuple[Sign, int]] | None":
         """An outer wall has nothing on its far side."""

@@ -31,7 +31,7 @@ class Values:
         self.costs = {}  # type: dict[Sign, float]
         self.pending = signs  # Those whose cost may be out of date.
         self.credit = 20.0 * len(signs)  # The backups that can be afforded now.
-        self.hopeful = False
+        self.curious = self.hopeful = False
 
 
 class ExpectedCost(Extended):
@@ -99,6 +99,7 @@ class ExpectedCost(Extended):
             values = Values(old.goal, old.pending | {here})
             values.costs, values.credit = dict(old.costs), old.credit
         plan.values, values.hopeful = values, hopeful
+        values.curious = self.settings.curious and not self.risks
         yield from self._back_up(values, plan.policy)
         if not hopeful:
             yield from super().choose(plan)
@@ -162,7 +163,7 @@ class ExpectedCost(Extended):
         if variety and not self.branching.isdisjoint(sign.options):
             variety = OPTIMISM
         hope = 0.0
-        if variety and sign in first:
+        if values.curious and sign in first:
             near = [costs.get(k.outcome, 0.0) for o in sign.options for k in o.links if k.moves]
             hope = HOPE * min(near, default=0.0)
         for option in sign.options:
@@ -199,7 +200,8 @@ class ExpectedCost(Extended):
                 ends = [k.outcome for s in forms for k in s.options[option.action].links if k.moves]
                 best = min([first[end] for end in ends if end in first], default=0.0)
             # The chance of an outcome that has never been seen, which may be a good one.
-            unseen = variety / (tries + variety) if variety else 0.0
+            odds = OPTIMISM if values.curious and option in self.branching else variety
+            unseen = odds / (tries + odds) if odds else 0.0
             going_on = (1 - unseen) * (1 - arrives) * (1 - hazard)
             leaves = 1 - going_on * (1 - moved)
             cost = self.effort(option) + hazard * lost + going_on * onward + unseen * best
