@@ -160,8 +160,9 @@ class Walker:
         """The robot was not where it thought, so what it learned of places meanwhile is false."""
         doubted = [moves for moves in self._checkpoints if moves >= self.floor.doubted_since]
         if doubted:
-            self._mind.roll_back(self._checkpoints[min(doubted)], cues_too=False)
-        self._checkpoints = {}
+            checkpoint = self._checkpoints[min(doubted)]
+            self._mind.roll_back(checkpoint, cues_too=False)
+            self._checkpoints = {self.floor.moves: checkpoint}  # Its new belief may be false too.
         self.rollbacks += 1
 
     def takes_as_answer(self, shown: "list[Tag]") -> bool:

@@ -98,7 +98,7 @@ def test_stray_echoes_and_late_sensors_are_not_walls():
 def begins_a_look_to_the_left(robot):
     command = robot.body.command
     return (
-        command.left_dps < -200 < 200 < command.right_dps
+        command.left_dps < -400 < 400 < command.right_dps
         and abs(cos(robot.world.pose.heading)) > 0.97
     )
 
@@ -109,7 +109,7 @@ def test_it_survives_a_tail_that_catches_on_a_wall(jam, gyro):
     unaided = 0
     for seed in range(6):
         room = {"jam": jam, "wall_friction": 0.9}
-        robot = shuttle(CORRIDOR, seed, 22, Kit(reader=False, gyro=gyro), room=room)
+        robot = shuttle(CORRIDOR, seed, 52, Kit(reader=False, gyro=gyro), room=room)
         world = robot.world
         robot.until(partial(begins_a_look_to_the_left, robot))
         contacts, right = world.chassis.wall_contacts, cos(world.pose.heading)

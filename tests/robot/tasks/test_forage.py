@@ -91,11 +91,11 @@ def test_food_that_has_moved_is_found_again():
     assert robot.world.cell == (0, 2)
 
 
-@pytest.mark.parametrize("late_s", [0.3, 2.2, 3.0])
+@pytest.mark.parametrize("late_s", [0.0, 1.8, 2.6])
 def test_with_no_reader_a_button_pressed_in_the_goal_cell_is_food(late_s):
     robot = Forager("S..\n##.\nG..", kit=Kit(reader=False))
-    for _ in range(4):
-        robot.until(lambda: robot.world.cell == robot.maze.goal)
+    for arrivals in range(4):
+        robot.until(lambda arrivals=arrivals: len(robot.judge.goals) > arrivals)
         robot.run(late_s)
         robot.world.press("enter")
         robot.come_home()

@@ -17,7 +17,7 @@ _FOUND_SD_MM, _FOUND_SD = 45.0, radians(10)
 # With this much doubt left after so many probes, the heading may settle a quarter turn out.
 # A chart of only a few moves would never show that, so then it asks for help.
 _AMBIGUOUS, _FIRST_PROBES = radians(22), 4
-_YOUNG_CHART = 20
+_YOUNG_CHART = 50
 _GOOD_FIT, _FITS = 0.25, 9  # So many ranges must fit. One from a near wall counts three times.
 
 
