@@ -75,9 +75,9 @@ class Controller:
             raise unknown("task", name, self.task_names)
         task = tasks.find(self.tasks[name].path or name)
         if task.on_floor:
-            from animat_robot import floors  # Only some tasks need it.
+            from animat_robot.floors.kinds import check_floor  # Only some tasks need it.
 
-            floors.check(self.settings)
+            check_floor(self.settings)
         return task
 
     def begin_task(self, name: str) -> None:

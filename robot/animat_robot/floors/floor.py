@@ -2,7 +2,6 @@
 
 from math import cos, sin
 
-from animat_robot.floors import Lost, Relocated
 from animat_robot.floors.bearings import Bearings, SketchingChart
 from animat_robot.floors.chart import FREE
 from animat_robot.floors.grid import beside, cell_at, nearest_side, offset, place_name
@@ -26,6 +25,14 @@ NUDGE_MM = 25.0
 _UNNOTICED_MOVES, _MOST_DOUBTED_MOVES = 8, 40
 _TAG_REACH_MM = 40.0  # From a tag to where no reader reads it.
 _MOST_BEARINGS = 24  # Tries of a side, to find which way it faces.
+
+
+class Lost(Exception):
+    """The robot does not know where it is, and needs a hand."""
+
+
+class Relocated(Exception):
+    """The robot was not where it thought, but now it knows where it is."""
 
 
 class Floor:

@@ -1,8 +1,9 @@
 """Steps on a floor, for any task. When the robot is lost or carried, this puts things right."""
 
 from animat.errors import unknown
-from animat_robot.floors import Lost, Relocated, make_floor
+from animat_robot.floors.floor import Lost, Relocated
 from animat_robot.floors.grid import SIDES, cell_named, place_name
+from animat_robot.floors.kinds import make_floor
 from animat_robot.motion import STILL
 from animat_robot.settings import BY_NAME
 from animat_robot.tasks.actions import cut_short

@@ -2,9 +2,8 @@
 
 from math import pi, radians
 
-from animat_robot.floors import Lost
 from animat_robot.floors.chart import FREE, WALL
-from animat_robot.floors.floor import Floor
+from animat_robot.floors.floor import Floor, Lost
 from animat_robot.floors.grid import QUARTER, beside, cell_at, nearest_side
 from animat_robot.floors.tape.follower import BOX, CROSSING_MM, GAP_MM, NO_TAPE, TAPE, Follower
 from animat_robot.floors.tape.light import OFF_TAPE, ON_TAPE

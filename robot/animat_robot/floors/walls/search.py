@@ -2,7 +2,7 @@
 
 from math import radians
 
-from animat_robot.floors import Lost
+from animat_robot.floors.floor import Lost
 from animat_robot.floors.grid import beside
 from animat_robot.floors.walls.particles import ParticleFilter
 from animat_robot.motion import STILL

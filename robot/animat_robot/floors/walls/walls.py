@@ -6,9 +6,8 @@ looks aside, by a quarter turn, while it is still safe to.
 
 from math import atan2, radians
 
-from animat_robot.floors import Lost, Relocated
 from animat_robot.floors.chart import FREE, WALL
-from animat_robot.floors.floor import Floor
+from animat_robot.floors.floor import Floor, Lost, Relocated
 from animat_robot.floors.grid import QUARTER, beside, wrapped
 from animat_robot.floors.walls.lanes import Lane
 from animat_robot.floors.walls.outline import Outline
