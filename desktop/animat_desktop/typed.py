@@ -17,6 +17,8 @@ COMMENT = "//"
 REMARK_HEADING = re.compile(r"(note|comment|remark|description)s?$", re.IGNORECASE)
 # In the middle of a word, as in 10A+//10B-, it is a slip that must not hide the rest of the line.
 _COMMENT_START = re.compile(rf'(?<![^\s,;|"]){COMMENT}|{COMMENT}(?!\S)')
+# A spreadsheet's cell that may hold a line break.
+_QUOTED_CELL = re.compile(r'(?<![^\r\n\t,;|])"(?:[^"]|"")*"(?![^\r\n\t,;|])')
 
 
 def read_text(path: Path) -> str:
@@ -43,16 +45,21 @@ def blaming(where: object) -> Iterator[None]:
         raise AnimatError(f"{where}: {error}") from None
 
 
-def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
-    """The lines that say something, without their comments."""
+def numbered_lines(text: str, most: int) -> list[tuple[int, str]]:
+    """The lines that say something, without their comments. There may be `most` of them."""
     if len(text) > MAX_CHARACTERS:
         raise AnimatError(f"The file is over the limit of {MAX_CHARACTERS:,} characters.")
     # This undoes a word processor's ellipses, no-break spaces, curly quotes and minus signs.
     text = ftfy.fixes.uncurl_quotes(unicodedata.normalize("NFKC", text)).replace("\u2212", "-")
+    text = _QUOTED_CELL.sub(lambda cell: " ".join(cell[0].splitlines()), text)
+    lines = []
     for number, line in enumerate(text.splitlines(), 1):
         said = _COMMENT_START.split(line.lstrip("\ufeff"), maxsplit=1)[0]
         if said.strip(' \t,;|"`') and not re.fullmatch(r'"?sep=.?"?[,;\s]*', said):
-            yield number, said
+            lines.append((number, said))
+        if len(lines) > most:
+            raise AnimatError(f"The file is over the limit of {most:,} lines.")
+    return lines
 
 
 def cells(line: str) -> list[str]:

@@ -14,7 +14,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from animat.conditioning import PARAMETERS, ROVER_RATES, Conditioner
 from animat_desktop.lab.conditioning import effects
-from animat_desktop.lab.conditioning.experiments import MODELS
+from animat_desktop.lab.conditioning.effects import MODELS
 from animat_desktop.lab.conditioning.models import Ours
 from animat_desktop.lab.conditioning.standard_models import STANDARD_MODELS
 from support.battery import battery, shows

@@ -22,70 +22,56 @@ examples:
 """
 
 import argparse
-import json
-import sys
-import textwrap
-from pathlib import Path
 from typing import Any
 
 from animat.errors import AnimatError
-from animat.parameters import PRESETS
-from animat.typed_values import split_values
+from animat_desktop.lab.command_line import Outputs, add_options, assignments, listing
 from animat_desktop.lab.conditioning.design import INTERVAL_S
+from animat_desktop.lab.conditioning.interface import SEEDS, protocol
 from animat_desktop.lab.conditioning.notation import DIALECTS
 from animat_desktop.lab.conditioning.parameters import MODELS, ROVER, STANDARD, TABLE, base_of
 from animat_desktop.lab.conditioning.protocol_file import file_of
-from animat_desktop.lab.conditioning.results import ProtocolResults
-from animat_desktop.lab.conditioning.study import ROVER_SEEDS, SEEDS, protocol
-from animat_desktop.lab.outputs import Outputs
-from animat_desktop.lab.report.results import Chapter
-from animat_desktop.lab.report.text import table_text
+from animat_desktop.lab.settings import ROVER_SEEDS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    repeated: Any = {"action": "append", "default": []}
+    repeated: Any = {"action": "append", "default": [], "metavar": "NAME"}
     add("source", metavar="FILE", nargs="+", help="a protocol file, or the phases of one group")
     add("--dialect", type=str.lower, choices=DIALECTS, help="the notation, where that is in doubt")
-    add("--preset", type=str.lower, choices=PRESETS, help="our learner: the paper's, or default")
-    add("--model", **repeated, metavar="NAME", help=f"one of {', '.join(MODELS)}; can be repeated")
+    add("--model", **repeated, help=f"one of {', '.join(MODELS)}; can be repeated")
     add("--compare", action="store_true", help="also every other model, but for the rover")
-    add("--set", **repeated, metavar="NAME=VALUE", help="set a parameter")
-    add("--sweep", **repeated, metavar="NAME=A,B,C", help="run each of these values")
     add("--context", metavar="CUE", help="add this cue to every trial")
-    add("--outcome", **repeated, metavar="NAME", help="a calmr stimulus that is an outcome")
+    add("--outcome", **repeated, help="a calmr stimulus that is an outcome")
     where = parser.add_mutually_exclusive_group().add_argument
     where("--rover", action="store_true", help="run on the simulated rover, by tags and sonar")
-    where("--interval", metavar="S", help=f"seconds from trial to trial (default {INTERVAL_S:g})")
-    add("--seeds", metavar="N", help=f"runs of a shuffled group ({SEEDS}) or rover ({ROVER_SEEDS})")
-    add("--seed", type=int, default=0, metavar="S", help="the first seed (default 0)")
-    add("--out", type=Path, metavar="DIR", help="write a report with figures, as HTML, SVG and CSV")
-    add("--csv", type=Path, metavar="FILE", help="write a row for each cue after each trial")
-    add("--json", action="store_true", help="print the curves and probes as JSON")
-    ours = ", ".join(name for name in TABLE if name not in STANDARD)
-    theirs = f"{', '.join(STANDARD)}; for one cue or outcome, as in alpha_A or size_food"
-    lists = [f"our learner's parameters: {ours}", f"the standard models' parameters: {theirs}"]
-    parser.epilog = "\n".join(textwrap.fill(each, 90, subsequent_indent="    ") for each in lists)
+    where("--interval", metavar="S", help=f"seconds from trial to trial ({INTERVAL_S:g})")
+    seeds = f"runs of a shuffled group ({SEEDS}), or of the rover ({ROVER_SEEDS})"
+    add_options(parser, 0, seeds, row="each cue after each trial")
+    parser.epilog = listing(
+        {
+            "our learner's parameters": (name for name in TABLE if name not in STANDARD),
+            "the standard models' parameters": [*STANDARD, "and such as alpha_A or size_food"],
+        }
+    )
 
 
 def run(args: argparse.Namespace) -> None:
     file = file_of(args.source[0])
     if file and len(args.source) > 1:
         raise AnimatError("Give one protocol file, or phases, but not both.")
-    outputs = Outputs([file] if file else [], [args.csv], args.out)
-    settings = _pairs(args.set, "--set window=8")
+    outputs = Outputs(args, [file] if file else [])
+    settings: dict[str, Any] = assignments(args.set)
+    for name in settings:
+        base_of(name)  # This refuses a name that is no parameter, such as `seeds`.
     if args.interval is not None:
         settings["interval"] = args.interval
-    sweep = {
-        name: split_values(text, not isinstance(TABLE[base_of(name)].default, float))
-        for name, text in _pairs(args.sweep, "--sweep alpha1=0.1,0.2").items()
-    }
     results = protocol(
         file or args.source,
         [ROVER] * args.rover + args.model,
         preset=args.preset,
         compare=args.compare,
-        sweep=sweep,
+        sweep=assignments(args.sweep),
         seeds=args.seeds,
         first_seed=args.seed,
         dialect=args.dialect,
@@ -94,45 +80,4 @@ def run(args: argparse.Namespace) -> None:
         all_cores=True,
         **settings,
     )
-    if args.csv:
-        results.to_csv(args.csv)
-    about, seeds = _about(results)
-    if args.json:
-        interval = results.settings.get(
-            "interval", None if results.models == [ROVER] else INTERVAL_S
-        )
-        print(json.dumps(results.as_json() | {"interval_s": interval}))
-    else:
-        print(about, *map(table_text, results.tables()), sep="\n\n")
-        for note in results.notes:
-            print(f"Note: {note}", file=sys.stderr)
-    if args.out:
-        chapter = Chapter("results", "Results", about, seeds, results.for_report())
-        outputs.write_report(" | ".join(args.source), chapter)
-    elif not args.json and not args.csv:
-        print("\nFor learning curves, add --out DIR or --csv FILE.")
-
-
-def _pairs(typed: list[str], example: str) -> dict[str, Any]:
-    pairs = {}
-    for text in typed:
-        name, _, value = (part.strip() for part in text.partition("="))
-        if not value:
-            raise AnimatError(f"Give a parameter and its value, such as {example}.")
-        base_of(name)  # This refuses a name that is no parameter.
-        pairs[name] = value
-    return pairs
-
-
-def _about(results: ProtocolResults) -> tuple[str, int]:
-    """A line that says how the results were made, and the most seeds that any group had."""
-    model, seeds = results.models[0], max(each.sitting.seeds for each in results.curves)
-    parts = [f"{results.preset} preset" if model in (*PRESETS, ROVER) else f"{model} model"]
-    parts[0] += " on the simulated rover" * (model == ROVER)
-    first, *others = results.protocol.settings.values()
-    common = {
-        name: first[name] for name in first if all(e.get(name) == first[name] for e in others)
-    }
-    parts += [f"{name}={value}" for name, value in (common | results.settings).items()]
-    parts += [f"{results.protocol.dialect} notation", *[f"means of {seeds} seeds"] * (seeds > 1)]
-    return ", ".join(parts), seeds
+    outputs.write(" | ".join(args.source), results)

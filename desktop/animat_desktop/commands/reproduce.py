@@ -20,15 +20,16 @@ from itertools import islice
 from pathlib import Path
 
 from animat.errors import unknown
-from animat_desktop.lab import amounts
+from animat_desktop.lab.command_line import listing
 from animat_desktop.lab.parallel import run_all
 from animat_desktop.lab.registry import SECTIONS
 from animat_desktop.lab.report.results import Chapter, Experiment
 from animat_desktop.lab.report.text import findings_text, tally_text
+from animat_desktop.lab.results import JSON_VERSION
+from animat_desktop.lab.settings import seed_count
 
 TITLE = "The papers' experiments, reproduced"
 DEFAULT_FOLDER = Path("animat-report")
-VERSION = 1
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -37,23 +38,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--out", type=Path, metavar="DIR", help=f"the report's folder (default: {DEFAULT_FOLDER})")
     add("--seeds", metavar="N", help="run this many seeds wherever chance plays a part")
     add("--json", action="store_true", help="print the findings as JSON; no report without --out")
-    listed = [
-        textwrap.fill(
-            f"{section}: {', '.join(each.name for each in experiments)}",
-            width=90,
-            initial_indent="    ",
-            subsequent_indent="        ",
-            break_on_hyphens=False,
-        )
-        for section, (_, experiments) in SECTIONS.items()
-    ]
-    parser.epilog = "\n".join(["sections and their experiments:", *listed])
+    named = {section: [each.name for each in listed] for section, (_, listed) in SECTIONS.items()}
+    parser.epilog = f"The sections, and their experiments:\n{listing(named)}"
 
 
 def run(args: argparse.Namespace) -> None:
     chosen = _choose([name.lower() for name in args.names])
     if args.seeds is not None:
-        seeds = amounts.seeds(args.seeds, fewest=2)
+        seeds = seed_count(args.seeds, fewest=2)
         chosen = [(head, replace(e, seeds=seeds) if e.seeds > 1 else e) for head, e in chosen]
     folder = args.out or (None if args.json else DEFAULT_FOLDER)
     if folder:
@@ -61,7 +53,7 @@ def run(args: argparse.Namespace) -> None:
     sections = _run_sections(chosen)
     chapters = [chapter for section in sections.values() for chapter in section]
     if args.json:
-        print(json.dumps({"version": VERSION, "experiments": [*map(_as_json, chapters)]}, indent=1))
+        print(json.dumps({"version": JSON_VERSION, "experiments": [*map(_as_json, chapters)]}))
     else:
         for chapter in chapters:
             print(f"{chapter.title}\n{findings_text(chapter.result.findings)}")

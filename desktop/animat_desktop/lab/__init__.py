@@ -8,10 +8,10 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from animat_desktop.lab.conditioning.study import protocol as protocol
+    from animat_desktop.lab.conditioning.interface import protocol as protocol
     from animat_desktop.lab.grid.interface import maze as maze
 
-_HOMES = {"maze": "grid.interface", "protocol": "conditioning.study"}
+_HOMES = {"maze": "grid.interface", "protocol": "conditioning.interface"}
 
 
 def __getattr__(name: str) -> Any:

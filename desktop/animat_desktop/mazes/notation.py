@@ -12,7 +12,6 @@ WALL, FLOOR, START, GOAL = "#.SG"
 SYMBOLS = frozenset(WALL + FLOOR + ascii_uppercase)
 MAX_SIDE = 200
 MAX_LINES = 5 * MAX_SIDE  # With titles, notes and declarations.
-TOO_LARGE = f"The maze is over the limit of {MAX_SIDE} x {MAX_SIDE} cells."
 DECLARATIONS = {"tags": "tags", "tag": "tags", "doors": "doors", "door": "doors", "shut": "shut"}
 DECLARATIONS |= {"close": "shut", "closed": "shut"}
 FILLERS = ("AND", "DOOR", "DOORS")
@@ -39,10 +38,8 @@ def parse(text: str) -> Layout:
     declared: dict[str, dict[str, int]] = {kind: {} for kind in DECLARATIONS.values()}
     meanings: dict[int, str] = {}
     lines: list[Line] = []
-    for count, (number, line) in enumerate(numbered_lines(text)):
+    for number, line in numbered_lines(text, MAX_LINES):
         with blaming(f"line {number}"):
-            if count == MAX_LINES:
-                raise AnimatError(TOO_LARGE)
             row = cells(line)
             if match := MEANING.fullmatch(line):
                 meant = MEANINGS[match[1].lower()]
@@ -165,7 +162,7 @@ def _grid(lines: list[Line]) -> list[str]:
         with blaming(f"line {number}"):
             _check_symbols(symbols, row)
             if len(symbols) > MAX_SIDE or len(grid) == MAX_SIDE:
-                raise AnimatError(TOO_LARGE)
+                raise AnimatError(f"The maze is over the limit of {MAX_SIDE} x {MAX_SIDE} cells.")
             if grid and len(symbols) != len(grid[0]):
                 raise AnimatError(
                     f"This row has {len(symbols)} cells, but line {lines[0][0]} has {len(grid[0])}."

@@ -5,6 +5,7 @@ import pytest
 from animat import ExpectancyAgent
 from animat_desktop import lab
 from animat_desktop.lab.grid import schedule
+from animat_desktop.lab.grid.log import Run
 from animat_desktop.lab.grid.procedure import Procedure
 from animat_desktop.lab.grid.subject import Subject
 from animat_desktop.lab.grid.world import GridWorld
@@ -19,7 +20,7 @@ def trials(text, moves, maze=CROSS):
     agent, moves = ExpectancyAgent(world.actions, seed=1), iter(moves.replace(" ", ""))
     act = agent.act
     agent.act = lambda: act() and next(moves).replace("P", "press")
-    subject = Subject(agent, world, 1, 0)
+    subject = Subject(agent, world, Run(1, "default"), 0)
     Procedure(subject, None).follow(schedule.parse(text).steps)
     assert next(moves, None) is None
     return subject.finish().trials

@@ -54,7 +54,7 @@ def test_the_figure_has_a_curve_for_each_group():
         ({"beta": 0.5, "sweep": {"extinction_rate": [0.1]}}, "both set and swept"),
         ({"sweep": {"beta": 0.5}}, "give a list"),
         ({"sweep": {"preset": ["papr"]}}, "Did you mean 'paper'"),
-        ({"seeds": 0}, "number of seeds"),
+        ({"seeds": 0}, "seeds must be a whole number"),
         ({"moves": 6}, "Unknown moves"),
         ({"sweep": {"rest_steps": range(1, 999), "max_links": range(10, 999)}}, "over the"),
     ],

@@ -1,12 +1,11 @@
 """`animat maze --rover`: the simulated rover makes a schedule's moves."""
 
 import json
-from dataclasses import replace
 
 import pytest
 
 from animat import AnimatError
-from animat_desktop.lab.grid.planning import plan_study
+from animat_desktop.lab.grid.interface import plan_study
 from animat_desktop.lab.grid.study import Condition
 from support.programs import animat
 
@@ -15,7 +14,7 @@ SCHEDULE = "explore 150\nphase open\ntrials 2\nphase shut\nshut B\ntrials 3\n"
 
 
 def on_rover(maze, schedule, **settings):
-    return replace(plan_study(maze, schedule, None, settings), rover="walls")
+    return plan_study(maze, schedule, {}, settings, "walls")
 
 
 def test_the_rover_takes_the_short_way_and_then_goes_round_a_shut_door(tmp_path):
@@ -38,4 +37,4 @@ def test_a_trial_may_start_anywhere_and_the_rover_knows_where():
 @pytest.mark.parametrize("setting", [{"moves": "8"}, {"sense": "neighbours"}])
 def test_what_no_rover_can_do_is_refused(setting):
     with pytest.raises(AnimatError, match="four moves"):
-        on_rover(MAZE, SCHEDULE, **setting).check()
+        on_rover(MAZE, SCHEDULE, **setting)

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from animat import ExpectancyAgent
 from animat.errors import AnimatError
 from animat_desktop.lab.grid import schedule
+from animat_desktop.lab.grid.log import Run
 from animat_desktop.lab.grid.procedure import Procedure
 from animat_desktop.lab.grid.study import Condition, Study
 from animat_desktop.lab.grid.subject import Subject
@@ -40,6 +41,8 @@ def meaning(text):
         CLEAN.replace(" ", "\t"),
         "Command;Value;;Notes\npreset;paper;;as printed\nset;beta;0,25\nexplore;1000;;long, slow\n"
         ";;;just a note\nshut;A;B;both\ntrials;3;G",
+        'Command,Value,Notes\npreset,paper,"as ""printed"",\nshut B"\nset,beta 0.25\nexplore,1000\n'
+        "shut,A B\ntrials,3 G",
         "Experiment 1\nAnn, 3 May 2024\n" + CLEAN,
         "Maze experiment;;\nA title;;\nGroup;Command;Value\n" + CLEAN.replace(" ", ";"),
     ],
@@ -82,7 +85,7 @@ def test_a_sweeps_values_may_be_set_apart_in_any_usual_way(values):
         ("set omega 1,000\nseek", "line 1: cancellation_level: 1,000 could mean"),
         ("set extintion_rate 0.1\nseek", "line 1: .* Did you mean 'extinction_rate'"),
         ("seek\nset beta 2", "line 2: extinction_rate must be a number from 0 to 1"),
-        ("seeds 2\nseeds 3\nseek", "line 2: 'seeds' was given already, on line 1"),
+        ("seeds 2\nseeds 3\nseek", "line 2: 'seeds' was given on line 1 too"),
         ("repeat 2\nseek", "line 1: This 'repeat' has no 'end'"),
         ("seek\nend", "line 2: This 'end' has no 'repeat'"),
         ("groups a b\na: preset paper\nseek", "line 2: 'preset' holds for the whole"),
@@ -215,7 +218,7 @@ def test_a_phase_counts_the_links_that_the_agent_lists(preset):
     world = GridWorld(Maze.load("classroom"), seed=1)
     world.flicker = (2, 0.3)
     agent = ExpectancyAgent(world.actions, preset=preset, seed=1, max_links=60)
-    subject = Subject(agent, world, seed=1, traced=0)
+    subject = Subject(agent, world, Run(1, preset), traced=0)
     Procedure(subject, None).follow(schedule.parse("explore 300\ntrials 3").steps)
     (phase,) = subject.finish().phases.values()
     outcomes = [link["outcome"] for link in agent.links()]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from animat.errors import AnimatError
 from animat_desktop.lab.conditioning.design import Cues, Group, schedule, shown_in
-from animat_desktop.lab.conditioning.models import Model, Read
+from animat_desktop.lab.conditioning.models import Model, Ours, Read
 
 Array = NDArray[np.float64]
 MAX_READING = 1e100  # Far past this, a number would overflow.
@@ -27,115 +27,107 @@ class Point(NamedTuple):
 class Probe(NamedTuple):
     phase: int
     cues: Cues
-    repeat: int  # How many of the same came before it in its phase.
+    trial: int | None = None  # Trials so far, unless the order is shuffled.
+    repeat: int = 0  # How many of the same came before it in its phase.
 
 
-class Sitting(NamedTuple):
+@dataclass(frozen=True)
+class Sitting:
     """One group on one model, with one value of each swept parameter."""
 
     model: str
     group: str
     swept: dict[str, Any]
     seeds: int
-
-
-class Run(NamedTuple):
-    """Each reading is P, P(H1) and P(H2)."""
-
-    curves: Array  # By point, then by outcome, then by cues as `shown_in` lists them.
-    probes: Array  # In the order of `probes_of`, then by outcome.
-
-
-@dataclass(frozen=True)
-class Curves:
-    """A sitting's means for one outcome. Each reading is P, P(H1), P(H2) and the σ of P."""
-
-    sitting: Sitting
-    outcome: str
-    points: list[Point]
-    cues: list[Cues]
-    readings: Array
-    probes: dict[Probe, Array]
+    learner: Model
+    phases: Group
 
     @property
     def has_nodes(self) -> bool:
         """Whether it is of Salotti's network. The standard models give only V, in place of P."""
-        return self.sitting.model in ("default", "paper", "rover")
+        return isinstance(self.learner, Ours)
 
-    def phase_ends(self, group: Group) -> dict[Probe, Array]:
+
+@dataclass(frozen=True)
+class Curves(Sitting):
+    """A sitting's means for one outcome. Each reading is P, P(H1), P(H2) and the σ of P."""
+
+    outcome: str
+    points: list[Point]
+    readings: dict[Cues, Array]  # One for each point.
+    probes: dict[Probe, Array]
+
+    def phase_ends(self) -> dict[Probe, Array]:
         """What each phase's own cues predict when it ends."""
         ends = {point.phase: k for k, point in enumerate(self.points) if k}
         return {
-            Probe(phase, cues, 0): self.readings[last, self.cues.index(cues)]
+            Probe(phase, cues): self.readings[cues][last]
             for phase, last in ends.items()
-            for cues in shown_in(group[phase - 1 : phase])
+            for cues in shown_in([self.phases[phase - 1]])
         }
 
 
-def points_of(group: Group) -> list[Point]:
-    points = [Point(0, 0, "")]
-    for phase, step in schedule(group, 0):
-        if step.kind != "probe":
-            after = "" if group[phase - 1].shuffled else step.text
-            points.append(Point(phase, points[-1].trial + (step.kind == "trial"), after))
-    return points
-
-
-def probes_of(group: Group, seed: int = 0) -> Iterator[Probe]:
-    before = Counter[tuple[int, Cues]]()
+def timeline(group: Group, seed: int) -> tuple[list[Point], dict[Probe, int]]:
+    """The points, and the one at which each probe is read. A probe takes no time."""
+    points, probes, before = [Point(0, 0, "")], {}, Counter[tuple[int, Cues]]()
     for phase, step in schedule(group, seed):
+        trials, shuffled = points[-1].trial, group[phase - 1].shuffled
         if step.kind == "probe":
-            yield Probe(phase, step.cues, before[phase, step.cues])
+            probe = Probe(phase, step.cues, None if shuffled else trials, before[phase, step.cues])
+            probes[probe] = len(points) - 1
             before[phase, step.cues] += 1
+        else:
+            after = "" if shuffled else step.text
+            points.append(Point(phase, trials + (step.kind == "trial"), after))
+    return points, probes
 
 
-def run_group(model: Model, group: Group, outcomes: list[str], seed: int) -> Run:
-    steps, watched = [step for _, step in schedule(group, seed)], shown_in(group)
-    ended = iter([None, *steps])
-    points = 1 + sum(step.kind != "probe" for step in steps)
-    curves = np.empty((points, len(outcomes), len(watched), 3))
-    rows, probed = iter(curves), []
+def run_group(model: Model, group: Group, outcomes: list[str], seed: int) -> Array:
+    """P, P(H1) and P(H2): by point, then by outcome, then by cues as `shown_in` lists them."""
+    steps = [step for _, step in schedule(group, seed) if step.kind != "probe"]
+    watched = shown_in(group)
+    curves = np.empty((1 + len(steps), len(outcomes), len(watched), 3))
+    points = iter(curves)
 
     def watch(read: Read) -> None:
-        step = next(ended)
-        if step and step.kind == "probe":
-            probed.append([read(step.cues, outcome) for outcome in outcomes])
-        elif watched:
-            next(rows)[:] = [[read(cues, outcome) for cues in watched] for outcome in outcomes]
+        next(points)[:] = [[read(cues, outcome) for cues in watched] for outcome in outcomes]
 
-    model(steps, seed, watch)
+    if watched:
+        model(steps, seed, watch)
     if not (abs(curves[..., 0]) < MAX_READING).all():
         raise AnimatError("The weights swing ever wider at these rates. Lower alpha or beta.")
-    probes = dict(zip(probes_of(group, seed), probed, strict=True))
-    ordered = np.array([probes[probe] for probe in probes_of(group)])
-    return Run(curves, ordered.reshape(-1, len(outcomes), 3))
+    return curves
 
 
 def averaged(
-    sitting: Sitting, group: Group, outcomes: list[str], runs: Iterable[Run]
+    sitting: Sitting, outcomes: list[str], runs: Iterable[tuple[int, Array]]
 ) -> Iterator[Curves]:
-    curves, probes = _Mean(), _Mean()
-    for run in runs:
-        curves.add(run.curves)
-        probes.add(run.probes)
-    points, cues, readings, probed = (
-        points_of(group),
-        shown_in(group),
-        curves.result(),
-        probes.result(),
-    )
+    """The curves for each outcome, from each seed and its run."""
+    watched, (points, probes) = shown_in(sitting.phases), timeline(sitting.phases, 0)
+    columns = [watched.index(probe.cues) for probe in probes]
+    moved = any(probe.trial is None for probe in probes)
+    curves, probed = _Mean(), _Mean()
+    for seed, run in runs:
+        point_of = timeline(sitting.phases, seed)[1] if moved else probes
+        curves.add(run)
+        probed.add(run[[point_of[probe] for probe in probes], :, columns])
+    by_point, by_probe = curves.result(), probed.result()
     for k, outcome in enumerate(outcomes):
-        by_probe = dict(zip(probes_of(group), probed[:, k], strict=True))
-        yield Curves(sitting, outcome, points, cues, readings[:, k], by_probe)
+        yield Curves(
+            **vars(sitting),
+            outcome=outcome,
+            points=points,
+            readings={cues: by_point[:, k, column] for column, cues in enumerate(watched)},
+            probes=dict(zip(probes, by_probe[:, k], strict=True)),
+        )
 
 
 class _Mean:
     """Welford's running mean and variance, so that memory does not grow with the seeds."""
 
-    def __init__(self) -> None:
-        self.count = 0
-        self._mean: Array = np.zeros(1)
-        self._squares: Array = np.zeros(1)
+    count = 0
+    _mean: Array = np.zeros(1)
+    _squares: Array = np.zeros(1)
 
     def add(self, readings: Array) -> None:
         self.count += 1

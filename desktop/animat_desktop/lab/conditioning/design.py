@@ -10,7 +10,6 @@ from typing import Any, Literal, NamedTuple
 DELAY_S = 3.0  # From the last onset to the outcome.
 SERIAL_S = 1.0  # Between the onsets of A>B.
 INTERVAL_S = 30.0  # Between the starts of trials.
-MAX_REST_S = 366 * 86400
 REWARD = "reward"  # The outcome of a plain +.
 
 Cues = tuple[str, ...]
@@ -36,7 +35,7 @@ class Step:
     rest_s: float = 0.0
     text: str = field(default="", compare=False)
 
-    @property
+    @cached_property
     def cues(self) -> Cues:
         return tuple(sorted({cue for cue, _ in self.onsets}))
 

@@ -1,20 +1,18 @@
 """Salotti's figure 2 and the effects that he claims, for `animat reproduce`."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from statistics import median
 from typing import NamedTuple
 
 from animat.conditioning import ROVER_RATES, Conditioner
 from animat.mind import THRESHOLD
-from animat_desktop.lab.conditioning.curves import run_group
-from animat_desktop.lab.conditioning.design import REWARD, counts_of, shown_in
-from animat_desktop.lab.conditioning.effects import MARGIN, UNFITTED, shows
-from animat_desktop.lab.conditioning.models import Model, Ours
+from animat_desktop.lab.conditioning.curves import run_group, timeline
+from animat_desktop.lab.conditioning.design import REWARD, shown_in
+from animat_desktop.lab.conditioning.models import Model, Ours, Rover
 from animat_desktop.lab.conditioning.notation import Notation
-from animat_desktop.lab.conditioning.rover import Rover
-from animat_desktop.lab.conditioning.standard_models import STANDARD_MODELS
-from animat_desktop.lab.report.results import Experiment, Figure, Finding, Result, Series, Table
+from animat_desktop.lab.report.results import Experiment, Figure, Finding, Result, Series
 from animat_desktop.lab.report.spread import spread
 
 PAPER = Ours("paper")
@@ -33,13 +31,14 @@ _STAGES = ("acquisition", "extinction", "reacquisition")
 
 
 def _run_figure_2(seed: int) -> list[list[float]]:
-    group = [Notation().phase(f"{_LENGTH}A{sign}") for sign in "+-+"]
-    return list(run_group(PAPER, group, [REWARD], seed).curves[:, 0, 0].T.tolist())
+    group = Notation().group(f"{_LENGTH}A+ | {_LENGTH}A- | {_LENGTH}A+")
+    return list(run_group(PAPER, group, [REWARD], seed)[:, 0, 0].T.tolist())
 
 
 def _figure_2(runs: list[list[list[float]]]) -> Result:
     p, h1, h2 = runs[0]
-    learning, extinction, relearning = (p[k * _LENGTH : (k + 1) * _LENGTH + 1] for k in range(3))
+    stages = {stage: p[k * _LENGTH : (k + 1) * _LENGTH + 1] for k, stage in enumerate(_STAGES)}
+    learning, extinction, relearning = stages.values()
     first, lost, again = map(rises_on, (learning, [1 - q for q in extinction], relearning))
     findings = [
         Finding(claim, "drawn", trials, trials <= most, "trials", test=test, source="paper")
@@ -49,70 +48,56 @@ def _figure_2(runs: list[list[list[float]]]) -> Result:
             ("Reacquisition is faster", again, first - 1, "in fewer trials than acquisition"),
         )
     ]
-    for stage, curve in zip(_STAGES, (learning, extinction, relearning), strict=True):
-        findings.append(Finding(f"P after {stage}", "", curve[-1], None))
-    trials = range(len(p))
-    series = [Series("P(reward)", trials, p)]
-    series += [
-        Series(name, trials, y, style="dashed") for name, y in (("P(H1)", h1), ("P(H2)", h2))
+    findings += [Finding(f"P after {stage}", "", stages[stage][-1], None) for stage in stages]
+    series = [
+        Series("P(reward)", range(len(p)), p),
+        Series("P(H1)", range(len(p)), h1, style="dashed"),
+        Series("P(H2)", range(len(p)), h2, style="dashed"),
     ]
-    figure = Figure(
-        "salotti-figure-2",
-        "One cue is rewarded, then not, then again.",
-        "trial",
-        "probability",
-        series,
-        y_range=(0, 1),
-        marks=[(k * _LENGTH, stage) for k, stage in enumerate(_STAGES)],
-        levels=[(THRESHOLD, "")],
-    )
-    return Result(
-        findings, [figure], notes=["The paper draws these curves, and prints no numbers."]
-    )
+    caption = "One cue is rewarded, then not, then again."
+    marks = [(k * _LENGTH, stage) for k, stage in enumerate(_STAGES)]
+    figure = Figure("salotti-figure-2", caption, "trial", "probability", series, marks=marks)
+    figure = replace(figure, y_range=(0, 1), levels=[(THRESHOLD, "")])
+    return Result(findings, [figure], notes=["The paper draws the curves, and prints no numbers."])
 
 
 # The claims of sections 3 and 4
 
 
 class Claim(NamedTuple):
-    """Its measure must be `below` its control's, or above it, by the margin."""
+    """Its measure must lie above its control by the margin, or below if that is negative."""
 
     text: str
-    below: bool
+    measure: str
+    control: str
     margin: float
-    unit: str = ""
 
 
 CLAIMS = {
-    "extinction": Claim("Extinction: a cue no longer rewarded predicts less", True, 0.3),
-    "reacquisition": Claim("Reacquisition is faster than learning a new cue", True, 1, "trials"),
-    "blocking": Claim("Blocking: a cue added to a trained one learns little", True, 0.15),
-    "latent inhibition": Claim("Latent inhibition: a familiar cue is slow", False, 1, "trials"),
-    "inhibitor, new": Claim("An inhibitor suppresses more than a new cue does", True, 0.15),
-    "inhibitor, unrewarded": Claim(
-        "An inhibitor suppresses more than a cue that was merely unrewarded", True, 0.15
-    ),
-    "retardation": Claim("An inhibitor is slow to become a predictor", False, 1, "trials"),
-    "interval": Claim("A shorter interval teaches faster", False, 0.05),
+    "extinction": Claim("A cue no longer rewarded predicts less", "extinguished", "left", -0.3),
+    "reacquisition": Claim("It is faster than learning a new cue", "again", "new", -1),
+    "blocking": Claim("A cue added to a trained one learns little", "blocked", "shared", -0.15),
+    "latent inhibition": Claim("A familiar cue is slow to teach", "familiar", "new", 1),
+    "inhibition": Claim("An inhibitor suppresses more than a new cue", "BX", "BZ", -0.15),
+    "true inhibition": Claim("It suppresses more than a merely unrewarded cue", "BX", "BY", -0.15),
+    "retardation": Claim("An inhibitor is slow to become a predictor", "inhibitor", "new", 1),
+    "interval": Claim("A shorter interval teaches faster", "soon", "late", 0.05),
 }
-
-#: For each claim, its measure and its control's.
-Measured = dict[str, tuple[float, float]]
 
 # Each measure is taken after its phases: a probe such as #B, or the trials that a cue takes to
 # reach 0.5. {n} is the length of training, and {m} that of the other phases.
 _INHIBITORS = "{n}B+ | {n}A+/{n}AX-/{n}GY-"
 _FRESH = {
     "extinguished": ("{n}A+ | {m}A-", "#A"),
-    "left alone": ("{n}A+ | {m}B-", "#A"),
+    "left": ("{n}A+ | {m}B-", "#A"),
     "again": ("{n}A+ | {m}A-", "A"),
     "new": ("", "A"),
     "blocked": ("{n}A+ | {m}AB+", "#B"),
-    "overshadowed": ("{n}C+ | {m}AB+", "#B"),
+    "shared": ("{n}C+ | {m}AB+", "#B"),
     "familiar": ("{m}A-", "A"),
-    "with inhibitor": (_INHIBITORS, "#BX"),
-    "with new": (_INHIBITORS, "#BZ"),
-    "with unrewarded": (_INHIBITORS, "#BY"),
+    "BX": (_INHIBITORS, "#BX"),
+    "BZ": (_INHIBITORS, "#BZ"),
+    "BY": (_INHIBITORS, "#BY"),
     "inhibitor": (_INHIBITORS, "X"),
     "soon": ("{m}A+@1", "#A"),
     "late": ("{m}A+@4", "#A"),
@@ -121,28 +106,18 @@ _FRESH = {
 _ONE_LIFE = {
     "new": ("", "B"),
     "extinguished": ("{n}A+ | {m}A-", "#A"),
-    "left alone": ("", "#B"),
+    "left": ("", "#B"),
     "again": ("", "A"),
     "blocked": ("{m}AC+", "#C"),
-    "overshadowed": ("{m}DE+", "#D"),
+    "shared": ("{m}DE+", "#D"),
     "familiar": ("{m}F-", "F"),
-    "with inhibitor": ("{n}A+/{n}AX-/{n}GY-", "#BX"),
-    "with new": ("", "#BZ"),
-    "with unrewarded": ("", "#BY"),
+    "BX": ("{n}A+/{n}AX-/{n}GY-", "#BX"),
+    "BZ": ("", "#BZ"),
+    "BY": ("", "#BY"),
     "inhibitor": ("", "X"),
     "soon": ("2H+@1 | 2I+@4", "#H"),
     "late": ("", "#I"),
 }
-_PAIRS = [
-    ("extinguished", "left alone"),
-    ("again", "new"),
-    ("blocked", "overshadowed"),
-    ("familiar", "new"),
-    ("with inhibitor", "with new"),
-    ("with inhibitor", "with unrewarded"),
-    ("inhibitor", "new"),
-    ("soon", "late"),
-]
 
 
 def _measure(
@@ -151,57 +126,46 @@ def _measure(
     """The measures one after another, on one learner."""
     group, ends = [], {}
     for name, (before, test) in measures.items():
-        for text in [*before.format(n=n, m=m).split("|"), test if "#" in test else f"{n}{test}+"]:
-            group.append(Notation().phase(text))
-        ends[name] = sum(count for count, step in counts_of(group) if step.kind == "trial")
-    curves, values = run_group(model, group, [REWARD], seed).curves[:, 0, :, 0], {}
+        group += Notation().group(before.format(n=n, m=m))
+        group += Notation().group(test if "#" in test else f"{n}{test}+")
+        ends[name] = len(timeline(group, seed)[0])
+    curves, values = run_group(model, group, [REWARD], seed)[:, 0, :, 0], {}
     for name, (_, test) in measures.items():
-        curve = curves[: ends[name] + 1, shown_in(group).index(tuple(test.lstrip("#")))].tolist()
+        curve = curves[: ends[name], shown_in(group).index(tuple(test.lstrip("#")))].tolist()
         values[name] = curve[-1] if "#" in test else rises_on(curve[-n - 1 :])
     return values
 
 
-def _beside_controls(value: Mapping[str, float]) -> Measured:
-    return {claim: (value[a], value[b]) for claim, (a, b) in zip(CLAIMS, _PAIRS, strict=True)}
+def _on_fresh_learners(seed: int) -> dict[str, float]:
+    return {n: _measure(PAPER, {n: _FRESH[n]}, _LENGTH, _LENGTH, seed)[n] for n in _FRESH}
 
 
-def _on_fresh_learners(seed: int) -> Measured:
-    runs = (_measure(PAPER, {name: each}, _LENGTH, _LENGTH, seed) for name, each in _FRESH.items())
-    return _beside_controls({name: run[name] for run in runs for name in run})
-
-
-def _in_one_life(model: Model, train: int, undo: int, seed: int) -> Measured:
-    return _beside_controls(_measure(model, _ONE_LIFE, train, undo, seed))
-
-
-def _claims(name: str, claimed: Sequence[str], runs: Sequence[Measured]) -> Result:
+def _claims(name: str, claimed: Sequence[str], runs: Sequence[Mapping[str, float]]) -> Result:
     """Those `claimed` are what the paper itself says of this setting, and not elsewhere counted."""
     findings = {}
-    for key, claim in CLAIMS.items():
-        ours, control = zip(*(run[key] for run in runs), strict=True)
-        gap = (median(ours) - median(control)) * (-1 if claim.below else 1)
+    for key, (text, measure, control, margin) in CLAIMS.items():
+        ours, theirs = [run[measure] for run in runs], [run[control] for run in runs]
         findings[key] = Finding(
-            claim.text,
+            f"{key.capitalize()}. {text}",
             "claimed" * (key in claimed),
             median(ours),
-            gap >= claim.margin,
-            claim.unit,
+            (median(ours) - median(theirs)) / margin >= 1,
+            "" if "#" in _FRESH[measure][1] else "trials",
             spread(ours) if len(runs) > 1 else None,
-            median(control),
-            spread(control) if len(runs) > 1 else None,
-            f"{'below' if claim.below else 'above'} its control by {claim.margin:g}",
+            median(theirs),
+            spread(theirs) if len(runs) > 1 else None,
+            f"{'below' if margin < 0 else 'above'} its control by {abs(margin):g}",
             "paper" if key in claimed else "ours",
         )
-    notes = []
-    if not findings["inhibitor, unrewarded"].shown:
-        notes.append(
-            "Eqn 9 does not ask whether a reward was expected, so any unrewarded cue becomes an "
-            "inhibitor. The `default` preset asks."
-        )
+    why_not = (
+        "Eqn 9 does not ask whether a reward was expected, so any unrewarded cue becomes an "
+        "inhibitor. The `default` preset asks."
+    )
     figures = [
         _bars(f"{name}-predictions", "P(outcome)", findings, ""),
         _bars(f"{name}-trials", "trials to reach 0.5", findings, "trials"),
     ]
+    notes = [] if findings["true inhibition"].shown else [why_not]
     return Result(list(findings.values()), figures, notes=notes)
 
 
@@ -214,32 +178,9 @@ def _bars(name: str, y_label: str, findings: Mapping[str, Finding], unit: str) -
     return Figure(name, f"Each effect beside its control: {y_label}.", "", y_label, series)
 
 
-# Beyond the paper
-
-#: `tests/benchmarks/conditioning.py tune` finds no better parameters on the training effects.
-MODELS: dict[str, Model] = {
-    "paper": Ours("paper", ROVER_RATES),
-    **{name: model() for name, model in STANDARD_MODELS.items()},
-    "default": Ours(),
-}
-
-
-def _run_unfitted(seed: int) -> dict[str, list[bool]]:
-    return {name: [shows(model, name) for model in MODELS.values()] for name in UNFITTED}
-
-
-def _unfitted(runs: list[dict[str, list[bool]]]) -> Result:
-    shown = runs[0]
-    totals = zip(MODELS, map(sum, zip(*shown.values(), strict=True)), strict=True)
-    findings = [
-        Finding(f"Shown by {model}", "", n, None, f"of {len(shown)}") for model, n in totals
-    ]
-    rows = [[name, *("yes" if mark else "" for mark in marks)] for name, marks in shown.items()]
-    return Result(findings, tables=[Table("Effects by model", ["effect", *MODELS], rows)])
-
-
 _RATES = "α1 = α2 = {alpha1:g} and α3 = α4 = {alpha3:g}"
 _FIGURE_2_RATES = _RATES.format(**Conditioner("paper").parameters)
+_CLAIMED_IN_SECTION_3 = ["blocking", "latent inhibition", "inhibition", "interval"]
 
 EXPERIMENTS = [
     Experiment(
@@ -254,18 +195,14 @@ EXPERIMENTS = [
         "The effects that the paper claims",
         "Each group and its control is a fresh learner, at the rates of figure 2.",
         _on_fresh_learners,
-        partial(
-            _claims,
-            "salotti-claims",
-            ["blocking", "latent inhibition", "inhibitor, new", "interval"],
-        ),
+        partial(_claims, "salotti-claims", _CLAIMED_IN_SECTION_3),
     ),
     Experiment(
         "never-reset",
         "The same effects on one learner that is never reset",
         "One cue is trained, extinguished and retrained; then it blocks another, and makes an "
         "inhibitor. The controls are other cues of the same learner. Phases have 60 trials.",
-        partial(_in_one_life, PAPER, 60, 60),
+        partial(_measure, PAPER, _ONE_LIFE, 60, 60),
         partial(_claims, "never-reset", ["extinction", "reacquisition", "blocking"]),
     ),
     Experiment(
@@ -276,16 +213,8 @@ EXPERIMENTS = [
         f"but does not give them: here {_RATES.format(**ROVER_RATES)}. A cue is trained for 6 "
         "trials, and extinction, blocking and pre-exposure take 4. At these rates whole trials "
         "are a coarse measure: after 6 of extinction, relearning takes as long as learning.",
-        partial(_in_one_life, Rover("paper"), 6, 4),
+        partial(_measure, Rover("paper"), _ONE_LIFE, 6, 4),
         partial(_claims, "salotti-rover", list(CLAIMS)[:5]),
         seeds=5,
-    ),
-    Experiment(
-        "effects-by-model",
-        "Effects that no model was fitted to",
-        "`default` and the three standard models were tuned on 74 other effects. These were "
-        f"written down afterwards. Each must hold by {MARGIN}, as a mean of 30 orders.",
-        _run_unfitted,
-        _unfitted,
     ),
 ]

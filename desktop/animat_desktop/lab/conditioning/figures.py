@@ -7,7 +7,7 @@ from itertools import pairwise
 from animat.errors import AnimatError
 from animat.mind import THRESHOLD
 from animat_desktop.lab.conditioning.curves import Curves
-from animat_desktop.lab.conditioning.design import Protocol, label
+from animat_desktop.lab.conditioning.design import label
 from animat_desktop.lab.report.results import Figure, Panels, Series
 
 MAX_PANELS = 40
@@ -16,64 +16,58 @@ MAX_CURVES = 12
 MAX_DRAWN_POINTS = 2000
 
 
-def side_by_side(protocol: Protocol, results: Sequence[Curves]) -> Panels:
+def side_by_side(results: Sequence[Curves]) -> Panels:
     """A column for each group, and a row for each model and outcome."""
-    if not any(each.cues for each in results):
+    if not any(each.readings for each in results):
         raise AnimatError("The protocol has no cue, so there is nothing to draw.")
-    if swept := results[0].sitting.swept:
-        alike: dict[str, list[Curves]] = {}
-        for each in _in_rows(results):
-            alike.setdefault(_title(each, results), []).append(each)
-        charts = [_sweep(title, protocol, sat) for title, sat in alike.items()]
-        caption = f"The last readings, against {next(iter(swept))}."
-        return _panels("sweep", caption, charts, protocol)
-    charts = [_curves(_title(each, results), each) for each in _in_rows(results)]
-    return _panels("curves", "The prediction after each trial.", charts, protocol)
+    alike: dict[str, list[Curves]] = {}
+    for row, sittings in _rows(results).items():
+        for each in sittings:
+            alike.setdefault(f"{each.group}, {row}", []).append(each)
+    if swept := results[0].swept:
+        charts = [_sweep(title, sittings) for title, sittings in alike.items()]
+        return _panels("sweep", f"The last readings, against {next(iter(swept))}.", charts, results)
+    charts = [_curves(title, sittings[0]) for title, sittings in alike.items()]
+    return _panels("curves", "The prediction after each trial.", charts, results)
 
 
-def for_report(protocol: Protocol, results: Sequence[Curves]) -> tuple[list[Panels], list[str]]:
+def for_report(results: Sequence[Curves]) -> tuple[list[Panels], list[str]]:
     """The figures, and a note if something is left out of them."""
-    if not any(each.cues for each in results):
+    if not any(each.readings for each in results):
         return [], []
-    drawn = [side_by_side(protocol, results)]
-    if not results[0].sitting.swept:
-        rows: dict[str, list[Curves]] = {}
-        for each in results:
-            rows.setdefault(_title(each, results, group=False), []).append(each)
-        if any(each.probes for each in results) and len(protocol.groups) <= MAX_CURVES:
-            charts = [_probes(title, sat) for title, sat in rows.items()]
-            drawn.insert(0, Panels("probes", "The probes.", charts[:MAX_PANELS], 3))
-        if len(rows) == 1 and results[0].has_nodes:
-            charts = [_curves(each.sitting.group, each, nodes=True) for each in results]
-            drawn.append(_panels("nodes", "The prediction's two parts.", charts, protocol))
+    drawn, rows = [side_by_side(results)], _rows(results)
+    if not results[0].swept and any(each.probes for each in results):
+        charts = [_probes(title, sittings) for title, sittings in rows.items()]
+        drawn.insert(0, _panels("probes", "The probes.", charts, ()))
+    if not results[0].swept and len(rows) == 1 and results[0].has_nodes:
+        charts = [_curves(each.group, each, nodes=True) for each in results]
+        drawn.append(_panels("nodes", "The prediction's two parts.", charts, results))
     series = max(len(chart.series) for each in drawn for chart in each.charts)
     cut = series == MAX_CURVES or any(len(each.charts) == MAX_PANELS for each in drawn)
     note = f"At most {MAX_PANELS} panels of {MAX_CURVES} curves are drawn. `--csv` has them all."
     return drawn, [note] * cut
 
 
-def _in_rows(results: Sequence[Curves]) -> list[Curves]:
-    rows = list(dict.fromkeys((each.sitting.model, each.outcome) for each in results))
-    return sorted(results, key=lambda each: rows.index((each.sitting.model, each.outcome)))
-
-
-def _title(each: Curves, results: Sequence[Curves], group: bool = True) -> str:
+def _rows(results: Sequence[Curves]) -> dict[str, list[Curves]]:
+    """The results for each model and outcome, under their title."""
     several = results[0].outcome != results[-1].outcome
-    return ", ".join([*[each.sitting.group] * group, each.sitting.model, *[each.outcome] * several])
+    rows: dict[str, list[Curves]] = {}
+    for each in results:
+        rows.setdefault(each.model + f", {each.outcome}" * several, []).append(each)
+    return rows
 
 
-def _panels(name: str, caption: str, charts: list[Figure], protocol: Protocol) -> Panels:
-    columns = len(protocol.groups) if 1 < len(protocol.groups) <= MAX_COLUMNS else 3
+def _panels(name: str, caption: str, charts: list[Figure], results: Sequence[Curves]) -> Panels:
+    groups = len({each.group for each in results})
     shown = [replace(chart, series=chart.series[:MAX_CURVES]) for chart in charts[:MAX_PANELS]]
-    return Panels(name, caption, shown, columns)
+    return Panels(name, caption, shown, groups if 1 < groups <= MAX_COLUMNS else 3)
 
 
 def _chart(title: str, x_label: str, series: list[Series], of: Curves) -> Figure:
+    chart = Figure("", title, x_label, "V", series, levels=[(0, "")])
     if of.has_nodes:
-        return Figure(
-            "", title, x_label, "P(outcome)", series, False, (0, 1), (), [(THRESHOLD, "")]
-        )
-    return Figure("", title, x_label, "V", series, levels=[(0, "")])
+        return replace(chart, y_label="P(outcome)", y_range=(0, 1), levels=[(THRESHOLD, "")])
+    return chart
 
 
 def _curves(title: str, curves: Curves, nodes: bool = False) -> Figure:
@@ -81,8 +75,8 @@ def _curves(title: str, curves: Curves, nodes: bool = False) -> Figure:
     stride = 1 + len(curves.points) // MAX_DRAWN_POINTS
     trials = [point.trial for point in curves.points[::stride]]
     series = []
-    for column, cues in enumerate(curves.cues):
-        p, h1, h2, _ = curves.readings[::stride, column].T.tolist()
+    for cues, readings in curves.readings.items():
+        p, h1, h2, _ = readings[::stride].T.tolist()
         if not nodes:
             series.append(Series(label(cues), trials, p, style="dashed" if cues[1:] else "line"))
         elif len(cues) == 1:
@@ -104,18 +98,17 @@ def _probes(title: str, groups: list[Curves]) -> Figure:
             for probe, reading in each.probes.items()
         }
         if names := list(read)[-MAX_CURVES:]:
-            series.append(Series(each.sitting.group, names, [read[n] for n in names], style="bars"))
+            series.append(Series(each.group, names, [read[name] for name in names], style="bars"))
     return _chart(title, "", series, groups[0])
 
 
-def _sweep(title: str, protocol: Protocol, sat: list[Curves]) -> Figure:
+def _sweep(title: str, sittings: list[Curves]) -> Figure:
     """The last probe of each kind, or else the last phase's end, against the first parameter."""
-    first, *others = sat[0].sitting.swept
+    first, *others = sittings[0].swept
     lines: dict[str, dict[float, float]] = {}
-    for each in sat:
-        group, swept = protocol.groups[each.sitting.group], each.sitting.swept
-        for probe, reading in (each.probes or each.phase_ends(group)).items():
-            name = ", ".join([label(probe.cues), *(f"{n}={swept[n]}" for n in others)])
-            lines.setdefault(name, {})[swept[first] + 0] = float(reading[0])
+    for each in sittings:
+        for probe, reading in (each.probes or each.phase_ends()).items():
+            name = ", ".join([label(probe.cues), *(f"{n}={each.swept[n]}" for n in others)])
+            lines.setdefault(name, {})[each.swept[first] + 0] = float(reading[0])
     series = [Series(name, sorted(at), [at[x] for x in sorted(at)]) for name, at in lines.items()]
-    return _chart(title, first, series, sat[0])
+    return _chart(title, first, series, sittings[0])

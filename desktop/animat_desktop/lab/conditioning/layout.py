@@ -25,18 +25,14 @@ _PHASE_HEADING = re.compile(r"(?:p|phase|stage) ?([0-9]{1,4})", re.IGNORECASE)
 _SETTING = re.compile(
     r"""(?i)[\s,;|"']*(?:(@)(?=\w.*=)|set[\s,;|"]+(?=[^\W\d][^\s,;|=]*\s*=|\w+[\s,;|"]+[\d.]+\W*$))"""
 )
-_QUOTED_CELL = re.compile(r'(?<![^\n\t,;|])"[^"]*"')
 
 _SIDEWAYS = "This table has a row for each phase. Give each group a row instead."
 
-Row = tuple[int, list[str]]
 
-
-class Assignment(NamedTuple):
-    row: int
-    for_palms: bool
-    name: str
-    value: str
+class Row(NamedTuple):
+    number: int
+    cells: list[str]
+    settings: dict[str, str]  # From the `set` rows above it, and PALMS's as "@name".
 
 
 @dataclass
@@ -49,9 +45,11 @@ class Cell:
 @dataclass
 class Layout:
     groups: dict[str, list[Cell]] = field(default_factory=dict)
-    settings: dict[str, dict[str, str]] = field(default_factory=dict)  # By group, from `set` rows.
-    for_palms: dict[str, dict[str, str]] = field(default_factory=dict)  # The same, from @ lines.
-    barred: bool = False  # Its cells are parted as PALMS parts them.
+    settings: dict[str, dict[str, str]] = field(default_factory=dict)  # By group, as in `Row`.
+
+    @property
+    def has_palms_settings(self) -> bool:
+        return any(name.startswith("@") for each in self.settings.values() for name in each)
 
 
 def looks_like_phase(text: str) -> bool:
@@ -60,17 +58,12 @@ def looks_like_phase(text: str) -> bool:
 
 def read_layout(text: str, palms: bool) -> Layout:
     """A row is a group's name, then its phases. Titles and headings may come first."""
-    layout = Layout()
-    assigned: list[Assignment] = []
-    rows = _rows(text, layout, assigned)
-    marked = any(each.for_palms for each in assigned)
-    palms = palms or marked
+    layout, rows = Layout(), _rows(text)
+    palms = palms or any(name.startswith("@") for row in rows[-1:] for name in row.settings)
     heading, rows = _heading(rows, palms)
     if not rows:
         raise AnimatError("There are no trials here. A row looks like: Blocking, 10A+, 10AB+, #B")
-    if assigned and assigned[-1].row > rows[-1][0]:
-        raise AnimatError(f"row {assigned[-1].row}: A setting holds for the groups below it.")
-    for number, row in rows:
+    for number, row, settings in rows:
         with blaming(f"row {number}"):
             if len(layout.groups) == MAX_GROUPS or len(row) > MAX_PHASES + 1:
                 raise AnimatError(f"The limits are {MAX_GROUPS} groups and {MAX_PHASES:,} phases.")
@@ -78,24 +71,16 @@ def read_layout(text: str, palms: bool) -> Layout:
             if not name and len(row) == 1 and len(rows) > 1:
                 raise AnimatError("A row is a whole group: its name, then its phases side by side.")
             name = name or f"group {len(layout.groups) + 1}"
-            if _is_a_phases_name(name, row[first:]):
+            probes = row[first + 1 :] and all(text.startswith("#") for text in row[first:])
+            if re.fullmatch(r"(phase|stage) ?[0-9]+" + "|test" * bool(probes), name.lower()):
                 raise AnimatError(_SIDEWAYS)
             if name in layout.groups:
                 raise AnimatError(f"There is a group {name!r} already. Give each one row.")
             layout.groups[name] = _phases(number, row, heading, first)
-            above = [each for each in assigned if each.row < number]
-            layout.settings[name] = {a.name: a.value for a in above if not a.for_palms}
-            if marked:
-                layout.for_palms[name] = {a.name: a.value for a in above if a.for_palms}
+            layout.settings[name] = settings
             if not any(cell.text for cell in layout.groups[name]):
                 raise AnimatError(f"{name!r} has no phases. Begin a comment with //.")
     return layout
-
-
-def _is_a_phases_name(name: str, texts: list[str]) -> bool:
-    if name.lower() == "test":
-        return len(texts) > 1 and all(text.startswith("#") for text in texts)
-    return bool(re.fullmatch(r"(phase|stage) ?[0-9]+", name.lower()))
 
 
 def _is_heading(row: list[str]) -> bool:
@@ -106,59 +91,56 @@ def _is_heading(row: list[str]) -> bool:
 def _heading(rows: list[Row], palms: bool) -> tuple[list[str], list[Row]]:
     """The columns' titles, if they have any, and the rows of the groups."""
     heading: list[str] = []
-    for k, (number, row) in enumerate(rows):
+    for k, (number, row, _) in enumerate(rows):
         titled = any(map(_GROUP_HEADING.fullmatch, heading))
         begun = titled or (palms and not _GROUP_HEADING.fullmatch(row[0]))
         unsigned = any(map(_UNSIGNED.fullmatch, row[1:])) and not _is_heading(row)
         if any(map(looks_like_phase, row)) or unsigned or (begun and len(row) > 1):
-            return heading, [each for each in rows[k:] if each[1] != heading]
+            return heading, [each for each in rows[k:] if each.cells != heading]
         if len(row) > 1:
             heading = row
             order = [int(n[1]) for n in map(_PHASE_HEADING.fullmatch, row) if n]
             if order != sorted(order):
-                raise AnimatError(
-                    f"row {number}: Phases run from left to right. Put them in order."
-                )
+                raise AnimatError(f"row {number}: Put the phases in order, from left to right.")
     return heading, []
 
 
-def _rows(text: str, layout: Layout, assigned: list[Assignment]) -> list[Row]:
+def _rows(text: str) -> list[Row]:
     rows: list[Row] = []
+    settings: dict[str, str] = {}
+    last_set = 0
     parted = False  # A line with several cells has come.
-    text = _QUOTED_CELL.sub(lambda cell: " ".join(cell[0].splitlines()), text)
-    for count, (number, line) in enumerate(numbered_lines(text)):
+    for number, line in numbered_lines(text, MAX_ROWS):
         with blaming(f"row {number}"):
-            if count == MAX_ROWS:
-                raise AnimatError(f"A protocol can have at most {MAX_ROWS:,} rows.")
             if len(line) > MAX_LINE:
                 raise AnimatError(f"A row can have at most {MAX_LINE:,} characters.")
             line = line.strip(" ")
             if setting := _SETTING.match(line):
-                assigned += _assignments(number, bool(setting[1]), line[setting.end() :])
+                settings = settings | _assignments(setting[1] or "", line[setting.end() :])
+                last_set = number
             elif not re.match(r'"?#+ +\w\w', line):  # A comment; a probe has no space.
-                layout.barred = layout.barred or ("|" in line and not line.startswith("|"))
                 row = _cells(line)
                 if not parted and sum(map(bool, cells(line))) > 1:
                     parted = True
                     if _is_heading(row):
                         rows.clear()  # Titles, though they may read as "Discrimination A+/B-".
                 if any(row):
-                    rows.append((number, row))
-    margin = min((next(k for k, cell in enumerate(row) if cell) for _, row in rows), default=0)
-    return [(number, row[margin:]) for number, row in rows]
+                    rows.append(Row(number, row, settings))
+    if rows and last_set > rows[-1].number:
+        raise AnimatError(f"row {last_set}: A setting holds for the groups below it.")
+    margin = min((next(k for k, cell in enumerate(row.cells) if cell) for row in rows), default=0)
+    return [row._replace(cells=row.cells[margin:]) for row in rows]
 
 
-def _assignments(row: int, for_palms: bool, text: str) -> list[Assignment]:
+def _assignments(prefix: str, text: str) -> dict[str, str]:
     """`a=1; b=2`, or `a 1`. Spreadsheets may have put the parts in cells, and added empty ones."""
     text = text.replace('"', "")
-    before, *parts = re.split(
-        r"([^\s,;|=]+)\s*=", text if "=" in text else re.sub(r"[\s,;|]+", "=", text, count=1)
-    )
+    text = text if "=" in text else re.sub(r"[\s,;|]+", "=", text, count=1)
+    before, *parts = re.split(r"([^\s,;|=]+)\s*=", text)
     if before.strip(" \t,;|"):
         raise AnimatError("A setting is written as name=value.")
-    pairs = zip(parts[::2], (value.strip(" \t,;|") for value in parts[1::2]), strict=True)
-    words = ("model", "context", "outcomes")
-    return [Assignment(row, for_palms, n.lower() if n.lower() in words else n, v) for n, v in pairs]
+    names = (n.lower() if n.lower() in ("model", "context", "outcomes") else n for n in parts[::2])
+    return {prefix + n: value.strip(" \t,;|") for n, value in zip(names, parts[1::2], strict=True)}
 
 
 def _cells(line: str) -> list[str]:
@@ -206,7 +188,7 @@ def _name(row: list[str], heading: list[str], palms: bool) -> tuple[str, int]:
         column = 0
     if any(map(looks_like_phase, row[:column])):
         raise AnimatError("The column of the groups' names must come before their phases.")
-    name = "".join(filter(str.isprintable, row[min(column, len(row) - 1)]))
+    name = "".join(filter(str.isprintable, " ".join(row[min(column, len(row) - 1)].split())))
     if not name:
         raise AnimatError("The group has no name.")
     return name[:80], column + 1

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from animat.conditioning import Conditioner
+from animat.mind import OBSTACLE
 from animat_desktop.lab.conditioning.design import INTERVAL_S, Cues, Step, outcomes_in
 
 #: For some cues and an outcome: the prediction, P(H1) and P(H2); NaN for those that a model lacks.
@@ -44,3 +45,20 @@ class Ours:
             else:
                 learner.advance(start + step.rest_s)
             watch(learner.explain)
+
+
+class Rover(Ours):
+    """Our learner on the simulated rover: the cues are tags, and the outcome is an obstacle.
+
+    With the `paper` preset it has section 4's rates.
+    """
+
+    def __call__(self, steps: Sequence[Step], seed: int, watch: Watch) -> None:
+        from animat_desktop.lab.rover.trials import run_on_rover  # It is slow to import.
+
+        def show(_: int, learner: Conditioner) -> None:
+            watch(lambda cues, _: learner.explain(cues, OBSTACLE))
+
+        show(0, Conditioner(self.preset))
+        if trials := [step.for_robot() for step in steps]:
+            run_on_rover(trials, self.preset, seed, show, **self.keywords)

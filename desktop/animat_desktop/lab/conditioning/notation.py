@@ -8,31 +8,20 @@ from functools import partial
 
 from animat.errors import AnimatError, unknown
 from animat.tags import checked_name
-from animat_desktop.lab.conditioning.design import (
-    DELAY_S,
-    MAX_REST_S,
-    REWARD,
-    SERIAL_S,
-    Outcome,
-    Phase,
-    Step,
-)
-from animat_desktop.lab.conditioning.parameters import STANDARD
+from animat.typed_values import read_number
+from animat_desktop.lab.conditioning.design import DELAY_S, REWARD, SERIAL_S, Outcome, Phase, Step
+from animat_desktop.lab.conditioning.parameters import MAX_REST_S, STANDARD
+from animat_desktop.typed import blaming
 
 DIALECTS = ("animat", "calmr", "palms")
 MAX_TRIALS = 100_000
 MAX_PHASE_CHARACTERS = 5000
-MAX_CUES = 100
+MAX_NAMES = {"cues": 100, "outcomes": 20}
 MAX_CUES_AT_ONCE = 26
-MAX_OUTCOMES = 20
 MAX_DELAY_S = 600
-_UNITS = {
-    1: ("", "s", "sec", "second", "seconds"),
-    60: ("min", "mins", "minute", "minutes"),
-    3600: ("h", "hour", "hours"),
-    86400: ("day", "days"),
-}
-SECONDS = {unit: seconds for seconds, units in _UNITS.items() for unit in units}
+SECONDS = dict.fromkeys(["", "s", "sec", "second", "seconds"], 1)
+SECONDS |= dict.fromkeys(["min", "mins", "minute", "minutes"], 60)
+SECONDS |= {"h": 3600, "hour": 3600, "hours": 3600, "day": 86400, "days": 86400}
 
 _NUMBER = r"(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+)"
 _STIMULUS = r"\(([^()]*)\)|([^\W\d_])"
@@ -46,18 +35,20 @@ class Notation:
 
     def __init__(self, dialect: str = "animat") -> None:
         self.dialect = dialect
-        self.notes: dict[str, None] = {}
+        self.notes: set[str] = set()
         self.outcomes: set[str] = set()  # In calmr, the stimuli that are outcomes.
-        self._names: dict[str, str] = {}
-        self._outcome_names: dict[str, str] = {}
+        self._spellings: dict[str, dict[str, str]] = {"cues": {}, "outcomes": {}}
+
+    def group(self, text: str) -> list[Phase]:
+        """Phases that are set apart by |."""
+        return [self.phase(part) for part in text.split("|")]
 
     def phase(self, text: str, shuffled: bool = False, context: str | None = None) -> Phase:
         """A `context` is a cue that is added to every trial."""
         phase = self._phase(text, shuffled)
         if context:
-            name = context.strip("() ")
-            name = self._name(name.upper() if len(name) == 1 and self.dialect != "calmr" else name)
-            return replace(phase, counts=tuple((n, _within(s, name)) for n, s in phase.counts))
+            cue = self._name(context.strip("() "))
+            return replace(phase, counts=tuple((n, _within(s, cue)) for n, s in phase.counts))
         return phase
 
     def _phase(self, text: str, shuffled: bool) -> Phase:
@@ -106,16 +97,13 @@ class Notation:
             raise AnimatError("An outcome's size is written as in A+*2 or A+(food)*0.5.")
         wait = DELAY_S if delay is None else _seconds(delay.removesuffix("s"), 1, MAX_DELAY_S)
         came = [
-            Outcome(self._outcome(name or REWARD), wait, _size(size) if size else None)
+            Outcome(self._name(name or REWARD, "outcomes"), wait, _size(size) if size else None)
             for name, size in outcomes
         ]
         return _step("trial", [] if cues == "()" else self._periods(cues), came, text)
 
     def _periods(self, text: str) -> list[list[str]]:
-        return [
-            [self._name(name.upper() if len(name) == 1 else name) for name in _stimuli(period)]
-            for period in text.split(">")
-        ]
+        return [list(map(self._name, _stimuli(period))) for period in text.split(">")]
 
     def _calmr(self, text: str) -> Step:
         """An outcome comes after the cues of its own period and of those before it."""
@@ -125,7 +113,7 @@ class Notation:
             onsets += [(self._name(name), at) for name in period if name not in self.outcomes]
             if came := [name for name in period if name in self.outcomes]:
                 at = max(at, onsets[-1][1] + DELAY_S) if onsets else at
-                outcomes += [Outcome(self._outcome(name), at) for name in came]
+                outcomes += [Outcome(self._name(name, "outcomes"), at) for name in came]
             at += SERIAL_S
         if "#" in text:
             return _checked(Step("probe", tuple(onsets), text=text))
@@ -141,37 +129,27 @@ class Notation:
                 "For our own notation give --dialect animat."
             )
         if not trial[2]:
-            self.notes["A trial with no sign is unrewarded, as in PALMS since February 2026."] = (
-                None
-            )
+            self.notes.add("A trial with no sign is unrewarded, as in PALMS since February 2026.")
         cues = [self._name(cue.upper()) for cue in re.findall(name, trial[1])]
         pluses = trial[2].count("+")
         return _step("trial", [cues], [reward._replace(boost=pluses)] if pluses else [], text)
 
-    def _outcome(self, name: str) -> str:
-        name = checked_name(name.strip())
-        key = name if self.dialect == "calmr" else name.casefold()
-        name = self._outcome_names.setdefault(key, name)
-        if len(self._outcome_names) > MAX_OUTCOMES:
-            raise AnimatError(f"A protocol can have at most {MAX_OUTCOMES} outcomes.")
-        return name
-
-    def _name(self, name: str) -> str:
+    def _name(self, name: str, kind: str = "cues") -> str:
         """A name's first spelling stands for the others, except in calmr, where case counts."""
-        name = checked_name(name)
-        name = self._names.setdefault(name if self.dialect == "calmr" else name.casefold(), name)
-        if len(self._names) > MAX_CUES:
-            raise AnimatError(f"A protocol can have at most {MAX_CUES} cues.")
+        key = name = checked_name(name.strip())
+        if self.dialect != "calmr":
+            key, name = name.casefold(), name.upper() if kind == "cues" and not name[1:] else name
+        name = self._spellings[kind].setdefault(key, name)
+        if len(self._spellings[kind]) > MAX_NAMES[kind]:
+            raise AnimatError(f"A protocol can have at most {MAX_NAMES[kind]} {kind}.")
         return name
 
 
-def calmr_outcomes(texts: Iterable[str], named: set[str], notes: dict[str, None]) -> set[str]:
+def calmr_outcomes(texts: Iterable[str], named: set[str], notes: set[str]) -> set[str]:
     """calmr has only stimuli. Unless some are `named`, the outcomes are (US), (US2) and the like,
     and the names in brackets that end a sequence and never come before or with a cue."""
     trials = []
-    for part in (
-        part for text in texts for part in re.sub(r"[!\s](?![^()]*\))", "", text).split("/")
-    ):
+    for part in re.sub(r"[!\s](?![^()]*\))", "", "/".join(texts)).split("/"):
         with suppress(AnimatError):  # It is reported when its phase is read.
             trials.append((_calmr_periods(part.lstrip("0123456789")), "#" in part))
     stimuli = {name for periods, _ in trials for period in periods for name in period}
@@ -186,9 +164,9 @@ def calmr_outcomes(texts: Iterable[str], named: set[str], notes: dict[str, None]
         raise AnimatError("Which stimulus is the outcome? Write it (US), or give --outcome NAME.")
     if not named and ending - usual:
         listed = ", ".join(sorted(usual | ending))
-        notes[f"The outcomes are taken to be {listed}. To choose others, give --outcome."] = None
+        notes.add(f"The outcomes are taken to be {listed}. To choose others, give --outcome.")
     if any("_" in name for name in stimuli):
-        notes["Names such as (X_a) and (X_b) are kept apart; calmr calls both of them X."] = None
+        notes.add("Names such as (X_a) and (X_b) are kept apart; calmr calls both of them X.")
     return named or usual | ending
 
 
@@ -221,9 +199,8 @@ def _within(step: Step, context: str) -> Step:
     """The context begins with the trial. An outcome with no cue follows it at the usual delay."""
     if step.kind != "trial" or context in step.cues:
         return step
-    outcomes = tuple(
-        each._replace(at=each.at + DELAY_S * (not step.onsets)) for each in step.outcomes
-    )
+    later = 0 if step.onsets else DELAY_S
+    outcomes = tuple(each._replace(at=each.at + later) for each in step.outcomes)
     return _checked(replace(step, onsets=((context, 0.0), *step.onsets), outcomes=outcomes))
 
 
@@ -232,12 +209,10 @@ def _counted(parts: list[str], read: Callable[[str], Step]) -> tuple[tuple[int, 
     for part in filter(None, parts):
         text = part.lstrip("0123456789")
         digits = part.removesuffix(text) or "1"
-        try:
+        with blaming(repr(part[:40])):
             if len(digits) > 12 or not 0 < int(digits) <= MAX_TRIALS:
                 raise AnimatError(f"A count must be from 1 to {MAX_TRIALS:,}.")
             counts.append((int(digits), read(text)))
-        except AnimatError as error:
-            raise AnimatError(f"{part[:40]!r}: {error}") from None
     return tuple(counts)
 
 
@@ -253,13 +228,7 @@ def _stimuli(period: str) -> list[str]:
 
 
 def _seconds(number: str, unit: int, limit: int) -> float:
-    if re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", number):
-        raise AnimatError(f"{number} could be a decimal or thousands. Write it without the comma.")
-    if re.fullmatch(_NUMBER, number):
-        seconds = float(number.replace(",", ".")) * unit
-        if seconds <= limit:
-            return seconds
-    raise AnimatError(f"This time must be from 0 to {limit:,} seconds.")
+    return unit * read_number("The time", number, 0, limit / unit)
 
 
 def _step(kind: str, periods: list[list[str]], came: Iterable[Outcome], text: str) -> Step:

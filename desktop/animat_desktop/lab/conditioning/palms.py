@@ -13,10 +13,8 @@ _OURS |= {"lamda": "size", "lambda": "size"}
 NO_CONFIGURAL_CUES = "We do not have PALMS's configural cues. Write them out, as in ABW-."
 
 
-def translated(
-    given: Mapping[str, str], cues: Collection[str], notes: dict[str, None]
-) -> dict[str, str]:
-    settings, unused, saliences = dict(_DEFAULTS), set(), set()
+def translated(given: Mapping[str, str], cues: Collection[str], notes: set[str]) -> dict[str, str]:
+    settings, unused = dict(_DEFAULTS), set()
     for name, value in given.items():
         base, _, cue = name.rpartition("_")
         if name.lower() in _OURS:
@@ -29,12 +27,11 @@ def translated(
                 settings[f"alpha_{cue.upper()}"] = value
         else:
             unused.add(base if cue.upper() in cues or cue.startswith("(") else name)
-    for cue in cues:
-        saliences.add(given.get(f"salience_{cue}", given.get("salience")))
+    saliences = {given.get(f"salience_{cue}", given.get("salience")) for cue in cues}
     if len(saliences) > 1 and not given.keys() & {"model", "adaptive_type"}:
         raise AnimatError(
             "PALMS's Rescorla-Wagner model does not read salience_A. Its salience is alpha_A."
         )
     if unused:
-        notes[f"Not used, as our models do not have them: {', '.join(sorted(unused))}."] = None
+        notes.add(f"Not used, as our models do not have them: {', '.join(sorted(unused))}.")
     return settings

@@ -9,15 +9,11 @@ from typing import Any
 from animat.conditioning import PARAMETERS
 from animat.errors import AnimatError, unknown
 from animat.parameters import Parameter
-from animat_desktop.lab.conditioning.design import (
-    INTERVAL_S,
-    MAX_REST_S,
-    Outcome,
-    Protocol,
-    counts_of,
-)
+from animat_desktop.lab.conditioning.design import INTERVAL_S, Outcome, Protocol, counts_of
+from animat_desktop.lab.settings import Sweep, swept_values
 
 ROVER, RESCORLA_WAGNER = "rover", "Rescorla-Wagner"
+MAX_REST_S = 366 * 86400
 
 
 def _number(default: float, low: float, high: float) -> Parameter:
@@ -80,12 +76,12 @@ def spelled(name: str, protocol: Protocol) -> str:
     return f"{base}_{alike[0]}"
 
 
-def read_value(name: str, value: object) -> Any:
-    return TABLE[base_of(name)].check(name, value)
-
-
 def read_settings(protocol: Protocol, given: Mapping[str, object]) -> dict[str, Any]:
-    return {spelled(name, protocol): read_value(name, value) for name, value in given.items()}
+    return {spelled(n, protocol): TABLE[base_of(n)].check(n, value) for n, value in given.items()}
+
+
+def read_sweep(protocol: Protocol, given: Sweep) -> dict[str, tuple[Any, ...]]:
+    return {spelled(n, protocol): swept_values(n, given[n], TABLE[base_of(n)]) for n in given}
 
 
 def value_of(settings: Mapping[str, Any], base: str, stimulus: str = "") -> Any:

@@ -2,7 +2,7 @@
 
 import os.path
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -20,6 +20,8 @@ from animat_desktop.typed import blaming, read_text
 Design = str | Path | Sequence[str] | Mapping[str, str | Sequence[str]]
 
 _CALMR = re.compile(r"\((?i:US)(\d*|_\w+)\)|^\s*!|^[^+-]*>\s*\([^()]+\)\s*(/[^+-]*)?$")
+_NAME = re.compile(r"[^\s,;()]+")
+_PARTED_AS_IN_PALMS = re.compile(r"^ *[^|\s][^|\r\n]*\|", re.MULTILINE)
 
 
 def file_of(design: Design) -> Path | None:
@@ -39,23 +41,20 @@ def read_protocol(design: Design, dialect: str | None = None, **given: str) -> P
     """`given` has settings that replace the file's own, such as `context` and `outcomes`."""
     if path := file_of(design):
         with blaming(path.name):
-            if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
-                raise AnimatError("Save the sheet as CSV UTF-8 first.")
             implied = "palms" if path.suffix.lower() == ".rw" else None
             return parse_protocol(read_text(path), dialect or implied, **given)
     if isinstance(design, str) and "\n" in design:
         return parse_protocol(design, dialect, **given)
     layout = Layout()
-    for name, phases in (design if isinstance(design, Mapping) else {"group 1": design}).items():
-        listed = (
-            list(phases)
-            if isinstance(phases, Iterable) and not isinstance(phases, str)
-            else [phases]
-        )
-        if not all(isinstance(phase, str) for phase in listed):
-            raise AnimatError("Give a design as a file, as phases, or as a dict of groups' phases.")
+    groups: Mapping[str, Any] = design if isinstance(design, Mapping) else {"group 1": design}
+    for name, phases in groups.items():
+        try:  # A | also ends a phase.
+            texts = (phases if isinstance(phases, str) else "|".join(phases)).split("|")
+        except TypeError:
+            raise AnimatError(
+                "Give a design as a file, as phases, or as a dict of those."
+            ) from None
         where = f"{name}, " * isinstance(design, Mapping)
-        texts = "|".join(map(str, listed)).split("|")  # A | also ends a phase.
         layout.groups[str(name)] = [Cell(f"{where}phase {k}", t) for k, t in enumerate(texts, 1)]
     if not layout.groups:
         raise AnimatError("The design has no groups.")
@@ -66,7 +65,7 @@ def parse_protocol(text: str, dialect: str | None = None, **given: str) -> Proto
     """The text of a protocol file."""
     layout = read_layout(text, palms=dialect == "palms")
     protocol = _read(layout, dialect, given)
-    if dialect is None and layout.barred and protocol.dialect == "animat":
+    if dialect is None and protocol.dialect == "animat" and _PARTED_AS_IN_PALMS.search(text):
         _refuse_if_palms_differs(layout, protocol, given)
     return protocol
 
@@ -82,9 +81,7 @@ def robot_trials(text: str, seed: int = 0) -> list[dict[str, Any]]:
 def _read(layout: Layout, dialect: str | None, given: Mapping[str, str]) -> Protocol:
     texts = [cell.text for cells in layout.groups.values() for cell in cells]
     typed = {name: {**layout.settings.get(name, {}), **given} for name in layout.groups}
-    named = {
-        n for each in typed.values() for n in re.findall(r"[^\s,;()]+", each.pop("outcomes", ""))
-    }
+    named = {n for each in typed.values() for n in _NAME.findall(each.pop("outcomes", ""))}
     notation = Notation("calmr" if named and not dialect else _dialect(layout, texts, dialect))
     if notation.dialect == "calmr":
         notation.outcomes = calmr_outcomes(texts, named, notation.notes)
@@ -110,13 +107,14 @@ def _read(layout: Layout, dialect: str | None, given: Mapping[str, str]) -> Prot
     protocol = Protocol(groups, notation.dialect)
     settings, models = {}, set()
     for name, each in typed.items():
-        if layout.for_palms:
-            each = palms.translated(layout.for_palms[name], protocol.cues, notation.notes) | each
+        if layout.has_palms_settings:
+            theirs = {key[1:]: each.pop(key) for key in list(each) if key.startswith("@")}
+            each = palms.translated(theirs, protocol.cues, notation.notes) | each
         models.add(each.pop("model", None))
         settings[name] = parameters.read_settings(protocol, each)
     if len(models) > 1:
         raise AnimatError("All groups must have the same model. Name it once, above them.")
-    return replace(protocol, notes=list(notation.notes), settings=settings, model=models.pop())
+    return replace(protocol, notes=sorted(notation.notes), settings=settings, model=models.pop())
 
 
 def _dialect(layout: Layout, texts: list[str], given: str | None) -> str:
@@ -125,7 +123,7 @@ def _dialect(layout: Layout, texts: list[str], given: str | None) -> str:
         if given not in DIALECTS:
             raise unknown("dialect", given, DIALECTS)
         return given
-    if layout.for_palms:
+    if layout.has_palms_settings:
         return "palms"
     signed = any(re.search("[+\\-\u2013\u2212]", re.sub(r"\([^()]*\)", "", t)) for t in texts)
     return "calmr" if not signed and any(map(_CALMR.search, texts)) else "animat"

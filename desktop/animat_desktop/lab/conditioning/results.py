@@ -2,41 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from math import isnan
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from animat_desktop.lab.conditioning import figures
 from animat_desktop.lab.conditioning.curves import Array, Curves
-from animat_desktop.lab.conditioning.design import Protocol, label
-from animat_desktop.lab.report.results import Result, Table
-from animat_desktop.lab.report.text import table_text
-from animat_desktop.tables import write_csv
+from animat_desktop.lab.conditioning.design import INTERVAL_S, Protocol, label
+from animat_desktop.lab.conditioning.parameters import ROVER
+from animat_desktop.lab.report.results import Panels, Result, Table
+from animat_desktop.lab.results import Results, Rows
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-VERSION = 1
+DIGITS = 12  # Enough for a fit to follow the slope, without the noise of the last bits.
 MEASURES = ("p", "h1", "h2", "p_sd")
-COLUMNS = (
-    "model",
-    "group",
-    "kind",
-    "phase",
-    "trial",
-    "after",
-    "cues",
-    *MEASURES,
-    "seeds",
-    "outcome",
-)
-DIGITS = 6  # In files. `rows` are not rounded, so that a fit can follow their slope.
+COLUMNS = ["model", "group", "kind", "phase", "trial", "after", "cues", *MEASURES, "seeds"]
 
 
 @dataclass(repr=False)
-class ProtocolResults:
-    """What came of a protocol. Printing it gives its tables and notes."""
+class ProtocolResults(Results):
+    """There is a row for each reading, and a column for each swept parameter."""
 
     protocol: Protocol
     curves: list[Curves]
@@ -45,90 +28,83 @@ class ProtocolResults:
     settings: dict[str, Any]
     first_seed: int
 
-    @property
-    def models(self) -> list[str]:
-        return list(dict.fromkeys(each.sitting.model for each in self.curves))
+    def __post_init__(self) -> None:
+        self.models = list(dict.fromkeys(each.model for each in self.curves))
+        seeds = max(each.seeds for each in self.curves)
+        first = self.curves[0]
+        parts = [f"{self.preset} preset" if first.has_nodes else f"{first.model} model"]
+        parts[0] += " on the simulated rover" * (first.model == ROVER)
+        own, *others = self.protocol.settings.values()
+        common = {name: own[name] for name in own if all(e.get(name) == own[name] for e in others)}
+        parts += [f"{name}={value}" for name, value in (common | self.settings).items()]
+        parts += [f"{self.protocol.dialect} notation"]
+        self.about = ", ".join(parts) + f", means of {seeds} seeds" * (seeds > 1)
 
-    @property
-    def swept(self) -> list[str]:
-        return list(self.curves[0].sitting.swept)
+    def _rows(self) -> Rows:
+        rows = (
+            [each.model, each.group, *reading, each.seeds, each.outcome, *each.swept.values()]
+            for each in self.curves
+            for reading in _readings(each)
+        )
+        return [*COLUMNS, "outcome", *self.curves[0].swept], rows
 
-    @cached_property
-    def rows(self) -> list[dict[str, Any]]:
-        """A row for each reading: `pandas.DataFrame(rows)`. Each swept parameter is a column."""
-        header = [*COLUMNS, *self.swept]
-        return [dict(zip(header, row, strict=True)) for row in self._rows(None)]
-
-    def to_csv(self, path: str | Path) -> None:
-        write_csv(path, [*COLUMNS, *self.swept], self._rows(DIGITS))
-
-    def figure(self) -> "Figure":
-        """The groups side by side, as a matplotlib figure: their curves, or else the sweep."""
-        from animat_desktop.lab.report.drawing import canvas  # matplotlib is slow to import.
-
-        panels = figures.side_by_side(self.protocol, self.curves)
-        return canvas(panels.charts, panels.columns, titled=True)
-
-    def __repr__(self) -> str:
-        notes = [f"Note: {note}" for note in self.notes]
-        return "\n\n".join([*map(table_text, self.tables()), *notes])
-
-    def _rows(self, digits: int | None) -> Iterator[list[object]]:
-        for each in self.curves:
-            model, group, swept, seeds = each.sitting
-            names, rest = list(map(label, each.cues)), [seeds, each.outcome, *swept.values()]
-            for point, readings in zip(each.points, each.readings, strict=True):
-                for name, reading in zip(names, readings, strict=True):
-                    yield [model, group, "curve", *point, name, *_numbers(reading, digits), *rest]
-            for probe, reading in each.probes.items():
-                place = [probe.phase, None, None, label(probe.cues)]
-                yield [model, group, "probe", *place, *_numbers(reading, digits), *rest]
+    def _panels(self) -> Panels:
+        return figures.side_by_side(self.curves)
 
     def tables(self) -> list[Table]:
         """One model of ours gets a column each for P, P(H1) and P(H2); otherwise each gets one."""
-        parts = len(self.models) == 1 and self.curves[0].has_nodes
+        in_parts = len(self.models) == 1 and self.curves[0].has_nodes
+        measures = ["P", "P(H1)", "P(H2)"] if in_parts else self.models
         several = len(self.protocol.outcomes) > 1
-        header = [*self.swept, "group", *["outcome"] * several, "phase", "cues"]
-        header += ["P", "P(H1)", "P(H2)"] if parts else self.models
-        ends: dict[tuple[Any, ...], list[float]] = {}
-        probes: dict[tuple[Any, ...], list[float]] = {}
-        for each in self.curves:
-            whose = (*each.sitting.swept.values(), each.sitting.group, *[each.outcome] * several)
-            ended = each.phase_ends(self.protocol.groups[each.sitting.group])
-            for table, readings in ((ends, ended), (probes, each.probes)):
-                for (phase, cues, repeat), reading in readings.items():
-                    values = [
-                        round(value, 3) + 0.0 for value in reading[: 3 if parts else 1].tolist()
-                    ]
-                    table.setdefault((*whose, phase, label(cues), repeat), []).extend(values)
-        return [
-            Table(caption, header, [[*key[:-1], *values] for key, values in table.items()])
-            for caption, table in (("At the end of each phase", ends), ("Probes", probes))
-            if table
-        ]
+        whose = [*self.curves[0].swept, "group", *["outcome"] * several]
+        tables = []
+        for caption, readings in (
+            ("At the end of each phase", [each.phase_ends() for each in self.curves]),
+            ("Probes", [each.probes for each in self.curves]),
+        ):
+            repeated = any(probe.repeat for probes in readings for probe in probes)
+            rows: dict[object, list[object]] = {}
+            for each, probes in zip(self.curves, readings, strict=True):
+                owner = (*each.swept.values(), each.group, *[each.outcome] * several)
+                for probe, reading in probes.items():
+                    place = [probe.phase, *[probe.trial] * repeated, label(probe.cues)]
+                    row = rows.setdefault((owner, probe), [*owner, *place])
+                    row += (reading[: 3 if in_parts else 1].round(3) + 0.0).tolist()  # Never -0.
+            header = [*whose, "phase", *["trial"] * repeated, "cues", *measures]
+            tables.append(Table(caption, header, list(rows.values())))
+        return [table for table in tables if table.rows]
 
     def for_report(self) -> Result:
-        drawn, notes = figures.for_report(self.protocol, self.curves)
-        return Result([], drawn, self.tables(), [*self.notes, *notes])
+        drawn, notes = figures.for_report(self.curves)
+        return Result([], drawn, self.tables(), self.notes + notes)
 
     def as_json(self) -> dict[str, Any]:
+        settings = dict(self.settings)
         return {
-            "version": VERSION,
             "dialect": self.protocol.dialect,
             "notes": self.notes,
             "preset": self.preset,
-            "set": {name: value for name, value in self.settings.items() if name != "interval"},
+            "interval_s": settings.pop("interval", None if self.models == [ROVER] else INTERVAL_S),
+            "set": settings,
             "set_by_file": {group: each for group, each in self.protocol.settings.items() if each},
             "first_seed": self.first_seed,
             "results": list(map(_as_json, self.curves)),
         }
 
 
+def _readings(each: Curves) -> Iterator[list[object]]:
+    names = list(map(label, each.readings))
+    for point, *readings in zip(each.points, *each.readings.values(), strict=True):
+        for name, reading in zip(names, readings, strict=True):
+            yield ["curve", *point, name, *_numbers(reading)]
+    for probe, reading in each.probes.items():
+        yield ["probe", probe.phase, probe.trial, None, label(probe.cues), *_numbers(reading)]
+
+
 def _as_json(each: Curves) -> dict[str, Any]:
-    return each.sitting._asdict() | {
-        "outcome": each.outcome,
+    return {key: getattr(each, key) for key in ("model", "group", "swept", "seeds", "outcome")} | {
         "probes": [
-            {"phase": probe.phase, "cues": label(probe.cues)}
+            {"phase": probe.phase, "trial": probe.trial, "cues": label(probe.cues)}
             | dict(zip(MEASURES, _numbers(reading), strict=True))
             for probe, reading in each.probes.items()
         ],
@@ -136,10 +112,10 @@ def _as_json(each: Curves) -> dict[str, Any]:
         "trial": [point.trial for point in each.points],
         "curves": {
             label(cues): dict(zip(MEASURES, map(_numbers, readings.T), strict=True))
-            for cues, readings in zip(each.cues, each.readings.swapaxes(0, 1), strict=True)
+            for cues, readings in each.readings.items()
         },
     }
 
 
-def _numbers(values: Array, digits: int | None = DIGITS) -> list[float | None]:
-    return [None if isnan(v) else round(v, digits) if digits else v for v in values.tolist()]
+def _numbers(values: Array) -> list[float | None]:
+    return [None if isnan(value) else value for value in values.round(DIGITS).tolist()]

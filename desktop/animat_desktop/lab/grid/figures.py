@@ -1,15 +1,14 @@
 """A study's runs as figures."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
-from functools import partial
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from operator import attrgetter
+from statistics import fmean
 
 from animat_desktop.lab.grid.log import REACHED, Decision, Run, Trial
-from animat_desktop.lab.grid.summary import Runs, mean_of, summary_table
-from animat_desktop.lab.report.results import Figure, MazeFigure, Result, Series
+from animat_desktop.lab.grid.summary import Measure, Runs, percent_correct, summed_up
+from animat_desktop.lab.report.results import Figure, MazeFigure, Series
 from animat_desktop.lab.report.spread import band
 
 MAX_POINTS = 400
@@ -19,11 +18,11 @@ MAX_TRACED = 4  # Conditions whose first run is drawn step by step.
 MAX_DRAWN_DECISIONS = 50_000
 
 
-def result(runs: Runs) -> Result:
-    """The table, and whichever figures have something to show. First runs must be traced."""
-    figures: list[Figure | MazeFigure] = []
-    if any(run.trials for group in runs.values() for run in group):
-        figures += [*trial_curves(runs), cumulative_goals("goals", runs)]
+def for_report(runs: Runs) -> list[Figure | MazeFigure]:
+    """Whichever figures have something to show. The first runs must be traced."""
+    figures: list[Figure | MazeFigure] = [*trial_curves(runs)]
+    if figures:
+        figures.append(_cumulative_goals(runs))
     for index, (condition, (run, *_)) in enumerate(list(runs.items())[:MAX_TRACED], 1):
         who = f"Seed {run.seed}" + (f", {condition.label}" if condition.label else "")
         if len(run.decisions) == MAX_DRAWN_DECISIONS:
@@ -36,11 +35,9 @@ def result(runs: Runs) -> Result:
             figures.append(press_record(f"presses-{index}", caption, run))
         drawn = [phase for phase in run.phases.values() if phase.policy]
         for number, phase in enumerate(drawn[-MAX_POLICY_MAPS:], 1):
-            caption = f"{who}: the policy map at the end of {phase.name!r}."
-            figures.append(
-                MazeFigure(f"policy-{index}-{number}", caption, phase.maze, phase.policy)
-            )
-    return Result(figures=figures, tables=[summary_table(runs)])
+            name, caption = f"policy-{index}-{number}", f"{who}: the policy after {phase.name!r}."
+            figures.append(MazeFigure(name, caption, phase.maze, phase.policy))
+    return figures
 
 
 def _thinned(count: int) -> list[int]:
@@ -48,36 +45,30 @@ def _thinned(count: int) -> list[int]:
     return sorted({1 + (count - 1) * i // (MAX_POINTS - 1) for i in range(MAX_POINTS)})[:count]
 
 
-def phase_marks(run: Run, first_step: int = 0) -> list[tuple[float, str]]:
+def _phase_marks(run: Run, first_step: int = 0) -> list[tuple[float, str]]:
     starts = [(p.start_step, p.name) for p in run.phases.values() if p.start_step > first_step]
     return list(starts) if len(starts) <= MAX_MARKS else []
 
 
 def trial_curves(runs: Runs) -> list[Figure]:
     """Steps, and any measures of choice, trial by trial. Each condition is a curve."""
-    if not any(run.trials for group in runs.values() for run in group):
-        return []
-    curves = [learning_curve("steps", runs)]
     trials = [trial for group in runs.values() for run in group for trial in run.trials]
+    curves = [learning_curve("steps", runs)] if trials else []
     if any(trial.correct is not None for trial in trials):
-        correct = _mean_curve("correct", "correct first choices, %", runs, _percent_correct)
-        curves.append(replace(correct, y_range=(-3, 103)))
+        curves.append(_mean_curve("correct", "correct first choices, %", runs, percent_correct))
     if any((trial.errors or 0) > 1 for trial in trials):  # Or it says the same as `correct`.
         curves.append(_mean_curve("errors", "errors", runs, attrgetter("errors")))
     if any(trial.re_entries for trial in trials):
         curves.append(_mean_curve("re-entries", "re-entries", runs, attrgetter("re_entries")))
-    if lever := next((min(trial.lever_presses) for trial in trials if trial.lever_presses), None):
-        share = _mean_curve("levers", f"presses of {lever}, %", runs, partial(_share, lever))
-        curves.append(replace(share, y_range=(-3, 103)))
+    if lever := next((min(trial.lever_presses) for trial in trials if trial.lever_presses), ""):
+
+        def share(trial: Trial) -> float | None:
+            return (
+                100 * trial.lever_presses.get(lever, 0) / trial.presses if trial.presses else None
+            )
+
+        curves.append(_mean_curve("levers", f"presses of {lever}, %", runs, share))
     return curves
-
-
-def _percent_correct(trial: Trial) -> float | None:
-    return trial.correct and 100
-
-
-def _share(lever: str, trial: Trial) -> float | None:
-    return 100 * trial.lever_presses.get(lever, 0) / trial.presses if trial.presses else None
 
 
 def _by_number(runs: Runs) -> Iterator[tuple[str, list[int], list[list[Trial]]]]:
@@ -99,15 +90,14 @@ def _trial_marks(runs: Runs) -> list[tuple[float, str]]:
     return [] if found or len(marks) > MAX_MARKS else list(marks)
 
 
-def _mean_curve(
-    name: str, what: str, runs: Runs, measure: Callable[[Trial], float | None]
-) -> Figure:
+def _mean_curve(name: str, what: str, runs: Runs, measure: Measure) -> Figure:
     series = [
-        Series(label, numbers, [mean_of(map(measure, each)) for each in trials])
+        Series(label, numbers, [summed_up(each, measure, fmean) for each in trials])
         for label, numbers, trials in _by_number(runs)
     ]
     caption = f"On each trial, the mean over seeds: {what}."
-    return Figure(name, caption, "trial", what, series, marks=_trial_marks(runs))
+    scale = (-3, 103) if what.endswith("%") else None
+    return Figure(name, caption, "trial", what, series, y_range=scale, marks=_trial_marks(runs))
 
 
 def learning_curve(name: str, runs: Runs) -> Figure:
@@ -125,14 +115,14 @@ def goals_by(run: Run, times: Iterable[int]) -> list[int]:
     return [bisect_right(ends, time) for time in times]
 
 
-def cumulative_goals(name: str, runs: Runs) -> Figure:
+def _cumulative_goals(runs: Runs) -> Figure:
     series = []
     for condition, group in runs.items():
         times = _thinned(max(sum(p.steps for p in run.phases.values()) for run in group) or 1)
         counts = list(zip(*(goals_by(run, times) for run in group), strict=True))
         series.append(band(condition.label, times, counts))
     caption = "Goals reached so far: the median, and the middle 80% of seeds."
-    return Figure(name, caption, "step", "goals reached", series)
+    return Figure("goals", caption, "step", "goals reached", series)
 
 
 def cost_record(name: str, caption: str, run: Run) -> Figure:
@@ -142,15 +132,16 @@ def cost_record(name: str, caption: str, run: Run) -> Figure:
     for decision in (each for each in run.decisions if each.goal):
         points += [(decision.step, decision)] + [(decision.step, None)] * (decision.step in ends)
     steps = [step for step, _ in points]
+
+    def costs(period: str) -> list[float | None]:
+        return [each.cost if each and each.period == period else None for _, each in points]
+
     series = [
-        Series(label, steps, [d.cost if d and d.period == period else None for _, d in points])
-        for period, label in [("goal-directed", "cost"), ("unvalenced", "cost while unvalenced")]
+        Series("cost", steps, costs("goal-directed")),
+        Series("break point", steps, [d.vbp if d else None for _, d in points], style="dashed"),
+        Series("cost while unvalenced", steps, costs("unvalenced")),
     ]
-    series.insert(
-        1, Series("break point", steps, [d.vbp if d else None for _, d in points], style="dashed")
-    )
-    series = [each for each in series if any(each.y)]
-    marks = phase_marks(run, steps[0])
+    series, marks = [each for each in series if any(each.y)], _phase_marks(run, steps[0])
     return Figure(name, caption, "step", "cost", series, log_y=True, marks=marks)
 
 
@@ -163,4 +154,4 @@ def press_record(name: str, caption: str, run: Run) -> Figure:
         Series("presses", times, [*range(len(presses) + 1), len(presses)], style="steps"),
         Series("rewards", rewards, [bisect_right(presses, t) for t in rewards], style="points"),
     ]
-    return Figure(name, caption, "step", "presses so far", series, marks=phase_marks(run))
+    return Figure(name, caption, "step", "presses so far", series, marks=_phase_marks(run))

@@ -1,84 +1,79 @@
 """Maze experiments from Python. `animat maze` runs them in the same way."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor
 from contextlib import closing
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import replace
+from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from animat.errors import AnimatError
+from animat.errors import AnimatError, unknown
 from animat.typed_values import read_whole
-from animat_desktop.lab.grid import export, figures, summary
-from animat_desktop.lab.grid.log import Run
-from animat_desktop.lab.grid.planning import plan_study
+from animat_desktop.lab.grid import figures, results, words
+from animat_desktop.lab.grid import schedule as schedules
+from animat_desktop.lab.grid.log import Decision, Run
+from animat_desktop.lab.grid.results import MazeResults
+from animat_desktop.lab.grid.schedule import EXAMPLES, Schedule
 from animat_desktop.lab.grid.steps import MAX_STEPS
 from animat_desktop.lab.grid.study import FIRST_SEED, Condition, Study
 from animat_desktop.lab.parallel import run_all
-from animat_desktop.lab.report.text import table_text
-from animat_desktop.maze import Maze
+from animat_desktop.lab.settings import ROVER_SEEDS, Sweep, combinations
+from animat_desktop.maze import BUILT_IN, EIGHT_MOVES, FOUR_MOVES, RANDOM_NAME, Maze, place
 from animat_desktop.tables import write_csv
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from animat_desktop.typed import blaming, read_text
 
 BRIEF_STEPS = 8000
 MAX_DECISION_ROWS = 5_000_000
 
-
-@dataclass(repr=False)
-class MazeResults:
-    """What came of a study. Printing it gives the summary's table."""
-
-    study: Study
-    runs: dict[Condition, list[Run]]
-
-    @cached_property
-    def rows(self) -> list[dict[str, Any]]:
-        """A row for each trial, with its group, seed and parameters: `pandas.DataFrame(rows)`."""
-        header, rows = export.trial_table(self.study, self.runs)
-        return [dict(zip(header, row, strict=True)) for row in rows]
-
-    @property
-    def summary(self) -> list[dict[str, object]]:
-        """A row for each condition, phase and goal."""
-        return summary.summary_rows(self.runs)
-
-    def figure(self) -> "Figure":
-        """The learning curves of all conditions, as a matplotlib figure."""
-        from animat_desktop.lab.report.drawing import canvas  # matplotlib is slow to import.
-
-        curves = figures.trial_curves(self.runs)
-        if not curves:
-            raise AnimatError("There are no trials to draw. Add a line such as 'trials 10'.")
-        return canvas(curves)
-
-    def to_csv(self, path: str | Path) -> None:
-        write_csv(path, *export.trial_table(self.study, self.runs))
-
-    def __repr__(self) -> str:
-        return table_text(summary.summary_table(self.runs))
+Source = str | Path  # A file, a built-in name, or text of more than one line.
 
 
 def maze(
-    source: str | Path | Maze,
-    schedule: str | Path | None = None,
+    source: Source | Maze,
+    schedule: Source | None = None,
     *,
-    sweep: Mapping[str, Iterable[Any]] | None = None,
+    sweep: Sweep | None = None,
     first_seed: int = FIRST_SEED,
+    rover: str | None = None,
     executor: Executor | None = None,
     **settings: Any,
 ) -> MazeResults:
     """Run a schedule that names its maze, a maze and a schedule, or a maze alone.
 
-    Each is a file, a built-in name, or text of more than one line. `settings` are `seeds`,
-    `preset`, `moves`, `sense` and the agent's parameters; they replace the schedule's own.
-    `sweep` makes a condition of each combination of values. An `executor` spreads the runs.
+    `settings` are `seeds`, `preset`, `moves`, `sense` and the agent's parameters; they replace the
+    schedule's own. `sweep` makes a condition of each combination of values. With `rover` as
+    "walls" or "tape", the simulated rover makes the moves. An `executor` spreads the runs.
     """
-    return run_study(plan_study(source, schedule, sweep, settings), first_seed, executor)
+    study = plan_study(source, schedule, sweep or {}, settings, rover)
+    return run_study(study, first_seed, executor)
+
+
+def plan_study(
+    source: Source | Maze,
+    schedule: Source | None,
+    sweep: Sweep,
+    settings: Mapping[str, Any],
+    rover: str | None = None,
+) -> Study:
+    """The checked study. A setting of None is left as the schedule has it."""
+    given = dict(words.setting(n, v, words.TABLE) for n, v in settings.items() if v is not None)
+    swept = dict(words.swept(name, values) for name, values in sweep.items())
+    combinations(swept, given)
+    grid, planned = _read(source, schedule)
+    if rover:
+        given.setdefault("seeds", min(planned.seeds, ROVER_SEEDS))
+    swept = swept or {name: each for name, each in planned.sweep.items() if name not in given}
+    options = {name: given.pop(name) for name in words.OPTIONS if name in given}
+    planned = replace(planned, sweep=swept, **options)
+    if grid and schedule is None:
+        with blaming(planned.maze):
+            _check_solvable(grid, planned.moves == "8")
+    study = Study((grid or planned.named_maze()).text(), planned, given, rover)
+    study.check()
+    return study
 
 
 def run_study(
@@ -90,27 +85,63 @@ def run_study(
     decisions: Path | None = None,
 ) -> MazeResults:
     """If the results will be `drawn` in a report, the first runs keep their decisions."""
-    if decisions and study.least_steps() > MAX_DECISION_ROWS:
+    steps, first = study.least_steps(), read_whole("The first seed", first_seed)
+    if decisions and steps > MAX_DECISION_ROWS:
         raise AnimatError(f"That is over the limit of {MAX_DECISION_ROWS:,} rows. Use fewer seeds.")
-    first = read_whole("The first seed", first_seed)
     runs: dict[Condition, list[Run]] = {condition: [] for condition in study.conditions()}
-    plan = list(product(runs, range(first, first + study.schedule.seeds)))
-    traced = [(condition, first) for condition in runs if drawn][: figures.MAX_TRACED]
-    kept = [figures.MAX_DRAWN_DECISIONS * (each in traced) for each in plan]
-    jobs = [
-        partial(study.run, *each, traced=MAX_STEPS if decisions else count)
-        for each, count in zip(plan, kept, strict=True)
-    ]
+    kept = dict.fromkeys(product(runs, range(first, first + study.schedule.seeds)), 0)
+    for condition in list(runs)[: figures.MAX_TRACED * drawn]:
+        kept[condition, first] = figures.MAX_DRAWN_DECISIONS
+    jobs = [partial(study.run, *each, MAX_STEPS if decisions else kept[each]) for each in kept]
 
-    def finished() -> Iterator[tuple[Condition, Run]]:
-        brief = study.least_steps() <= BRIEF_STEPS
-        with closing(run_all(jobs, "animats", brief, executor, all_cores)) as results:
-            for (condition, _), count, run in zip(plan, kept, results, strict=True):
-                yield condition, run
+    def decision_rows() -> Iterator[list[object]]:
+        """Do the runs. Each one's decisions are passed on as it ends, as they would fill memory."""
+        with closing(run_all(jobs, "animats", steps <= BRIEF_STEPS, executor, all_cores)) as done:
+            for ((condition, _), count), run in zip(kept.items(), done, strict=True):
                 runs[condition].append(replace(run, decisions=run.decisions[:count]))
+                yield from (results.row(condition, run, each.step, each) for each in run.decisions)
 
     if decisions:
-        export.write_decisions(decisions, study, finished())
+        write_csv(decisions, results.header(Decision._fields), decision_rows())
     else:
-        deque(finished(), maxlen=0)
+        deque(decision_rows(), maxlen=0)
     return MazeResults(study, runs)
+
+
+def _read(source: Source | Maze, schedule: Source | None) -> tuple[Maze | None, Schedule]:
+    """The maze is None if the schedule is to name it."""
+    name = "as given"
+    if isinstance(source, Maze):
+        grid = source
+    elif _is_schedule(source):
+        if schedule is not None:
+            raise AnimatError("Both are schedules. Give the maze first, then the schedule.")
+        return None, schedules.load(source)
+    elif "\n" in str(source):
+        grid = Maze.parse(str(source))
+    else:
+        grid, name = Maze.load(source), str(source)
+    planned = schedules.plain(grid) if schedule is None else schedules.load(schedule)
+    return grid, replace(planned, maze=name)
+
+
+def _is_schedule(source: Source) -> bool:
+    if "\n" in (name := str(source).lower()):
+        return schedules.is_schedule(name)
+    if (path := schedules.locate(source)).is_file():
+        with blaming(path):
+            return schedules.is_schedule(read_text(path))
+    if name not in BUILT_IN and not RANDOM_NAME.match(name):
+        hint = unknown("example", name, [*BUILT_IN, *EXAMPLES])
+        raise AnimatError(f"There is no file {path}. {hint}")
+    return False
+
+
+def _check_solvable(grid: Maze, diagonals: bool) -> None:
+    if not grid.goals:
+        raise AnimatError("The maze has no G to seek. Mark one, or give a schedule.")
+    reach = grid.distances(grid.goals, EIGHT_MOVES if diagonals else FOUR_MOVES)
+    for start in [grid.start] if grid.start else grid.free_cells():
+        if start not in reach:
+            hint = "" if diagonals else " If moves may be diagonal, add --moves 8."
+            raise AnimatError(f"No path leads to G from the start {place(start)}.{hint}")

@@ -71,7 +71,9 @@ class Run:
     """Decisions, and the policy maps of a small maze, are noted only in a traced run."""
 
     seed: int
-    parameters: list[tuple[int, dict[str, Any]]]  # As they were set after so many steps.
+    preset: str
+    # As they were set after so many steps.
+    parameters: list[tuple[int, dict[str, Any]]] = field(default_factory=list)
     phases: dict[str, Phase] = field(default_factory=dict)
     trials: list[Trial] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)

@@ -6,9 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from animat.errors import AnimatError, unknown
-from animat.parameters import PRESETS
 from animat.typed_values import read_number
-from animat_desktop.lab import amounts
 from animat_desktop.lab.grid import steps, titles, words
 from animat_desktop.lab.grid.steps import Step
 from animat_desktop.lab.grid.world import FOOD, PRESS
@@ -21,10 +19,8 @@ EXAMPLES = {path.stem: path for path in sorted(EXAMPLE_FOLDER.glob("*.txt"))}
 MAX_GROUPS = 20
 MAX_LINES = 5000
 MAX_NESTING = 5
-CHOICES = {"preset": PRESETS, "moves": ("4", "8"), "sense": ("place", "neighbours")}
-SETTINGS = ("maze", "seeds", "sweep", "groups", "cost", *CHOICES)
-COMMANDS = (*SETTINGS, *steps.COMMANDS)
-SYNONYMS = {"close": "shut", "group": "groups", "trial": "trials", "neighbors": "neighbours"}
+COMMANDS = ("maze", "sweep", "groups", "cost", *words.OPTIONS, *steps.COMMANDS)
+SYNONYMS = {"close": "shut", "group": "groups", "trial": "trials"}
 RUNNING = ("explore", "seek", "trials", "choose", "forage", "work")
 
 
@@ -44,6 +40,12 @@ class Schedule:
     steps: tuple[Step, ...] = ()
     path: Path = Path("schedule")
 
+    def named_maze(self) -> Maze:
+        with blaming(self.path):
+            if self.maze is None:
+                raise AnimatError("The schedule names no maze. Add a line such as 'maze sutton'.")
+            return Maze.load(self.maze, self.path.parent)
+
 
 def locate(source: str | Path) -> Path:
     """A file, or else the example of that name."""
@@ -54,7 +56,7 @@ def locate(source: str | Path) -> Path:
 def is_schedule(text: str) -> bool:
     """Whether a text has more commands than rows of a maze."""
     balance = 0
-    for _, line in numbered_lines(text):
+    for _, line in numbered_lines(text, MAX_LINES):
         first = re.match(r"[\s\",;|]*([a-z]*)", line.lower())
         if first and first[1] in COMMANDS and first[1] != "shut" and not MEANING.fullmatch(line):
             balance += 1
@@ -64,8 +66,10 @@ def is_schedule(text: str) -> bool:
 
 
 def load(source: str | Path) -> Schedule:
-    path = locate(source)
-    if not path.is_file():
+    """A file, an example, or text of more than one line."""
+    if "\n" in str(source):
+        return parse(str(source))
+    if not (path := locate(source)).is_file():
         raise AnimatError(f"There is no file {path}. {unknown('example', source, EXAMPLES)}")
     with blaming(path):
         schedule = parse(read_text(path))
@@ -79,20 +83,10 @@ def plain(maze: Maze) -> Schedule:
     return replace(schedule, title=f"Explore for {exploring:,} steps, then seek G five times")
 
 
-def choice(name: str, value: object) -> str:
-    """The value of one of CHOICES."""
-    word = SYNONYMS.get(str(value).lower(), str(value).lower())
-    if word not in CHOICES[name]:
-        raise unknown(name, word, CHOICES[name])
-    return word
-
-
 def parse(text: str) -> Schedule:
     reader = _Reader()
-    for count, (number, line) in enumerate(numbered_lines(text)):
+    for number, line in numbered_lines(text, MAX_LINES):
         with blaming(f"line {number}"):
-            if count == MAX_LINES:
-                raise AnimatError(f"The schedule is over the limit of {MAX_LINES:,} lines.")
             reader.read(number, line)
     return reader.finish()
 
@@ -111,12 +105,11 @@ class _Reader:
         lowered = [word.lower() for word in given]
         if not given:
             return
+        begun = self.headed or self.first_lines
         if lowered[0] not in self.schedule.groups and titles.is_heading(lowered):
             self.headed = True
             self.remarks = [k for k, cell in enumerate(cells(row)) if REMARK_HEADING.match(cell)]
-        elif (
-            self.headed or self.first_lines or not titles.is_title(lowered, [*COMMANDS, *SYNONYMS])
-        ):
+        elif begun or not titles.is_title(lowered, [*COMMANDS, *SYNONYMS]):
             self._command(number, given, line)
         else:
             self.schedule.title = " / ".join(filter(None, [self.schedule.title, line]))[:120]
@@ -139,9 +132,7 @@ class _Reader:
         elif group or len(self.blocks) > 1:
             raise AnimatError(f"{command!r} holds for the whole experiment; it stands by itself.")
         elif command in self.first_lines and command not in ("cost", "sweep"):
-            raise AnimatError(
-                f"{command!r} was given already, on line {self.first_lines[command]}."
-            )
+            raise AnimatError(f"{command!r} was given on line {self.first_lines[command]} too.")
         else:
             self._setting(command, given, line)
         self.first_lines.setdefault(command, number)
@@ -162,7 +153,7 @@ class _Reader:
     def _setting(self, command: str, given: list[str], line: str) -> None:
         schedule = self.schedule
         if command == "sweep":
-            name, values = words.sweep(given)
+            name, values = words.swept("".join(given[:1]), " ".join(given[1:]))
             if schedule.sweep.setdefault(name, values) is not values:
                 raise AnimatError(f"{name} is swept already.")
         elif command == "groups":
@@ -182,10 +173,8 @@ class _Reader:
             schedule.maze = line[line.lower().index("maze") + len("maze") :].strip(' \t:=,;"')
         elif len(given) != 1:
             raise AnimatError(f"Give one word after {command!r}.")
-        elif command == "seeds":
-            schedule.seeds = amounts.seeds(given[0])
         else:
-            setattr(schedule, command, choice(command, given[0]))
+            setattr(schedule, command, words.OPTIONS[command].check(command, given[0]))
 
     def finish(self) -> Schedule:
         if len(self.blocks) > 1:

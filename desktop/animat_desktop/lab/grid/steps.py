@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from animat.errors import AnimatError, unknown
@@ -12,20 +13,8 @@ from animat_desktop.lab.grid.world import ANYWHERE, FOOD
 MAX_STEPS = 2_000_000
 MAX_REPEATS = 100_000
 MAX_FLICKER = 64
-FILLERS = {
-    "and",
-    "at",
-    "door",
-    "doors",
-    "for",
-    "in",
-    "opens",
-    "priority",
-    "step",
-    "steps",
-    "times",
-    "to",
-}
+FILLERS = {"and", "at", "for", "in", "opens", "to"}
+FILLERS |= {"door", "doors", "priority", "step", "steps", "times"}
 
 Reader = Callable[[str], Any]
 
@@ -39,24 +28,12 @@ class Step:
     body: tuple["Step", ...] = ()  # What a `repeat` repeats.
 
 
-def _steps(word: str) -> int:
-    return read_whole("The number of steps", word, 0, MAX_STEPS)
-
-
-def _times(word: str) -> int:
-    return read_whole("The number of times", word, 1, MAX_REPEATS)
-
-
-def _chance(word: str) -> float:
-    return read_number("A chance", word, 0, 1)
-
-
-def _priority(word: str) -> float:
-    return read_number("A priority", word, 0.001, 1000)
-
-
-def _signs(word: str) -> int:
-    return read_whole("The number of flickering signs", word, 0, MAX_FLICKER)
+_steps = partial(read_whole, "The number of steps", low=0, high=MAX_STEPS)
+_times = partial(read_whole, "The number of times", low=1, high=MAX_REPEATS)
+_signs = partial(read_whole, "The number of flickering signs", low=0, high=MAX_FLICKER)
+_delay = partial(read_whole, "A delay", low=1, high=1000)
+_chance = partial(read_number, "A chance", low=0, high=1)
+_priority = partial(read_number, "A priority", low=0.001, high=1000)
 
 
 def _name(word: str) -> str:
@@ -80,13 +57,9 @@ FIXED: dict[str, tuple[str, tuple[Reader, ...], int]] = {
     "flicker": ("flicker 8 0.3", (_signs, _chance), 2),
     "repeat": ("repeat 5", (_times,), 1),
     "end": ("end", (), 0),
+    "set": ("set beta 0.4", (str, str), 2),
 }
-LEVER_OPTIONS: dict[str, Reader] = {
-    "ratio": _times,
-    "interval": _steps,
-    "chance": _chance,
-    "delay": lambda word: read_whole("A delay", word, 1, 1000),
-}
+TERMS: dict[str, Reader] = {"ratio": _times, "interval": _steps, "chance": _chance, "delay": _delay}
 
 
 def _doors(given: list[str]) -> tuple[Any, ...]:
@@ -96,30 +69,21 @@ def _doors(given: list[str]) -> tuple[Any, ...]:
 
 
 def _lamp(given: list[str]) -> tuple[Any, ...]:
-    colours, doors = map(str.lower, given[::2]), map(_name, given[1::2])
-    if [word.lower() for word in given] == ["off"]:
-        return ({},)
-    if (
-        len(given) % 2
-        or not 0 < len(lamp := dict(zip(colours, doors, strict=True))) == len(given) / 2
-    ):
+    lamp = dict(zip(map(str.lower, given[::2]), map(_name, given[1::2]), strict=False))
+    if [word.lower() for word in given] != ["off"] and not 0 < 2 * len(lamp) == len(given):
         raise AnimatError("Give each colour once, with its door, as in 'lamp red A green B'.")
     return (lamp,)
 
 
 def _lever(given: list[str]) -> tuple[Any, ...]:
-    names = [word.lower() for word in given[1::2]]
-    if names == ["off"] and len(given) == 2:
+    if [word.lower() for word in given[1:]] == ["off"]:
         return _name(given[0]), {"chance": 0.0}
-    if len(given) % 2 == 0 or len(set(names)) < len(names):
-        raise AnimatError(
-            "Give the lever's place, then its terms, as in 'lever L ratio 5 delay 3'."
-        )
-    for name in names:
-        if name not in LEVER_OPTIONS:
-            raise unknown("lever term", name, LEVER_OPTIONS)
-    terms = zip(names, given[2::2], strict=True)
-    return _name(given[0]), {name: LEVER_OPTIONS[name](word) for name, word in terms}
+    terms = dict(zip(map(str.lower, given[1::2]), given[2::2], strict=False))
+    if len(given) != 1 + 2 * len(terms):
+        raise AnimatError("Give its place, then its terms, as in 'lever L ratio 5 delay 3'.")
+    for name in terms.keys() - TERMS:
+        raise unknown("lever term", name, TERMS)
+    return _name(given[0]), {name: TERMS[name](word) for name, word in terms.items()}
 
 
 def _food(given: list[str]) -> tuple[Any, ...]:
@@ -142,14 +106,7 @@ def _food(given: list[str]) -> tuple[Any, ...]:
     return (chances,)
 
 
-VARIED: dict[str, Callable[[list[str]], tuple[Any, ...]]] = {
-    "shut": _doors,
-    "open": _doors,
-    "lamp": _lamp,
-    "lever": _lever,
-    FOOD: _food,
-    "set": words.setting,
-}
+VARIED = {"shut": _doors, "open": _doors, "lamp": _lamp, "lever": _lever, FOOD: _food}
 COMMANDS = (*FIXED, *VARIED, "phase")
 
 
@@ -166,4 +123,5 @@ def arguments(command: str, given: list[str]) -> tuple[Any, ...]:
     if not needed <= len(given) <= len(readers):
         amount = "few" if len(given) < needed else "many"
         raise AnimatError(f"Too {amount} words after {command!r}. An example is {example!r}.")
-    return tuple(read(word) for read, word in zip(readers, given, strict=False))
+    values = tuple(read(word) for read, word in zip(readers, given, strict=False))
+    return words.setting(*values) if command == "set" else values

@@ -1,9 +1,8 @@
 """A schedule in a maze, for each group and each value of a sweep."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import product, takewhile
-from math import prod
+from itertools import takewhile
 from typing import Any
 
 from animat import ExpectancyAgent
@@ -15,6 +14,7 @@ from animat_desktop.lab.grid.schedule import RUNNING, Schedule
 from animat_desktop.lab.grid.steps import MAX_STEPS, Step
 from animat_desktop.lab.grid.subject import Subject
 from animat_desktop.lab.grid.world import GridWorld
+from animat_desktop.lab.settings import combinations
 from animat_desktop.maze import Maze
 from animat_desktop.typed import blaming
 
@@ -44,26 +44,26 @@ class Study:
     rover: str | None = None  #: The floor on which the simulated rover makes the moves, if it does.
 
     @classmethod
-    def of(cls, schedule: Schedule, keywords: dict[str, Any] | None = None) -> "Study":
-        """The schedule in the maze that it names."""
-        with blaming(schedule.path):
-            if schedule.maze is None:
-                raise AnimatError("The schedule names no maze. Add a line such as 'maze sutton'.")
-            maze = Maze.load(schedule.maze, schedule.path.parent)
-        return cls(maze.text(), schedule, keywords or {})
-
-    @classmethod
     def example(cls, name: str) -> "Study":
-        return cls.of(schedules.load(schedules.EXAMPLES[name]))
+        schedule = schedules.load(schedules.EXAMPLES[name])
+        return cls(schedule.named_maze().text(), schedule)
+
+    def about(self) -> str:
+        """It tells the maze as it was read, so that a wall which was taken for a door is seen."""
+        schedule, maze = self.schedule, Maze.parse(self.maze)
+        letters = {"doors": maze.doors, "tags": maze.tags}
+        read = [f"{kind} {' '.join(each)}" for kind, each in letters.items() if each]
+        read = [f"{maze.rows} x {maze.cols}", *read, *["random starts"] * (not maze.start)]
+        parts = [f"Maze {schedule.maze} ({', '.join(read)})"]
+        parts += [f"{schedule.preset} preset"] * ("preset" not in schedule.sweep)
+        parts += [f"{name}={value}" for name, value in self.keywords.items()]
+        parts += [f"on the simulated rover ({self.rover})"] * bool(self.rover)
+        return f"{', '.join(parts)}, {schedule.seeds} seed{'s' * (schedule.seeds > 1)}"
 
     def conditions(self) -> list[Condition]:
-        sweep = self.schedule.sweep
-        values = [tuple(zip(sweep, each, strict=True)) for each in product(*sweep.values())]
+        values = [tuple(each.items()) for each in combinations(self.schedule.sweep)]
         groups: Sequence[str | None] = self.schedule.groups or [None]
         return [Condition(group, swept) for group in groups for swept in values]
-
-    def preset_of(self, condition: Condition) -> str:
-        return str(dict(condition.swept).get("preset", self.schedule.preset))
 
     def least_steps(self) -> int:
         """The fewest steps that all runs come to. A trial or a repeated command counts as one."""
@@ -75,9 +75,8 @@ class Study:
     def check(self) -> None:
         """Refuse at once what would fail, or never end, later."""
         with blaming(self.schedule.path):
-            schedule = self.schedule
-            sizes = [schedule.seeds, len(schedule.groups) or 1, *map(len, schedule.sweep.values())]
-            if prod(sizes) > MAX_RUNS or self.least_steps() > MAX_TOTAL_STEPS:
+            runs = len(self.conditions()) * self.schedule.seeds
+            if runs > MAX_RUNS or self.least_steps() > MAX_TOTAL_STEPS:
                 raise AnimatError(
                     f"The experiment is over the limit of {MAX_RUNS:,} runs or "
                     f"{MAX_TOTAL_STEPS:,} steps. Use fewer seeds, groups or values."
@@ -92,8 +91,9 @@ class Study:
         opening = takewhile(lambda step: step.command not in (*RUNNING, "repeat"), steps)
         settings = [step for step in opening if step.command == "set"]
         keywords = dict(step.arguments for step in settings) | self.keywords
-        keywords |= dict(condition.swept, preset=self.preset_of(condition))
-        has_lever = any(step.command == "lever" for step in _flattened(schedule.steps))
+        keywords |= condition.swept
+        preset = keywords.pop("preset", schedule.preset)
+        has_lever = _has_lever(schedule.steps)
         diagonals, neighbours = schedule.moves == "8", schedule.sense == "neighbours"
         world = GridWorld(Maze.parse(self.maze), seed, diagonals, neighbours, has_lever)
         with blaming(schedule.path):
@@ -105,20 +105,18 @@ class Study:
             if self.rover:
                 from animat_desktop.lab.grid.rover_world import RoverWorld  # It is slow to load.
 
-                world = RoverWorld(world.maze, seed, has_lever, self.rover, keywords.pop("preset"))
+                world = RoverWorld(world.maze, seed, has_lever, self.rover, preset)
                 agent = world.agent(costs, **keywords)
             else:
-                agent = ExpectancyAgent(costs, seed=seed, **keywords)
-            subject = Subject(agent, world, seed, traced)
+                agent = ExpectancyAgent(costs, preset, seed, **keywords)
+            subject = Subject(agent, world, Run(seed, preset), traced)
             procedure = Procedure(subject, condition.group, rehearsal)
             procedure.follow(step for step in steps if step not in settings)
         return subject.finish()
 
 
-def _flattened(steps: Sequence[Step]) -> Iterator[Step]:
-    for step in steps:
-        yield step
-        yield from _flattened(step.body)
+def _has_lever(steps: Sequence[Step]) -> bool:
+    return any(step.command == "lever" or _has_lever(step.body) for step in steps)
 
 
 def _least_steps(steps: Sequence[Step], group: str | None, repeated: bool = False) -> int:

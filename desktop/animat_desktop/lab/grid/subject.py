@@ -21,10 +21,11 @@ MAX_MAPPED_SIDE = 16  # A larger policy map could not be read.
 
 
 class Subject:
-    def __init__(self, agent: ExpectancyAgent, world: GridWorld, seed: int, traced: int) -> None:
+    def __init__(self, agent: ExpectancyAgent, world: GridWorld, run: Run, traced: int) -> None:
         self.agent = agent
         self.world = world
-        self.run = Run(seed, [(0, agent.parameters)])
+        self.run = run
+        run.parameters.append((0, agent.parameters))
         self.wanted: dict[str, Trial] = {}  # The open trials, by their goal's sign.
         self.until_all_eaten = False  # Whether a trial for food goes on after a pellet.
         self._traced = traced

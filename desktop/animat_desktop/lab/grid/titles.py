@@ -25,9 +25,8 @@ def is_title(words: list[str], commands: Collection[str]) -> bool:
     if first == "maze":  # "Maze experiment", but not "maze week 3.txt".
         return named and "." not in words[-1]
     if first in ("food", "forage", "choose") and len(words) > 2:  # "Food in the left arm".
-        return named or 2 * sum(len(word) > 2 and word.isalpha() for word in words[1:]) >= len(
-            words
-        )
+        prose = sum(len(word) > 2 and word.isalpha() for word in words[1:])
+        return named or 2 * prose >= len(words)
     if difflib.get_close_matches(first, commands, 1, 0.75):
         return False
     said = [word for word in words[first == "a" :] if word not in (*FILLERS, "the")]

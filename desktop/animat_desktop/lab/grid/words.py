@@ -1,16 +1,38 @@
 """The words of a schedule's line, and the parameters that they stand for."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-from animat.errors import AnimatError, unknown
+from animat.errors import unknown
 from animat.expectancy import PARAMETERS
-from animat.parameters import PRESETS
-from animat.typed_values import split_values
+from animat.parameters import PRESETS, Parameter
+from animat_desktop.lab.settings import MAX_SEEDS, swept_values
 from animat_desktop.typed import cells
 
-MAX_SWEEP = 1000
+
+class Choice(Parameter):
+    """A setting that is one of a few words."""
+
+    def __init__(self, *words: str) -> None:
+        super().__init__(0, 0)
+        self.words = words
+
+    def check(self, name: str, value: Any) -> Any:
+        word = str(value).lower().replace("neighbors", "neighbours")
+        if word not in self.words:
+            raise unknown(name, word, self.words)
+        return word
+
+
+#: What holds for a whole experiment, and is no parameter of the agent's.
+OPTIONS = {
+    "seeds": Parameter(20, 20, 1, MAX_SEEDS),
+    "preset": Choice(*PRESETS),
+    "moves": Choice("4", "8"),
+    "sense": Choice("place", "neighbours"),
+}
+TABLE = PARAMETERS | OPTIONS
 SYMBOLS = {
     "alpha": "reinforcement_rate",
     "beta": "extinction_rate",
@@ -34,39 +56,20 @@ def split(line: str) -> list[str]:
     return re.sub(r'[=:;|"]|(?<!\d),|,(?!\d)', " ", line).split()
 
 
-def parameter(word: str) -> str:
-    """A keyword of the agent's, given by its name or as the paper calls it."""
+def _named(word: str, table: Mapping[str, Parameter]) -> str:
+    """A name in the table, given as it is or as the paper calls it."""
     name = word.lower().replace("-", "_")
-    if name not in PARAMETERS and name not in SYMBOLS:
-        raise unknown("parameter", name, [*PARAMETERS, *SYMBOLS])
+    if name not in table and name not in SYMBOLS:
+        raise unknown("parameter", name, [*table, *SYMBOLS])
     return SYMBOLS.get(name, name)
 
 
-def setting(words: list[Any]) -> tuple[str, Any]:
-    if len(words) != 2:
-        raise AnimatError("Give a parameter and one value, such as extinction_rate=0.4.")
-    name = parameter(words[0])
-    return name, PARAMETERS[name].check(name, words[1])
+def setting(word: str, value: Any, table: Mapping[str, Parameter] = PARAMETERS) -> tuple[str, Any]:
+    name = _named(word, table)
+    return name, table[name].check(name, value)
 
 
-def sweep(words: list[str]) -> tuple[str, tuple[Any, ...]]:
-    """A parameter and its values, from the words of a line or an option."""
-    name = words[0].lower() if words else ""
-    whole = name in ("", "preset") or type(PARAMETERS[parameter(name)].default) is not float
-    listed = split_values(" ".join(words[1:]), whole)
-    if len(listed) < 2 or "" in listed:
-        raise AnimatError(f"Give a parameter and 2 to {MAX_SWEEP} values, such as beta=0.1,0.2.")
-    return swept(name, listed)
-
-
-def swept(name: str, values: Iterable[Any]) -> tuple[str, tuple[Any, ...]]:
+def swept(word: str, values: Iterable[Any]) -> tuple[str, tuple[Any, ...]]:
     """The preset or a parameter, and its checked values."""
-    listed = list(values) if isinstance(values, Iterable) and not isinstance(values, str) else []
-    if not 1 <= len(listed) <= MAX_SWEEP:
-        raise AnimatError(f"To sweep {name}, give a list of up to {MAX_SWEEP} values.")
-    if name != "preset":
-        return parameter(name), tuple(dict.fromkeys(setting([name, each])[1] for each in listed))
-    presets = tuple(dict.fromkeys(str(each).lower() for each in listed))
-    for preset in set(presets) - set(PRESETS):
-        raise unknown("preset", preset, PRESETS)
-    return name, presets
+    name = _named(word, PARAMETERS | {"preset": OPTIONS["preset"]})
+    return name, swept_values(name, values, TABLE[name])

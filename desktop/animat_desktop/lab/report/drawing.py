@@ -4,11 +4,13 @@ import io
 import math
 import textwrap
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import zip_longest
+from pathlib import Path
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 from matplotlib.patches import Rectangle
@@ -25,37 +27,20 @@ INK, FAINT, WALL = "#27313b", "#77828c", "#3d4852"
 SIZE_INCHES, WIDE_INCHES = (6.4, 3.7), (13.2, 3.7)
 ROW_INCHES = 3.1
 MAX_LEGEND = 24
-STYLE: Any = {
-    "svg.fonttype": "none",
-    "svg.hashsalt": "animat",
-    "text.parse_math": False,
-    "font.size": 10.5,
-    "text.color": INK,
-    "axes.labelcolor": INK,
-    "axes.edgecolor": FAINT,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.axisbelow": True,
-    "xtick.color": FAINT,
-    "ytick.color": FAINT,
-    "xtick.labelcolor": INK,
-    "ytick.labelcolor": INK,
-    "grid.color": "#e6eaee",
-    "legend.frameon": False,
-}
+STYLE = Path(__file__).with_name("report.mplstyle")
+ARROWS = dict(zip(EIGHT_MOVES, "↑→↓←↗↘↙↖", strict=True))
 
 
-def canvas(
-    charts: Sequence[Figure], columns: int = 2, titled: bool = False, wide: bool = False
-) -> Canvas:
+def canvas(panels: Panels, wide: bool = False) -> Canvas:
     """Charts side by side, with one legend. Those of the same quantity share their scale."""
-    columns = min(columns, len(charts))
+    charts, titled = panels.charts, panels.titled
+    columns = min(panels.columns, len(charts))
     rows = math.ceil(len(charts) / columns)
     width, height = WIDE_INCHES if wide or columns > 1 else SIZE_INCHES
     characters = int(width * 11)  # About as many as fit across it.
     labels = list(dict.fromkeys(series.label for chart in charts for series in chart.series))
-    with matplotlib.rc_context(STYLE):
-        drawn = Canvas((width, height + (rows - 1) * ROW_INCHES), layout="constrained")
+    with matplotlib.rc_context(fname=STYLE):
+        drawn = Canvas((width, height + (rows - 1) * ROW_INCHES))
         handles: dict[str, Any] = {}
         scales: dict[str, list[Axes]] = {}
         for number, chart in enumerate(charts, 1):
@@ -64,7 +49,7 @@ def canvas(
             _annotate(axes, chart, characters // columns)
             scales.setdefault(chart.y_label, []).append(axes)
             if titled:
-                axes.set_title(textwrap.fill(chart.caption, 100 // columns), pad=17, size=11)
+                axes.set_title(textwrap.fill(chart.caption, 100 // columns))
         for alike in scales.values():
             lows, highs = zip(*(axes.get_ylim() for axes in alike), strict=True)
             for axes in alike:
@@ -73,20 +58,20 @@ def canvas(
         if len(shown) > 1 or (shown and titled):
             across = max(1, min(8, characters // (max(map(len, shown)) + 6)))
             entries = [handles[label] for label in shown]
-            drawn.legend(entries, shown, loc="outside upper left", ncols=across, columnspacing=1.2)
+            drawn.legend(entries, shown, loc="outside upper left", ncols=across)
     return drawn
 
 
 def svg(figure: Figure | Panels | MazeFigure, wide: bool = False) -> str:
-    with matplotlib.rc_context(STYLE), warnings.catch_warnings():
+    with matplotlib.rc_context(fname=STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # The viewer's fonts draw the text, not ours.
         if isinstance(figure, MazeFigure):
-            drawn = Canvas(SIZE_INCHES, layout="constrained")
+            drawn = Canvas(SIZE_INCHES)
             _maze(drawn.add_subplot(), figure)
         elif isinstance(figure, Panels):
-            drawn = canvas(figure.charts, figure.columns, titled=True, wide=wide)
+            drawn = canvas(figure, wide)
         else:
-            drawn = canvas([figure], wide=wide)
+            drawn = canvas(Panels(figure.name, "", [figure], titled=False), wide)
         text = io.StringIO()
         drawn.savefig(text, format="svg", metadata={"Date": None, "Creator": None})
     return text.getvalue()
@@ -122,10 +107,6 @@ def _chart(axes: Axes, figure: Figure, labels: list[str]) -> dict[str, Any]:
     return handles
 
 
-def _heights(series: Series) -> list[float]:
-    return [math.nan if y is None else y for y in series.y]
-
-
 def _curve(axes: Axes, series: Series, colour: str, dashes: str) -> object:
     x: Any = series.x
     if series.low:
@@ -133,43 +114,34 @@ def _curve(axes: Axes, series: Series, colour: str, dashes: str) -> object:
     dotted = series.style == "points" or len(x) == 1
     return axes.plot(
         x,
-        _heights(series),
+        np.array(series.y, float),
         color=colour,
-        linewidth=1.7,
         linestyle={"dashed": "--", "points": "none"}.get(series.style, dashes),
         drawstyle="steps-post" if series.style == "steps" else "default",
         marker="o" if dotted else "",
-        markersize=3.5,
     )[0]
 
 
 def _bars(axes: Axes, series: Series, bars: list[Series], colour: str) -> object:
     names = list(dict.fromkeys(str(name) for each in bars for name in each.x))
-    x = []
-    width = 0.62 / max(sum(name in map(str, each.x) for each in bars) for name in names)
-    for name in map(str, series.x):
-        beside = [id(each) for each in bars if name in map(str, each.x)]
-        x.append(names.index(name) + width * (beside.index(id(series)) - (len(beside) - 1) / 2))
-    if series.low:
-        axes.vlines(x, series.low, series.high, color=INK, linewidth=1.2, zorder=3)
-    wrapped = [
-        textwrap.fill(name, max(1, 60 // len(names)), break_long_words=False) for name in names
-    ]
+    width = 0.62 / len(bars)
+    offset = width * ([*map(id, bars)].index(id(series)) - (len(bars) - 1) / 2)
+    x, y = [names.index(str(name)) + offset for name in series.x], np.array(series.y, float)
+    whiskers = [y - series.low, series.high - y] if series.low else None
+    drawn = axes.bar(x, y, width * 0.92, yerr=whiskers, color=colour, ecolor=INK)
+    if len(names) * len(bars) <= MAX_LEGEND:
+        axes.bar_label(drawn, [cell_text(round(height, 2)) for height in y], padding=3, size=9)
+    wrapped = [textwrap.fill(name, 60 // len(names) + 1, break_long_words=False) for name in names]
     if len(names) * max(len(line) for name in wrapped for line in name.split("\n")) > 66:
         axes.set_xticks(range(len(names)), names, rotation=30, ha="right")
     else:
         axes.set_xticks(range(len(names)), wrapped)
     axes.set_xlim(-0.7, len(names) - 0.3)
-    for at, y, top in zip(x, series.y, series.high or series.y, strict=True):
-        if y is not None and top is not None and len(names) * len(bars) <= MAX_LEGEND:
-            above: Any = {"textcoords": "offset points", "ha": "center", "fontsize": 9}
-            axes.annotate(cell_text(round(y, 2)), (at, max(y, top, 0)), (0, 3), **above)
-    return axes.bar(x, _heights(series), width * 0.92, color=colour)
+    return drawn
 
 
 def _scale(axes: Axes, figure: Figure) -> None:
     axes.set(xlabel=figure.x_label, ylabel=figure.y_label)
-    axes.grid(axis="y")
     heights = [y for series in figure.series for y in (*series.y, *series.low) if y is not None]
     plain = FuncFormatter(lambda value, _: f"{value:,.10g}")
     if figure.log_y and any(y > 0 for y in heights):
@@ -180,9 +152,7 @@ def _scale(axes: Axes, figure: Figure) -> None:
     if figure.y_range:
         axes.set_ylim(figure.y_range)
     axes.yaxis.set_major_formatter(plain)
-    if all(series.style != "bars" for series in figure.series) and all(
-        isinstance(x, int) for series in figure.series for x in series.x
-    ):
+    if all(isinstance(x, int) for series in figure.series for x in series.x):
         axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
         axes.xaxis.set_major_formatter(plain)
 
@@ -219,15 +189,4 @@ def _maze(axes: Axes, figure: MazeFigure) -> None:
                 axes.text(col - 0.43, row - 0.4, symbol, weight="bold", va="top", in_layout=False)
     for row, col, cost, action in figure.policy:
         axes.text(col + 0.44, row + 0.42, f"{cost:.0f}", size=7.5, ha="right", in_layout=False)
-        if action in EIGHT_MOVES:
-            down, right = EIGHT_MOVES[action]
-            arrow = (col - 0.17 * right, row - 0.17 * down, 0.34 * right, 0.34 * down)
-            axes.arrow(
-                *arrow,
-                width=0.025,
-                head_width=0.16,
-                head_length=0.14,
-                color=INK,
-                linewidth=0,
-                length_includes_head=True,
-            )
+        axes.text(col, row, ARROWS.get(action, ""), size=14, ha="center", va="center")

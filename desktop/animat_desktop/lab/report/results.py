@@ -37,12 +37,13 @@ class Figure:
 
 @dataclass(frozen=True)
 class Panels:
-    """Charts side by side, in rows of `columns`. Their captions are their titles."""
+    """Charts side by side, in rows of `columns`. If `titled`, each is under its caption."""
 
     name: str
     caption: str
     charts: Sequence[Figure]
     columns: int = 2
+    titled: bool = True
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ def test_the_default_tracks_changing_causes():
     assert stream_score(Ours()) < 0.055
 
 
-@pytest.mark.parametrize("experiment", EXPERIMENTS[:4], ids=lambda each: each.name)
+@pytest.mark.parametrize("experiment", EXPERIMENTS, ids=lambda each: each.name)
 def test_the_papers_claims_hold_but_for_true_inhibition(experiment):
     findings = experiment.analyse([experiment.run(1)]).findings
     failed = [finding.claim for finding in findings if finding.shown is False]

@@ -20,6 +20,13 @@ def test_a_sweep_gives_a_column_for_each_parameter():
     assert list(probes.p) == pytest.approx(list(1 - (1 - probes.beta * probes.alpha_A) ** 4))
 
 
+def test_each_of_a_phases_probes_says_after_which_trial_it_was_read():
+    results = lab.protocol("2A+ | 3A+/3#A", "rw", beta=0.5)
+    probes = [(row["trial"], row["p"]) for row in results.rows if row["kind"] == "probe"]
+    assert probes == [(3, 1 - 0.5**3), (4, 1 - 0.5**4), (5, 1 - 0.5**5)]
+    assert [row[2] for row in results.tables()[1].rows] == [3, 4, 5]
+
+
 def test_an_executor_gives_the_same_rows():
     options = {"seeds": 3, "sweep": {"window": [2, 5]}}
     with ThreadPoolExecutor(2) as pool:
@@ -38,7 +45,8 @@ def test_the_figure_of_a_sweep_sets_the_probes_against_the_parameter():
     results = lab.protocol(BLOCKING, sweep={"alpha1": [0.3, 0.1]})
     line, _threshold = results.figure().axes[1].lines
     probes = [r["p"] for r in results.rows if (r["kind"], r["group"]) == ("probe", "Control")]
-    assert (list(line.get_xdata()), list(line.get_ydata())) == ([0.1, 0.3], probes[::-1])
+    assert list(line.get_xdata()) == [0.1, 0.3]
+    assert list(line.get_ydata()) == pytest.approx(probes[::-1])
 
 
 @pytest.mark.parametrize("model", ["default", "rover"])
@@ -65,7 +73,7 @@ def test_a_files_settings_are_used_and_the_callers_replace_them():
         ("A+", {"beta": 0.1}, "no parameter of default. Give --model: Rescorla-Wagner, TD"),
         ("A+", {"models": "TD", "alpha_B": 0.1}, "Unknown cue 'B'"),
         ("A+", {"models": "Kalman"}, "Did you mean 'Kalman-TD'"),
-        ("A+", {"sweep": {"alpha1": 0.1}}, "as a list"),
+        ("A+", {"sweep": {"alpha1": 0.1}}, "give a list"),
         ("A+", {"sweep": {"alpha1": [0.1]}, "alpha1": 0.2}, "both set and swept"),
         ("A+ | B+*2", {"models": "paper"}, "has no size"),
         ("A+(a) | B+(b)", {"models": "rover"}, "only one outcome"),

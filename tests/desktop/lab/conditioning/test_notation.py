@@ -120,7 +120,7 @@ def test_a_names_first_spelling_stands():
         ("A+@soon", "0 to 600"),
         ("#A+", "probe"),
         ("rest", "needs its length"),
-        ("rest 3,600", "decimal or thousands"),
+        ("rest 3,600", "could mean 3600 or 3.6"),
         ("0A+", "from 1 to"),
         ("9" * 4500 + "A+", "from 1 to 100,000"),
         ("60000A+ | 60000A-", "phase 2: .* 100,000 trials"),

@@ -100,7 +100,7 @@ def test_what_differs_between_dialects_is_never_guessed(text):
         ("Exp,5A+\nControl", "row 2: 'Control' has no phases"),
         ("Group,P1\n", "no trials"),
         ("".join(f"G{k},A+\n" for k in range(201)), "200 groups"),
-        ("a\n" * 400_000, "row 2001: .*2,000 rows"),
+        ("a\n" * 400_000, "limit of 2,000 lines"),
     ],
     ids=lambda value: value[:20],
 )
