@@ -12,32 +12,44 @@ if TYPE_CHECKING:
     from animat.mind import Mind
     from animat_robot.body import Reading
 
+_RETRY_S = 3.0
+
 
 class KeptSettings(Observer):
+    """What the card does not take is tried again."""
+
     def __init__(self, home: str, mind: "Mind") -> None:
         self._home = home
         self._mind = mind
-        self._waiting = {}  # type: dict[str, Any]
+        self._kept = {}  # type: dict[str, Any]
         self._writer = Writer()
+        self._unsaved = self._failing = False
+        self._retry_at = 0.0
 
     def after_tick(
         self, reading: "Reading", events: "list[dict[str, Any]]", changed: "list[str]"
     ) -> None:
         for event in events:
             if event["kind"] == "setting" and event["keep"]:
-                self._waiting[event["name"]] = event["value"]
-        if (self._waiting or self._writer.error) and not self._writer.busy:
-            self._write()
+                self._kept[event["name"]], self._unsaved = event["value"], True
+        if self._kept and not self._writer.busy:
+            error = self._writer.error
+            if self._failing != bool(error):
+                self._failing = bool(error)
+                text = cannot_save(SETTINGS_FILE, error) if error else "Your changes are now kept."
+                self._mind.emit("notice", text=text)
+            if self._unsaved or (error and reading.t >= self._retry_at):
+                self._retry_at = reading.t + _RETRY_S
+                self._write()
+            elif not error:
+                self._kept = {}
 
     def close(self) -> None:
         self._writer.wait()
-        self._write()
-        self._writer.wait()
+        if self._unsaved or self._writer.error:
+            self._write()
+            self._writer.wait()
 
     def _write(self) -> None:
-        error, self._writer.error = self._writer.error, None
-        if error:
-            self._mind.emit("notice", text=cannot_save(SETTINGS_FILE, error))
-        values, self._waiting = self._waiting, {}
-        if values:
-            self._writer.start(lambda: update_settings(self._home, values))
+        values, self._unsaved = dict(self._kept), False
+        self._writer.start(lambda: update_settings(self._home, values))

@@ -12,6 +12,7 @@ from animat_robot.settings import BY_NAME, Settings
 from animat_robot.storage import ini
 from animat_robot.storage.kept_settings import KeptSettings
 from animat_robot.storage.settings_file import read_settings, update_settings
+from support.brokers import eventually
 
 CLEAN = """\
 [robot]
@@ -173,11 +174,16 @@ def test_only_what_the_operator_asks_to_keep_is_saved(tmp_path):
     assert vars(read_settings(str(tmp_path))) == vars(saved)
 
 
-def test_a_setting_that_cannot_be_kept_is_reported(tmp_path):
+def test_a_setting_that_the_card_refuses_is_reported_and_kept_once_it_can_be(tmp_path):
     (tmp_path / "robot.ini").mkdir()
     simulation = keeping(tmp_path)
     simulation.order("set", name="speed_mm_s", value=90, keep=True)
-    simulation.tick()
-    simulation.loop.close()
-    simulation.tick()
-    assert any("Cannot save robot.ini" in event.get("text", "") for event in simulation.events)
+
+    def told(text):
+        return sum(text in event.get("text", "") for event in simulation.events)
+
+    eventually(lambda: told("Cannot save robot.ini"), simulation.tick)
+    simulation.run(10)
+    (tmp_path / "robot.ini").rmdir()
+    eventually(lambda: told("now kept"), simulation.tick)
+    assert (read_settings(str(tmp_path)).speed_mm_s, told("Cannot save")) == (90, 1)
