@@ -2,11 +2,10 @@
 
 usage: python tests/benchmarks/task_ticks.py
 
-Python 3.5 runs a controller under callgrind, once with the task, and once with the same moves as a
-plain generator. Needs python3.5 and valgrind. Times are estimates, good to a factor of two.
+A controller is run once with the task, and once with the same moves as a plain generator. Needs
+what counting.py needs. Times are estimates, good to a factor of two.
 """
 
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -14,11 +13,8 @@ from statistics import mean
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from brick import CALLGRIND, INSTRUCTION_S, counts
+from counting import ARM, INSTRUCTION_S, OLD, OUR_SHARE, X86, Counter
 
-from animat_desktop.virtual_brick.image import find_python
-
-ROOT = Path(__file__).parents[2]
 TASK = """
 async def leg(robot):
     await robot.drive(100)
@@ -56,21 +52,23 @@ assert controller.state == "running"
 """
 
 
-def ticks_ms(folder, kind):
-    task, log = Path(folder, "mine.py"), Path(folder, kind)
+def added(python, folder):
+    """The instructions that the task adds to each tick."""
+    task, counter, counts = Path(folder, "mine.py"), Counter(python, folder), []
     task.write_text(TASK)
-    command = [*(CALLGRIND + str(log)).split(), find_python(), "-B", "-c", RUN, task, kind]
-    environment = {"PYTHONPATH": f"{ROOT / 'shared'}:{ROOT / 'robot'}", "PATH": "/usr/bin"}
-    subprocess.run(command, env=environment, stderr=subprocess.DEVNULL, check=True)
-    return [count * INSTRUCTION_S * 1000 for count in counts(log)[3::2]]
+    for kind in ("task", "plain"):
+        counter.run(RUN, task, kind)
+        counts.append(counter.counts()[3::2])
+    return [ours - theirs for ours, theirs in zip(*counts, strict=True)]
 
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
-        task, plain = ticks_ms(folder, "task"), ticks_ms(folder, "plain")
-    added = [ours - theirs for ours, theirs in zip(task, plain, strict=True)]
-    print(f"The controller's step takes {mean(task):.2f} ms on average.")
-    print(f"The task adds {mean(added):.2f} ms of that, and {max(added):.2f} ms at most.")
+        old, x86, arm = (added(python, folder) for python in (OLD, X86, ARM))
+    plain_ms = 1000 * INSTRUCTION_S
+    arm_ms = plain_ms * sum(arm) / sum(x86) / OUR_SHARE
+    for how, ms in (("x86 counts", plain_ms), ("ARM counts, with a fifth taken", arm_ms)):
+        print(f"By {how}: {mean(old) * ms:.2f} ms a tick, and {max(old) * ms:.2f} ms at most.")
 
 
 if __name__ == "__main__":
