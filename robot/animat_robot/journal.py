@@ -28,7 +28,7 @@ GAP = "gap"  # What a heading comes after, if lines were lost before it.
 TELEMETRY_EVERY_S = 0.4
 MOST_TICKS_HELD = 3000  # While the card takes nothing, five minutes wait in about 0.7 MB.
 _WRITE_EVERY_TICKS = 10
-_MOST_PUT_OFF = 2  # Ticks that encoding waits for a quiet one.
+_ENCODING_S, _WRITING_S, _PATIENCE = 0.015, 0.025, 10  # See Slack.
 _FIELDS = ("t", *sorted(set(Reading.__slots__) - {"t"}))
 _values_of = attrgetter(*_FIELDS)
 _WHOLE_MIND = b'{"mind":"whole"}'  # The records that follow are all that the mind has.
@@ -38,7 +38,7 @@ class Journal(Observer):
     """Make it before the first tick, and put it before `memory` among the loop's observers.
 
     It encodes little: records come encoded from `memory`, and telemetry from the link if there is
-    one. The ticks that decide or learn are the longest, so their lines are encoded a little later.
+    one.
     """
 
     def __init__(self, folder: str, controller: "Controller", memory: "Memory") -> None:
@@ -50,7 +50,7 @@ class Journal(Observer):
         self._lines = self._heading(None)  # Those that are not yet on the card.
         self._tally = Tally()
         self._t = self._telemetry_due = 0.0
-        self._ticks = self._ticks_held = self._busy_ticks = 0
+        self._ticks = self._ticks_held = 0
         self._failing = self._took_telemetry = False
 
     def note_telemetry(self, payload: str) -> None:
@@ -66,14 +66,16 @@ class Journal(Observer):
         if events:
             self._note_events(events)
         self._ticks += 1
-        self._busy_ticks = self._busy_ticks + 1 if events or changed else 0
-        if 0 < self._busy_ticks <= _MOST_PUT_OFF:
+        if not self.slack.allows("log", _ENCODING_S, _PATIENCE):
             return
         # A tick does one of three jobs. However slow the ticks are, telemetry leaves room.
         self._took_telemetry = self._t >= self._telemetry_due and not self._took_telemetry
         if self._took_telemetry:
             self._note_own_telemetry()
-        elif self._ticks >= _WRITE_EVERY_TICKS:
+        elif self._ticks >= _WRITE_EVERY_TICKS and self.slack.allows(
+            "write", _WRITING_S, _PATIENCE
+        ):
+            self.slack.book(_WRITING_S)
             self._write()
         else:
             self._encode(1 + len(self._queue) // 12)

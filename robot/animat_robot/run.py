@@ -12,7 +12,7 @@ from animat_robot.console.console import Console
 from animat_robot.controller import Controller
 from animat_robot.devices.brick import BrickBody
 from animat_robot.journal import Journal
-from animat_robot.loop import Loop
+from animat_robot.loop import Loop, Slack
 from animat_robot.storage import MEMORY_FILE
 from animat_robot.storage.kept_settings import KeptSettings
 from animat_robot.storage.memory import Memory
@@ -72,7 +72,9 @@ class Run:
             self.link.on_telemetry = journal.note_telemetry
             observers.insert(0, self.link)
         self.loop.observers += [self.console, *observers]
+        self._slack = Slack(time.perf_counter)
         for observer in observers:  # The last in is the first closed.
+            observer.slack = self._slack
             closing.callback(observer.close)
         closing.callback(brick.close)
         if "--calibrate" in options:
@@ -87,6 +89,7 @@ class Run:
         due = time.monotonic()
         while not (ending.asked or console.finished or console.measured):
             began = time.monotonic()
+            self._slack.begin(TICK_S)
             self.loop.tick()
             now = time.monotonic()
             if self.link:

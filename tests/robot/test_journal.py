@@ -20,6 +20,7 @@ from animat_robot import journal
 from animat_robot.body import Reading
 from animat_robot.journal import Journal
 from animat_robot.link import Link
+from animat_robot.loop import Slack
 from animat_robot.settings import Settings
 from animat_robot.storage import log_files
 from animat_robot.storage.memory import Memory
@@ -122,8 +123,10 @@ def test_the_log_takes_the_links_telemetry_and_makes_its_own_while_the_link_is_d
     assert max(b["t"] - a["t"] for a, b in pairwise(rows)) < 0.8
 
 
-def test_the_log_keeps_up_when_every_tick_has_events(tmp_path):
+def test_the_log_keeps_up_when_every_tick_has_events_and_no_time_left(tmp_path):
     robot = Robot(tmp_path)
+    robot.journal.slack = Slack()
+    robot.journal.slack.begin(0)
     robot.people.append(lambda: robot.controller.mind.emit("notice", text="again"))
     robot.run(30)
     assert shown(Path(robot.journal.files.path))[0][-1]["t"] > 27

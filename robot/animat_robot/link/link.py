@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 INTERVAL_S = 0.4
 _MAX_EVENTS = 200
 _EVENTS_A_MESSAGE = 8
+_SENDING_S, _PAHOS_PART_S, _PATIENCE = 0.028, 0.008, 2  # See Slack.
 _BOARD_INFO = "/sys/class/board-info/board0/uevent"
 
 
@@ -127,6 +128,8 @@ class Link(Observer):
             self._deltas.note(changed, t)
         for event in events:
             self._note_event(event)
+        if not self.slack.allows("send", _SENDING_S, _PATIENCE):
+            return  # The timetable stands still.
         self._ticks += 1
         wait = self._wait(TELEMETRY)
         events_due = wait == 1 or (wait > 1 and len(self._events) >= _EVENTS_A_MESSAGE)
@@ -205,6 +208,7 @@ class Link(Observer):
 
     def _send(self, kind: str, payload: str, **how: bool) -> None:
         self._sent_at[kind] = self._ticks
+        self.slack.book(_PAHOS_PART_S)
         if not self.connection.publish(self._topics[kind], payload, **how):
             self.dropped += 1
 

@@ -1,7 +1,7 @@
 """Keeps the memory file up with a running mind.
 
 Encoding holds the GIL, so it is done here, a few changed records a tick. A thread joins the
-encoded lines, writes and syncs. The ticks that learn are the longest, so both are left for later.
+encoded lines, writes and syncs.
 """
 
 import sys
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 SAVE_EVERY_S = 3.0
 RECORDS_A_TICK = 4
 BURST_TICKS = 40  # However many records change at once, they are encoded within this many ticks.
-_MOST_PUT_OFF = 5  # Ticks that a save waits for a quiet one.
+_ENCODING_S, _SAVING_S, _PATIENCE = 0.015, 0.035, 10  # See Slack.
 _WARN_EVERY_S = 60.0
 
 
@@ -71,20 +71,21 @@ class Memory(Observer):
                 changed = self._forget()
             elif event["kind"] == "setting":
                 self._note_settings()
-        busy = (events or changed or self._queue) and not self._backups  # Forgetting cannot wait.
-        if self._queue:
-            self._encode(self._rate)
         if changed:
             self._enqueue(changed)
+        if self._queue and self.slack.allows("records", _ENCODING_S, _PATIENCE):
+            self._encode(self._rate)
         if not self._writer.busy:
             if self._writer.error or self._warned_at is not None:
                 self._report(reading.t)
             if (self._unsaved or self._writer.error) and reading.t >= self._save_due:
-                if busy and self._put_off < _MOST_PUT_OFF:
-                    self._put_off += 1
-                else:
+                ready = not self._queue and self.slack.allows("save", _SAVING_S, _PATIENCE)
+                if ready or self._backups or self._put_off >= _PATIENCE:  # Forgetting cannot wait.
+                    self.slack.book(_SAVING_S)
                     self._save_due, self._put_off = reading.t + SAVE_EVERY_S, 0
                     self._save()
+                else:
+                    self._put_off += 1
 
     def close(self) -> None:
         self._enqueue(self._mind.take_changes())  # Those of a tick that an exception cut short.

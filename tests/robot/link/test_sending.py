@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from animat.memory.records import Notes
 from animat_desktop.monitor.mirror import Mirror
 from animat_robot.link.deltas import Deltas
+from animat_robot.loop import Slack
 from support.monitor import LinkedRobot
 
 
@@ -67,6 +68,20 @@ def test_a_world_that_changes_on_every_tick_holds_up_nothing(speed):
     assert len(robot.sent("telemetry")) >= 600 // (max(speed, 2) + 1)
     assert len(robot.sent("world")) == len(robot.sent("telemetry"))
     assert len(robot.sent("delta")) > 10 and len(robot.sent("status")) > 4
+
+
+@pytest.mark.parametrize("long_ticks", [1, 2, 30])
+def test_sending_waits_for_a_tick_with_time_left_but_not_for_long(long_ticks):
+    robot = LinkedRobot()
+    robot.run(1)
+    robot.link.slack, published = Slack(), robot.link.connection.published
+    published.clear()
+    robot.order("stop", id="a")
+    for tick in range(40):
+        robot.link.slack.begin(0 if tick < long_ticks else 0.1)
+        robot.tick()
+        assert bool(published) == (tick >= min(long_ticks, 2))
+    assert robot.sent("events")[0]["events"][-1]["id"] == "a" and len(robot.sent("telemetry")) >= 9
 
 
 def test_an_acknowledgement_passes_the_events_that_a_lost_link_has_left(monkeypatch):

@@ -14,6 +14,7 @@ from animat_desktop.deploy.bundle import write_bundle
 from animat_desktop.maze import Maze
 from animat_desktop.memory_lock import locked_memory
 from animat_desktop.sim.simulation import Simulation
+from animat_robot.loop import Slack
 from animat_robot.settings import Settings
 from animat_robot.storage.memory import BURST_TICKS, RECORDS_A_TICK, Memory
 from animat_robot.storage.memory_store import MemoryStore
@@ -101,13 +102,13 @@ def test_learning_is_saved_within_seconds_and_an_idle_robot_writes_nothing(taugh
 
 def test_a_save_waits_for_a_quiet_tick_but_not_for_long(taught, path):
     taught.run(10)
+    taught.simulation.loop.observers[-1].slack = slack = Slack()
+    slack.begin(0)
     taught.teach("horn")
-    taught.run(0.1)
-    assert saved(path) != as_json(taught.mind.records())
-    for _ in range(10):
-        taught.teach("bell")
-        taught.run(0.1)
-    assert "horn" in path.read_text()
+    taught.run(1)
+    assert "horn" not in path.read_text()
+    taught.run(2)
+    assert saved(path) == as_json(taught.mind.records())
 
 
 @pytest.mark.parametrize("records", [100, 2000])
