@@ -27,6 +27,8 @@ _SETTLED_S = 0.4
 _GO_ON = " The robot goes on without it."
 _STUCK = "The {} reads the same whatever the wheels do. Check it, and that the rover is free."
 
+SONAR_STUCK = _STUCK.format(NAMES["sonar"])
+
 
 class Unchanging:
     """How far the wheels have gone since a value last changed."""

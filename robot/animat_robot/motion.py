@@ -24,7 +24,7 @@ _BRAKING = 5.0  # Near its end a move's speed is what remains, times this each s
 _CREEP_MM_S = 25.0
 _STEERING = 4.0  # Radians a second, for each radian off course.
 _SONAR_DELAY_S, _GYRO_DELAY_S = 0.15, 0.3
-_SONAR_SCATTER_MM = 30  # Three times the largest standard deviation that has been measured.
+_ALIKE_MM = 30  # Three times the largest standard deviation that has been measured.
 _MOST_ECHOES = 7
 _SILENCE_MM = 10000
 _HAND_S = 1.5  # How long a hand may stay in the beam after it has shown a tag.
@@ -85,12 +85,13 @@ class Motion:
         quick = not again and self.reading.t >= self._hands_until
         while len(self._echoes) < _MOST_ECHOES:
             latest = self._echoes[-3:]
-            if quick and len(latest) == 3 and max(latest) - min(latest) <= _SONAR_SCATTER_MM:
+            if quick and len(latest) == 3 and max(latest) - min(latest) <= _ALIKE_MM:
                 break
             yield STILL
-        median = sorted(self._echoes)[len(self._echoes) // 2]
-        alike = [echo for echo in self._echoes if abs(echo - median) <= _SONAR_SCATTER_MM]
-        return None if median == _SILENCE_MM else sum(alike) / len(alike)
+        echoes = sorted(self._echoes)
+        groups = [[each for each in echoes if 0 <= each - least <= _ALIKE_MM] for least in echoes]
+        alike = max(groups, key=len)  # Among silences and echoes, a median may be a wild one.
+        return None if alike[0] == _SILENCE_MM else sum(alike) / len(alike)
 
     def drive(
         self,

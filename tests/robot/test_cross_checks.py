@@ -68,9 +68,10 @@ def test_it_halts_for_a_part_that_it_needs(fault, words):
     assert not robot.world.chassis.moving
 
 
-def test_it_goes_on_when_a_stuck_sonar_works_again():
-    robot = forage("sonar:stuck@60-200", seconds=600)
-    assert said(robot, "fault") and robot.judge.goals[-1][0] > 500 and not robot.false_facts()
+@pytest.mark.parametrize("stuck_at", range(50, 75, 4))
+def test_a_stuck_sonar_teaches_nothing_and_the_robot_goes_on_when_it_works_again(stuck_at):
+    robot = forage(f"sonar:stuck@{stuck_at}-150", seconds=300)
+    assert robot.judge.goals[-1][0] > 200 and not robot.false_facts()
 
 
 @pytest.mark.parametrize(

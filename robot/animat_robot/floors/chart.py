@@ -31,7 +31,7 @@ class Chart:
         self._doors = set()  # type: set[Cell]
         self._seen = set()  # type: set[Cell]  # In this run.
         self._changed = set()  # type: set[Cell]  # Since there was last no doubt.
-        self._suspect = set()  # type: set[Cell]  # Charted since then, so they prove nothing.
+        self._suspect = set()  # type: set[Cell]  # Charted since then, so they prove little.
         self._another_maze, self._misremembered = False, 0
         self.put_down()
 
@@ -64,10 +64,10 @@ class Chart:
         before = self.get(cell)
         if not (before or self._seen) and self._holds_a_maze():  # It has never stood here.
             self._learn_anew()
-        if before and cell not in self._doors and cell not in self._suspect:
+        if before and cell not in self._doors:
             if before == state:
                 self._agree(cell)
-            else:
+            elif cell not in self._suspect:
                 self._disagree(cell)
         self._seen.add(cell)
         if before != state:
@@ -78,7 +78,7 @@ class Chart:
 
     def _agree(self, cell: "Cell") -> None:
         """To see the same few cells again and again proves little."""
-        weight = _REPEATED if cell in self._agreed else 1.0
+        weight = _REPEATED if cell in self._agreed or cell in self._suspect else 1.0
         self._agreed.add(cell)
         self._to_confirm = max(0.0, self._to_confirm - weight)
         self.doubt = max(0.0, self.doubt - weight / _AGREEMENTS)

@@ -1,6 +1,7 @@
 """Steps on a floor, for any task. When the robot is lost or carried, this puts things right."""
 
 from animat.errors import unknown
+from animat_robot.cross_checks import SONAR_STUCK
 from animat_robot.floors.floor import Lost, Relocated
 from animat_robot.floors.grid import SIDES, cell_named, place_name
 from animat_robot.floors.kinds import make_floor
@@ -44,6 +45,7 @@ class Walker:
         self.put_on_start()
         robot.each_tick(self._sense)
         robot.on_order("carried", lambda order: self.put_on_start())
+        robot.outputs.when_stopped.append(self._distrust_a_stuck_sonar)
         robot.outputs.telemetry.append(self.floor.telemetry)
 
     @property
@@ -64,15 +66,8 @@ class Walker:
         if str(side).upper() not in tuple(SIDES):
             raise unknown("side", side, SIDES)
         yield from self.ready()
-        floor = self.floor
-        if floor.moves not in self._checkpoints:
-            self._checkpoints = {
-                moves: kept
-                for moves, kept in self._checkpoints.items()
-                if moves >= floor.doubted_since
-            }
-            self._checkpoints[floor.moves] = self._mind.checkpoint()
-        moved = yield from self.attempt(floor.step(SIDES.index(side.upper()), insist))
+        self._checkpoint()
+        moved = yield from self.attempt(self.floor.step(SIDES.index(side.upper()), insist))
         yield from self.ready()
         return bool(moved)
 
@@ -105,6 +100,7 @@ class Walker:
     def _set_out(self) -> "Move":
         yield from self._robot.motion.wait(_LET_GO_S)
         self.floor.put_on(self.start, self._start_side)
+        self._checkpoint()
         yield from self.floor.settle()
 
     def _find_bearings(self) -> "Move":
@@ -141,6 +137,12 @@ class Walker:
         """Drop the step under way, or the call for a hand, and go on from the present cell."""
         self._upset(self.floor.settle)
 
+    def _distrust_a_stuck_sonar(self) -> None:
+        """It is caught only after some moves, and what it showed meanwhile is false."""
+        if SONAR_STUCK in self._robot.reading.faults and not self.calling:
+            self._roll_back()
+            self.interrupt()
+
     def _call_for_a_hand(self, why: str) -> None:
         self._upset(self._call)
         self.calling = why
@@ -156,6 +158,12 @@ class Walker:
             self.calling = ""
             self._robot.show("")
             self._show_state()
+
+    def _checkpoint(self) -> None:
+        floor, kept = self.floor, self._checkpoints
+        if floor.moves not in kept:
+            self._checkpoints = {at: kept[at] for at in kept if at >= floor.doubted_since}
+            self._checkpoints[floor.moves] = self._mind.checkpoint()
 
     def _roll_back(self) -> None:
         """The robot was not where it thought, so what it learned of places meanwhile is false."""

@@ -113,7 +113,7 @@ def test_it_survives_a_tail_that_catches_on_a_wall(jam, gyro):
         world = robot.world
         robot.until(partial(begins_a_look_to_the_left, robot))
         contacts, right = world.chassis.wall_contacts, cos(world.pose.heading)
-        world.chassis.put(world.pose._replace(x=400 + 95 * right))  # Where its tail will swing.
+        world.chassis.put(world.pose._replace(x=400 + 88 * right))  # Where its tail will swing.
         robot.drive(15)
         assert world.chassis.wall_contacts > contacts
         assert robot.judge.right_moves >= robot.judge.moves - 1 and not robot.false_facts()

@@ -162,6 +162,4 @@ class Rover:
         """A far echo may come from a box beside the way, so it shows only that the way is free."""
         self.chart.see(beside(here, side), FREE if cells else WALL)
         for count in range(2, min(cells, 3) + 1):
-            if self.chart.get(beside(here, side, count)) == WALL:
-                break
             self.chart.see(beside(here, side, count), FREE)
