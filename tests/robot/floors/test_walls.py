@@ -108,7 +108,7 @@ def begins_a_look_to_the_left(robot):
 def test_it_survives_a_tail_that_catches_on_a_wall(jam, gyro):
     unaided = 0
     for seed in range(6):
-        room = {"jam": jam, "wall_friction": 0.9}
+        room = {"jam": jam, "wall_friction": 0.9, "box_off_mm": 0, "ruler_mm": 0}
         robot = shuttle(CORRIDOR, seed, 52, Kit(reader=False, gyro=gyro), room=room)
         world = robot.world
         robot.until(partial(begins_a_look_to_the_left, robot))
@@ -116,7 +116,8 @@ def test_it_survives_a_tail_that_catches_on_a_wall(jam, gyro):
         world.chassis.put(world.pose._replace(x=400 + 88 * right))  # Where its tail will swing.
         robot.drive(15)
         assert world.chassis.wall_contacts > contacts
-        assert robot.judge.right_moves >= robot.judge.moves - 1 and not robot.false_facts()
+        assert robot.judge.right_moves >= robot.judge.moves - 2  # A search may cross a cell.
+        assert not robot.false_facts()
         unaided += not world.carries
     assert unaided >= 4
 

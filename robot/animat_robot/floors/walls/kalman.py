@@ -15,6 +15,7 @@ _PRIOR = (0.045, 0.012, 0.00005, 14.0)
 # of a quarter turn, of a run as a share of its length, and of a range to a box that is set by hand.
 _TURN_SD, _RUN_SD, _RANGE_SD_MM = radians(1.8), 0.015, 7.5
 _FAR_SD = 0.02  # A far echo may come from beside the axis. This share of it is added.
+_USUAL_OFFSET_MM = 11.0  # Most sonars that people have measured read long when near.
 _FAR_OFFSET = 0.3  # The share of the near offset that is left beyond the next cell.
 _GATE = 3.8  # Standard deviations.
 _STRAY = 0.002  # How dense echoes from corners are, per millimetre, for each metre of range.
@@ -25,7 +26,8 @@ class KalmanFilter(Pose):
 
     def __init__(self) -> None:
         super().__init__()
-        self.turn_bias = self.run_bias = self.veer = self.offset_mm = 0.0
+        self.turn_bias = self.run_bias = self.veer = 0.0
+        self.offset_mm = _USUAL_OFFSET_MM
         self.turn_noise = 1.0  # The variance of its turns, as a multiple of _TURN_SD squared.
         self.covariance = [[0.0] * len(_STATE) for _ in _STATE]
         for index, sd in enumerate(_PRIOR, TURN_BIAS):
