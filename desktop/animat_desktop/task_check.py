@@ -2,6 +2,7 @@
 
 import argparse
 import ast
+import inspect
 import io
 import re
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 
 from animat.errors import AnimatError
 from animat_robot.tasks import FOLDER, MAX_BYTES, find
+from animat_robot.tasks.actions import Action
 from animat_robot.tasks.robot import Robot
 from animat_robot.tasks.task_file import FORGOTTEN_AWAIT, NO_MAIN, TaskError
 
@@ -31,8 +33,8 @@ _BLOCKING = {
 }
 _ACTIONS = {
     name
-    for name, method in vars(Robot).items()
-    if getattr(getattr(method, "__annotations__", {}).get("return"), "__name__", "") == "Action"
+    for name, method in inspect.getmembers(Robot, inspect.isfunction)
+    if method.__annotations__["return"] is Action
 }
 
 

@@ -3,13 +3,12 @@
 import random
 
 from animat.errors import AnimatError, unknown
-from animat.mind import COMPASS, Mind
-from animat.version import __version__
-from animat_robot import orders, tasks
+from animat.learners import COMPASS
+from animat.mind import Mind
+from animat_robot import orders, reports, tasks
 from animat_robot.body import Command, Reading
 from animat_robot.cross_checks import CrossChecks
 from animat_robot.motion import STILL, Motion
-from animat_robot.settings import SETTINGS
 from animat_robot.showings import Showings
 from animat_robot.tasks.robot import Robot
 from animat_robot.tasks.runner import Runner
@@ -18,7 +17,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from animat.tags import Tag
     from animat_robot.settings import Settings
 
 FAILED, FINISHED = "failed", "finished"  # The modes of a task that has ended.
@@ -56,10 +54,10 @@ class Controller:
         self._speeds = STILL
         self._showings = Showings()
         self._reading = Reading(0.0, 0, 0)
-        self._ticks = 0
+        self.ticks = 0
         self._touched = False
         self._mode = ""
-        self._light = "off"
+        self.light = "off"
         self._screen = ()  # type: tuple[str, ...]
         self._screen_due = 0.0
         self.begin_task(first.name)
@@ -113,10 +111,10 @@ class Controller:
         reading = self._checks.vet(reading, self._speeds, self.task.on_floor)
         if self.settings.touch_is == "cue":
             reading = self._touch_as_button(reading)
-        if self.state == "running" and self._ticks:
+        if self.state == "running" and self.ticks:
             self.robot.t += reading.t - self._reading.t
         self._reading = self.robot.reading = reading
-        self._ticks += 1
+        self.ticks += 1
         self._motion.update(reading)
         if reading.faults or self.faults:
             self._note_faults(tuple(reading.faults))
@@ -126,7 +124,8 @@ class Controller:
         for order in reading.orders:
             self._obey(order)
             self._update_state()
-        robot, shown, speeds = self.robot, self._sort_tags(reading), STILL
+        robot, speeds = self.robot, STILL
+        shown = self._showings.sort(robot, self.task.on_floor, self._name_shown_tag)
         if self.state == "running":
             speeds = self.runner.step(shown)
             if self.runner.ended:
@@ -134,17 +133,17 @@ class Controller:
         outputs, running = robot.outputs, self.state == "running"
         if robot.mode != self._mode:
             self._mode, self._screen_due = robot.mode, 0.0
-            self.mind.emit("mode", mode=self._mode_text())
+            self.mind.emit("mode", mode=reports.mode_text(self))
         if len(outputs.orders) != self._verbs:
             self._verbs = len(outputs.orders)
             self.mind.emit("offers")
         if reading.t >= self._screen_due:
-            self._screen, self._screen_due = self._screen_lines(), reading.t + _SCREEN_EVERY_S
-        self._light = outputs.light if running else "amber"
+            self._screen, self._screen_due = reports.screen_lines(self), reading.t + _SCREEN_EVERY_S
+        self.light = outputs.light if running else "amber"
         sound, outputs.sound = outputs.sound, None
         self._speeds = left_dps, right_dps = speeds if running else STILL
-        arm_dps = outputs.arm_dps if running else 0
-        return Command(left_dps, right_dps, self._light, sound, self._screen, arm_dps)
+        arm_dps = robot.arm_dps if running else 0
+        return Command(left_dps, right_dps, self.light, sound, self._screen, arm_dps)
 
     def _touch_as_button(self, reading: Reading) -> Reading:
         was_touched, self._touched = self._touched, reading.bumped
@@ -195,7 +194,8 @@ class Controller:
 
     def _tell_end(self) -> None:
         runner, self._end_told, self._screen_due = self.runner, True, 0.0
-        self.mind.drop_events(_MOST_EVENTS_AT_A_FAULT)
+        events, now = self.mind.events, round(self.mind.t, 2)
+        del events[sum(event["t"] < now for event in events) + _MOST_EVENTS_AT_A_FAULT :]
         self.mind.begin_task()
         if runner.error:
             self.robot.mode, self.robot.outputs.sound = FAILED, "help"
@@ -204,35 +204,15 @@ class Controller:
             self.robot.mode, self.paused = FINISHED, True
             self.mind.emit("notice", text="{} has finished.".format(self.task_name))
 
-    def _sort_tags(self, reading: Reading) -> "list[Tag]":
-        """Tell the robot what is in view, and give what has newly been shown by hand."""
-        robot, tags = self.robot, self.mind.tags
-        shown, robot.in_hand, robot.underneath = [], [], []
-        if reading.tags or robot.cards:
-            in_view = [*reading.tags, *robot.cards]
-            arrived = self._showings.new(in_view, reading.t)
-            for tag_id in in_view:
-                if self.naming and tag_id in arrived:
-                    self._name_shown_tag(tag_id, *self.naming)
-                    continue
-                on_floor = self.settings.faces_floor(tag_id.partition(":")[0], self.task.on_floor)
-                tag = tags.find(tag_id, on_floor)
-                if tag.role == "place" or (on_floor and tag.role == "reward"):
-                    robot.underneath.append(tag)
-                else:
-                    robot.in_hand.append(tag)
-                    if tag_id in arrived:
-                        shown.append(tag)
-        for button in reading.buttons:
-            shown.append(tags.find("button:" + button))
-        return shown
-
-    def _name_shown_tag(self, tag_id: str, name: str, role: str) -> None:
-        self.naming = None
-        try:
-            self.name_tag(tag_id, name, role)
-        except AnimatError as refusal:
-            self.mind.emit("notice", text=str(refusal))
+    def _name_shown_tag(self, tag_id: str) -> bool:
+        """True if a name was waiting for the next tag."""
+        naming, self.naming = self.naming, None
+        if naming:
+            try:
+                self.name_tag(tag_id, *naming)
+            except AnimatError as refusal:
+                self.mind.emit("notice", text=str(refusal))
+        return bool(naming)
 
     def name_tag(self, tag_id: str, name: str, role: str) -> None:
         tag = self.mind.tags.name(tag_id, name, role)
@@ -242,76 +222,15 @@ class Controller:
 
     # Reports
 
-    def _mode_text(self) -> str:
-        return str(self.robot.mode)[:40]
-
-    def _screen_lines(self) -> "tuple[str, ...]":
-        lines = [self.task_name, self._mode_text() if self.state == "running" else self.state]
-        cost, p_reward = self.mind.agent.pursuit().get("cost"), self.mind.p_reward
-        if self.fault:
-            lines += self.faults or [self.fault]
-        else:
-            lines.append("" if cost is None else "cost {:.1f}".format(cost))
-            lines.append("" if p_reward is None else "P {:.2f}".format(p_reward))
-            lines.append(self.robot.outputs.text)
-        if self.naming:
-            lines.append("Show the tag for " + self.naming[0])
-        return tuple(line for line in lines if line)
-
     def telemetry(self) -> "dict[str, Any]":
         """The flat telemetry object, as of the last tick."""
-        mind, reading, outputs = self.mind, self._reading, self.robot.outputs
-        pursuit = mind.agent.pursuit()
-        fields = dict(
-            outputs.plots,
-            t=round(mind.t, 2),
-            seq=self._ticks,
-            task=self.task_name,
-            on_floor=self.task.on_floor,
-            state=self.state,
-            mode=self._mode_text(),
-            light=self._light,
-            goal=mind.agent.top_goal,
-            period=pursuit.get("period"),
-            cost=_rounded(pursuit.get("cost"), 2),
-            vbp=_rounded(pursuit.get("vbp"), 2),
-            p_reward=_rounded(mind.p_reward, 3),
-            range_cm=None if reading.range_mm is None else reading.range_mm / 10,
-            battery_v=_rounded(reading.battery_v, 2),
-            fault=self.fault,
-        )  # type: dict[str, Any]
-        if not self.task.on_floor:
-            fields.update(self._motion.telemetry())
-        for more in outputs.telemetry:
-            fields.update(more())
-        return fields
-
-    def take_events(self) -> "list[dict[str, Any]]":
-        """What has happened since the last call, oldest first."""
-        return self.mind.take_events()
+        return reports.telemetry(self)
 
     def status(self) -> "dict[str, Any]":
         """What changes seldom: the task, what it offers, the settings and the parameters."""
-        task, settings = self.task, self.settings.public()
-        settings["expectancy"] = self.mind.agent.parameters
-        settings["conditioning"] = self.mind.conditioner.parameters
-        faces_floor = self.settings.faces_floor
-        own = [setting.name for setting in SETTINGS if setting.section == task.section]
-        return {
-            "version": __version__,
-            "task": task.name,
-            "tasks": self.task_names,
-            "titles": {name: each.title for name, each in self.tasks.items()},
-            "offers": {
-                "orders": orders.offered(self),
-                "settings": ["speed_mm_s", *own],
-                "outcomes": list(task.outcomes or sorted(map(str, self.mind.worth))),
-                "on_floor": task.on_floor,
-                "hand": not all(faces_floor(each, task.on_floor) for each in ("tag", "colour")),
-            },
-            "settings": settings,
-        }
+        return reports.status(self)
 
-
-def _rounded(value: "float | None", digits: int) -> "float | None":
-    return None if value is None else round(value, digits)
+    def take_events(self) -> "list[dict[str, Any]]":
+        """What has happened since the last call, oldest first."""
+        events, self.mind.events = self.mind.events, []
+        return events

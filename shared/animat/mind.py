@@ -11,7 +11,7 @@ Each outcome has a worth, counted in actions. What a cue predicts has a weight:
 from random import Random
 
 from animat import checks
-from animat.learners import COMPASS, FOOD, OBSTACLE, Learners
+from animat.learners import AGE, Learners
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,38 +20,23 @@ if TYPE_CHECKING:
 
     from animat.memory.checkpoints import Checkpoint
 
-__all__ = ["COMPASS", "FOOD", "OBSTACLE", "THRESHOLD", "WORTH", "Mind"]
-
-#: An outcome is expected above this probability (Salotti, section 3).
-THRESHOLD = 0.5
-
+FOOD, OBSTACLE = "food", "obstacle"
+THRESHOLD = 0.5  #: An outcome is expected above this probability (Salotti, section 3).
 WORTH = {FOOD: 7.0, OBSTACLE: -10.0}
 _SHUT_DOOR = 50.0  # A shut door stays shut however often it is tried, so it is worth a long detour.
-
-MAX_CUES, MAX_DOORS, MAX_DOUBTS = 4, 8, 32
+MAX_CUES, MAX_DOORS, MAX_SUBJECTS = 4, 8, 32
 
 # The notes. The first two name signs, so each agent has its own.
 _SOURCES = "sources"  # {outcome: the place where it last came}
 _DOORS = "doors"  # [sign, action, the sign beyond] for each move that has failed after a cue.
-_DOUBTS = "doubts"  # [command or outcome, {action or "": times}], the last used at the end.
+_COUNTS = "doubts"  # The weight's last term: [command or outcome, {action or "": times}].
 
-
-def _shut(sign: str, action: str) -> str:
-    """A move's failure, as an outcome."""
-    return "shut {:.150} {:.40}".format(sign, action)
-
-
-def _done_after(command: str, action: str) -> str:
-    """An action after a command, as a cue (Salotti, section 5)."""
-    return "{:.150}: {:.40}".format(command, action)
+_SHUT = "shut {:.150} {:.40}".format  # A move's failure, as an outcome.
+_DONE_AFTER = "{:.150}: {:.40}".format  # An action after a command, as a cue (Salotti, section 5).
 
 
 class Mind(Learners):
-    """Tell it the time, signs, cues and outcomes. Ask it what to do.
-
-    `actions` is as for an ExpectancyAgent. `records` are those of a mind to go on from.
-    `expectancy` and `conditioning` hold each learner's keywords.
-    """
+    """Tell it the time, signs, cues and outcomes. Ask it what to do (docs/mind.md)."""
 
     def __init__(
         self,
@@ -62,97 +47,55 @@ class Mind(Learners):
         conditioning: "Mapping[str, Any] | None" = None,
         actions: "Any" = None,
     ) -> None:
-        super().__init__(preset, seed, records or {}, expectancy or {}, conditioning or {})
-        self.joined = True  # False cuts the join, for a control group.
-        self._rng = Random(seed)
-        self._has_worked = False  # Since the last tick began.
-        self._begin()
+        keywords = {"expectancy": dict(expectancy or {}), "conditioning": dict(conditioning or {})}
+        super().__init__(preset, seed, records or {}, keywords)
         if actions is not None:
-            self.use_actions(actions, self.agent_name)
+            self.use_actions(actions, self.agent.name)
+        self.age = max(float(self.notes.record(AGE) or 0.0), self.conditioner.now)  # Of all runs.
+        self.joined = True  # False cuts the join, for a control group.
+        self.p_reward = None  # type: float | None  # Of the cues last shown or last taught.
+        self.busy = False  # It has had its share of this tick. On the brick, `act` can wait.
+        self._concern = FOOD  # The outcome last looked for or met.
+        self._rng = Random(seed)
+        self._begin()
 
     def _begin(self) -> None:
         self.worth = dict(WORTH)  # Above 0 an outcome is wanted, and below 0 it is feared.
+        self.travels = False  # It has sensed signs or soon will, so cues can act on its plans.
         self.place = None  # type: str | None  # The first of the signs last sensed.
-        self._signs = None  # type: Sequence[str] | None
+        self._signs = []  # type: list[str]
         self._move = None  # type: list[str] | None  # The one under way, in the form of a door.
-        self._cues = []  # type: list[str]  # Held until the journey's goal ends.
-        self._tried = []  # type: list[tuple[list[str], bool]]  # Doors, and if each stayed shut.
-        self._trials = []  # type: list[tuple[list[str], list[str], bool]]  # Still to be learned.
+        self._traces = []  # type: list[tuple[float, str]]  # Cues, and when each was shown.
+        self._held_at = None  # type: float | None
+        self._warnings = []  # type: list[str]  # Cues that are held until the journey's goal ends.
+        # For each door that was tried on the journey: the cues, the door, and if it stayed shut.
+        self._tried = {}  # type: dict[str, tuple[list[str], list[str], bool]]
         # For each announced outcome: its cues, its place, and until when it is awaited there.
         self._awaited = {}  # type: dict[str, tuple[list[str], str, float | None]]
+
+    # Beginning again
 
     def begin_task(self) -> None:
         """Drop all that is under way or wished for, and keep all that is learned."""
         self._learn_doors()
-        self.carried()
-        self.interrupt()
-        for goal in sorted(self.agent.goals):
-            self.agent.cancel_goal(goal)
-        for sign in sorted(self.agent.avoided):
-            self.agent.avoid(sign, 0)
-        self.agent.set_risks({})
-        self.agent.latest = {}
-        self.note_costs()
+        self.conditioner.interrupt()
+        self.agent.start_afresh()
         self.drop_checkpoints()
         self._begin()
 
     def roll_back(self, checkpoint: "Checkpoint", cues_too: bool = True) -> None:
-        super().roll_back(checkpoint, cues_too)
-        self._move, self._tried, self._trials = None, [], []
+        """Undo all that has been learned since. Tags keep their names, and goals stay set."""
+        self._restore(checkpoint, cues_too)
+        self._move, self._tried, self.busy = None, {}, True
+        if cues_too:
+            self.interrupt()
 
     def forget(self) -> None:
+        """Begin again with nothing learned. Tags keep their names, and learners their keywords."""
         self.begin_task()
-        super().forget()
-
-    # What it is told
-
-    def tick(self, t: float) -> None:
-        self._has_worked = self.rolling_back or bool(self._trials)
-        super().tick(t)
-        if self._awaited:
-            for outcome, (_, _, until) in sorted(self._awaited.items()):
-                if until is not None and self.age >= until:
-                    self.trial(self._awaited.pop(outcome)[0], {outcome: False})
-        if self._trials:
-            self._learn_doors(1)  # Each takes the brick a quarter of a tick.
-
-    def cue(self, *cues: str) -> None:
-        self._has_worked = True
-        if self.joined and self._signs is not None:
-            self._weigh_doors(cues)
-            if self._set_off(cues):
-                self._note_cues(cues)
-                return
-        super().cue(*cues)
-
-    def outcome(self, name: str) -> None:
-        super().outcome(name)
-        self._set_doubts(name, {})
-        if self.place is not None and self.worth.get(name, 0) > 0:
-            self._put_own(_SOURCES, dict(self._own(_SOURCES) or {}, **{name: self.place}))
-        if name in self._awaited:
-            cues, place, _ = self._awaited.pop(name)
-            self.agent.cancel_goal(place)
-            self.trial(cues, {name: True})
-
-    def sense(self, signs: "Sequence[str]", outcomes: "Sequence[str]" = ()) -> "list[str]":
-        """What is so now, with the place first, and what has just come. Gives the goals reached."""
-        given, signs = signs, checks.names(signs, "sign", 0)
-        outcomes = checks.names(outcomes, "outcome")
-        self.put_back_all()
-        reached = self.agent.sense(signs + outcomes)
-        if self._move and self._cues:
-            self._try_door(self._move, stayed=signs == self._signs)
-        in_order = given if isinstance(given, (list, tuple)) else signs
-        self._signs, self._move, self.place = signs, None, in_order[0] if signs else None
-        self._end_journey(reached, arrived=True)
-        for name in outcomes:
-            self.outcome(name)
-        return reached
-
-    def want(self, goal: "Any", priority: float = 1.0) -> None:
-        """Make a sign a goal. The same as `agent.set_goal`."""
-        self.agent.set_goal(goal, priority)
+        self._erase()
+        self.p_reward = None
+        self.emit("forgot")
 
     def carried(self) -> None:
         """It has been moved by hand, or stopped. The action under way teaches nothing."""
@@ -160,15 +103,82 @@ class Mind(Learners):
         self.place = self._move = None
 
     def interrupt(self) -> None:
-        super().interrupt()
-        self._awaited = {}
+        """The cues that were shown lately teach nothing."""
+        self.conditioner.interrupt()
+        self._traces, self._held_at, self._awaited = [], None, {}
+
+    # What it is told
+
+    def tick(self, t: float) -> None:
+        """Let time pass, up to `t` on the run's clock."""
+        self.age, self.t = self.age + (t - self.t), t
+        self.busy = bool(self._to_put_back or (self._tried and not self._warnings))
+        if self._held_at is None:
+            self.conditioner.advance(self.age)
+            self._report_trials()
+        self._catch_up()
+        if self._awaited:
+            for outcome, (_, _, until) in sorted(self._awaited.items()):
+                if until is not None and self.age >= until:
+                    self.trial(self._awaited.pop(outcome)[0], {outcome: False})
+        if self._tried:
+            self._learn_doors(1)  # Each takes the brick a quarter of a tick.
+
+    def cue(self, *cues: str) -> None:
+        """Cues are shown together."""
+        self.busy, self._held_at, sets_off = True, None, False
+        if self.joined and self.travels:
+            self._weigh_doors(cues)
+            sets_off = self._set_off(cues)
+        self._traces = [trace for trace in self._traces if trace[0] > self.age - self.window_s]
+        for cue in cues:
+            if not sets_off:
+                self.conditioner.cue(cue, self.age)
+            self._traces.append((self.age, cue))
+            self.emit("cue", cue=cue)
+
+    def hold_traces(self, hold: bool) -> None:
+        """Traces can wait while a sensor makes sure of an outcome. It counts from the start."""
+        if not hold or self._held_at is None:
+            self._held_at = self.age if hold else None
+
+    def outcome(self, name: str) -> None:
+        """An outcome has come."""
+        self.conditioner.outcome(self.age if self._held_at is None else self._held_at, name)
+        self._traces, self._held_at, self._concern = [], None, name
+        self.emit("outcome", outcome=name)
+        self._report_trials()
+        self._put_counts(name, None)
+        if self.place is not None and self.worth.get(name, 0) > 0:
+            self._put_own(_SOURCES, dict(self._own(_SOURCES) or {}, **{name: self.place}))
+        if name in self._awaited:
+            cues, place, _ = self._awaited.pop(name)
+            self.agent.cancel_goal(place)
+            self.trial(cues, {name: True})
+
+    def trial(self, cues: "Sequence[str]", outcomes: "Mapping[str, bool]") -> None:
+        """Learn from cues that were kept in mind for longer than their traces last."""
+        self._held_at, self._concern = None, min(outcomes)
+        self.conditioner.trial(cues, outcomes, self.age)
+        self._report_trials()
+
+    def sense(self, signs: "Sequence[str]", outcomes: "Sequence[str]" = ()) -> "list[str]":
+        """What is so now, with the place first, and what has just come. Gives the goals reached."""
+        given, signs = signs, checks.names(signs, "sign", 0)
+        outcomes = checks.names(outcomes, "outcome")
+        self.put_back_all()
+        reached = self.agent.sense(signs + outcomes)
+        if self._move and self._warnings:
+            self._try_door(self._move, stayed=signs == self._signs)
+        in_order = given if isinstance(given, (list, tuple)) else signs
+        self._signs, self._move, self.place = signs, None, in_order[0] if signs else None
+        self.travels = True
+        self._end_journey(reached, arrived=True)
+        for name in outcomes:
+            self.outcome(name)
+        return reached
 
     # What it is asked
-
-    @property
-    def busy(self) -> bool:
-        """It has had its share of this tick, or has lessons left. On the brick, `act` can wait."""
-        return self._has_worked or self.rolling_back or bool(self._trials)
 
     def act(self, allowed: "Sequence[str] | None" = None) -> str:
         """The next action on the way to the top goal. `sense` or `carried` must follow it."""
@@ -180,27 +190,67 @@ class Mind(Learners):
         self._end_journey([lost["goal"] for lost in decision["gave_up"]], arrived=False)
         return action
 
+    def expect(self, outcome: str, cues: "str | Sequence[str]" = ()) -> float:
+        """P(outcome) from these cues and those whose traces still last. Learns nothing."""
+        self._concern = outcome
+        active = self._active_cues() + checks.names(cues, "cue")
+        self.p_reward = chance = self.conditioner.predict(active, outcome)
+        return chance
+
+    def _active_cues(self) -> "list[str]":
+        return sorted({cue for at, cue in self._traces if at > self.age - self.window_s})
+
+    @property
+    def window_s(self) -> float:
+        """How long a cue's trace lasts."""
+        return float(self.conditioner.parameters["window"])
+
     @property
     def waiting(self) -> bool:
         """It has come for an announced outcome, and wants to stay where it is for now."""
         return any(until is not None for _, _, until in self._awaited.values())
 
+    # What onlookers are told
+
+    def _report_trials(self) -> None:
+        for cues, outcome, came, before in self.conditioner.take_trials():
+            self.notes.put(AGE, round(self.age, 1))
+            after = self.conditioner.predict(cues, outcome)
+            if outcome == self._concern or after > 0:  # Nobody misses what was never announced.
+                self.report(cues, outcome)
+                chances = {"p": round(before, 4), "p_after": round(after, 4)}
+                self.emit("settled", cues=list(cues), outcome=outcome, came=came, **chances)
+
+    def report(self, cues: "Sequence[str]", outcome: str) -> None:
+        """Tell onlookers what each of these cues now predicts."""
+        for cue in cues:
+            p, h1, h2 = (round(value, 4) for value in self.conditioner.explain([cue], outcome))
+            self.emit("prediction", cue=cue, outcome=outcome, p=p, h1=h1, h2=h2)
+        if outcome == self._concern:
+            self.p_reward = self.conditioner.predict(cues, outcome)
+
+    def _explain(self, action: str, cues: "list[str]", p: float, why: str, **more: "Any") -> None:
+        why = "{}: {}.".format(action.capitalize(), why)
+        self.emit("decision", action=action, cues=cues, p=round(p, 3), why=why, **more)
+
     # The weight of an expectation
 
     def _weight(self, chance: float, worth: float, subject: str, action: str = "") -> float:
-        return chance * abs(worth) - self._doubts(subject).get(action, 0)
+        return chance * abs(worth) - self._counts().get(subject, {}).get(action, 0)
 
-    def _doubts(self, subject: str) -> "dict[str, int]":
-        return dict(dict(self.notes.record(_DOUBTS) or []).get(subject, {}))
+    def _counts(self) -> "dict[str, dict[str, int]]":
+        return dict(self.notes.record(_COUNTS) or [])
 
-    def _set_doubts(self, subject: str, doubts: "dict[str, int]", keep: bool = False) -> None:
-        kept = [entry for entry in self.notes.record(_DOUBTS) or [] if entry[0] != subject]
-        if doubts or keep:
-            kept.append([subject, doubts])
-        self.notes.put(_DOUBTS, kept[-MAX_DOUBTS:] or None)
+    def _put_counts(self, subject: str, counts: "dict[str, int] | None") -> None:
+        """The subject that was last used goes to the end, and the oldest makes room."""
+        kept = [entry for entry in self.notes.record(_COUNTS) or [] if entry[0] != subject]
+        kept += [] if counts is None else [[subject, counts]]
+        self.notes.put(_COUNTS, kept[-MAX_SUBJECTS:] or None)
 
-    def _leave_untested(self, outcome: str) -> None:
-        self._set_doubts(outcome, {"": self._doubts(outcome).get("", 0) + 1})
+    def _count(self, subject: str, action: str = "", came_true: bool = False) -> None:
+        counts = dict(self._counts().get(subject, {}))
+        counts[action] = 0 if came_true else counts.get(action, 0) + 1
+        self._put_counts(subject, counts)
 
     # Rule 1: the dinner bell
 
@@ -213,42 +263,36 @@ class Mind(Learners):
                 earlier = self._awaited[outcome][0] if outcome in self._awaited else []
                 self._awaited[outcome] = sorted({*earlier, *cues}), place, None
                 weight = self._weight(chance, worth, outcome)
-                self.want(place, max(weight, self.agent.goals.get(place, 0.0)))
+                self.agent.set_goal(place, max(weight, self.agent.goals.get(place, 0.0)))
                 going = True
         return going
 
     def _end_journey(self, goals: "list[str]", arrived: bool) -> None:
-        if not goals:
-            return
         for outcome, (cues, place, _) in sorted(self._awaited.items()):
             if place in goals and arrived:
                 self._awaited[outcome] = cues, place, self.age + self.window_s
             elif place in goals:
                 del self._awaited[outcome]
-        if self._cues:
-            self._trials += [(self._cues, door, shut) for door, shut in self._tried]
-            self._cues, self._tried = [], []
+        if goals and self._warnings:
+            self._warnings, self.busy = [], self.busy or bool(self._tried)
             self.agent.set_risks({})
-            self.note_costs()
 
     # Rule 2: warnings, avoidance and tricks
 
     def _weigh_doors(self, cues: "Sequence[str]") -> None:
         """For this journey, a move that the cues say will fail costs more."""
         self._learn_doors()
-        self._cues = ([cue for cue in self._cues if cue not in cues] + list(cues))[-MAX_CUES:]
+        self._warnings = [*[cue for cue in self._warnings if cue not in cues], *cues][-MAX_CUES:]
         before, risks = self.agent.risks, {}
         for sign, action, _ in self._own(_DOORS) or []:
-            outcome = _shut(sign, action)
-            chance = self.conditioner.predict(self._cues, outcome)
+            outcome = _SHUT(sign, action)
+            chance = self.conditioner.predict(self._warnings, outcome)
             weight = self._weight(chance, _SHUT_DOOR, outcome)
             if chance > THRESHOLD and weight > 0:
                 risks[sign, action] = weight / (1 + weight)  # By eqn 3 it costs 1 + weight times.
                 if (sign, action) not in before:
-                    self._leave_untested(outcome)
-        if risks != before:
-            self.agent.set_risks(risks)
-            self.note_costs()
+                    self._count(outcome)
+        self.agent.set_risks(risks)
 
     def _try_door(self, move: "list[str]", stayed: bool) -> None:
         """A move becomes a door when it fails after a cue. Its last try on a journey counts."""
@@ -258,16 +302,15 @@ class Mind(Learners):
             door = move
             self._put_own(_DOORS, [*doors, door][-MAX_DOORS:])
         if door:
-            self._tried = [tried for tried in self._tried if tried[0] != door] + [(door, stayed)]
+            self._tried[_SHUT(*door)] = self._warnings, door, stayed
 
     def _learn_doors(self, most: "int | None" = None) -> None:
-        """The cues take the blame for a shut door, so the move's own link is made good again."""
-        due = self._trials[:most]
-        del self._trials[:most]
-        for cues, (sign, action, beyond), shut in due:
-            self.trial(cues, {_shut(sign, action): shut})
+        """After a journey its cues take the blame for a shut door, so the link is made good."""
+        for outcome in [] if self._warnings else sorted(self._tried)[:most]:
+            cues, (sign, action, beyond), shut = self._tried.pop(outcome)
+            self.trial(cues, {outcome: shut})
             if shut:
-                self._set_doubts(_shut(sign, action), {})
+                self._put_counts(outcome, None)
                 self.agent.foresee(sign.split(" & "), action, beyond.split(" & "))
 
     def avoids(self, outcome: str) -> bool:
@@ -275,63 +318,59 @@ class Mind(Learners):
 
         If so, its not coming teaches nothing. Once its weight is used up, it is put to the test.
         """
-        chance = self.expect(outcome)
-        if chance <= THRESHOLD or not self.joined:
-            return chance > THRESHOLD
-        if self._weight(chance, self.worth.get(outcome, WORTH[OBSTACLE]), outcome) <= 0:
-            return False
-        self._leave_untested(outcome)
-        self.interrupt()
-        return True
+        cues, chance = self._active_cues(), self.expect(outcome)
+        weight = self._weight(chance, self.worth.get(outcome, WORTH[OBSTACLE]), outcome)
+        avoiding = chance > THRESHOLD and weight > 0
+        if cues:
+            why = "after {} the chance of {} is {:.2f}".format(" and ".join(cues), outcome, chance)
+            if chance > THRESHOLD and not avoiding:
+                why += ", but it is time to see whether that still holds"
+            self._explain("turn away" if avoiding else "carry on", cues, chance, why)
+        if avoiding and self.joined:
+            self._count(outcome)
+            self.interrupt()
+        return avoiding
 
     def choose(self, command: str, actions: "Sequence[str]", outcome: str = FOOD) -> str:
         """The action that gives a wanted outcome most weight after a command. `judge` it later."""
         predict, worth = self.conditioner.predict, self.worth.get(outcome, WORTH[FOOD])
-        chances = {action: predict([_done_after(command, action)], outcome) for action in actions}
+        chances = {action: predict([_DONE_AFTER(command, action)], outcome) for action in actions}
+        others = self._counts()
+        counts = others.pop(command, {})
         # Of equal actions, it tries first one that does not already answer another command.
-        others = [
-            doubts for subject, doubts in self.notes.record(_DOUBTS) or [] if subject != command
-        ]
-        taken = {action for doubts in others for action in doubts if doubts[action] == 0}
-        weights = {
-            action: self._weight(chances[action], worth, command, action) for action in actions
-        }
-        chosen = max(
-            actions, key=lambda each: (weights[each], each not in taken, self._rng.random())
-        )
+        taken = {action for other in others.values() for action in other if other[action] == 0}
+
+        def merit(action: str) -> "tuple[float, bool, float]":
+            weight = self._weight(chances[action], worth, command, action)
+            return weight, action not in taken, self._rng.random()
+
+        chosen = max(actions, key=merit)
         self.p_reward = chance = chances[chosen]
         if 0 < chance == max(chances.values()):
-            why = "{0}: after {1} it is the most likely to bring {2}, {3:.2f}."
+            why = "after {} it is the most likely to bring {}, {:.2f}".format(
+                command, outcome, chance
+            )
         else:
-            why = "{0}: trying it after {1}, as nothing else is bringing {2}."
-        self.emit(
-            "decision",
-            action=chosen,
-            cues=[command],
-            p=round(chance, 3),
-            chances={action: round(chances[action], 3) for action in actions},
-            why=why.format(chosen.capitalize(), command, outcome, chance),
-        )
+            why = "trying it after {}, as nothing else is bringing {}".format(command, outcome)
+        shown = {action: round(chances[action], 3) for action in actions}
+        self._explain(chosen, [command], chance, why, chances=shown)
         # Only the differences matter, so a long run with no reward need not be worked off.
-        doubts = self._doubts(command)
-        least = min(doubts.get(action, 0) for action in actions)
-        left = {each: times - least for each, times in doubts.items() if times > least or not times}
-        self._set_doubts(command, left, keep=True)
+        least = min(counts.get(action, 0) for action in actions)
+        left = {each: times - least for each, times in counts.items() if times > least or not times}
+        self._put_counts(command, left)
         return chosen
 
     def judge(self, command: str, action: str, came: bool, outcome: str = FOOD) -> None:
         """Say whether the outcome came of the action that `choose` gave."""
-        doubts = self._doubts(command)
-        doubts[action] = 0 if came else doubts.get(action, 0) + 1
-        self._set_doubts(command, doubts, keep=True)
-        self.trial([_done_after(command, action)], {outcome: came})
+        self._count(command, action, came)
+        self.trial([_DONE_AFTER(command, action)], {outcome: came})
 
     def is_command(self, cue: str) -> bool:
         """Whether `choose` has lately been asked about this cue."""
-        return any(subject == cue for subject, _ in self.notes.record(_DOUBTS) or [])
+        return cue in self._counts()
 
     def _own(self, key: str) -> "Any":
-        return self.notes.record((key + " " + self.agent_name).strip())
+        return self.notes.record((key + " " + self.agent.name).strip())
 
     def _put_own(self, key: str, value: "Any") -> None:
-        self.notes.put((key + " " + self.agent_name).strip(), value)
+        self.notes.put((key + " " + self.agent.name).strip(), value)

@@ -5,14 +5,20 @@ from animat.expectancy import ExpectancyAgent
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
+
+    from animat.memory.records import Notes
+
+# The notes from which a mirror makes the same agent, with the same policy map.
+ACTIONS, RISKS, AVOIDED, FATIGUE = "actions", "risks", "avoided", "fatigue"
 
 
 class ReportingAgent(ExpectancyAgent):
     """An ExpectancyAgent whose decisions and goals become events (docs/telemetry.md)."""
 
-    def report_to(self, mind: "Any") -> None:
-        self._emit, self._mind = mind.emit, mind
+    def report_to(self, emit: "Callable[..., None]", notes: "Notes", name: str) -> None:
+        self.name, self._emit, self._notes = name, emit, notes
         self._signs = []  # type: list[str]
         self.homeward = None  # type: str | None  # This goal is only the way home.
         self.latest = {}  # type: dict[str, Any]  # The last decision, until its goal ends.
@@ -28,7 +34,7 @@ class ReportingAgent(ExpectancyAgent):
         action = super().act(*allowed, **keywords)
         self.latest = decision = self.decision or {}
         self._emit("decision", signs=self._signs, **decision)
-        self._mind.note_costs()
+        self._note_costs()
         for lost in decision.get("gave_up", ()):
             cost, limit = lost["cost"], decision["omega"]
             self._report_goal(lost["goal"], "cancelled", why="gave up", cost=cost, limit=limit)
@@ -36,18 +42,39 @@ class ReportingAgent(ExpectancyAgent):
 
     def add_actions(self, actions: "Any") -> None:
         super().add_actions(actions)
-        self._mind.note_actions(actions)
+        self.note_actions()
+
+    def note_actions(self, usual: bool = False) -> None:
+        known = dict(self._notes.record(ACTIONS) or {})
+        known[self.name] = None if usual else dict(zip(self.actions, self._model.costs))
+        self._notes.put(ACTIONS, {name: known[name] for name in known if known[name]} or None)
+
+    def set_risks(self, risks: "Any") -> None:
+        super().set_risks(risks)
+        self._note_costs()
+
+    def start_afresh(self) -> None:
+        """Drop the action under way, the goals, and all that weighs on the costs."""
+        self.carried()
+        for goal in sorted(self.goals):
+            self.cancel_goal(goal)
+        for sign in sorted(self.avoided):
+            self.avoid(sign, 0)
+        self.set_risks({})
+        self.latest = {}
+
+    def _note_costs(self) -> None:
+        risks = self.risks
+        self._notes.put(RISKS, [[*move, risks[move]] for move in sorted(risks)] if risks else None)
+        self._notes.put(AVOIDED, self.avoided or None)
+        self._notes.put(FATIGUE, self.fatigue or None)
 
     def set_goal(self, sign: "Any", priority: float = 1.0) -> None:
         before = self.goals
         super().set_goal(sign, priority)
-        after = self.goals
-        for goal in after:
-            if goal not in before:
-                self._report_goal(goal, "set")
-        for goal in before:
-            if goal not in after:
-                self._report_goal(goal, "cancelled", why="changed")
+        for goal in set(before).symmetric_difference(self.goals):  # There is one at most.
+            why = {"why": "changed"} if goal in before else {}
+            self._report_goal(goal, "cancelled" if why else "set", **why)
 
     def pursuit(self) -> "dict[str, Any]":
         """The last decision, if it was made for the present top goal, or for none when none is."""

@@ -1,5 +1,7 @@
 """The names and roles of tags, coloured cards and buttons."""
 
+from collections import namedtuple
+
 from animat.errors import AnimatError, unknown
 from animat.memory.records import Notes
 
@@ -10,13 +12,8 @@ MAX_NAME = 40
 # A kit has a reward before anything is named.
 _REWARDS = ("button:enter", "colour:green")
 
-
-class Tag:
-    def __init__(self, tag_id: str, name: str, role: str, cues: "tuple[str, ...]") -> None:
-        self.id = tag_id  # "tag:04A1B2C3", "colour:red" or "button:left".
-        self.name = name
-        self.role = role
-        self.cues = cues  # The cues that it stands for.
+# An id is "tag:04A1B2C3", "colour:red" or "button:left". `cues` are those that it stands for.
+Tag = namedtuple("Tag", "id name role cues")
 
 
 def checked_name(name: object) -> str:

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from animat import messages
 from animat.errors import AnimatError
+from animat_desktop.monitor import incoming
 
 KINDS = st.sampled_from([*messages.FROM_ROBOT, messages.COMMAND])
 
@@ -14,7 +15,7 @@ KINDS = st.sampled_from([*messages.FROM_ROBOT, messages.COMMAND])
 def test_any_name_is_one_topic_level_and_comes_back(name):
     topic = messages.topic(name, "status")
     assert topic.count("/") == 2 and topic.isprintable() and not set("+#") & set(topic)
-    assert messages.split_topic(topic) == (name, "status")
+    assert incoming.split_topic(topic) == (name, "status")
 
 
 def test_an_ordinary_name_is_left_as_it_is():
@@ -24,13 +25,13 @@ def test_an_ordinary_name_is_left_as_it_is():
 @pytest.mark.parametrize("topic", ["", "animat//status", "other/a/status", "animat/a/b/status"])
 def test_a_foreign_topic_is_refused(topic):
     with pytest.raises(AnimatError):
-        messages.split_topic(topic)
+        incoming.split_topic(topic)
 
 
 @given(KINDS, st.binary() | st.text().map(lambda text: text.encode("utf-8", "replace")))
 def test_any_bytes_give_a_message_or_our_error(kind, payload):
     try:
-        message = messages.decode(kind, payload)
+        message = incoming.decode(kind, payload)
     except AnimatError:
         return
     assert isinstance(message["boot"], str)
@@ -55,9 +56,9 @@ def test_any_bytes_give_a_message_or_our_error(kind, payload):
 )
 def test_malformed_or_oversized_telemetry_is_refused(payload):
     with pytest.raises(AnimatError):
-        messages.decode("telemetry", payload)
+        incoming.decode("telemetry", payload)
 
 
 def test_a_well_formed_message_is_given_as_it_was_sent():
     message = {"t": 1.5, "seq": 3, "cost": None, "boot": "ab"}
-    assert messages.decode("telemetry", json.dumps(message).encode()) == message
+    assert incoming.decode("telemetry", json.dumps(message).encode()) == message

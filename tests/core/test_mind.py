@@ -3,7 +3,8 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from animat.mind import COMPASS, FOOD, OBSTACLE, WORTH, Mind
+from animat.learners import COMPASS
+from animat.mind import FOOD, OBSTACLE, WORTH, Mind
 
 
 def wait(mind, seconds):
@@ -68,7 +69,7 @@ def test_a_warning_works_with_the_callers_own_signs_and_actions_and_is_tested_in
 
     def journey(warned, broken):
         mind.carried()
-        mind.want("top")
+        mind.agent.set_goal("top")
         if warned:
             mind.cue("sign")
         floor, done = 0, []
@@ -149,6 +150,8 @@ def live(mind, verb, *arguments):
         mind.sense(arguments)
     elif verb == "trick":
         mind.judge(*arguments, mind.choose(*arguments, ["sit", "beg"]), came=mind.t > 9)
+    elif verb == "want":
+        mind.agent.set_goal(*arguments)
     elif verb == "wait":
         wait(mind, *arguments)
     else:
@@ -186,7 +189,7 @@ def test_a_rollback_leaves_what_was_learned_at_the_checkpoint(before, after, rel
         for lesson in after:
             live(mind, *lesson)
         mind.roll_back(checkpoint)
-        while mind.rolling_back:
+        while mind.busy:
             wait(mind, 0)
         assert learned() == then
 
@@ -197,7 +200,7 @@ def test_food_that_was_missed_once_is_not_credited_to_earlier_moves():
     place = laps = 0
     mind.sense(["0"])
     for _ in range(150):
-        mind.want(FOOD)
+        mind.agent.set_goal(FOOD)
         if mind.act() == "E":
             place = (place + 1) % 6
             laps += place == 0
@@ -212,7 +215,7 @@ def test_the_doors_of_a_journey_are_learned_from_one_a_tick_or_before_they_matte
             mind.agent.foresee("hall", action, "beyond " + action)
             mind.agent.foresee("beyond " + action, "N", "end")
         mind.sense(["hall"])
-        mind.want("end")
+        mind.agent.set_goal("end")
         mind.cue("red")
         tried = set()
         while len(tried) < len(COMPASS):

@@ -9,6 +9,7 @@ from websockets.sync.client import connect
 
 from animat import messages
 from animat_desktop.maze import FOUR_MOVES, Maze, place
+from animat_desktop.monitor import incoming
 from animat_desktop.monitor.mirror import Mirror
 from animat_desktop.monitor.recording.recorder import Recorder
 from animat_desktop.monitor.recording.tap import Tap
@@ -130,7 +131,7 @@ def journeys(mind, count):
         (maze.shut if warned else maze.open)("B")
         mind.carried()
         mind.sense([place(cell)])
-        mind.want(place(maze.goal))
+        mind.agent.set_goal(place(maze.goal))
         if warned:
             mind.cue("red")
         while mind.agent.top_goal:
@@ -148,8 +149,8 @@ def record(path, *robots, finish=True):
     for robot in robots:
         mirror = Mirror(robot.controller.settings.name, robot.link.boot)
         for topic, payload in robot.link.connection.published:
-            kind = messages.split_topic(topic)[1]
-            message = messages.decode(kind, payload)
+            kind = incoming.split_topic(topic)[1]
+            message = incoming.decode(kind, payload)
             if mirror.apply(kind, message):
                 time_ns = START_NS + round(mirror.t * 1e9)
                 recorder.add(mirror, kind, message, payload, time_ns)

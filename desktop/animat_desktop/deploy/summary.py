@@ -16,7 +16,7 @@ def rebuild(name: str, records: dict[str, Any]) -> Mind:
         mind = Mind(records=records)
         for tag_id in mind.tags.record_keys():
             mind.tags.find(tag_id)
-        for agent in mind.agents.keys() - {mind.agent_name}:
+        for agent in mind.agents.keys() - {mind.agent.name}:
             Mind(records=records).use_actions(mind.agents[agent], agent)
     except AnimatError as error:
         raise AnimatError(f"{name}: {error}") from None

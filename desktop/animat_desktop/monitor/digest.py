@@ -4,12 +4,14 @@ from collections import defaultdict, deque
 from collections.abc import Container, Sequence
 from typing import Any
 
-from animat import conditioning, expectancy
+from animat import checks, conditioning, expectancy
+from animat.learners import COMPASS
 from animat.mind import Mind
+from animat.reporting import AVOIDED, FATIGUE, RISKS
 from animat_desktop.monitor.mirror import Json, Mirror
 
 # What comes of using data from the network or a file, where anything may stand in for anything.
-NONSENSE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
+NONSENSE = (*checks.NONSENSE, RecursionError)
 
 
 def rebuild(mirror: Mirror, prefixes: tuple[str, ...]) -> Mind:
@@ -63,6 +65,18 @@ def mind_of(mirror: Mirror) -> Json:
     return mind
 
 
+def _take_up_costs(mind: Mind) -> None:
+    """Give it what weighs on the robot's costs just now, and so the robot's policy map."""
+    agent, note = mind.agent, mind.notes.record
+    risks, avoided, fatigue = note(RISKS) or [], note(AVOIDED) or {}, note(FATIGUE) or {}
+    agent.set_risks({(sign, action): risk for sign, action, risk in risks})
+    for sign, cost in avoided.items():
+        agent.avoid(sign, cost)
+    if isinstance(fatigue, list):  # As version 0.2.0 recorded it.
+        fatigue = dict(zip(COMPASS, fatigue, strict=False))
+    agent.set_fatigue(fatigue)
+
+
 def _work_out(mirror: Mirror) -> Json:
     view: Json = {
         "whole": mirror.whole,
@@ -72,7 +86,7 @@ def _work_out(mirror: Mirror) -> Json:
     }
     try:
         mind = rebuild(mirror, ("e", "c:", "n:"))
-        mind.take_up_costs()
+        _take_up_costs(mind)
         return view | {
             "links": mind.agent.links(),
             "policy": mind.agent.policy(mirror.goal) if mirror.goal else {},

@@ -11,6 +11,7 @@ from math import inf
 from animat import messages
 from animat.errors import AnimatError
 from animat.messages import COMMAND, EVENTS, STATUS, STOP, TELEMETRY, WORLD
+from animat_desktop.monitor import incoming
 from animat_desktop.monitor.mirror import Json, Mirror
 from animat_desktop.monitor.recording.recorder import Recorder
 from animat_desktop.monitor.recording.recording import Recording
@@ -57,7 +58,7 @@ class Fleet:
     def read_messages(self) -> None:
         for topic, payload, retained in self.connection.take_messages():
             try:
-                name, kind = messages.split_topic(topic)
+                name, kind = incoming.split_topic(topic)
                 # Only these two are ever rightly retained; an empty payload clears them.
                 if payload if kind in (STATUS, WORLD) else not retained:
                     self._hear(name, kind, payload)
@@ -65,7 +66,7 @@ class Fleet:
                 self._malformed += 1
 
     def _hear(self, name: str, kind: str, payload: bytes) -> None:
-        message = messages.decode(kind, payload)
+        message = incoming.decode(kind, payload)
         run = name, message["boot"]
         if run not in self._runs:
             if kind != TELEMETRY:

@@ -12,8 +12,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from animat import messages
 from animat.errors import AnimatError
+from animat_desktop.monitor import incoming
 from animat_desktop.monitor.mirror import Mirror
 from animat_desktop.monitor.options import announce
 from animat_desktop.monitor.recording.recorder import Recorder
@@ -145,8 +145,8 @@ def recorded(scene: Simulation, path: Path) -> Iterator[None]:
     def write() -> None:
         now_ns = began_ns + round(scene.world.t * 1e9)
         for topic, payload in tap.published:
-            kind = messages.split_topic(topic)[1]
-            message = messages.decode(kind, payload)
+            kind = incoming.split_topic(topic)[1]
+            message = incoming.decode(kind, payload)
             if mirror.apply(kind, message):
                 recorder.add(mirror, kind, message, payload, now_ns)
         tap.published.clear()

@@ -85,7 +85,9 @@ class Rover:
             avoids = self.robot.settings.response == "avoid" and self.mind.avoids(OBSTACLE)
             self._enter("avoiding" if avoids else "conditioning")
             self.robot.sound("alert")
-            action = "turn away" if avoids else "wait for the obstacle"
+            if self.robot.settings.response == "avoid":
+                return  # The mind has said why.
+            action = "wait for the obstacle"
         why = "{}: after {} an obstacle has chance {:.2f}, {} {}.".format(
             action.capitalize(),
             " and ".join(cues),

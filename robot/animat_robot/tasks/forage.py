@@ -1,11 +1,13 @@
 """The expectancy model on a floor grid: cells are its signs, and moves of one cell its actions."""
 
 from animat.errors import AnimatError
-from animat.mind import COMPASS, FOOD, WORTH
+from animat.learners import COMPASS
+from animat.mind import FOOD, WORTH
 from animat_robot.floors.chart import FREE, WALL
 from animat_robot.floors.grid import SIDES, beside, cell_at, cell_named, checked_place, place_name
 from animat_robot.tasks.actions import Action
 from animat_robot.tasks.food import BY_HAND, Food
+from animat_robot.tasks.robot import cues_of
 from animat_robot.tasks.walker import LOST, WANTS_CARRYING
 
 TYPE_CHECKING = False
@@ -34,10 +36,11 @@ class Forager:
     def __init__(self, robot: "Robot") -> None:
         self._robot, self._mind, self._walker = robot, robot.mind, robot.walker
         self._floor, self._agent = robot.walker.floor, robot.mind.use_actions(COMPASS)
+        self._mind.travels = True  # A cue may come before it has found its feet.
         self._home = place_name(self._walker.start)
         self._standing = None if robot.settings.goal == "none" else robot.settings.goal
         self._pursued = self._ordered = None  # type: str | None
-        self._due = self._homing = self._given_up = False
+        self._due = self._homing = self._given_up = self._stepping = False
         self._goals_reached = self._placings = 0
         self._food = Food(robot)
         self._unforeseen = []  # type: list[tuple[Cell, int]]
@@ -87,7 +90,10 @@ class Forager:
         side, began, upsets = self._mind.act(), robot.t, walker.upsets
         decision, self._busy = self._agent.decision or {}, True
         robot.mode = "going home" if going_home else decision["period"]
-        if await robot.step(side, insist=decision["reason"] == "route"):
+        self._stepping = True
+        moved = await robot.step(side, insist=decision["reason"] == "route")
+        self._stepping = False
+        if moved:
             await food.sniff(hungry)
         elif robot.t < began + _REFUSAL_S:
             await robot.wait(began + _REFUSAL_S - robot.t)
@@ -124,7 +130,7 @@ class Forager:
             self._pursued, self._given_up = None, True
         if self._due and goal and goal != self._home and not self._pursued:
             self._pursued = place_name(feeder) if feeder and goal == FOOD else goal
-            mind.want(self._pursued, _STANDING)
+            self._agent.set_goal(self._pursued, _STANDING)
         self._due = False
         idle = not (self._agent.goals or mind.waiting or self._homing or mind.place == self._home)
         if idle and self._robot.settings.after_goal == "home":
@@ -132,7 +138,7 @@ class Forager:
 
     def _head_home(self) -> None:
         self._homing, self._agent.homeward = True, self._home
-        self._mind.want(self._home, _HOMEWARD)
+        self._agent.set_goal(self._home, _HOMEWARD)
 
     def _order_goal(self, order: "dict[str, Any]") -> None:
         goal = checked_place("A goal", order.get("place"), (FOOD,))
@@ -145,7 +151,7 @@ class Forager:
             self._agent.cancel_goal(goal)
             self._homing = False
         self._ordered = goal
-        self._mind.want(goal, _ORDERED)
+        self._agent.set_goal(goal, _ORDERED)
         self._stop_calling()
 
     def _order_home(self, order: "dict[str, Any]") -> None:
@@ -179,6 +185,9 @@ class Forager:
                 self._walker.interrupt()
         else:
             self._robot.attend(shown)
+            if self._stepping and self._walker.is_ready and cues_of(shown):
+                # A step may stop to look at the walls. The cue still announces what it leads to.
+                self._mind.hold_traces(True)
 
     # Work that is spread over ticks
 

@@ -86,7 +86,7 @@ def test_an_old_pupil_keeps_its_tricks_and_its_failures_and_tries_a_sixth_trick(
 
 def test_a_memory_of_the_second_format_keeps_each_agent_and_each_prediction():
     mind = Mind(records=MemoryStore(FIRST.with_name("memory-2.animat")).load())
-    assert mind.agent_name == "walls.py"
+    assert mind.agent.name == "walls.py"
     links = {name: len(mind.use_actions(mind.agents[name], name).links()) for name in mind.agents}
     assert links == {"": 42, "bump.py": 0, "walls.py": 5}
     assert mind.conditioner.predict(["near"], "bump") == pytest.approx(0.607, abs=0.002)

@@ -16,6 +16,7 @@ from mcap.stream_reader import StreamReader
 
 from animat import messages
 from animat.errors import AnimatError
+from animat_desktop.monitor import incoming
 from animat_desktop.monitor.digest import NONSENSE
 from animat_desktop.monitor.mirror import Mirror
 from animat_desktop.monitor.recording import container
@@ -65,7 +66,7 @@ def _scan(path: Path) -> Recording:
                 stream = ReadDataStream(io.BytesIO(data[start:end]))
                 if opcode == Opcode.CHANNEL:
                     channel = records.Channel.read(stream)
-                    if messages.split_topic(channel.topic)[1] in messages.FROM_ROBOT:
+                    if incoming.split_topic(channel.topic)[1] in messages.FROM_ROBOT:
                         channels[channel.id] = channel.topic
                 elif (metadata := records.Metadata.read(stream)).name == container.FORMAT:
                     version = int(metadata.metadata["version"])
@@ -92,8 +93,8 @@ def _transcribe(source: Iterable[tuple[str, bytes, int]], path: Path) -> Recordi
     try:
         for topic, payload, time_ns in source:
             with suppress(AnimatError):
-                name, kind = messages.split_topic(topic)
-                message = messages.decode(kind, payload)
+                name, kind = incoming.split_topic(topic)
+                message = incoming.decode(kind, payload)
                 key = name, message["boot"]
                 mirror = mirrors.get(key) or mirrors.setdefault(key, Mirror(*key))
                 if kind in messages.FROM_ROBOT and mirror.apply(kind, message):

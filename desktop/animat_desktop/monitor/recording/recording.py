@@ -10,6 +10,7 @@ from pathlib import Path
 
 from animat import messages
 from animat.errors import AnimatError
+from animat_desktop.monitor import incoming
 from animat_desktop.monitor.digest import Beliefs, thinned, thinned_events, weights_of
 from animat_desktop.monitor.mirror import Json, Mirror
 from animat_desktop.monitor.recording import container
@@ -35,13 +36,13 @@ class Recording:
         progress: Callable[[int], object] = lambda _: None,
     ) -> Iterator[tuple[str, str, Json, int]]:
         """The robot, kind, message and arrival time of each that `wanted(robot, kind)` picks."""
-        topics = {channel: messages.split_topic(topic) for channel, topic in self.channels.items()}
+        topics = {channel: incoming.split_topic(topic) for channel, topic in self.channels.items()}
         topics = {channel: topic for channel, topic in topics.items() if wanted(*topic)}
         with self.path.open("rb") as file:
             for chunk in container.chunks(file, start, end or self.size, progress):
                 for channel, time_ns, payload in container.chunk_messages(chunk, topics):
                     name, kind = topics[channel]
-                    yield name, kind, messages.decode(kind, payload), time_ns
+                    yield name, kind, incoming.decode(kind, payload), time_ns
 
     def _body(self, offset: int) -> Json:
         with self.path.open("rb") as file:

@@ -35,7 +35,7 @@ def live(memory, mind, progress, rng):
             mind.trial([rng.choice("ABC")], {"food": rng.random() < 0.5})
         mind.notes.put("lived", lived + tick)
         progress[:] = struct.pack("q", lived + tick)
-        memory.after_tick(SimpleNamespace(t=tick / 10), mind.take_events(), mind.take_changes())
+        memory.after_tick(SimpleNamespace(t=tick / 10), [], mind.take_changes())
         if tick % 20 == 0:
             memory._writer.wait()
 
