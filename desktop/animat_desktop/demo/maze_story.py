@@ -10,14 +10,14 @@ from animat_desktop.sim.person import Script
 from animat_desktop.sim.simulation import Simulation
 from animat_robot.settings import Settings
 
-EXPLORE_S = 300.0
+EXPLORE_S = 450.0
 OWN_SPEED = 4
 
 
 def explorer(seed: int) -> StoryRobot:
     maze = Maze.load("sutton")
     maze.shut("A")
-    settings = Settings(name="explorer", task="forage", goal="none", after_goal="roam")
+    settings = Settings(name="explorer", task="forage", cell_mm=400, goal="none", after_goal="roam")
     return StoryRobot(Simulation(maze, settings, seed), "Finding the way", _story, OWN_SPEED)
 
 
