@@ -45,13 +45,17 @@ def blaming(where: object) -> Iterator[None]:
         raise AnimatError(f"{where}: {error}") from None
 
 
+def plain(text: str) -> str:
+    """Undo a word processor's ellipses, no-break spaces, curly quotes and dashes."""
+    text = ftfy.fixes.uncurl_quotes(unicodedata.normalize("NFKC", text))
+    return re.sub("[\u2010-\u2014\u2212]", "-", text)
+
+
 def numbered_lines(text: str, most: int) -> list[tuple[int, str]]:
     """The lines that say something, without their comments. There may be `most` of them."""
     if len(text) > MAX_CHARACTERS:
         raise AnimatError(f"The file is over the limit of {MAX_CHARACTERS:,} characters.")
-    # This undoes a word processor's ellipses, no-break spaces, curly quotes and minus signs.
-    text = ftfy.fixes.uncurl_quotes(unicodedata.normalize("NFKC", text)).replace("\u2212", "-")
-    text = _QUOTED_CELL.sub(lambda cell: " ".join(cell[0].splitlines()), text)
+    text = _QUOTED_CELL.sub(lambda cell: " ".join(cell[0].splitlines()), plain(text))
     lines = []
     for number, line in enumerate(text.splitlines(), 1):
         said = _COMMENT_START.split(line.lstrip("\ufeff"), maxsplit=1)[0]

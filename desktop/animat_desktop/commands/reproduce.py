@@ -21,15 +21,25 @@ from pathlib import Path
 
 from animat.errors import unknown
 from animat_desktop.lab.command_line import listing
+from animat_desktop.lab.conditioning import effects as unfitted
+from animat_desktop.lab.conditioning import experiments as salotti
+from animat_desktop.lab.expectancy import effects, investigations
 from animat_desktop.lab.parallel import run_all
-from animat_desktop.lab.registry import SECTIONS
 from animat_desktop.lab.report.results import Chapter, Experiment
 from animat_desktop.lab.report.text import findings_text, tally_text
 from animat_desktop.lab.results import JSON_VERSION
+from animat_desktop.lab.rover import experiments as rover
 from animat_desktop.lab.settings import seed_count
 
 TITLE = "The papers' experiments, reproduced"
 DEFAULT_FOLDER = Path("animat-report")
+
+#: For each short name: the section's heading, and its experiments.
+SECTIONS: dict[str, tuple[str, list[Experiment]]] = {
+    "expectancy": ("Expectancy (Witkowski)", investigations.EXPERIMENTS + effects.EXPERIMENTS),
+    "conditioning": ("Conditioning (Salotti)", [*salotti.EXPERIMENTS, unfitted.EXPERIMENT]),
+    "rover": ("Both learners on the simulated rover", rover.EXPERIMENTS),
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -59,7 +69,7 @@ def run(args: argparse.Namespace) -> None:
             print(f"{chapter.title}\n{findings_text(chapter.result.findings)}")
             for note in filter(None, chapter.result.notes):
                 print(textwrap.indent(textwrap.fill(note, 90, break_on_hyphens=False), "  "))
-        print("\n" + tally_text([each for chapter in chapters for each in chapter.result.findings]))
+        print("\n" + tally_text(chapters))
     if folder:
         from animat_desktop.lab.report.page import write_report  # matplotlib is slow to import.
 

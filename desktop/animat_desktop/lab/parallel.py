@@ -53,12 +53,10 @@ def _do(job: Callable[[], T]) -> T:
 def _results(jobs: deque[Callable[[], T]], alone_s: float) -> Generator[T, None, None]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     until = time.monotonic() + alone_s
-    while jobs:
-        workers = min(cores or 1, len(jobs), MAX_WORKERS)
-        if workers > 1 and time.monotonic() >= until:
-            yield from _in_workers(jobs, workers)
-            return
+    while jobs and (cores == 1 or len(jobs) == 1 or time.monotonic() < until):
         yield jobs.popleft()()
+    if jobs:
+        yield from _in_workers(jobs, min(cores or 1, len(jobs), MAX_WORKERS))
 
 
 def _in_workers(jobs: Iterable[Callable[[], T]], workers: int) -> Generator[T, None, None]:

@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from animat_desktop.lab.registry import SECTIONS
+from animat_desktop.commands.reproduce import SECTIONS
 from animat_desktop.lab.report.page import write_report
 from animat_desktop.lab.report.results import Chapter, Figure, Finding, Result, Series, Table
 from animat_desktop.lab.report.spread import against_control, measured, rank_sum_p

@@ -16,10 +16,10 @@ MAX_LINE = 20_000
 # What no heading looks like: a probe, a rest, a signed trial, or a count before its cues.
 _PHASE = re.compile(
     r"^((?i:rand\s*/|rest\s*\d)|!\d|#\s*[^\d\s]|\d+[#(]|\d+[A-Z][^\sa-z]*$|\d+[a-z]$)"
-    r"|\S\((?i:US)\)|[\w)']\s*[+\-\u2013\u2212]\s*($|[/@+*]|(?<=\+)\([^()]*\)($|[/@*(]))|\w>\(\w+\)"
+    r"|\S\((?i:US)\)|[\w)']\s*[+-]\s*($|[/@+*]|(?<=\+)\([^()]*\)($|[/@*(]))|\w>\(\w+\)"
 )
 _UNSIGNED = re.compile(r"\d+ ?(?!st|nd|rd|th)([A-Z]+|[a-z]{1,3})")
-_BLANK = re.compile(r"[-:\u2013\u2014]*|NA|n/a", re.IGNORECASE)
+_BLANK = re.compile(r"[-:]*|NA|n/a", re.IGNORECASE)
 _GROUP_HEADING = re.compile(r"(group|condition|label|name)s?([ _.](name|label|id))?", re.IGNORECASE)
 _PHASE_HEADING = re.compile(r"(?:p|phase|stage) ?([0-9]{1,4})", re.IGNORECASE)
 _SETTING = re.compile(

@@ -27,7 +27,6 @@ _NUMBER = r"(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+)"
 _STIMULUS = r"\(([^()]*)\)|([^\W\d_])"
 _OUTCOME = rf"(?:\(([^()]*)\))?(?:\*(-?{_NUMBER}))?"
 _TIMES = re.compile(r"\d\s*x\s*[A-Z(]|\d\s+[xX]\s+[\w(]")
-_DASHES = str.maketrans("\u2010\u2011\u2012\u2013\u2014\u2212\u2019", "------'")
 
 
 class Notation:
@@ -57,7 +56,7 @@ class Notation:
         if self.dialect != "calmr" and _TIMES.search(re.sub(r"\([^()]*\)", "()", text)):
             raise AnimatError("Is x a cue, or 'times'? Write 10XA+ for the cue, or else 10A+.")
         # Spaces mean nothing, except in a name and between two numbers.
-        text = re.sub(r"(\([^()]*\)|(?<=\d)\s+(?=\d))|\s", r"\1", text.translate(_DASHES))
+        text = re.sub(r"(\([^()]*\)|(?<=\d)\s+(?=\d))|\s", r"\1", text)
         if self.dialect == "calmr":
             parts = text.replace("!", "").split("/")
             return Phase(_counted(parts, self._calmr), "blocks", shuffled or "!" in text)

@@ -14,7 +14,7 @@ from animat_desktop.lab.conditioning.design import Group, Protocol, schedule
 from animat_desktop.lab.conditioning.layout import Cell, Layout, looks_like_phase, read_layout
 from animat_desktop.lab.conditioning.notation import DIALECTS, MAX_TRIALS, Notation, calmr_outcomes
 from animat_desktop.lab.conditioning.words import cue_letters, refuse_words
-from animat_desktop.typed import blaming, read_text
+from animat_desktop.typed import blaming, plain, read_text
 
 #: A file, a table's text, one group's phases, or each group's phases by its name.
 Design = str | Path | Sequence[str] | Mapping[str, str | Sequence[str]]
@@ -31,10 +31,15 @@ def file_of(design: Design) -> Path | None:
     # Path.exists() fails on a phase that is too long to be a file's name.
     if isinstance(design, Path) or os.path.exists(design):  # noqa: PTH110
         return Path(design)
-    typed = looks_like_phase(design.partition("|")[0].strip()) or design[:1].isdigit()
+    typed = looks_like_phase(first := _phases(design)[0]) or first[:1].isdigit()
     if "\n" not in design and (Path(design).suffix[1:].isalpha() or not typed):
         raise AnimatError(f"There is no file {design[:200]}, nor is it a phase such as 10A+/10B-.")
     return None
+
+
+def _phases(typed: str) -> list[str]:
+    """A | ends a phase. A shell leaves curly quotes on a command that was pasted into it."""
+    return [text.strip(' "') for text in plain(typed).split("|")]
 
 
 def read_protocol(design: Design, dialect: str | None = None, **given: str) -> Protocol:
@@ -48,8 +53,8 @@ def read_protocol(design: Design, dialect: str | None = None, **given: str) -> P
     layout = Layout()
     groups: Mapping[str, Any] = design if isinstance(design, Mapping) else {"group 1": design}
     for name, phases in groups.items():
-        try:  # A | also ends a phase.
-            texts = (phases if isinstance(phases, str) else "|".join(phases)).split("|")
+        try:
+            texts = _phases(phases if isinstance(phases, str) else "|".join(phases))
         except TypeError:
             raise AnimatError(
                 "Give a design as a file, as phases, or as a dict of those."
@@ -125,7 +130,7 @@ def _dialect(layout: Layout, texts: list[str], given: str | None) -> str:
         return given
     if layout.has_palms_settings:
         return "palms"
-    signed = any(re.search("[+\\-\u2013\u2212]", re.sub(r"\([^()]*\)", "", t)) for t in texts)
+    signed = any(re.search("[+-]", re.sub(r"\([^()]*\)", "", t)) for t in texts)
     return "calmr" if not signed and any(map(_CALMR.search, texts)) else "animat"
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from animat.errors import AnimatError
-from animat_desktop.lab.grid.apparatus import Dish, Lever
+from animat_desktop.lab.grid.lever import Lever
 from animat_desktop.maze import EIGHT_MOVES, FOUR_MOVES, Cell, Maze, place
 from animat_desktop.mazes.notation import FLOOR, GOAL, START, WALL
 
@@ -34,7 +34,7 @@ class GridWorld:
         self.slip = 0.0
         self.flicker = (0, 0.0)  # How many irrelevant signs, and the chance of each on a step.
         self.levers: dict[Cell, Lever] = {}
-        self.dishes: list[Dish] = []
+        self.dishes: list[tuple[list[Cell], float]] = []  # Cells, and the chance of food in them.
         self.food: set[Cell] = set()  # Where a pellet still lies.
         #: What the animat may choose between: each cell of a tag, a G or a dish, and its name.
         self.sites = {cell: name for name, cells in maze.tags.items() for cell in cells}
@@ -137,8 +137,7 @@ class GridWorld:
 
     def _eat(self) -> None:
         self.ate = self.position in self.food
-        if self.ate:
-            self.food.remove(self.position)
+        self.food.discard(self.position)
 
     def set_lever(self, where: str, **terms: Any) -> None:
         """Put in a lever, or give one new terms. Other levers stay."""
@@ -149,17 +148,17 @@ class GridWorld:
 
     def set_food(self, chances: dict[str, float]) -> None:
         """From now on the food lies in these places, and in no others."""
-        self.dishes = [Dish(name, tuple(self.cells_of(name)), p) for name, p in chances.items()]
-        for dish in self.dishes:
-            if self.maze.start in dish.cells:
+        self.dishes = [(self.cells_of(name), chance) for name, chance in chances.items()]
+        for name in chances:
+            if self.maze.start in self.cells_of(name):
                 raise AnimatError("Food on the start would be eaten before the trial began.")
-            self.sites = dict.fromkeys(dish.cells, dish.name) | self.sites
+            self.sites = dict.fromkeys(self.cells_of(name), name) | self.sites
         self._starts.cache_clear()
         self._fill_dishes()
 
     def _fill_dishes(self) -> None:
-        filled = [dish for dish in self.dishes if self._rng.random() < dish.chance]
-        self.food = {cell for dish in filled for cell in dish.cells}
+        filled = [cells for cells, chance in self.dishes if self._rng.random() < chance]
+        self.food = set().union(*filled)
 
     def light(self, lamp: dict[str, str]) -> None:
         """Draw one of a lamp's colours; of the doors that they stand for, only its own is open."""
@@ -198,7 +197,7 @@ class GridWorld:
         return frozenset(self.food if goal == FOOD else self.cells_of(goal))
 
     def _find_starts(self, shut: frozenset[str]) -> list[Cell]:
-        dishes = {cell for dish in self.dishes for cell in dish.cells}
+        dishes = {cell for cells, _ in self.dishes for cell in cells}
         free = (cell for cell in self._floor if self.maze.symbol(cell) not in shut)
         return [cell for cell in free if cell not in dishes]
 

@@ -1,6 +1,5 @@
 """Figures as SVG, drawn by matplotlib, and the same numbers as rows of a table."""
 
-import io
 import math
 import textwrap
 import warnings
@@ -16,7 +15,7 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
-from animat_desktop.lab.report.results import Figure, MazeFigure, Panels, Series
+from animat_desktop.lab.report.results import Drawing, Figure, MazeFigure, Panels, Series
 from animat_desktop.lab.report.text import cell_text
 from animat_desktop.maze import EIGHT_MOVES, Maze
 
@@ -42,18 +41,14 @@ def canvas(panels: Panels, wide: bool = False) -> Canvas:
     with matplotlib.rc_context(fname=STYLE):
         drawn = Canvas((width, height + (rows - 1) * ROW_INCHES))
         handles: dict[str, Any] = {}
-        scales: dict[str, list[Axes]] = {}
+        scales: dict[str, Axes] = {}  # The first chart of each quantity.
         for number, chart in enumerate(charts, 1):
-            axes = drawn.add_subplot(rows, columns, number)
+            axes = drawn.add_subplot(rows, columns, number, sharey=scales.get(chart.y_label))
+            scales.setdefault(chart.y_label, axes)
             handles = _chart(axes, chart, labels) | handles
             _annotate(axes, chart, characters // columns)
-            scales.setdefault(chart.y_label, []).append(axes)
             if titled:
                 axes.set_title(textwrap.fill(chart.caption, 100 // columns))
-        for alike in scales.values():
-            lows, highs = zip(*(axes.get_ylim() for axes in alike), strict=True)
-            for axes in alike:
-                axes.set_ylim(min(lows), max(highs))
         shown = [label for label in labels if label][:MAX_LEGEND]
         if len(shown) > 1 or (shown and titled):
             across = max(1, min(8, characters // (max(map(len, shown)) + 6)))
@@ -62,7 +57,7 @@ def canvas(panels: Panels, wide: bool = False) -> Canvas:
     return drawn
 
 
-def svg(figure: Figure | Panels | MazeFigure, wide: bool = False) -> str:
+def write_svg(path: Path, figure: Drawing, wide: bool) -> None:
     with matplotlib.rc_context(fname=STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # The viewer's fonts draw the text, not ours.
         if isinstance(figure, MazeFigure):
@@ -72,12 +67,10 @@ def svg(figure: Figure | Panels | MazeFigure, wide: bool = False) -> str:
             drawn = canvas(figure, wide)
         else:
             drawn = canvas(Panels(figure.name, "", [figure], titled=False), wide)
-        text = io.StringIO()
-        drawn.savefig(text, format="svg", metadata={"Date": None, "Creator": None})
-    return text.getvalue()
+        drawn.savefig(path, metadata={"Date": None, "Creator": None})
 
 
-def numbers(figure: Figure | Panels | MazeFigure) -> tuple[list[str], Iterator[tuple[object, ...]]]:
+def numbers(figure: Drawing) -> tuple[list[str], Iterator[tuple[object, ...]]]:
     """The header and rows of what a figure shows."""
     if isinstance(figure, MazeFigure):
         return ["row", "col", "cost", "action"], iter(figure.policy)
@@ -148,7 +141,9 @@ def _scale(axes: Axes, figure: Figure) -> None:
         axes.set_yscale("log")
         axes.yaxis.set_minor_locator(NullLocator())
     elif min(heights, default=0) >= 0:
-        axes.set_ylim(bottom=0)
+        axes.update_datalim([(0, 0)], updatex=False)  # Start from 0, with no margin below it.
+        axes.spines["bottom"].sticky_edges.y.append(0)
+        axes.autoscale_view(scalex=False)
     if figure.y_range:
         axes.set_ylim(figure.y_range)
     axes.yaxis.set_major_formatter(plain)

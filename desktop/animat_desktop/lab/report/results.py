@@ -56,6 +56,9 @@ class MazeFigure:
     policy: Sequence[tuple[int, int, float, str]]  # row, col, cost, action
 
 
+Drawing = Figure | Panels | MazeFigure
+
+
 @dataclass(frozen=True)
 class Finding:
     """One claim beside what was measured. `shown` is None for a figure that tests no claim."""
@@ -82,7 +85,7 @@ class Table:
 @dataclass(frozen=True)
 class Result:
     findings: Sequence[Finding] = ()
-    figures: Sequence[Figure | Panels | MazeFigure] = ()
+    figures: Sequence[Drawing] = ()
     tables: Sequence[Table] = ()
     notes: Sequence[str] = ()  # Paragraphs: why an effect is missing, which seeds were left out.
 

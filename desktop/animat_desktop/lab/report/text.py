@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from animat_desktop.lab.report.results import Finding, Table
+from animat_desktop.lab.report.results import Chapter, Finding, Table
 
 VERDICTS = {True: "shown", False: "not shown", None: ""}
 SOURCES = {"paper": "the paper's claim", "ours": "a further check"}
@@ -25,22 +25,20 @@ def amount_text(value: float | None, unit: str) -> str:
 
 
 def spread_text(spread: tuple[float, float] | None) -> str:
-    if spread is None:
-        return ""
-    low, high = map(cell_text, spread)
-    return f"{low} to {high}"
+    return " to ".join(map(cell_text, spread or ()))
 
 
-def is_numeric(table: Table, column: int) -> bool:
-    return not any(isinstance(row[column], str) for row in table.rows)
+def numeric_columns(table: Table) -> list[bool]:
+    columns = zip(table.header, *table.rows, strict=True)
+    return [not any(isinstance(cell, str) for cell in cells) for _, *cells in columns]
 
 
 def table_text(table: Table) -> str:
     """The caption, then aligned columns."""
     rows = [table.header, *([cell_text(value) for value in row] for row in table.rows)]
     columns = []
-    for index, cells in enumerate(zip(*rows, strict=True)):
-        pad, width = str.rjust if is_numeric(table, index) else str.ljust, max(map(len, cells))
+    for numeric, *cells in zip(numeric_columns(table), *rows, strict=True):
+        pad, width = str.rjust if numeric else str.ljust, max(map(len, cells))
         columns.append([pad(cell, width) for cell in cells])
     lines = ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
     return "\n".join([table.caption, *lines]).strip("\n")
@@ -62,9 +60,9 @@ def findings_text(findings: Sequence[Finding]) -> str:
     return "\n".join(lines)
 
 
-def tally_text(findings: Sequence[Finding]) -> str:
+def tally_text(chapters: Sequence[Chapter]) -> str:
     """How many claims held. The papers' own are counted apart from the checks that we added."""
-    sentences = []
+    findings, sentences = [each for c in chapters for each in c.result.findings], []
     for source, what in (("paper", "the papers' own claims"), ("ours", "our further checks")):
         if held := [f.shown for f in findings if f.source == source and f.shown is not None]:
             sentences.append(f"Of {what}, {sum(held)} of {len(held)} are shown.")

@@ -38,7 +38,7 @@ def test_the_figure_has_a_column_for_each_group_and_a_row_for_each_model():
     axes = lab.protocol(BLOCKING, ["default", "TD"]).figure().axes
     titles = ["Blocking, default", "Control, default", "Blocking, TD", "Control, TD"]
     assert [each.get_title() for each in axes] == titles
-    assert axes[2].get_ylim() == axes[3].get_ylim()
+    assert axes[2].get_ylim() == axes[3].get_ylim() == (0, pytest.approx(1, abs=0.1))
 
 
 def test_the_figure_of_a_sweep_sets_the_probes_against_the_parameter():

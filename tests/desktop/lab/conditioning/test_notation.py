@@ -66,7 +66,8 @@ def test_in_calmr_the_outcome_may_come_first():
 
 
 @pytest.mark.parametrize(
-    "typed", ["2ab+@2,5/2c-", " 2 BA + @ 2.5s / 2C \u2013 ", "2(A)(b)+@2.5/2C\u2212/"]
+    "typed",
+    ["“2AB+@2.5/2C-”", "2ab+@2,5/2c-", " 2 BA + @ 2.5s / 2C \u2013 ", "2(A)(b)+@2.5/2C\u2212/"],
 )
 def test_case_spaces_and_dashes_mean_nothing(typed):
     assert steps(typed) == steps("2AB+@2.5/2C-")

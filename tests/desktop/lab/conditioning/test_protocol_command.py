@@ -32,6 +32,10 @@ def test_typed_phases_give_figure_2(protocol):
     assert (result["phase"][61], result["trial"][61]) == (2, 61)
 
 
+def test_a_command_may_be_pasted_from_a_word_processor(protocol):
+    assert protocol("“10A+”", "“5A\u2013”", "“#A”") == protocol("10A+", "5A-", "#A")
+
+
 def test_a_file_prints_its_probes(protocol):
     probes = protocol("blocking.csv").split("Probes")[1].splitlines()
     blocked, control = (float(line.split()[3]) for line in probes[2:4])

@@ -1,9 +1,7 @@
-"""What gives food in a maze: levers, and dishes that are filled at the start of each trial."""
+"""A lever, and its schedule of reinforcement."""
 
 import random
 from dataclasses import dataclass
-
-from animat_desktop.maze import Cell
 
 
 @dataclass
@@ -26,12 +24,3 @@ class Lever:
             self.presses, self.last_paid = 0, time
             return True
         return False
-
-
-@dataclass(frozen=True)
-class Dish:
-    """It holds one pellet in each of its cells, on this share of the trials."""
-
-    name: str
-    cells: tuple[Cell, ...]
-    chance: float = 1.0
