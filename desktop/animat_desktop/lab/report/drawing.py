@@ -13,7 +13,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 from matplotlib.patches import Rectangle
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
+from matplotlib.ticker import MaxNLocator, NullLocator
 
 from animat_desktop.lab.report.results import Drawing, Figure, MazeFigure, Panels, Series
 from animat_desktop.lab.report.text import cell_text
@@ -27,6 +27,7 @@ SIZE_INCHES, WIDE_INCHES = (6.4, 3.7), (13.2, 3.7)
 ROW_INCHES = 3.1
 MAX_LEGEND = 24
 STYLE = Path(__file__).with_name("report.mplstyle")
+PLAIN_NUMBER = "{x:,.10g}"
 ARROWS = dict(zip(EIGHT_MOVES, "↑→↓←↗↘↙↖", strict=True))
 
 
@@ -49,6 +50,8 @@ def canvas(panels: Panels, wide: bool = False) -> Canvas:
             _annotate(axes, chart, characters // columns)
             if titled:
                 axes.set_title(textwrap.fill(chart.caption, 100 // columns))
+        for quantity, axes in scales.items():
+            _scale(axes, [chart for chart in charts if chart.y_label == quantity])
         shown = [label for label in labels if label][:MAX_LEGEND]
         if len(shown) > 1 or (shown and titled):
             across = max(1, min(8, characters // (max(map(len, shown)) + 6)))
@@ -96,7 +99,10 @@ def _chart(axes: Axes, figure: Figure, labels: list[str]) -> dict[str, Any]:
         else:
             drawn = _curve(axes, series, COLOURS[index], DASHES[turn % len(DASHES)])
             handles.setdefault(series.label, drawn)
-    _scale(axes, figure)
+    axes.set(xlabel=figure.x_label, ylabel=figure.y_label)
+    if all(isinstance(x, int) for series in figure.series for x in series.x):
+        axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_formatter(PLAIN_NUMBER)
     return handles
 
 
@@ -133,23 +139,18 @@ def _bars(axes: Axes, series: Series, bars: list[Series], colour: str) -> object
     return drawn
 
 
-def _scale(axes: Axes, figure: Figure) -> None:
-    axes.set(xlabel=figure.x_label, ylabel=figure.y_label)
-    heights = [y for series in figure.series for y in (*series.y, *series.low) if y is not None]
-    plain = FuncFormatter(lambda value, _: f"{value:,.10g}")
-    if figure.log_y and any(y > 0 for y in heights):
+def _scale(axes: Axes, alike: list[Figure]) -> None:
+    """The scale that some charts of one quantity share."""
+    series = [each for chart in alike for each in chart.series]
+    heights = [y for each in series for y in (*each.y, *each.low) if y is not None]
+    if alike[0].y_range:
+        axes.set_ylim(alike[0].y_range)
+    elif alike[0].log_y and any(y > 0 for y in heights):
         axes.set_yscale("log")
         axes.yaxis.set_minor_locator(NullLocator())
     elif min(heights, default=0) >= 0:
-        axes.update_datalim([(0, 0)], updatex=False)  # Start from 0, with no margin below it.
-        axes.spines["bottom"].sticky_edges.y.append(0)
-        axes.autoscale_view(scalex=False)
-    if figure.y_range:
-        axes.set_ylim(figure.y_range)
-    axes.yaxis.set_major_formatter(plain)
-    if all(isinstance(x, int) for series in figure.series for x in series.x):
-        axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
-        axes.xaxis.set_major_formatter(plain)
+        axes.set_ylim(bottom=0)
+    axes.yaxis.set_major_formatter(PLAIN_NUMBER)
 
 
 def _annotate(axes: Axes, figure: Figure, characters: int) -> None:
