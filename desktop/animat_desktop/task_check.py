@@ -14,7 +14,7 @@ from animat.errors import AnimatError
 from animat_robot.tasks import FOLDER, MAX_BYTES, find
 from animat_robot.tasks.actions import Action
 from animat_robot.tasks.robot import Robot
-from animat_robot.tasks.task_file import FORGOTTEN_AWAIT, NO_MAIN, TaskError
+from animat_robot.tasks.task_file import FORGOTTEN_AWAIT, NO_MAIN, TaskError, with_cure
 
 Findings = Iterator[tuple[int, str]]  # Each is a line, and what is wrong with it.
 
@@ -51,17 +51,16 @@ def check_task(path: Path) -> bytes:
         source = re.sub("\r\n?", "\n", data.decode("utf-8-sig"))
         compile(source, str(path), "exec")
     except SyntaxError as error:
-        what = f"{type(error).__name__}: {error.msg}"
-        raise TaskError(str(path), error.lineno, what, source) from None
+        raise TaskError(str(path), error.lineno, with_cure(error), source) from None
     except ValueError:
         raise TaskError(str(path), None, "Python reads UTF-8. Save the file as that.") from None
     tree = ast.parse(source)
+    if not any(isinstance(n, ast.AsyncFunctionDef) and n.name == "main" for n in tree.body):
+        raise TaskError(str(path), None, NO_MAIN)
     too_new = _new_syntax(tree), _new_spelling(source, tree), _new_names(source)
     for findings in (*too_new, _habits(tree)):
         if first := min(findings, default=None):
             raise TaskError(str(path), *first, source)
-    if not any(isinstance(n, ast.AsyncFunctionDef) and n.name == "main" for n in tree.body):
-        raise TaskError(str(path), None, NO_MAIN)
     return source.encode()
 
 
@@ -107,6 +106,7 @@ def _new_names(source: str) -> Findings:
     config = vermin.Config()
     config.set_eval_annotations(True)
     config.set_verbose(3)
+    source = source.replace("robot.random.", "random.") + "\nimport random\n"
     for line in vermin.visit(source, config).output_text().splitlines():
         found = re.fullmatch(r"\s*L(\d+)(?: C\d+)?: (.*) requires? .*\b3\.(\d+)", line)
         if found and int(found[3]) > 5:
@@ -119,7 +119,9 @@ def _habits(tree: ast.AST) -> Findings:
     own = {node.name for node in nodes if isinstance(node, ast.AsyncFunctionDef)}
     awaitable = own | {f"robot.{name}" for name in _ACTIONS}
     for node in nodes:
-        if isinstance(node, ast.Import | ast.ImportFrom):
+        if isinstance(node, ast.Expr) and node.col_offset == 0 and ast.unparse(node)[:5] == "main(":
+            yield node.lineno, "The robot calls main itself. Take this line out."
+        elif isinstance(node, ast.Import | ast.ImportFrom):
             yield from _imports(node)
         elif isinstance(node, ast.Call) and ast.unparse(node.func) in _BLOCKING:
             yield node.lineno, _BLOCKING[ast.unparse(node.func)]

@@ -58,6 +58,21 @@ def test_a_habit_from_other_programs_is_refused(tmp_path, line, cure):
         check_task(tmp_path / "mine.py")
 
 
+@pytest.mark.parametrize(
+    ("source", "cure"),
+    [
+        (f"{MAIN}main(robot)", "line 3: The robot calls main itself"),
+        (f"{MAIN}    robot.random.choices([1])", "line 3: .*3.6"),
+        ("def main(robot):\n    robot.drive(1)", "async def main"),
+        ("def main(robot):\n    await robot.drive(1)", "line 2: .*async def"),
+    ],
+)
+def test_the_cure_fits_the_mistake(tmp_path, source, cure):
+    (tmp_path / "mine.py").write_text(source)
+    with pytest.raises(AnimatError, match=cure):
+        check_task(tmp_path / "mine.py")
+
+
 def test_a_sound_file_passes_however_it_was_saved(tmp_path):
     source = (
         "import math, random\n"

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from animat_desktop.cli import build_parser
-from animat_desktop.commands import sim
 from animat_desktop.maze import Maze
+from animat_desktop.sim.building import make_scene
 from animat_desktop.sim.lessons import lesson_for
 from animat_desktop.sim.person import Person, open_floor
 from animat_desktop.task_check import check_task
@@ -27,7 +27,7 @@ def cook(tmp_path, monkeypatch, request):
         assert len(check_task(Path(name)).splitlines()) <= 25
         (command,) = (line for line in PAGE.read_text().splitlines() if f"--task {name}" in line)
         args = build_parser("sim").parse_args(shlex.split(f"{command} --seed {request.param}")[1:])
-        scene = sim.make_scene(args, Maze.load(args.maze) if args.maze else open_floor(), {})
+        scene = make_scene(args, Maze.load(args.maze) if args.maze else open_floor(), {})
         if lesson := lesson_for(scene, args.seed):
             Person(scene).follow(lesson)
         lines = {}

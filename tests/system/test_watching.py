@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from animat_desktop.maze import Maze
 from animat_robot.storage.memory_store import MemoryStore
 from support.browser import acknowledged, chromium, open_panel, press, tab
-from support.programs import ANIMAT, animat
+from support.programs import ANIMAT, animat, need
 
 TASK = '''"""Keep clear of walls"""
 async def main(robot):
@@ -97,8 +97,11 @@ def test_a_maze_is_loaded_on_tape_and_the_mind_is_saved(browser, tmp_path):
     assert "e:r1c1" in MemoryStore(memory).load()
 
 
-def test_recording_changes_nothing_and_holds_every_trial(tmp_path):
-    options = "sim", "--task", "condition", "--kit", "colour", "--seconds", 100, "--json"
+@pytest.mark.parametrize("body", [(), ("--brick",)])
+def test_recording_changes_nothing_and_holds_every_trial(tmp_path, body):
+    if body:
+        need("python3.5")
+    options = "sim", "--task", "condition", "--kit", "colour", "--seconds", 50, "--json", *body
     recording = tmp_path / "run.mcap"
     report = animat(*options, "--record", recording).stdout
     assert report == animat(*options).stdout

@@ -50,12 +50,15 @@ async def in_thread(work: Callable[[], Result]) -> Result:
     return await asyncio.wrap_future(future)
 
 
+def ending_signals() -> list[int]:
+    hangup = getattr(signal, "SIGHUP", None)
+    heeded = [hangup] if hangup and signal.getsignal(hangup) != signal.SIG_IGN else []  # For nohup.
+    return [signal.SIGINT, signal.SIGTERM, *heeded]
+
+
 def run_until_interrupted(main: Coroutine[Any, Any, None]) -> None:
     """Ctrl-C, SIGTERM or a closed terminal cancels `main` alone, so that it closes all in order."""
-    ends = [signal.SIGINT, signal.SIGTERM]
-    hangup = getattr(signal, "SIGHUP", None)
-    if hangup and signal.getsignal(hangup) != signal.SIG_IGN:  # As it is under nohup.
-        ends.append(hangup)
+    ends, hangup = ending_signals(), getattr(signal, "SIGHUP", None)
 
     async def guarded() -> None:
         task, loop = asyncio.create_task(main), asyncio.get_running_loop()

@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import signal
 import sys
 import threading
 import time
@@ -13,9 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from animat.errors import AnimatError
-from animat_desktop.monitor import incoming
-from animat_desktop.monitor.mirror import Mirror
 from animat_desktop.monitor.options import announce
+from animat_desktop.monitor.recording.log_messages import messages_of_log
 from animat_desktop.monitor.recording.recorder import Recorder
 from animat_desktop.monitor.recording.tap import Tap
 from animat_desktop.sim.live import MAX_UNSENT, LiveRobot
@@ -24,7 +22,6 @@ from animat_desktop.sim.person import Person, Script
 from animat_desktop.sim.scene import Scene
 from animat_desktop.sim.simulation import Simulation
 from animat_robot import tasks
-from animat_robot.body import TICK_S
 from animat_robot.link import Address, Connection
 
 _LOOK_EVERY_S = 0.15
@@ -62,27 +59,11 @@ def dashboard(args: argparse.Namespace) -> Iterator[Address]:
 
 @contextmanager
 def watched(scene: Scene, broker: Address, speed: float) -> Iterator[None]:
-    """Hold the scene to the wall clock. A Ctrl-C is put off until the tick is over."""
+    """Hold the scene to the wall clock."""
     pace, live = Pace(), None
-    ended: list[int] = []
-
-    def keep_time() -> None:
-        time.sleep(pace.wait_s(live.speed_now if live else speed))
-        if ended:
-            raise KeyboardInterrupt
-
-    def end(number: int, _: object) -> None:
-        if number in ended and number == signal.SIGINT:  # A second one does not wait.
-            raise KeyboardInterrupt
-        ended.append(number)
-
+    scene.people.append(lambda: time.sleep(pace.wait_s(live.speed_now if live else speed)))
+    Person(scene).follow(_follow_task_file(scene))
     with ExitStack() as stack:
-        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-            number = getattr(signal, name, None)
-            if number and (name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN):
-                stack.callback(signal.signal, number, signal.signal(number, end))
-        scene.people.append(keep_time)
-        Person(scene).follow(_follow_task_file(scene))
         if isinstance(scene, Simulation):  # The virtual brick has a link of its own.
             live = LiveRobot(scene, speed=speed, teacher="person")
             live.connect(Connection(broker, max_unsent=MAX_UNSENT))
@@ -135,30 +116,30 @@ def _restart(scene: Scene, task: tasks.Task) -> None:
 
 
 @contextmanager
-def recorded(scene: Simulation, path: Path) -> Iterator[None]:
+def recorded(scene: Scene, path: Path) -> Iterator[None]:
     """Record a run at full speed, as a monitor would have heard it in real time."""
-    recorder, tap = Recorder(path), Tap()
-    link = LiveRobot(scene, speed=1.0, teacher="person").connect(tap, paced=False)
-    mirror = Mirror(scene.settings.name, link.boot)
-    began_ns = time.time_ns()
+    recorder, tap, began_ns = Recorder(path), Tap(), time.time_ns()
 
-    def write() -> None:
-        now_ns = began_ns + round(scene.world.t * 1e9)
+    def hear_link() -> None:
         for topic, payload in tap.published:
-            kind = incoming.split_topic(topic)[1]
-            message = incoming.decode(kind, payload)
-            if mirror.apply(kind, message):
-                recorder.add(mirror, kind, message, payload, now_ns)
+            recorder.hear(topic, payload, began_ns + round(scene.world.t * 1e9))
         tap.published.clear()
-        if round(scene.world.t / TICK_S) % 100 == 0:
-            recorder.flush(now_ns)
 
-    scene.people.append(write)
-    try:
+    def hear_log(brick: Any) -> None:
+        """The virtual brick's link would drop messages at this speed, but its log has them all."""
+        for log in brick.finished_logs():
+            for topic, payload, time_ns in messages_of_log(log):
+                recorder.hear(topic, payload, began_ns + time_ns)
+
+    with ExitStack() as stack:
+        stack.callback(recorder.close)
+        if isinstance(scene, Simulation):
+            LiveRobot(scene, teacher="person").connect(tap, paced=False)
+            scene.people.append(hear_link)
+            stack.callback(hear_link)
+            stack.callback(scene.loop.close)
+        else:
+            stack.callback(hear_log, scene)
         yield
-    finally:
-        scene.loop.close()
-        write()
-        recorder.close()
     if recorder.problem:
         raise AnimatError(recorder.problem)

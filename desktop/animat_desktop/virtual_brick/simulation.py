@@ -19,6 +19,7 @@ from animat_desktop.task_check import chosen_tasks, write_tasks
 from animat_desktop.virtual_brick import readers
 from animat_desktop.virtual_brick.brick import VirtualBrick
 from animat_desktop.virtual_brick.hardware import Hardware
+from animat_robot.run import LOGS_FOLDER
 from animat_robot.settings import LEARNERS, SETTINGS, Settings
 from animat_robot.storage import MEMORY_FILE
 from animat_robot.storage.memory_store import MemoryStore
@@ -106,6 +107,12 @@ class BrickSimulation(Scene):
     def records(self) -> dict[str, Any]:
         """What the robot had saved when it ended."""
         return self._records
+
+    def finished_logs(self) -> list[Path]:
+        """End the program, and give its logs."""
+        if self.brick.running:
+            self.brick.stop()
+        return sorted((self.home / LOGS_FOLDER).glob("*.jsonl"))
 
     def _tick_robot(self) -> bool:
         began = self.brick.kernel.clock.now

@@ -23,6 +23,13 @@ _NEVER_AWAITS = (
     "This loop has run for {:g} s with no await, so the robot can do nothing else. "
     "Put await robot.wait(0.1) in it.".format(MOST_S_A_TICK)
 )
+_NO_ECHO = "range_mm is None when there is no echo. Write (robot.range_mm or 1000)."
+_CURES = (
+    ("'Action'", FORGOTTEN_AWAIT),
+    ("Action()", FORGOTTEN_AWAIT),  # As Python 3.5 writes it.
+    ("in 'await' expression", "This call takes no time, so it needs no await. Take the word out."),
+    ("'await' outside", "A function that has await in it must begin with async def."),
+)
 _TURN, _RESULT = "__loop_turn__", "__unused_result__"
 _CALLS = ("light", "sound", "show", "plot", "drive", "turn", "wheels", "arm", "agent")
 _IS_COROUTINE = 0x80  # A flag of compiled code.
@@ -54,18 +61,24 @@ def _refuse_awaitable(result: "Any") -> None:
         raise AnimatError(FORGOTTEN_AWAIT)
 
 
+def _place(node: "Any") -> "dict[str, int]":
+    return {field: getattr(node, field) for field in node._attributes}
+
+
 def _call(name: str, arguments: "list[Any]", at: "Any") -> "Any":
-    place = {field: getattr(at, field) for field in at._attributes}
-    return _ast.Call(_ast.Name(name, _ast.Load(), **place), arguments, [], **place)
+    return _ast.Call(_ast.Name(name, _ast.Load(), **_place(at)), arguments, [], **_place(at))
 
 
 def _watch(node: "Any") -> None:
-    for block in ("body", "orelse", "finalbody", "handlers", "cases"):
-        for statement in getattr(node, block, ()):
-            _watch(statement)
+    for field in node._fields:
+        value = getattr(node, field)
+        for child in value if type(value) is list else (value,):
+            if isinstance(child, _ast.AST):
+                _watch(child)
     if isinstance(node, (_ast.While, _ast.For)):
-        place = {field: getattr(node, field) for field in node._attributes}
-        node.body.insert(0, _ast.Expr(_call(_TURN, [], node), **place))
+        node.body.insert(0, _ast.Expr(_call(_TURN, [], node), **_place(node)))
+    elif isinstance(node, _ast.comprehension):
+        node.ifs.insert(0, _call(_TURN, [], node.iter))
     elif isinstance(node, _ast.Expr) and isinstance(node.value, _ast.Call):
         node.value = _call(_RESULT, [node.value], node)
     elif isinstance(node, _ast.Assign):
@@ -73,6 +86,13 @@ def _watch(node: "Any") -> None:
         if getattr(target, "attr", "") in _CALLS and getattr(target.value, "id", "") == "robot":
             cure = "This is a function. Write robot.{}(...), with no =.".format(target.attr)
             raise _Refused(node.lineno, cure)
+
+
+def with_cure(error: BaseException) -> str:
+    """Python's words for an error, or plainer ones for a mistake that students often make."""
+    told = "{}: {}".format(type(error).__name__, getattr(error, "msg", None) or error).rstrip(": ")
+    cures = _CURES if isinstance(error, (TypeError, SyntaxError)) else ()
+    return next((cure for words, cure in cures if words in told), told)
 
 
 class TaskFile:
@@ -99,12 +119,13 @@ class TaskFile:
             raise _Refused(code and code.co_firstlineno, NO_MAIN)
         return main
 
-    def _loop_turns(self) -> None:
+    def _loop_turns(self) -> bool:
         """This is the only clock that a task meets, and it can only end the task."""
         if self.loop_began is None:
             self.loop_began = perf_counter()
         elif perf_counter() - self.loop_began > MOST_S_A_TICK:
             raise _NeverAwaits(_NEVER_AWAITS)
+        return True
 
     def explain(self, error: BaseException, line: "int | None" = None) -> TaskError:
         """The error, at the last line of this file that it passed through, or else at `line`."""
@@ -113,13 +134,16 @@ class TaskFile:
             if trace.tb_frame.f_code.co_filename == self.path:
                 line = trace.tb_lineno
             trace = trace.tb_next
-        what = "{}: {}".format(type(error).__name__, error).rstrip(": ")
+        what = with_cure(error)
         if isinstance(error, (AnimatError, _NeverAwaits)):
             what = str(error)
         elif isinstance(error, _Refused):
             line, what = error.args
         elif isinstance(error, SyntaxError) and error.filename == self.path:
-            line, what = error.lineno, "{}: {}".format(type(error).__name__, error.msg)
+            line = error.lineno
         elif isinstance(error, OSError) and error.filename == self.path:
             what = "It cannot be read ({}).".format(error.strerror)
-        return TaskError(self.path, line, what, self._source)
+        mistake = TaskError(self.path, line, what, self._source)
+        if "NoneType" in what and "range_mm" in mistake.source:
+            return TaskError(self.path, line, _NO_ECHO, self._source)
+        return mistake

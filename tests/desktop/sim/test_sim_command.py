@@ -25,12 +25,13 @@ def sim(capsys):
 def test_it_shuttles_in_a_maze_file_and_one_seed_gives_one_report(sim, tmp_path):
     maze = tmp_path / "my maze.txt"
     maze.write_bytes("\ufeffs.#g\r\n....\r\n".encode())
-    report = sim(maze, "--task", "forage", "--moves", 40, "--seed", 3)
+    options = maze, "--moves", 40, "--set", "cell_mm=400"
+    report = sim(*options, "--task", "forage", "--seed", 3)
     assert report["moves"] == 40 and report["goals"] >= 3
     assert report["right_cell_share"] == 1 and report["wall_contacts"] == report["carries"] == 0
     assert report["last_route"] == report["shortest_route"] == 5
     assert 80 < report["robot_seconds"] < 240
-    assert sim(maze, "--moves", 40, "--seed", 3) == report != sim(maze, "--moves", 40)
+    assert sim(*options, "--seed", 3) == report != sim(*options)
 
 
 @pytest.mark.parametrize(
@@ -110,10 +111,11 @@ def test_a_memory_replaces_no_maze_and_serves_one_run_at_a_time(tmp_path, capsys
     assert "Another animat" in capsys.readouterr().err and not memory.exists()
 
 
-def test_ctrl_c_saves_the_memory(tmp_path, monkeypatch):
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_ctrl_c_saves_the_memory(tmp_path, monkeypatch, ending):
     def watch(judge):
         if judge._world.t > 60:
-            os.kill(os.getpid(), signal.SIGINT)
+            os.kill(os.getpid(), ending)
 
     monkeypatch.setattr(Judge, "watch", watch)
     assert main(["sim", "classroom", "--memory", str(tmp_path / "rover.animat")]) == 130

@@ -5,7 +5,7 @@ import mmap
 import struct
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from mcap import records
@@ -18,7 +18,6 @@ from animat import messages
 from animat.errors import AnimatError
 from animat_desktop.monitor import incoming
 from animat_desktop.monitor.digest import NONSENSE
-from animat_desktop.monitor.mirror import Mirror
 from animat_desktop.monitor.recording import container
 from animat_desktop.monitor.recording.container import CLOSING, OPENING
 from animat_desktop.monitor.recording.log_messages import messages_of_log
@@ -89,18 +88,9 @@ def _messages_of_any_mcap(path: Path) -> Iterator[tuple[str, bytes, int]]:
 
 def _transcribe(source: Iterable[tuple[str, bytes, int]], path: Path) -> Recording:
     recorder = Recorder(path)
-    mirrors: dict[tuple[str, str], Mirror] = {}
-    try:
-        for topic, payload, time_ns in source:
-            with suppress(AnimatError):
-                name, kind = incoming.split_topic(topic)
-                message = incoming.decode(kind, payload)
-                key = name, message["boot"]
-                mirror = mirrors.get(key) or mirrors.setdefault(key, Mirror(*key))
-                if kind in messages.FROM_ROBOT and mirror.apply(kind, message):
-                    recorder.add(mirror, kind, message, payload, time_ns)
-    finally:
-        recorder.close()
+    with closing(recorder):
+        for heard in source:
+            recorder.hear(*heard)
     if recorder.problem:
         raise AnimatError(recorder.problem)
     return _scan(path)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from animat import messages
 from animat.errors import AnimatError
+from animat_desktop.monitor import incoming
 from animat_desktop.monitor.digest import Beliefs, thinned_events, weights_of
 from animat_desktop.monitor.mirror import Json, Mirror
 from animat_desktop.monitor.recording.container import CLOSING, OPENING, Writer
@@ -46,6 +47,7 @@ class Recorder:
         self._writer = Writer(path.open("wb"), SCHEMAS)
         self._tracks: dict[tuple[str, str], Track] = {}
         self._open: dict[tuple[str, str], _Open] = {}
+        self._mirrors: dict[tuple[str, str], Mirror] = {}
 
     @property
     def empty(self) -> bool:
@@ -74,6 +76,18 @@ class Recorder:
                 segment.events += message["events"]
         if self._writer.unflushed_bytes > _CHUNK_BYTES:
             self.flush(time_ns)
+
+    def hear(self, topic: str, payload: bytes, time_ns: int) -> None:
+        """Record a message for which nobody else keeps a mirror, unless it is malformed."""
+        with suppress(AnimatError):
+            name, kind = incoming.split_topic(topic)
+            message = incoming.decode(kind, payload)
+            run = name, message["boot"]
+            mirror = self._mirrors.get(run) or self._mirrors.setdefault(run, Mirror(*run))
+            if mirror.apply(kind, message):
+                self.add(mirror, kind, message, payload, time_ns)
+                if run in self._open and self._open[run].messages >= SEGMENT_MESSAGES:
+                    self.flush(time_ns)
 
     def flush(self, time_ns: int = 0) -> None:
         """Put all on the disk, and close the segments that are due by this time."""
