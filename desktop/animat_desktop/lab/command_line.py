@@ -11,6 +11,7 @@ from animat.errors import AnimatError
 from animat.parameters import PRESETS
 from animat_desktop.lab.report.results import Chapter
 from animat_desktop.lab.results import JSON_VERSION, Results
+from animat_desktop.lab.settings import by_name
 from animat_desktop.tables import check_writable
 
 
@@ -35,16 +36,10 @@ def listing(lists: Mapping[str, Iterable[str]]) -> str:
 
 def assignments(typed: list[str]) -> dict[str, str]:
     """The values of --set or --sweep, by name."""
-    values: dict[str, str] = {}
-    for text in typed:
-        name, _, value = (part.strip() for part in text.partition("="))
-        if not value:
-            raise AnimatError(f"Give the parameter and its value, as in {name[:60]}=0.5.")
-        if values.setdefault(name, value) != value:
-            raise AnimatError(
-                f"{name[:60]} is given twice. To try several values, use one --sweep."
-            )
-    return values
+    pairs = [(name.strip(), value) for name, _, value in (text.partition("=") for text in typed)]
+    for name in (name for name, value in pairs if not value):
+        raise AnimatError(f"Give the parameter and its value, as in {name[:60]}=0.5.")
+    return by_name(pairs)
 
 
 class Outputs:

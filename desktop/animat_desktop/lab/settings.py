@@ -1,7 +1,7 @@
 """What both kinds of experiment let a user choose: the seeds, and the parameters to sweep."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import product
+from itertools import islice, product
 from math import prod
 from typing import Any
 
@@ -21,12 +21,22 @@ def seed_count(value: object, fewest: int = 1) -> int:
     return read_whole("The number of seeds", value, fewest, MAX_SEEDS)
 
 
+def by_name(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """The values, of which no parameter may have two, under whichever of its names."""
+    values: dict[str, Any] = {}
+    for name, value in pairs:
+        if values.setdefault(name, value) != value:
+            raise AnimatError(f"{name[:60]} is given twice. To try several values, use one sweep.")
+    return values
+
+
 def swept_values(name: str, values: Iterable[Any], parameter: Parameter) -> tuple[Any, ...]:
     """The values, checked, and each only once."""
     if isinstance(values, str):
         values = split_values(values, whole=not isinstance(parameter.default, float))
-    if not isinstance(values, Iterable) or not (listed := list(values)):
-        raise AnimatError(f"To sweep {name}, give a list of values, such as 0.1, 0.2.")
+    listed = list(islice(values, MAX_COMBINATIONS + 1)) if isinstance(values, Iterable) else []
+    if not 0 < len(listed) <= MAX_COMBINATIONS:
+        raise AnimatError(f"To sweep {name}, give a list of 1 to {MAX_COMBINATIONS:,} values.")
     return tuple(dict.fromkeys(parameter.check(name, value) for value in listed))
 
 

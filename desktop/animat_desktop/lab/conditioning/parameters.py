@@ -10,7 +10,7 @@ from animat.conditioning import PARAMETERS
 from animat.errors import AnimatError, unknown
 from animat.parameters import Parameter
 from animat_desktop.lab.conditioning.design import INTERVAL_S, Outcome, Protocol, counts_of
-from animat_desktop.lab.settings import Sweep, swept_values
+from animat_desktop.lab.settings import Sweep, by_name, swept_values
 
 ROVER, RESCORLA_WAGNER = "rover", "Rescorla-Wagner"
 MAX_REST_S = 366 * 86400
@@ -77,11 +77,13 @@ def spelled(name: str, protocol: Protocol) -> str:
 
 
 def read_settings(protocol: Protocol, given: Mapping[str, object]) -> dict[str, Any]:
-    return {spelled(n, protocol): TABLE[base_of(n)].check(n, value) for n, value in given.items()}
+    return by_name((spelled(n, protocol), TABLE[base_of(n)].check(n, given[n])) for n in given)
 
 
 def read_sweep(protocol: Protocol, given: Sweep) -> dict[str, tuple[Any, ...]]:
-    return {spelled(n, protocol): swept_values(n, given[n], TABLE[base_of(n)]) for n in given}
+    return by_name(
+        (spelled(n, protocol), swept_values(n, given[n], TABLE[base_of(n)])) for n in given
+    )
 
 
 def value_of(settings: Mapping[str, Any], base: str, stimulus: str = "") -> Any:

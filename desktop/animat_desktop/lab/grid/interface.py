@@ -20,7 +20,7 @@ from animat_desktop.lab.grid.schedule import EXAMPLES, Schedule
 from animat_desktop.lab.grid.steps import MAX_STEPS
 from animat_desktop.lab.grid.study import FIRST_SEED, Condition, Study
 from animat_desktop.lab.parallel import run_all
-from animat_desktop.lab.settings import ROVER_SEEDS, Sweep, combinations
+from animat_desktop.lab.settings import ROVER_SEEDS, Sweep, by_name, combinations
 from animat_desktop.maze import BUILT_IN, EIGHT_MOVES, FOUR_MOVES, RANDOM_NAME, Maze, place
 from animat_desktop.tables import write_csv
 from animat_desktop.typed import blaming, read_text
@@ -59,8 +59,8 @@ def plan_study(
     rover: str | None = None,
 ) -> Study:
     """The checked study. A setting of None is left as the schedule has it."""
-    given = dict(words.setting(n, v, words.TABLE) for n, v in settings.items() if v is not None)
-    swept = dict(words.swept(name, values) for name, values in sweep.items())
+    given = by_name(words.setting(n, v, words.TABLE) for n, v in settings.items() if v is not None)
+    swept = by_name(words.swept(name, values) for name, values in sweep.items())
     combinations(swept, given)
     grid, planned = _read(source, schedule)
     if rover:
