@@ -8,26 +8,34 @@ if TYPE_CHECKING:
     from animat_robot.body import Body, Reading
     from animat_robot.controller import Controller
 
+_ASKS_WITHIN = 4  # Ticks.
+
 
 class Slack:
     """The time that a tick has left for chores, such as sending and saving. It is endless at first.
 
-    A chore that does not fit waits for a quieter tick. If none comes within its `patience`, it is
-    done all the same, and then without waiting until it has fitted once more.
+    A chore that does not fit waits for a quieter tick. If it has not fitted for `patience` ticks,
+    it is done all the same, so a slow brick keeps up too.
     """
 
     def __init__(self, clock: "Callable[[], float]" = float) -> None:
-        self._clock, self._end = clock, float("inf")
-        self._misses = {}  # type: dict[str, int]
+        self._clock, self._end, self._tick = clock, float("inf"), 0
+        self._misfits = {}  # type: dict[str, tuple[int, int]]  # Its first tick, and its latest.
 
     def begin(self, seconds: float) -> None:
         self._end = self._clock() + seconds
+        self._tick += 1
+        if self._misfits:  # A chore that has stopped asking is done.
+            oldest = self._tick - _ASKS_WITHIN
+            self._misfits = {name: at for name, at in self._misfits.items() if at[1] >= oldest}
 
-    def allows(self, chore: str, seconds: float, patience: int) -> bool:
-        """`seconds` is about what the chore takes the brick, and `patience` is in ticks."""
-        fits = self._clock() + seconds <= self._end
-        misses = self._misses[chore] = 0 if fits else self._misses.get(chore, 0) + 1
-        return not 0 < misses <= patience
+    def allows(self, chore: str, seconds: float, patience: int, gives_way: bool = False) -> bool:
+        """`seconds` is about what it takes the brick. It may give way to others that wait."""
+        first, _ = self._misfits.pop(chore, (self._tick, 0))
+        if self._clock() + seconds <= self._end and not (gives_way and self._misfits):
+            return True
+        self._misfits[chore] = first, self._tick
+        return self._tick - first >= patience
 
     def book(self, seconds: float) -> None:
         """This much has been left to a thread, so the clock does not show it yet."""

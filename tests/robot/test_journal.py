@@ -126,10 +126,10 @@ def test_the_log_takes_the_links_telemetry_and_makes_its_own_while_the_link_is_d
 def test_the_log_keeps_up_when_every_tick_has_events_and_no_time_left(tmp_path):
     robot = Robot(tmp_path)
     robot.journal.slack = Slack()
-    robot.journal.slack.begin(0)
+    robot.people.append(lambda: robot.journal.slack.begin(0))
     robot.people.append(lambda: robot.controller.mind.emit("notice", text="again"))
     robot.run(30)
-    assert shown(Path(robot.journal.files.path))[0][-1]["t"] > 27
+    assert shown(Path(robot.journal.files.path))[0][-1]["t"] > 25
 
 
 def test_what_is_forgotten_is_gone_from_the_logs_mind(tmp_path):

@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 INTERVAL_S = 0.4
 _MAX_EVENTS = 200
 _EVENTS_A_MESSAGE = 8
-_SENDING_S, _PAHOS_PART_S, _PATIENCE = 0.028, 0.008, 2  # See Slack.
+_SENDING_S, _PAHOS_PART_S = 0.03, 0.01  # See Slack.
+_PATIENCE, _LONG_PATIENCE = 2, 10
 _BOARD_INFO = "/sys/class/board-info/board0/uevent"
 
 
@@ -244,10 +245,10 @@ class Link(Observer):
 
     def _send_mind(self, t: float) -> None:
         connection, deltas = self.connection, self._deltas
-        due, learning = self._wait(DELTA) <= 0, deltas.encoding
-        if learning:  # Such a tick is long already, so a snapshot waits if it can.
-            deltas.encode_some()
-        snapshot = deltas.in_snapshot and connection.idle and (due or not learning)
+        due = self._wait(DELTA) <= 0
+        deltas.encode_some()
+        snapshot = deltas.in_snapshot and connection.idle
+        snapshot = snapshot and self.slack.allows("snapshot", _SENDING_S, _LONG_PATIENCE, True)
         changes = deltas.waiting and (
             due or deltas.waiting >= 8 * RECORDS_A_TICK or (self._decided and not deltas.encoding)
         )

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 SAVE_EVERY_S = 3.0
 RECORDS_A_TICK = 4
 BURST_TICKS = 40  # However many records change at once, they are encoded within this many ticks.
-_ENCODING_S, _SAVING_S, _PATIENCE = 0.015, 0.035, 10  # See Slack.
+_ENCODING_S, _SAVING_S, _PATIENCE = 0.015, 0.05, 20  # See Slack.
 _WARN_EVERY_S = 60.0
 
 

@@ -84,6 +84,14 @@ def test_sending_waits_for_a_tick_with_time_left_but_not_for_long(long_ticks):
     assert robot.sent("events")[0]["events"][-1]["id"] == "a" and len(robot.sent("telemetry")) >= 9
 
 
+def test_a_snapshot_ends_on_a_brick_that_never_has_time_left():
+    robot = LinkedRobot(records={f"n:note {n}": "x" * 30 for n in range(1500)})
+    robot.link.slack = Slack()
+    robot.people.append(lambda: robot.link.slack.begin(0))
+    robot.run(20)
+    assert any(delta.get("whole") for delta in robot.sent("delta"))
+
+
 def test_an_acknowledgement_passes_the_events_that_a_lost_link_has_left(monkeypatch):
     robot = LinkedRobot()
     with monkeypatch.context() as cut:

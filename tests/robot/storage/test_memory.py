@@ -103,11 +103,11 @@ def test_learning_is_saved_within_seconds_and_an_idle_robot_writes_nothing(taugh
 def test_a_save_waits_for_a_quiet_tick_but_not_for_long(taught, path):
     taught.run(10)
     taught.simulation.loop.observers[-1].slack = slack = Slack()
-    slack.begin(0)
+    taught.simulation.people.append(lambda: slack.begin(0))
     taught.teach("horn")
     taught.run(1)
     assert "horn" not in path.read_text()
-    taught.run(2)
+    taught.run(4)
     assert saved(path) == as_json(taught.mind.records())
 
 
