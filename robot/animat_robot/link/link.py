@@ -26,7 +26,7 @@ INTERVAL_S = 0.4
 _MAX_EVENTS = 200
 _EVENTS_A_MESSAGE = 8
 _SENDING_S, _PAHOS_PART_S = 0.03, 0.01  # See Slack.
-_PATIENCE, _LONG_PATIENCE = 2, 10
+_PATIENCE, _LONG_PATIENCE = 2, 30
 _BOARD_INFO = "/sys/class/board-info/board0/uevent"
 
 

@@ -1,7 +1,7 @@
 """Keeps the memory file up with a running mind.
 
-Encoding holds the GIL, so it is done here, a few changed records a tick. A thread joins the
-encoded lines, writes and syncs.
+Encoding holds the GIL, so it is done here, a few changed records a tick. The lines are joined
+in another tick, and a thread writes and syncs them.
 """
 
 import sys
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 SAVE_EVERY_S = 3.0
 RECORDS_A_TICK = 4
 BURST_TICKS = 40  # However many records change at once, they are encoded within this many ticks.
-_ENCODING_S, _SAVING_S, _PATIENCE = 0.015, 0.05, 20  # See Slack.
+_ENCODING_S, _SAVING_S, _PATIENCE = 0.018, 0.03, 10  # See Slack.
 _WARN_EVERY_S = 60.0
 
 
@@ -50,6 +50,7 @@ class Memory(Observer):
         self._unsaved = self._store.needs_repair
         self._save_due = 0.0
         self._put_off = 0
+        self._joined = None  # type: bytes | None  # The lines of the next save.
         self._warned_at = None  # type: float | None
 
     def follow(self, mind: "Mind", settings: "Settings") -> "Memory":
@@ -78,20 +79,25 @@ class Memory(Observer):
         if not self._writer.busy:
             if self._writer.error or self._warned_at is not None:
                 self._report(reading.t)
-            if (self._unsaved or self._writer.error) and reading.t >= self._save_due:
-                ready = not self._queue and self.slack.allows("save", _SAVING_S, _PATIENCE)
-                if ready or self._backups or self._put_off >= _PATIENCE:  # Forgetting cannot wait.
-                    self.slack.book(_SAVING_S)
+            due = (self._unsaved or self._writer.error) and reading.t >= self._save_due
+            if due and self._joined is None:
+                self._put_off += 1
+                ready = not self._queue and self.slack.allows("join", _ENCODING_S, _PATIENCE)
+                if ready or self._backups or self._put_off > _PATIENCE:  # Forgetting cannot wait.
                     self._save_due, self._put_off = reading.t + SAVE_EVERY_S, 0
-                    self._save()
-                else:
-                    self._put_off += 1
+                    self._join()
+            if self._joined is not None and (
+                self._backups or self.slack.allows("save", _SAVING_S, _PATIENCE)
+            ):
+                self.slack.book(_SAVING_S)
+                self._save()
 
     def close(self) -> None:
         self._enqueue(self._mind.take_changes())  # Those of a tick that an exception cut short.
         self._encode(len(self._queue))
         self._writer.wait()
-        if self._unsaved or self._writer.error:
+        if self._unsaved or self._writer.error or self._joined is not None:
+            self._join()
             self._save()
             self._writer.wait()
             if self._writer.error:
@@ -152,10 +158,14 @@ class Memory(Observer):
         if lines and lines != self._backed_up:
             self._backed_up = lines
             self._backups.append(list(self.lines.values()))
+            self._joined = None
+
+    def _join(self) -> None:
+        self._joined, self._unsaved = b"\n".join(self.lines.values()), False
 
     def _save(self) -> None:
-        lines, backups = list(self.lines.values()), len(self._backups)
-        self._unsaved = False
+        lines, backups = [self._joined] if self._joined else [], len(self._backups)
+        self._joined = None
 
         def write() -> None:
             for _ in range(backups):
