@@ -20,6 +20,7 @@ def _sha512(data: bytes = b"") -> object:
 #: Libraries import these, and the robot seldom or never calls them. They would take 5 MB. Beside
 #: each are the names that are looked up all the same, and what will do until it has been loaded.
 _UNUSED = {
+    "_ast": {},  # Ours: for task files. It takes the brick a quarter of a second.
     "hashlib": {"sha512": _sha512},  # random: for seeds that are text.
     "linecache": {},  # threading: for tracebacks.
     "ssl": {"SSLWantReadError": (), "SSLWantWriteError": ()},  # paho: for TLS.

@@ -72,7 +72,7 @@ class Run:
             self.link.on_telemetry = journal.note_telemetry
             observers.insert(0, self.link)
         self.loop.observers += [self.console, *observers]
-        self._slack = Slack(time.perf_counter)
+        self._slack = Slack(time.monotonic)
         for observer in observers:  # The last in is the first closed.
             observer.slack = self._slack
             closing.callback(observer.close)

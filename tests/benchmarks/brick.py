@@ -45,12 +45,13 @@ MARKS = """
 import sys, time
 sleep, system = time.sleep, os.system
 time.sleep = lambda seconds: (os.getppid(), sleep(seconds), os.getppid())
+time.counted = time.monotonic
 os.system = lambda command: (os.getppid(), system(command))[1]
 """
 # The robot puts off its chores by this clock, so it must show what a tick has cost so far.
 CLOCK = """
 total = os.open({path!r}, os.O_RDONLY)
-time.perf_counter = lambda: (
+time.counted = lambda: (
     int.from_bytes(os.pread(total, 8, 0), "little") * {per_count} + time.monotonic() * {per_access}
 )
 """
@@ -171,6 +172,11 @@ def peak_mb(status):
     return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1000
 
 
+def edit(path, old, new):
+    assert old in path.read_text(), path
+    path.write_text(path.read_text().replace(old, new))
+
+
 def is_busy(thread):
     try:
         return (thread / "stat").read_text().rpartition(")")[2].split()[0] != "S"
@@ -194,9 +200,11 @@ class Rig:
         self.records = records
         self.memories = {"nothing learned": {}, f"{args.places} places": records}
         self.counters = {python: Counter(python, folder) for python in (OLD, X86, ARM)}
+        edit(sim.home / "animat_robot/run.py", "Slack(time.monotonic)", "Slack(time.counted)")
         self.launcher = (sim.home / "main.py").read_text()
-        events = sim.home / "animat_robot/devices/input_events.py"  # Our kernel's are 64-bit.
-        events.write_text(events.read_text().replace("llHHi", "qqHHi"))
+        # Our kernel's events are 64-bit.
+        edit(sim.home / "animat_robot/devices/input_events.py", "llHHi", "qqHHi")
+        (sim.home / "main.py").write_text(self.launcher.replace("import sys\n", MARKS))
         library = self.brick.bin.parent / "lib" / "ev3dev2"  # The brick has it compiled.
         source = library.resolve()
         library.unlink()

@@ -213,3 +213,9 @@ def test_without_python_3_5_the_error_says_how_to_get_it(monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(AnimatError, match=r"python3\.5 on the PATH|needs Linux"):
         BrickSimulation(Maze.parse(ROOM))
+
+
+def test_a_task_that_never_awaits_is_ended_though_the_bricks_clock_stands_still(tmp_path):
+    (tmp_path / "mine.py").write_text("async def main(robot):\n    while True:\n        pass\n")
+    with on_brick(task=str(tmp_path / "mine.py")) as sim:
+        assert sim.run(5, until=lambda: "no await" in (sim.telemetry()["fault"] or ""))

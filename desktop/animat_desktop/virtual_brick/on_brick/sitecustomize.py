@@ -72,8 +72,7 @@ def _follow_clock(line: Line) -> None:
         else:
             sleep(seconds)
 
-    time.monotonic = time.perf_counter = virtual_monotonic
-    time.sleep = virtual_sleep
+    time.monotonic, time.sleep = virtual_monotonic, virtual_sleep
     _thread.start_new_thread = start_write  # type: ignore[assignment]
 
 
