@@ -9,7 +9,7 @@ from string import ascii_uppercase
 from animat.errors import AnimatError, unknown
 from animat_desktop.mazes import generator, notation
 from animat_desktop.mazes.notation import FLOOR, GOAL, START, WALL
-from animat_desktop.typed import blaming, read_text
+from animat_desktop.text_files import blaming, read_text
 from animat_robot.floors.grid import place_name
 
 Cell = tuple[int, int]  # (row, col) from 0; north is the top row.

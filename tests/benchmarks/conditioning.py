@@ -13,10 +13,10 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from animat.conditioning import PARAMETERS, ROVER_RATES, Conditioner
-from animat_desktop.lab.conditioning import effects
-from animat_desktop.lab.conditioning.effects import MODELS
+from animat_desktop.lab.conditioning import unfitted
 from animat_desktop.lab.conditioning.models import Ours
 from animat_desktop.lab.conditioning.standard_models import STANDARD_MODELS
+from animat_desktop.lab.conditioning.unfitted import MODELS
 from support.battery import battery, shows
 from support.further_effects import FITTED, LATER, further_effects, varied
 from support.stream import stream_score
@@ -63,8 +63,10 @@ def tune():
 
 def models():
     row("effect", *MODELS)
-    shown = [[effects.shows(model, name) for model in MODELS.values()] for name in effects.UNFITTED]
-    for name, marks in zip(effects.UNFITTED, shown, strict=True):
+    shown = [
+        [unfitted.shows(model, name) for model in MODELS.values()] for name in unfitted.UNFITTED
+    ]
+    for name, marks in zip(unfitted.UNFITTED, shown, strict=True):
         row(name, *("yes" if mark else "" for mark in marks))
     row(f"not fitted, of {len(shown)}", *map(sum, zip(*shown, strict=True)))
     row(f"training, of {len(TRAINING)}", *map(training_score, MODELS.values()))
@@ -93,8 +95,8 @@ def extensions():
             keywords |= {"alpha1": ROVER_RATES["alpha1"], "alpha2": ROVER_RATES["alpha2"]}
         model = Ours(keywords=keywords)
         lost = [name for name in shown if not shows(model, TRAINING[name], FEW_SHUFFLES)]
-        unfitted = sum(effects.shows(model, name) for name in effects.UNFITTED)
-        row(switch, unfitted, f"{stream_score(model):.4f}", ", ".join(lost).replace("_", " "))
+        count = sum(unfitted.shows(model, name) for name in unfitted.UNFITTED)
+        row(switch, count, f"{stream_score(model):.4f}", ", ".join(lost).replace("_", " "))
 
 
 def cost(trials=5000):

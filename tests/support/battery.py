@@ -9,9 +9,9 @@ from statistics import fmean
 from typing import Any
 
 from animat_desktop.lab.conditioning.design import REWARD, Group, schedule
-from animat_desktop.lab.conditioning.experiments import rises_on
 from animat_desktop.lab.conditioning.models import Model, Read
 from animat_desktop.lab.conditioning.notation import Notation
+from animat_desktop.lab.conditioning.salotti import rises_on
 
 SHUFFLES = 30
 

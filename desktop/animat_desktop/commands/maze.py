@@ -24,9 +24,9 @@ from pathlib import Path
 from animat.expectancy import PARAMETERS
 from animat_desktop.lab.command_line import Outputs, add_options, assignments, listing
 from animat_desktop.lab.grid.interface import plan_study, run_study
+from animat_desktop.lab.grid.parameters import OPTIONS
 from animat_desktop.lab.grid.schedule import EXAMPLE_FOLDER, EXAMPLES
 from animat_desktop.lab.grid.study import FIRST_SEED
-from animat_desktop.lab.grid.words import OPTIONS
 from animat_desktop.lab.settings import ROVER_SEEDS
 from animat_desktop.maze import BUILT_IN
 

@@ -21,8 +21,7 @@ from pathlib import Path
 
 from animat.errors import unknown
 from animat_desktop.lab.command_line import listing
-from animat_desktop.lab.conditioning import effects as unfitted
-from animat_desktop.lab.conditioning import experiments as salotti
+from animat_desktop.lab.conditioning import salotti, unfitted
 from animat_desktop.lab.expectancy import effects, investigations
 from animat_desktop.lab.parallel import run_all
 from animat_desktop.lab.report.results import Chapter, Experiment

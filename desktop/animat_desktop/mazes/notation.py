@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 
 from animat.errors import AnimatError, unknown
-from animat_desktop.typed import COMMENT, blaming, cells, numbered_lines
+from animat_desktop.text_files import COMMENT, blaming, cells, numbered_lines
 
 WALL, FLOOR, START, GOAL = "#.SG"
 SYMBOLS = frozenset(WALL + FLOOR + ascii_uppercase)

@@ -14,7 +14,7 @@ from animat_desktop.mazes.notation import FLOOR, Layout
 from animat_desktop.sim.person import Person
 from animat_desktop.sim.simulation import Simulation
 from animat_desktop.sim.world import FOOD_TAG
-from animat_desktop.typed import read_text
+from animat_desktop.text_files import read_text
 
 Order = dict[str, Any]
 

@@ -90,6 +90,13 @@ def test_the_file_of_the_first_release_opens():
     assert settings.conditioning == {"window": 4.5}
 
 
+def test_every_keyword_of_the_first_release_is_still_known():
+    path = Path(__file__).parents[2] / "fixtures" / "robot-1-every-keyword.ini"
+    settings = ini.parse(path.read_bytes())
+    assert (len(settings.expectancy), len(settings.conditioning)) == (23, 15)
+    assert (settings.expectancy["extinction_rate"], settings.conditioning["alpha3"]) == (0.2, 0.008)
+
+
 def test_thousands_are_never_read_as_decimals_nor_decimals_written_as_thousands():
     assert ini.parse(b"[expectancy]\nmax_links = 20,000").expectancy == {"max_links": 20000}
     with pytest.raises(AnimatError, match="could mean 20000 or 20"):

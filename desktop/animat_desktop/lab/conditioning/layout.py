@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from animat.errors import AnimatError
 from animat_desktop.lab.conditioning.notation import SECONDS
-from animat_desktop.typed import REMARK_HEADING, blaming, cells, numbered_lines
+from animat_desktop.text_files import REMARK_HEADING, blaming, cells, numbered_lines
 
 MAX_GROUPS = 200
 MAX_PHASES = 1000

@@ -11,7 +11,7 @@ from animat.tags import checked_name
 from animat.typed_values import read_number
 from animat_desktop.lab.conditioning.design import DELAY_S, REWARD, SERIAL_S, Outcome, Phase, Step
 from animat_desktop.lab.conditioning.parameters import MAX_REST_S, STANDARD
-from animat_desktop.typed import blaming
+from animat_desktop.text_files import blaming
 
 DIALECTS = ("animat", "calmr", "palms")
 MAX_TRIALS = 100_000

@@ -10,11 +10,11 @@ from typing import Any
 
 from animat.errors import AnimatError, unknown
 from animat_desktop.lab.conditioning import palms, parameters
+from animat_desktop.lab.conditioning.compounds import cue_letters, refuse_words
 from animat_desktop.lab.conditioning.design import Group, Protocol, schedule
 from animat_desktop.lab.conditioning.layout import Cell, Layout, looks_like_phase, read_layout
 from animat_desktop.lab.conditioning.notation import DIALECTS, MAX_TRIALS, Notation, calmr_outcomes
-from animat_desktop.lab.conditioning.words import cue_letters, refuse_words
-from animat_desktop.typed import blaming, plain, read_text
+from animat_desktop.text_files import blaming, plain, read_text
 
 #: A file, a table's text, one group's phases, or each group's phases by its name.
 Design = str | Path | Sequence[str] | Mapping[str, str | Sequence[str]]

@@ -12,7 +12,7 @@ from typing import Any
 
 from animat.errors import AnimatError, unknown
 from animat.typed_values import read_whole
-from animat_desktop.lab.grid import figures, results, words
+from animat_desktop.lab.grid import figures, parameters, results
 from animat_desktop.lab.grid import schedule as schedules
 from animat_desktop.lab.grid.log import Decision, Run
 from animat_desktop.lab.grid.results import MazeResults
@@ -23,7 +23,7 @@ from animat_desktop.lab.parallel import run_all
 from animat_desktop.lab.settings import ROVER_SEEDS, Sweep, by_name, combinations
 from animat_desktop.maze import BUILT_IN, EIGHT_MOVES, FOUR_MOVES, RANDOM_NAME, Maze, place
 from animat_desktop.tables import write_csv
-from animat_desktop.typed import blaming, read_text
+from animat_desktop.text_files import blaming, read_text
 
 BRIEF_STEPS = 8000
 MAX_DECISION_ROWS = 5_000_000
@@ -47,8 +47,8 @@ def maze(
     schedule's own. `sweep` makes a condition of each combination of values. With `rover` as
     "walls" or "tape", the simulated rover makes the moves. An `executor` spreads the runs.
     """
-    study = plan_study(source, schedule, sweep or {}, settings, rover)
-    return run_study(study, first_seed, executor)
+    given = {name: value for name, value in settings.items() if value is not None}
+    return run_study(plan_study(source, schedule, sweep or {}, given, rover), first_seed, executor)
 
 
 def plan_study(
@@ -58,15 +58,15 @@ def plan_study(
     settings: Mapping[str, Any],
     rover: str | None = None,
 ) -> Study:
-    """The checked study. A setting of None is left as the schedule has it."""
-    given = by_name(words.setting(n, v, words.TABLE) for n, v in settings.items() if v is not None)
-    swept = by_name(words.swept(name, values) for name, values in sweep.items())
+    """The study, checked. It has the arguments of `maze`."""
+    given = by_name(parameters.setting(n, value, parameters.TABLE) for n, value in settings.items())
+    swept = by_name(parameters.swept(name, values) for name, values in sweep.items())
     combinations(swept, given)
     grid, planned = _read(source, schedule)
     if rover:
         given.setdefault("seeds", min(planned.seeds, ROVER_SEEDS))
     swept = swept or {name: each for name, each in planned.sweep.items() if name not in given}
-    options = {name: given.pop(name) for name in words.OPTIONS if name in given}
+    options = {name: given.pop(name) for name in parameters.OPTIONS if name in given}
     planned = replace(planned, sweep=swept, **options)
     if grid and schedule is None:
         with blaming(planned.maze):

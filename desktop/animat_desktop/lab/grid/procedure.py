@@ -9,7 +9,7 @@ from animat_desktop.lab.grid.steps import Step
 from animat_desktop.lab.grid.subject import Subject
 from animat_desktop.lab.grid.world import FOOD
 from animat_desktop.mazes.notation import GOAL
-from animat_desktop.typed import blaming
+from animat_desktop.text_files import blaming
 
 LEAST_LIMIT = 10_000
 LIMIT_PER_CELL = 50

@@ -7,19 +7,19 @@ from typing import Any
 
 from animat.errors import AnimatError, unknown
 from animat.typed_values import read_number
-from animat_desktop.lab.grid import steps, titles, words
+from animat_desktop.lab.grid import lines, parameters, steps
 from animat_desktop.lab.grid.steps import Step
 from animat_desktop.lab.grid.world import FOOD, PRESS
 from animat_desktop.maze import EIGHT_MOVES, Maze
 from animat_desktop.mazes.notation import MEANING
-from animat_desktop.typed import REMARK_HEADING, blaming, cells, numbered_lines, read_text
+from animat_desktop.text_files import REMARK_HEADING, blaming, cells, numbered_lines, read_text
 
 EXAMPLE_FOLDER = Path(__file__).with_name("examples")
 EXAMPLES = {path.stem: path for path in sorted(EXAMPLE_FOLDER.glob("*.txt"))}
 MAX_GROUPS = 20
 MAX_LINES = 5000
 MAX_NESTING = 5
-COMMANDS = ("maze", "sweep", "groups", "cost", *words.OPTIONS, *steps.COMMANDS)
+COMMANDS = ("maze", "sweep", "groups", "cost", *parameters.OPTIONS, *steps.COMMANDS)
 SYNONYMS = {"close": "shut", "group": "groups", "trial": "trials"}
 RUNNING = ("explore", "seek", "trials", "choose", "forage", "work")
 
@@ -100,16 +100,16 @@ class _Reader:
         self.remarks: list[int] = []  # The columns headed Notes, or the like.
 
     def read(self, number: int, row: str) -> None:
-        line = words.plain_line(row, self.remarks)
-        given = words.split(line)
+        line = lines.plain_line(row, self.remarks)
+        given = lines.split(line)
         lowered = [word.lower() for word in given]
         if not given:
             return
         begun = self.headed or self.first_lines
-        if lowered[0] not in self.schedule.groups and titles.is_heading(lowered):
+        if lowered[0] not in self.schedule.groups and lines.is_heading(lowered):
             self.headed = True
             self.remarks = [k for k, cell in enumerate(cells(row)) if REMARK_HEADING.match(cell)]
-        elif begun or not titles.is_title(lowered, [*COMMANDS, *SYNONYMS]):
+        elif begun or not lines.is_title(lowered, [*COMMANDS, *SYNONYMS]):
             self._command(number, given, line)
         else:
             self.schedule.title = " / ".join(filter(None, [self.schedule.title, line]))[:120]
@@ -153,7 +153,7 @@ class _Reader:
     def _setting(self, command: str, given: list[str], line: str) -> None:
         schedule = self.schedule
         if command == "sweep":
-            name, values = words.swept("".join(given[:1]), " ".join(given[1:]))
+            name, values = parameters.swept("".join(given[:1]), " ".join(given[1:]))
             if schedule.sweep.setdefault(name, values) is not values:
                 raise AnimatError(f"{name} is swept already.")
         elif command == "groups":
@@ -174,7 +174,7 @@ class _Reader:
         elif len(given) != 1:
             raise AnimatError(f"Give one word after {command!r}.")
         else:
-            setattr(schedule, command, words.OPTIONS[command].check(command, given[0]))
+            setattr(schedule, command, parameters.OPTIONS[command].check(command, given[0]))
 
     def finish(self) -> Schedule:
         if len(self.blocks) > 1:

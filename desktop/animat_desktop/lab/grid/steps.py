@@ -7,7 +7,7 @@ from typing import Any
 
 from animat.errors import AnimatError, unknown
 from animat.typed_values import read_number, read_whole
-from animat_desktop.lab.grid import words
+from animat_desktop.lab.grid import parameters
 from animat_desktop.lab.grid.world import ANYWHERE, FOOD
 
 MAX_STEPS = 2_000_000
@@ -124,4 +124,4 @@ def arguments(command: str, given: list[str]) -> tuple[Any, ...]:
         amount = "few" if len(given) < needed else "many"
         raise AnimatError(f"Too {amount} words after {command!r}. An example is {example!r}.")
     values = tuple(read(word) for read, word in zip(readers, given, strict=False))
-    return words.setting(*values) if command == "set" else values
+    return parameters.setting(*values) if command == "set" else values

@@ -16,7 +16,7 @@ from animat_desktop.lab.grid.subject import Subject
 from animat_desktop.lab.grid.world import GridWorld
 from animat_desktop.lab.settings import combinations
 from animat_desktop.maze import Maze
-from animat_desktop.typed import blaming
+from animat_desktop.text_files import blaming
 
 MAX_TOTAL_STEPS = 500_000_000
 MAX_RUNS = 100_000

@@ -1,8 +1,8 @@
 import pytest
 
-from animat_desktop.lab.conditioning import effects
-from animat_desktop.lab.conditioning.experiments import EXPERIMENTS
+from animat_desktop.lab.conditioning import unfitted
 from animat_desktop.lab.conditioning.models import Ours
+from animat_desktop.lab.conditioning.salotti import EXPERIMENTS
 from animat_desktop.lab.conditioning.standard_models import RescorlaWagner
 from support.battery import battery, shows
 from support.stream import stream, stream_score
@@ -26,10 +26,10 @@ def test_each_extension_gives_the_effect_that_it_is_there_for(switch, effect):
 
 def test_an_effect_is_judged_as_a_pencil_would():
     """By Rescorla and Wagner two weights add up, and cues in a compound change alike."""
-    assert effects.shows(RescorlaWagner(), "two extinguished cues summate")
-    assert effects.shows(RescorlaWagner(), "a new outcome lifts blocking")
-    assert not effects.shows(RescorlaWagner(), "an inhibitor gains more than an excitor beside it")
-    assert not effects.shows(RescorlaWagner(), "a reversal fades with rest")
+    assert unfitted.shows(RescorlaWagner(), "two extinguished cues summate")
+    assert unfitted.shows(RescorlaWagner(), "a new outcome lifts blocking")
+    assert not unfitted.shows(RescorlaWagner(), "an inhibitor gains more than an excitor beside it")
+    assert not unfitted.shows(RescorlaWagner(), "a reversal fades with rest")
 
 
 def test_the_default_tracks_changing_causes():

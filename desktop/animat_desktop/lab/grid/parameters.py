@@ -1,14 +1,12 @@
-"""The words of a schedule's line, and the parameters that they stand for."""
+"""What can be set or swept in a maze experiment, by the names that a user gives."""
 
-import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from animat.errors import unknown
 from animat.expectancy import PARAMETERS
 from animat.parameters import PRESETS, Parameter
 from animat_desktop.lab.settings import MAX_SEEDS, swept_values
-from animat_desktop.typed import cells
 
 
 class Choice(Parameter):
@@ -42,18 +40,6 @@ SYMBOLS = {
     "fir": "fatigue_increment",
     "frr": "fatigue_recovery",
 }
-
-
-def plain_line(line: str, remarks: Collection[int]) -> str:
-    """A line as if typed: cells set apart by spaces, and no # comment or columns of `remarks`."""
-    if remarks or re.match(r'\s*"|[^\s,;|]*[\t,;|]|\s*[^\s,;|]+[,;|]', line):
-        line = " ".join(cell for column, cell in enumerate(cells(line)) if column not in remarks)
-    return re.sub(r"(^|\s)#.*", "", line).strip()
-
-
-def split(line: str) -> list[str]:
-    """Commas part words, except between digits, where they may be part of a number."""
-    return re.sub(r'[=:;|"]|(?<!\d),|,(?!\d)', " ", line).split()
 
 
 def _named(word: str, table: Mapping[str, Parameter]) -> str:

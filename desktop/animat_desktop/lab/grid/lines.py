@@ -1,4 +1,4 @@
-"""Tells a schedule's title and its row of headings from a command that has gone wrong."""
+"""A schedule's lines: their words, and which are titles or headings, and not faulty commands."""
 
 import difflib
 import re
@@ -7,11 +7,24 @@ from collections.abc import Collection
 from animat.parameters import PRESETS
 from animat.typed_values import SWITCHES
 from animat_desktop.lab.grid.steps import FILLERS
+from animat_desktop.text_files import cells
 
 HEADINGS = ("command", "commands", "action")
 TITLE_WORDS = {"day", "exp", "experiment", "pilot", "schedule", "session", "study", "title", "week"}
 LONGEST_COMMAND = 3  # In words, not counting fillers. A longer line is taken for prose.
 ARGUMENT = re.compile(r"\d+([.,]\d+)?%?|\w|r\d+c\d+")
+
+
+def plain_line(line: str, remarks: Collection[int]) -> str:
+    """A line as if typed: cells set apart by spaces, and no # comment or columns of `remarks`."""
+    if remarks or re.match(r'\s*"|[^\s,;|]*[\t,;|]|\s*[^\s,;|]+[,;|]', line):
+        line = " ".join(cell for column, cell in enumerate(cells(line)) if column not in remarks)
+    return re.sub(r"(^|\s)#.*", "", line).strip()
+
+
+def split(line: str) -> list[str]:
+    """Commas part words, except between digits, where they may be part of a number."""
+    return re.sub(r'[=:;|"]|(?<!\d),|,(?!\d)', " ", line).split()
 
 
 def is_heading(words: list[str]) -> bool:

@@ -1,4 +1,4 @@
-"""Which of the effects in effects.ini each model shows. None was fitted to them."""
+"""Which of the effects in unfitted.ini each model shows. None was fitted to them."""
 
 import re
 from collections.abc import Iterable
