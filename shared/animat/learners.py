@@ -27,7 +27,7 @@ _COMPASS_KEYWORDS = {"max_delay": 1}
 AGE, _AGENT = "age", "agent"
 # These notes say how things stand, not what has been learned, so a rollback leaves them alone.
 _STATE = (AGE, _AGENT, ACTIONS, RISKS, AVOIDED, FATIGUE)
-_READ_A_TICK, _PUT_BACK_A_TICK = 3, 10
+_READ_A_TICK, _PUT_BACK_A_TICK = 3, 5
 _KEPT_EVENTS = 10000  # Of those that nobody takes, so many of the first and of the last are kept.
 
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 # The goals' priorities. A dinner bell's comes between the last two.
 _ORDERED, _STANDING, _HOMEWARD = 2 * WORTH[FOOD], WORTH[FOOD], 0.1
 
-_THOUGHT_A_TICK, _THOUGHT_AT_REST = 5, 7  # The second is added while it waits to choose.
+_THOUGHT_A_TICK, _THOUGHT_AT_REST = 4, 4  # The second is added while it waits to choose.
 _FORESEEN_A_TICK = 2
 _REFUSAL_S = 0.3  # The least that a refused move takes.
 

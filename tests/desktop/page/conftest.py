@@ -8,6 +8,7 @@ from animat_desktop.sim.simulation import Simulation
 from animat_robot.settings import Settings
 from support.browser import chromium, tab
 from support.monitor import LinkedRobot, running_monitor
+from support.rover import events
 
 
 @pytest.fixture(scope="module")
@@ -63,10 +64,11 @@ def simulated(monitor, stack):
         yield
         task.cancel()
 
-    def make(maze, speed=1.0, records=None, kit=None, **settings):
+    def make(maze, speed=1.0, records=None, kit=None, ahead=None, **settings):
         simulation = Simulation(maze, Settings(**settings), seed=1, kit=kit, records=records)
-        live = LiveRobot(simulation, "A story")
-        live.speed = speed
+        if ahead:  # The slow beginning is not what the test is about.
+            assert simulation.run(600, until=lambda: events(simulation, ahead))
+        live = LiveRobot(simulation, "A story", speed)
         stack.enter_context(monitor.entered(run(live)))
         return live
 

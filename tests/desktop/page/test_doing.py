@@ -109,7 +109,7 @@ def test_a_protocol_is_stepped_through(monitor, visit, running):
 
 
 def test_a_simulated_hand_shows_tags_and_obstacles(monitor, visit, simulated):
-    simulated(open_floor(), task="condition", stay=True, conditioning={"window": 60.0})
+    simulated(open_floor(), 3, task="condition", stay=True, conditioning={"window": 60.0})
     page = visit(monitor.url)
     press(page, "Show tag A")
     expect(page.locator(".why")).to_contain_text("after A")

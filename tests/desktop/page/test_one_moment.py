@@ -142,7 +142,8 @@ def test_a_moving_robot_is_shown_one_moment_at_a_time(monitor, visit, simulated,
     mind = Mind()
     list(journeys(mind, 3))
     page = visit(monitor.url)
-    live = simulated(Maze.load("classroom"), speed, mind.records(), task="forage", goal="r0c3")
+    maze, records = Maze.load("classroom"), mind.records()
+    live = simulated(maze, speed, records, ahead="decision", task="forage", goal="r0c3", cell_mm=400)
     seen = witness(live.simulation)
     expect(page.locator(".options .taken")).to_be_visible()
     page.evaluate(f"""() => {{

@@ -47,9 +47,10 @@ function cueSection(session, { id, latest }) {
     name === "food" ? "Reward" : capital(String(name)),
     { do: "outcome", name },
   ];
+  // Outcomes come first, so that a new cue's button does not take Reward's place under the pointer.
   const orders = [
-    ...cues.slice(0, MOST_CUES).map(cue),
     ...list(latest.status.offers.outcomes).map(outcome),
+    ...cues.slice(0, MOST_CUES).map(cue),
   ];
   return html`
     <h3>Give a cue or an outcome</h3>
