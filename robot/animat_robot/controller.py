@@ -125,7 +125,7 @@ class Controller:
             self._obey(order)
             self._update_state()
         robot, speeds = self.robot, STILL
-        shown = self._showings.sort(robot, self.task.on_floor, self._name_shown_tag)
+        shown = robot.sort_tags(self._showings, self.task.on_floor, self._name_shown_tag)
         if self.state == "running":
             speeds = self.runner.step(shown)
             if self.runner.ended:

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from animat_desktop.cli import build_parser
+from animat_desktop.commands.sim.building import make_scene
 from animat_desktop.maze import Maze
-from animat_desktop.sim.building import make_scene
 from animat_desktop.sim.lessons import lesson_for
 from animat_desktop.sim.person import Person, open_floor
 from animat_desktop.task_check import check_task

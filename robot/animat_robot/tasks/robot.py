@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from animat.mind import Mind
     from animat_robot.motion import Motion
     from animat_robot.settings import Settings
+    from animat_robot.showings import Showings
     from animat_robot.tasks.walker import Walker
 
 LIGHTS = ("off", "green", "amber", "red")
@@ -193,6 +194,30 @@ class Robot(Moves):
         self.outputs.orders[checked_name(verb)] = function
 
     # What the controller tells it
+
+    def sort_tags(
+        self, showings: "Showings", on_floor: bool, takes_name: "Callable[[str], bool]"
+    ) -> "list[Tag]":
+        """Note what is in view, and give what has newly been shown by hand."""
+        reading, tags = self.reading, self.mind.tags
+        shown, self.in_hand, self.underneath = [], [], []
+        if reading.tags or self.cards:
+            in_view = [*reading.tags, *self.cards]
+            arrived = showings.new(in_view, reading.t)
+            for tag_id in in_view:
+                if tag_id in arrived and takes_name(tag_id):
+                    continue
+                faces_floor = self.settings.faces_floor(tag_id.partition(":")[0], on_floor)
+                tag = tags.find(tag_id, faces_floor)
+                if tag.role == "place" or (faces_floor and tag.role == "reward"):
+                    self.underneath.append(tag)
+                else:
+                    self.in_hand.append(tag)
+                    if tag_id in arrived:
+                        shown.append(tag)
+        for button in reading.buttons:
+            shown.append(tags.find("button:" + button))
+        return shown
 
     def feel(self, shown: "list[Tag]") -> None:
         """Take in a tick on which the task runs."""

@@ -12,6 +12,8 @@ from animat.memory.records import Notes
 from animat.mind import Mind
 from animat_desktop.monitor.digest import mind_of, rebuild
 from animat_desktop.monitor.mirror import Mirror
+from animat_desktop.monitor.robot import Robot
+from animat_desktop.monitor.web.feed import Watch
 from animat_robot.link.deltas import Deltas
 from support.brokers import Broker, Relay
 from support.monitor import LinkedRobot, journeys, running_monitor
@@ -129,3 +131,18 @@ def test_a_mind_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr("animat_desktop.monitor.mirror.MAX_RECORDS", 2)
     with pytest.raises(ValueError, match="at most 2 records"):
         Mirror("a", "b").apply(messages.DELTA, {"n": 1, "records": dict.fromkeys("xyz", 1)})
+
+
+def test_telemetry_that_overtakes_a_decision_reaches_the_page_with_it():
+    watch = Watch(Robot(Mirror("rover", "1")))
+
+    def hear(kind, **message):
+        assert watch.robot.mirror.apply(kind, message)
+        watch.note(kind, message)
+        return [row["t"] for row in (watch.take() or {}).get("telemetry", [])]
+
+    assert hear("telemetry", t=1, seq=1, moves=0) == [1]
+    assert hear("telemetry", t=2, seq=2, moves=1) == []
+    assert hear("events", n=1, events=[{"t": 2, "kind": "decision"}]) == [2]
+    assert hear("telemetry", t=3, seq=3, moves=2) == []  # This decision is lost on the way.
+    assert hear("telemetry", t=4, seq=4, moves=2) == [3, 4]

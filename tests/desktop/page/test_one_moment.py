@@ -142,8 +142,8 @@ def test_a_moving_robot_is_shown_one_moment_at_a_time(monitor, visit, simulated,
     mind = Mind()
     list(journeys(mind, 3))
     page = visit(monitor.url)
-    maze, records = Maze.load("classroom"), mind.records()
-    live = simulated(maze, speed, records, ahead="decision", task="forage", goal="r0c3", cell_mm=400)
+    brisk = {"task": "forage", "goal": "r0c3", "floor": "tape"}  # It does not stop to listen.
+    live = simulated(Maze.load("classroom"), speed, mind.records(), ahead="decision", **brisk)
     seen = witness(live.simulation)
     expect(page.locator(".options .taken")).to_be_visible()
     page.evaluate(f"""() => {{
@@ -218,6 +218,7 @@ def test_a_moment_or_a_table_that_was_not_recorded_is_refused_in_words(monitor, 
         expect(page.locator("#top .chip")).to_contain_text(problem)
         assert page.locator("#top .chip").evaluate("it => it.scrollWidth <= it.clientWidth")
         expect(page.get_by_role("button", name="Stop all")).to_be_in_viewport(ratio=1)
+        expect(page.locator(".time b")).to_have_text(re.compile("0:3[7-9]|0:[45]|^[1-9]"))
         page.get_by_label("Moment shown").fill("0.8")
         expect(page.get_by_role("alert")).to_contain_text("cannot be shown")
         expect(page.get_by_role("button", name="Live", exact=True)).to_be_visible()

@@ -19,6 +19,8 @@ class Watch:
         self.robot = robot
         self.begun = False  # The page has what came before.
         self._news: Json = {"telemetry": [], "events": []}
+        self._row = robot.mirror.telemetry
+        self._early: list[Json] = []
         self._beliefs = Beliefs()
         self._version: object = None
         self._mind_due = 0.0
@@ -33,8 +35,14 @@ class Watch:
         self.begun = True
 
     def note(self, kind: str, message: Json) -> None:
+        """Telemetry that counts a decision may overtake it, and then waits for the next message."""
+        if kind in (TELEMETRY, EVENTS) and self._early:
+            self._news["telemetry"].append(self._early.pop())
         if kind == TELEMETRY:
-            self._news["telemetry"].append(message)
+            before, self._row = self._row or message, message
+            heard = self.robot.mirror.last.get("decision", {"t": -1})["t"] > before["t"]
+            early = message.get("moves") != before.get("moves") and not heard
+            (self._early if early else self._news["telemetry"]).append(message)
         elif kind == EVENTS:
             self._news["events"] += message["events"]
         elif kind in (STATUS, WORLD):

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
+from animat_desktop.commands.sim.building import make_scene
 from animat_desktop.maze import Maze
 from animat_desktop.monitor.running import ending_signals
-from animat_desktop.sim.building import make_scene
 from animat_desktop.sim.lessons import lesson_for
 from animat_desktop.sim.person import Person
 from animat_desktop.sim.scene import Scene
@@ -19,7 +19,7 @@ def running(args: argparse.Namespace, maze: Maze) -> Iterator[Scene]:
     """The scene with its people, and with whatever watches or records it."""
     with ExitStack() as stack:
         if args.watch or args.record:
-            from animat_desktop.sim import watching
+            from animat_desktop.commands.sim import watching
         if args.watch:
             make_scene(args, maze, {})  # A mistake is told before a browser opens.
             broker = stack.enter_context(watching.dashboard(args))

@@ -24,14 +24,14 @@ from pathlib import Path
 
 from animat.errors import AnimatError
 from animat.parameters import PRESETS
+from animat_desktop.commands.sim import scores
+from animat_desktop.commands.sim.building import PARTS, make_scene
+from animat_desktop.commands.sim.running import running
 from animat_desktop.maze import BUILT_IN, Maze
 from animat_desktop.monitor.options import add_page_options
-from animat_desktop.sim import scores
-from animat_desktop.sim.building import PARTS, make_scene
 from animat_desktop.sim.pace import MAX_SPEED, MIN_SPEED
 from animat_desktop.sim.person import open_floor
 from animat_desktop.sim.physics.faults import KINDS
-from animat_desktop.sim.running import running
 from animat_robot import tasks
 from animat_robot.settings import Settings
 
