@@ -1,6 +1,6 @@
 """What the dashboard and its commands cost, on a usual input and on ten times that.
 
-usage: sizes.py [PART...], where a part is one of mind, robots, lesson, memory (default: all)
+usage: sizes.py [PART...], where a part is one of mind, robots, lesson, watch, memory (default: all)
 Needs chromium, and for `memory` sshd and python3.5. All figures are CPU time on this computer.
 """
 
@@ -27,7 +27,7 @@ from animat_robot.journal import Journal
 from animat_robot.link.link import INTERVAL_S
 from animat_robot.storage.memory import Memory
 from support.brokers import Client
-from support.browser import dashboard, open_panel
+from support.browser import chromium, dashboard, open_panel, tab
 from support.monitor import LinkedRobot, Page, record
 from support.programs import animat
 from support.sshd import Sshd
@@ -37,6 +37,15 @@ ROBOTS = 10
 LESSON_S = 60 * 60
 WATCH_S = 20
 SEEKS = 20
+TASK_LINES = 25
+TASK = """async def main(robot):
+    agent = robot.agent(["go", "turn"])
+    while True:
+        near = (robot.range_mm or 1000) < 280
+        agent.sense(["near" if near else "clear"])
+        await (robot.drive(100) if agent.act() == "go" and not near else robot.turn(90))
+"""
+UNUSED = "async def leg(robot): await robot.drive(min([100, 2 * robot.range_mm]))\n"
 
 
 def spent_on(*args):
@@ -52,9 +61,9 @@ def forager(times, address=None):
     return LinkedRobot(address, maze=maze, records=learned(maze))
 
 
-def costs(what, tab, process, work, count):
+def costs(what, page, process, work, count):
     """The milliseconds that the page's main thread and the monitor spend on each of `count`."""
-    tools = tab.context.new_cdp_session(tab)
+    tools = page.context.new_cdp_session(page)
     tools.send("Performance.enable")
 
     def spent():
@@ -70,17 +79,17 @@ def costs(what, tab, process, work, count):
 def mind(times, folder):
     def scrub():
         for n in range(SEEKS):
-            tab.get_by_label("Moment shown").fill(f"{1 - n / 100:g}")
+            page.get_by_label("Moment shown").fill(f"{1 - n / 100:g}")
             time.sleep(0.3)
 
     with monitor("embedded", folder) as (address, process, url), forager(times, address) as robot:
         with Page(url) as listener:
             robot.until(lambda: listener.robots().get("rover", {}).get("whole"))
-        with robot.in_real_time(), dashboard(url) as tab:
-            open_panel(tab, "Links").locator("tbody tr").first.wait_for()
-            watch = partial(time.sleep, WATCH_S)
-            yield from costs(f"{PLACES} places, a second live", tab, process, watch, WATCH_S)
-            yield from costs(f"{PLACES} places, a step of the slider", tab, process, scrub, SEEKS)
+        with robot.in_real_time(), dashboard(url) as page:
+            open_panel(page, "Links").locator("tbody tr").first.wait_for()
+            work = partial(time.sleep, WATCH_S)
+            yield from costs(f"{PLACES} places, a second live", page, process, work, WATCH_S)
+            yield from costs(f"{PLACES} places, a step of the slider", page, process, scrub, SEEKS)
 
 
 def robots(times, folder):
@@ -96,10 +105,10 @@ def robots(times, folder):
 
     with monitor("embedded", folder) as (address, process, url), ExitStack() as stack:
         clients = [stack.enter_context(Client(address)) for _ in range(count)]
-        tab, began = stack.enter_context(dashboard(url)), time.monotonic()
+        page, began = stack.enter_context(dashboard(url)), time.monotonic()
         play(5)
-        watch = partial(play, 5 + WATCH_S)
-        yield from costs(f"{ROBOTS} robots, a second live", tab, process, watch, WATCH_S)
+        work = partial(play, 5 + WATCH_S)
+        yield from costs(f"{ROBOTS} robots, a second live", page, process, work, WATCH_S)
 
 
 def lesson(times, folder):
@@ -121,6 +130,24 @@ def lesson(times, folder):
         yield f"{what}: export, s", spent_on("export", path, "--csv", folder / "lesson.csv")
 
 
+def watch(times, folder):
+    """A task file of its own in a maze of its own. The page is live once it shows a decision."""
+    task, maze = folder / "mine.py", folder / "maze.txt"
+    task.write_text(TASK + UNUSED * (TASK_LINES * times - TASK.count("\n")))
+    maze.write_text(maze_of(PLACES * times, seed=1).text())
+    what = f"{PLACES} places, {TASK_LINES} lines"
+    with chromium() as browser:
+        began = time.monotonic()
+        with command("sim", maze, "--task", task, "--watch") as (process, url):
+            with tab(browser, url) as page:
+                page.wait_for_selector(".options .taken")
+                yield f"{what}: sim --watch, to a live page, s", cpu_s(process)
+                yield f"{what}: the same by the clock, s", time.monotonic() - began
+    yield f"{what}: bundle --task, s", spent_on("bundle", folder / "bundle", "--task", task)
+    options = "--seconds", LESSON_S * times // 6, "--record", folder / "run.mcap"
+    yield f"{LESSON_S // 360} minutes: sim --record, s", spent_on("sim", "--task", task, *options)
+
+
 def memory(times, folder):
     path = folder / "trained.animat"
     path.write_bytes(memory_file.encode(learned(maze_of(PLACES * times, seed=1))))
@@ -133,7 +160,7 @@ def memory(times, folder):
 
 
 def main():
-    parts = {part.__name__: part for part in (mind, robots, lesson, memory)}
+    parts = {part.__name__: part for part in (mind, robots, lesson, watch, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     names = parser.parse_args().parts

@@ -218,7 +218,6 @@ def test_a_moment_or_a_table_that_was_not_recorded_is_refused_in_words(monitor, 
         expect(page.locator("#top .chip")).to_contain_text(problem)
         assert page.locator("#top .chip").evaluate("it => it.scrollWidth <= it.clientWidth")
         expect(page.get_by_role("button", name="Stop all")).to_be_in_viewport(ratio=1)
-        expect(page.locator(".time b")).to_have_text(re.compile("0:3[7-9]|0:[45]|^[1-9]"))
         page.get_by_label("Moment shown").fill("0.8")
         expect(page.get_by_role("alert")).to_contain_text("cannot be shown")
         expect(page.get_by_role("button", name="Live", exact=True)).to_be_visible()

@@ -82,6 +82,9 @@ export class Watch {
     this.#heard = state;
     this.latest = momentOf(state);
     this.history = new History(history);
+    // If the recording has failed, its end is not the present.
+    if (!this.replay && state.telemetry?.t > this.history.to)
+      this.history.add([state.telemetry], []);
     this.#past = this.#zoomed = this.#nearby = this.#nearbyAt = null;
     this.#waiting = { rows: [], events: [] };
     this.playhead.reset();
