@@ -1,4 +1,4 @@
-"""A simulated day on the virtual brick, with unplugging, broker restarts, kills and a bad card.
+"""Simulated hours on the virtual brick, with unplugging, broker restarts, kills and a bad card.
 
 Needs python3.5 and mosquitto. To see whether memory stays flat, leave "kill" out of --faults.
 """
@@ -16,14 +16,14 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from animat_desktop.lab.report.results import Table
 from animat_desktop.lab.report.text import table_text
 from support.brokers import Broker
-from support.soak import FAULTS, SAVED_WITHIN_S, soak
+from support.soak import FAULTS, LESSONS, SAVED_WITHIN_S, soak
 
 
-def run(task, args):
+def run(lesson, args):
     with (
         tempfile.TemporaryDirectory() as folder,
         Broker("mosquitto", Path(folder)) as broker,
-        tqdm(desc=task, total=round(args.hours * 60), unit="min") as bar,
+        tqdm(desc=lesson, total=round(args.hours * 60), unit="min") as bar,
     ):
 
         deadline = time.monotonic() + args.wall_minutes * 60
@@ -32,19 +32,19 @@ def run(task, args):
             bar.update(round(now / 60) - bar.n)
             return time.monotonic() > deadline
 
-        return soak(task, args.hours * 3600, args.every, broker, args.seed, args.faults, enough)
+        return soak(lesson, args.hours * 3600, args.every, broker, args.seed, args.faults, enough)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hours", type=float, default=12, help="for each task")
-    parser.add_argument("--wall-minutes", type=float, default=120, help="at most, for each task")
-    parser.add_argument("--tasks", nargs="+", default=["condition", "forage"])
+    parser.add_argument("--hours", type=float, default=1, help="for each lesson")
+    parser.add_argument("--wall-minutes", type=float, default=120, help="at most, for each lesson")
+    parser.add_argument("--lessons", nargs="+", default=LESSONS, choices=LESSONS)
     parser.add_argument("--faults", nargs="+", default=FAULTS, choices=FAULTS)
     parser.add_argument("--every", type=float, default=120, help="mean seconds between faults")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
-    outcomes = [run(task, args) for task in args.tasks]
+    outcomes = [run(lesson, args) for lesson in args.lessons]
 
     def row(what, target, value):
         return [what, *map(value, outcomes), target]
@@ -65,7 +65,7 @@ def main():
         row("faults not recovered from", 0, lambda o: o.unrecovered),
         row("resident MB, at fifths of the last life", "flat", resident),
     ]
-    print(table_text(Table("Soak", ["", *args.tasks, "target"], rows)))
+    print(table_text(Table("Soak", ["", *args.lessons, "target"], rows)))
 
 
 if __name__ == "__main__":

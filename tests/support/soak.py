@@ -17,6 +17,11 @@ from support.brokers import Client, link_settings
 from support.virtual import ROOM, on_brick
 
 FAULTS = ("unplug", "broker", "kill", "card")
+LESSONS = {
+    "condition": {"task": "condition", "stay": True},
+    "walls": {"task": "forage"},
+    "tape": {"task": "forage", "floor": "tape"},
+}
 MAZE = "S...\n.##.\n...G\n"
 TAG = "tag:04A1B2C3"
 TRIAL_EVERY_S = 20
@@ -152,11 +157,11 @@ class Soak:
                 self.outcome.false_facts += (context, link["action"], outcome) not in true_moves
 
 
-def soak(task, seconds, every_s, broker, seed, faults=FAULTS, enough=lambda now: False):
+def soak(lesson, seconds, every_s, broker, seed, faults=FAULTS, enough=lambda now: False):
     """Each kind of fault comes in turn, in a shuffled order, `every_s` apart on average."""
-    link = link_settings(broker.address)
-    maze = MAZE if task == "forage" else ROOM
-    with on_brick(maze, Kit(gyro=True, colour=True), task=task, stay=True, **link) as sim:
+    settings = LESSONS[lesson] | link_settings(broker.address)
+    maze = MAZE if settings["task"] == "forage" else ROOM
+    with on_brick(maze, Kit(gyro=True, colour=True), **settings) as sim:
         run, due = Soak(sim, broker, seed), []
         inflict = dict(
             zip(FAULTS, (run.unplug, run.restart_broker, run.kill, run.spoil_card), strict=True)
