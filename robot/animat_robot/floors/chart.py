@@ -48,7 +48,7 @@ class Chart:
     def get(self, cell: "Cell") -> "str | None":
         if self._another_maze and cell not in self._seen:
             return None
-        state = self._notes.record(self._key(cell))
+        state = self._notes.record(self._keys.get(cell) or self._key(cell))
         return state if state in (WALL, FREE) else None
 
     def seen(self, cell: "Cell") -> "str | None":
@@ -56,9 +56,8 @@ class Chart:
         return self.get(cell) if cell in self._seen else None
 
     def _key(self, cell: "Cell") -> str:
-        if cell not in self._keys:
-            self._keys[cell] = _KEY + place_name(cell)
-        return self._keys[cell]
+        self._keys[cell] = key = _KEY + place_name(cell)
+        return key
 
     def see(self, cell: "Cell", state: str) -> None:
         before = self.get(cell)

@@ -77,6 +77,8 @@ class KalmanFilter(Pose):
         """Of its position across the way to `side`, once it has driven `ahead_mm` that way."""
         p, (down, right) = self.covariance, STEPS[side % 4]
         axis, slope = (X, -down * ahead_mm) if down else (Y, right * ahead_mm)
+        if not ahead_mm:
+            return sqrt(p[axis][axis])
         variance = p[axis][axis] + 2 * slope * p[axis][HEADING] + slope**2 * p[HEADING][HEADING]
         return sqrt(variance + (ahead_mm**2 / 2) ** 2 * p[VEER][VEER])
 

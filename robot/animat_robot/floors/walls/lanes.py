@@ -30,9 +30,8 @@ class Lane:
     ) -> None:
         cells = [cell] * (share < 1) + [beside(cell, side)] * (share > 0)
         states = {way: [chart.seen(beside(each, side + way)) for each in cells] for way in (1, -1)}
-        self.way = way = max(
-            (1, -1), key=lambda way: (-states[way].count(FREE), states[way].count(WALL), way * hand)
-        )
+        right, left = ((-states[w].count(FREE), states[w].count(WALL), w * hand) for w in (1, -1))
+        self.way = way = 1 if right > left else -1
         self.has_wall = FREE not in states[way]
 
         def reach_mm(way: int, swing_mm: float) -> float:

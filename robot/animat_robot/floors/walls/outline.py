@@ -18,12 +18,7 @@ class Outline:
     def __init__(self, settings: "Settings") -> None:
         self.cell_mm, self.sonar_mm = float(settings.cell_mm), float(settings.sonar_ahead_mm)
         self.half_width_mm = half_width = float(settings.width_mm) / 2
-        #: As (ahead, right) from the middle of the axle.
-        self.corners = [
-            (ahead, right)
-            for ahead in (settings.nose_mm, -settings.tail_mm)
-            for right in (half_width, -half_width)
-        ]
+        self.ends_mm = float(settings.nose_mm), -float(settings.tail_mm)  # Ahead of the axle.
         self.nose_swing_mm = hypot(settings.nose_mm, half_width)
         self.tail_swing_mm = hypot(settings.tail_mm, half_width)
         self.nose_past_sonar_mm = max(0.0, settings.nose_mm - settings.sonar_ahead_mm)

@@ -13,7 +13,8 @@ from animat_robot.motion import STILL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator, Sequence
+    from typing import Any
 
     from animat_robot.floors.grid import Cell
     from animat_robot.floors.walls.outline import Outline
@@ -22,10 +23,10 @@ if TYPE_CHECKING:
     # x, y, the heading, and bits that guess which of the uncharted cells are walls.
     Particle = tuple[float, float, float, int]
 
-_COUNT = 200
-_CHECKS_A_TICK = 70  # Of one pose against the walls.
+_COUNT = 108  # With 90 to 200, searches succeed equally often.
+_CHECKS_A_TICK = 18  # Of one pose against the walls. tests/benchmarks/brick.py counts the ticks.
 _STRIDE_MM, _STRIDE = 60.0, radians(26)
-_JITTER_MM, _JITTER = 3.0, radians(1.2)  # Standard deviations, for each move.
+_JITTER_MM, _JITTER = 10.4, radians(4.15)  # The width of the uniform noise of each move.
 _SLIDES = 0.4  # The share of contacts that do not jam.
 _GIVE_MM = 12.0  # A box may stand back from its grid line by this much.
 _RANGE_SD_MM, _FAR_SD_MM = 15.0, 30.0
@@ -51,6 +52,12 @@ class _Walls(dict):  # type: ignore[type-arg]
         return bit
 
 
+def _shares(items: "Sequence[Any]", checks_each: float) -> "Iterator[Sequence[Any]]":
+    """As many at a time as a tick can deal with."""
+    count = max(1, int(_CHECKS_A_TICK / checks_each))
+    return (items[first : first + count] for first in range(0, len(items), count))
+
+
 class ParticleFilter:
     """Its work is spread over ticks, so each step of it is a move in which the wheels rest."""
 
@@ -65,73 +72,74 @@ class ParticleFilter:
         self._outline, self._offset_mm = outline, offset_mm
         self._walls, self._rng = _Walls(charted, door), Random(seed)
         self._door_was_wall = charted(door) == WALL
-        self._checks = 0
         self._particles = []  # type: list[Particle]
         self.fit = 1.0  # How well the last range fitted, from 0 to 1.
-
-    def _noise(self, sd: float) -> float:
-        return (self._rng.random() - 0.5) * 3.46 * sd
-
-    def _tick_is_full(self) -> bool:
-        self._checks += 1
-        full = self._checks >= _CHECKS_A_TICK
-        self._checks %= _CHECKS_A_TICK
-        return full
 
     def scatter(
         self, x: float, y: float, heading: float, sd_x: float, sd_y: float, sd: float
     ) -> "Move":
         """The Kalman filter has just been wrong, so its error may be a large one."""
         rng = self._rng
-        for _ in range(_COUNT):
-            guesses = rng.getrandbits(25) | _KNOWN_WALL
-            if self._door_was_wall != (rng.random() < _DOOR_MOVED):
-                guesses |= _DOOR_IS_WALL
-            spot = x + sd_x * rng.triangular(-_WIDE, _WIDE), y + sd_y * rng.triangular(
-                -_WIDE, _WIDE
-            )
-            self._particles.append((*spot, rng.gauss(heading, 2 * sd), guesses))
-            if self._tick_is_full():
-                yield STILL
+        for share in _shares(range(_COUNT), 1.5):
+            yield STILL
+            for _ in share:
+                guesses = rng.getrandbits(25) | _KNOWN_WALL
+                if self._door_was_wall != (rng.random() < _DOOR_MOVED):
+                    guesses |= _DOOR_IS_WALL
+                east, south = (_WIDE * (rng.random() - rng.random()) for _ in "xy")
+                spot = x + sd_x * east, y + sd_y * south
+                self._particles.append((*spot, rng.gauss(heading, 2 * sd), guesses))
 
     def _depth(self, x: float, y: float, heading: float, guesses: int) -> "tuple[float, float]":
         """How far east and south the rover must be pushed to bring its corners out of the walls."""
-        self._checks += 1
-        east, south, size, walls = sin(heading), -cos(heading), self._outline.cell_mm, self._walls
-        for ahead, right in self._outline.corners:
-            corner_x, corner_y = x + ahead * east - right * south, y + ahead * south + right * east
-            row, col = floor(corner_y / size + 0.5), floor(corner_x / size + 0.5)
-            if walls[row, col] & guesses:
-                across = col * size + (size if x > col * size else -size) / 2 - corner_x
-                down = row * size + (size if y > row * size else -size) / 2 - corner_y
-                return (across, 0.0) if abs(across) < abs(down) else (0.0, down)
+        outline, walls = self._outline, self._walls
+        size = outline.cell_mm
+        row, col = floor(y / size + 0.5), floor(x / size + 0.5)
+        x, y, half = x - col * size, y - row * size, size / 2  # From the centre of its cell.
+        free = 0.0 if walls[row, col] & guesses else half
+        east, north = sin(heading), cos(heading)
+        right_x, right_y = outline.half_width_mm * north, outline.half_width_mm * east
+        for ahead in outline.ends_mm:
+            end_x, end_y = x + ahead * east, y - ahead * north
+            for at_x, at_y in (
+                (end_x + right_x, end_y + right_y),
+                (end_x - right_x, end_y - right_y),
+            ):
+                if -free < at_x < free and -free < at_y < free:
+                    continue
+                down, right = (at_y > half) - (at_y < -half), (at_x > half) - (at_x < -half)
+                if walls[row + down, col + right] & guesses:
+                    push_x = right * size + (half if x > right * size else -half) - at_x
+                    push_y = down * size + (half if y > down * size else -half) - at_y
+                    return (push_x, 0.0) if abs(push_x) < abs(push_y) else (0.0, push_y)
         return 0.0, 0.0
 
     def move(self, ahead_mm: float, turned: float) -> "Move":
-        strides = int(max(abs(ahead_mm) / _STRIDE_MM, abs(turned) / _STRIDE)) + 1
-        step_mm, step = ahead_mm / strides, turned / strides
-        moved, random = [], self._rng.random
-        for x, y, heading, guesses in self._particles:
-            x, y = x + self._noise(_JITTER_MM), y + self._noise(_JITTER_MM)
-            heading += self._noise(_JITTER)
-            slides, give_mm = random() < _SLIDES, _GIVE_MM * random()
-            for _ in range(strides):
-                to = x + step_mm * sin(heading), y - step_mm * cos(heading), heading + step
-                push_x, push_y = self._depth(*to, guesses)
-                if abs(push_x + push_y) <= give_mm:
-                    x, y, heading = to
-                elif slides:
-                    x, y, heading = to[0] + push_x, to[1] + push_y, to[2] - step * random() / 2
-                    if step_mm:  # It is turned to lie along the wall.
-                        heading -= ((heading + QUARTER / 2) % QUARTER - QUARTER / 2) * random()
-                else:
-                    share = random() * 0.8
-                    x, y = x + (to[0] - x) * share, y + (to[1] - y) * share
-                    heading += step * share
-                    break
-            moved.append((x, y, heading, guesses))
-            if self._tick_is_full():
-                yield STILL
+        strides = range(int(max(abs(ahead_mm) / _STRIDE_MM, abs(turned) / _STRIDE)) + 1)
+        step_mm, step = ahead_mm / len(strides), turned / len(strides)
+        moved, random, depth = [], self._rng.random, self._depth
+        for share in _shares(self._particles, len(strides) + 0.3):
+            yield STILL
+            for x, y, heading, guesses in share:
+                x, y = x + (random() - 0.5) * _JITTER_MM, y + (random() - 0.5) * _JITTER_MM
+                heading += (random() - 0.5) * _JITTER
+                slides, give_mm = random() < _SLIDES, _GIVE_MM * random()
+                for _ in strides:
+                    to_x, to_y = x + step_mm * sin(heading), y - step_mm * cos(heading)
+                    push_x, push_y = depth(to_x, to_y, heading + step, guesses)
+                    if -give_mm <= push_x + push_y <= give_mm:
+                        x, y, heading = to_x, to_y, heading + step
+                    elif slides:
+                        x, y = to_x + push_x, to_y + push_y
+                        heading += step * (1 - random() / 2)
+                        if step_mm:  # It is turned to lie along the wall.
+                            heading -= ((heading + QUARTER / 2) % QUARTER - QUARTER / 2) * random()
+                    else:
+                        part = random() * 0.8
+                        x, y = x + (to_x - x) * part, y + (to_y - y) * part
+                        heading += step * part
+                        break
+                moved.append((x, y, heading, guesses))
         self._particles = moved
 
     def _likelihood(self, particle: "Particle", range_mm: "float | None") -> float:
@@ -142,31 +150,32 @@ class ParticleFilter:
         x, y = x + sonar_mm * sin(heading), y - sonar_mm * cos(heading)
         row, col = floor(y / size + 0.5), floor(x / size + 0.5)
         heard, unheard, far_fit = 0.0, 1.0, 0.8
-        first = floor(heading / QUARTER)
+        first, far = floor(heading / QUARTER), range_mm is None or range_mm > size * 0.75
         for side in (first, first + 1):
             down, right = STEPS[side % 4]
             slant = abs(heading - side * QUARTER)
+            if slant >= _GLANCING:
+                continue
             distance_mm = size / 2 - (x - col * size) * right - (y - row * size) * down
-            if range_mm and slant < _SQUARE:
+            if far and range_mm and slant < _SQUARE:
                 off_grid_mm = (range_mm - distance_mm + size / 2) % size - size / 2
                 far_fit = 0.5 + 1.2 * exp(-((off_grid_mm / _FAR_SD_MM) ** 2) / 2)
-            if slant < _GLANCING and self._walls[row + down, col + right] & guesses:
+            if self._walls[row + down, col + right] & guesses:
                 answers = min(1.0, (_GLANCING - slant) / (_GLANCING - _SQUARE))
                 error = (range_mm or 2 * size) - self._offset_mm - distance_mm
                 if error > 0:  # A rough wall answers along the edge of the beam, from further off.
                     error /= 1 + 2 * max(0.0, slant - _SQUARE)
                     unheard *= 1 - answers
                 heard += answers * exp(-min(50, (error / _RANGE_SD_MM) ** 2) / 2)
-        far = range_mm is None or range_mm > size * 0.75
         return _WILD + heard + unheard * (far_fit if far else _EDGE)
 
     def weigh(self, range_mm: "float | None") -> "Move":
         """Weigh each particle by a range heard at rest, and resample systematically."""
-        weights = []
-        for particle in self._particles:
-            weights.append(self._likelihood(particle, range_mm))
-            if self._tick_is_full():
-                yield STILL
+        weights = []  # type: list[float]
+        for share in _shares(self._particles, 1.3):
+            yield STILL
+            weights += [self._likelihood(particle, range_mm) for particle in share]
+        yield STILL
         self.fit = gap = sum(weights) / _COUNT
         due, kept = self._rng.random() * gap, []
         for particle, weight in zip(self._particles, weights):
@@ -175,7 +184,6 @@ class ParticleFilter:
                 kept.append(particle)
                 due += gap
         self._particles = kept
-        yield STILL
 
     def cramped(self, ahead_mm: float) -> float:
         """How far a spin would reach into the walls, on average, after driving `ahead_mm`."""
@@ -201,11 +209,10 @@ class ParticleFilter:
 
     def estimate(self) -> "tuple[float, float, float, float, float, float]":
         """x, y and the heading, and then the standard deviation of each, but for a few strays."""
-        some = self._some(40)
         means, sds = [], []
-        for axis in range(3):
-            values = sorted(particle[axis] for particle in some)[2:-2]
+        for column in list(zip(*self._some(36)))[:3]:
+            values = sorted(column)[2:-2]
             mean = sum(values) / len(values)
             means.append(mean)
-            sds.append(1.25 * sqrt(sum((value - mean) ** 2 for value in values) / len(values)))
+            sds.append(1.25 * sqrt(sum([(v - mean) * (v - mean) for v in values]) / len(values)))
         return means[0], means[1], means[2], sds[0], sds[1], sds[2]

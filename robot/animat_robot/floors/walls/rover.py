@@ -67,8 +67,9 @@ class Rover:
 
     def room_mm(self, side: int, swing_mm: float) -> float:
         """Between a swinging corner and the wall on `side`, if there may be one."""
-        is_open = self.chart.seen(beside(self.here, side)) == FREE
-        return self.to_wall_mm(side) - swing_mm + is_open * self.outline.cell_mm / 4
+        here, size = self.here, self.outline.cell_mm
+        is_open = self.chart.seen(beside(here, side)) == FREE
+        return size / 2 - offset(self.pose, here, side, size) - swing_mm + is_open * size / 4
 
     # Moves
 
@@ -99,9 +100,11 @@ class Rover:
         if abs(angle) < radians(8):
             return
         for each in range(4):
+            if self.may_have_jammed:
+                break
             room_mm = self.room_mm(each, self.outline.tail_swing_mm)
             chance = chance_of_contact(room_mm, self.pose.sd_across(each + 1))
-            self.may_have_jammed |= chance > _MAY_HAVE_JAMMED
+            self.may_have_jammed = chance > _MAY_HAVE_JAMMED
         if not (yield from self.turn(angle)):
             raise Unsure
 

@@ -39,13 +39,20 @@ def search(rover: "Rover", moves: int) -> "Move":
             way = 1 if leg.turned > 0 else -1
     fits = 0
     for probe in range(_PROBES):
+        yield STILL  # Here and below, the work is parted into a tick's worth.
         x, y, heading, sd_x, sd_y, sd = particles.estimate()
         pose.reset(x, y, heading, sd_x + 5, sd_y + 5, sd + radians(2))
         if moves < _YOUNG_CHART and probe >= _FIRST_PROBES and sd > _AMBIGUOUS:
             break
-        here, ahead, behind = (particles.cramped(mm) for mm in (0.0, _SHIFT_MM, -_SHIFT_MM))
-        yield STILL  # That was a tick's work.
-        blocked = particles.blocked(way * _PROBE) > particles.blocked(-way * _PROBE) + 0.3
+        cramped = []
+        for shift_mm in (0.0, _SHIFT_MM, -_SHIFT_MM):
+            yield STILL
+            cramped.append(particles.cramped(shift_mm))
+        here, ahead, behind = cramped
+        yield STILL
+        this_way = particles.blocked(way * _PROBE)
+        yield STILL
+        blocked = this_way > particles.blocked(-way * _PROBE) + 0.3
         rolled = abs(rover.trail[-1].ahead_mm) > _SHIFT_MM / 2
         if min(ahead, behind) < 0.7 * here - 1:
             yield from rover.drive(_SHIFT_MM if ahead < behind else -_SHIFT_MM)

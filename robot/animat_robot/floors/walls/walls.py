@@ -171,14 +171,15 @@ class Walls(Floor):
     def _to_go_mm(self, side: int, share: float) -> float:
         return share * self.cell_mm - self.offset(self.cell, side)
 
-    def _risk(self, side: int, share: float) -> float:
-        return self._lane(side, share).risk(self.pose.sd_across(side, self._to_go_mm(side, share)))
+    def _risk(self, side: int, share: float, lane: Lane) -> float:
+        return lane.risk(self.pose.sd_across(side, self._to_go_mm(side, share)))
 
     def _way_worth_a_look(self, side: int) -> int:
         """Towards the nearest echo that it knows of, or 0 if none would tell it anything."""
-        lane, sd_mm = self._lane(side, 0.0), self.pose.sd_across(side)
+        sd_mm = self.pose.sd_across(side)
         if sd_mm < _CENTRED_MM or self._to_go_mm(side, 0.0) < -self.cell_mm / 4:
             return 0
+        lane = self._lane(side, 0.0)
         if lane.has_wall:
             return lane.way
 
@@ -190,14 +191,15 @@ class Walls(Floor):
 
     def _cross(self, side: int) -> "Attempt":
         """Drive to the next cell, and stop to look aside wherever the next stretch is unsafe."""
-        way = self._risk(side, 1.0) > _LOOK_RISK and self._way_worth_a_look(side)
+        lane = self._lane(side, 1.0)
+        way = self._risk(side, 1.0, lane) > _LOOK_RISK and self._way_worth_a_look(side)
         if way:
             yield from self._look_aside(side, way, centred=True)
+            lane = self._lane(side, 1.0)
         while True:
             if self.pose.sd_across(side) > self.cell_mm / 3 or self._rover.silences > _DEAF:
                 raise Lost
-            share = self._next_stop(side)
-            lane = self._lane(side, share)
+            share, lane = self._next_stop(side, lane)
             if not (yield from self._run(side, share, lane.right_mm)):
                 yield from self._rover.drive(self._to_go_mm(side, 0.0))
                 self.chart.see(beside(self.cell, side), WALL)
@@ -205,17 +207,20 @@ class Walls(Floor):
             if share == 1:
                 return True
             yield from self._look_aside(side, lane.way, centred=False)
+            lane = self._lane(side, 1.0)
 
-    def _next_stop(self, side: int) -> float:
-        """The furthest stop that is safe, or else the nearest one beside a wall."""
-        nearest = 1.0
-        for share in (1.0, *_STOPS[::-1]):
-            ahead = self._to_go_mm(side, share) > self.cell_mm / 6
-            if share == 1 or (ahead and self._lane(side, share).has_wall):
-                nearest = share
-                if self._risk(side, share) < _STOP_RISK:
+    def _next_stop(self, side: int, whole: Lane) -> "tuple[float, Lane]":
+        """The furthest stop that is safe, or else the nearest one beside a wall, and its lane."""
+        stop = 1.0, whole
+        if self._risk(side, *stop) < _STOP_RISK:
+            return stop
+        lane = self._lane(side, 0.5)  # It is the same for every stop on the way.
+        for share in reversed(_STOPS):
+            if lane.has_wall and self._to_go_mm(side, share) > self.cell_mm / 6:
+                stop = share, lane
+                if self._risk(side, *stop) < _STOP_RISK:
                     break
-        return nearest
+        return stop
 
     def _run(self, side: int, share: float, lane_mm: float) -> "Attempt":
         """Drive this share of the way. False if something gets in the way, and stays."""
