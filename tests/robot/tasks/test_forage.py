@@ -185,7 +185,7 @@ def test_being_stopped_in_mid_move_teaches_nothing_and_the_run_goes_on(stop):
 
 
 def test_a_hand_that_shows_a_tag_is_not_learned_as_a_wall():
-    robot = Forager("classroom", kit=Kit(colour=True), colour_faces="hand")
+    robot = Forager("classroom", kit=Kit(colour=True), colour_faces="hand", cell_mm=400)
     for _ in range(25):
         robot.run(4.7)
         robot.world.show("colour:red", in_beam=True)

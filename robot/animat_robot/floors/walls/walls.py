@@ -12,6 +12,7 @@ from animat_robot.floors.grid import QUARTER, beside, wrapped
 from animat_robot.floors.walls.lanes import Lane
 from animat_robot.floors.walls.outline import Outline
 from animat_robot.floors.walls.rover import PATIENCE_S, Rover, Unsure
+from animat_robot.motion import STILL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -84,6 +85,7 @@ class Walls(Floor):
                 yield from self.nudge()
             return False
 
+        yield STILL  # The choice of a side was this tick's work. The sonar settles meanwhile.
         return (yield from self._recovering(attempt, target))
 
     def _line_up(self, attempt: int) -> "Move":
