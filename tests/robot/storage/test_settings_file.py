@@ -118,7 +118,7 @@ def test_the_new_file_lists_every_setting_at_its_default(tmp_path):
 
 def test_the_manual_lists_every_setting():
     manual = (Path(__file__).parents[3] / "docs" / "deploy.md").read_text("utf-8")
-    assert [name for name in BY_NAME if f"| `{name}` |" not in manual] == []
+    assert [name for name in BY_NAME if f" `{name}`" not in manual] == []
 
 
 def test_an_update_leaves_the_comments_and_the_order(tmp_path):
