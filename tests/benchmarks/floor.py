@@ -30,12 +30,13 @@ BARE, GYRO = Kit(reader=False), Kit(reader=False, gyro=True)
 STUCK_S = 900
 HALL = "\n".join(["S" + "." * 13, "#" * 12 + "..", "G" + "." * 13])
 WIDE = {"cell_mm": 400, "any_size": True}
-TAPE = {"floor": "tape", "kit": Kit(reader=False, colour=True)}
+CARDS = {"kit": Kit(reader=False, colour=True)}
+TAPE = CARDS | {"floor": "tape"}
 HOME = Kit(reader=False, colour=True, sonar=False, infrared=True)
 PLACES = {
-    "walls, 40 cm": WIDE,
-    "walls, 30 cm": {},
-    "walls, 60 cm": WIDE | {"cell_mm": 600},
+    "walls, 40 cm cells": WIDE,
+    "walls, 30 cm cells": {},
+    "walls, 60 cm cells": WIDE | {"cell_mm": 600},
     "walls, 40 cm, halls of 5.6 m": WIDE | {"maze": HALL},
     "walls, 30 cm, with a gyro": {"kit": GYRO},
     "walls, 40 cm, gyro stuck": WIDE | {"kit": GYRO, "fault": "gyro:stuck@100"},
@@ -46,7 +47,7 @@ PLACES = {
     "tape, 30 cm, Home edition": TAPE | {"kit": HOME, "wheel_mm": 43.2, "track_mm": 128},
     "tape, 30 cm, twice the errors": TAPE | {"noise": 2},
 }
-FLOORS = {"tape": TAPE, "walls, 40 cm": {"cell_mm": 400}, "walls, 30 cm": {}}
+FLOORS = {"tape": TAPE, "walls, 40 cm": CARDS | {"cell_mm": 400}, "walls, 30 cm": CARDS}
 
 
 def unseen_maze(seed):
