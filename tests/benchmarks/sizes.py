@@ -121,7 +121,8 @@ def lesson(times, folder):
         robot.run(47)
     robot.loop.close()
     record(folder / "lesson.mcap", robot)
-    for kind, path in (("recording", folder / "lesson.mcap"), ("robot's log", journal.files.path)):
+    log = min(folder.glob("*.jsonl"))  # A run of more than a few hours goes on in another file.
+    for kind, path in (("recording", folder / "lesson.mcap"), ("first log", log)):
         what = f"{LESSON_S // 60} minutes' {kind}"
         with command("replay", path) as (process, url), Page(url) as listener:
             listener.send("watch", robots=["rover"])
@@ -138,11 +139,11 @@ def watch(times, folder):
     what = f"{PLACES} places, {TASK_LINES} lines"
     with chromium() as browser:
         began = time.monotonic()
-        with command("sim", maze, "--task", task, "--watch") as (process, url):
-            with tab(browser, url) as page:
-                page.wait_for_selector(".options .taken")
-                yield f"{what}: sim --watch, to a live page, s", cpu_s(process)
-                yield f"{what}: the same by the clock, s", time.monotonic() - began
+        watching = command("sim", maze, "--task", task, "--watch")
+        with watching as (process, url), tab(browser, url) as page:
+            page.wait_for_selector(".options .taken")
+            yield f"{what}: sim --watch, to a live page, s", cpu_s(process)
+            yield f"{what}: the same by the clock, s", time.monotonic() - began
     yield f"{what}: bundle --task, s", spent_on("bundle", folder / "bundle", "--task", task)
     options = "--seconds", LESSON_S * times // 6, "--record", folder / "run.mcap"
     yield f"{LESSON_S // 360} minutes: sim --record, s", spent_on("sim", "--task", task, *options)
