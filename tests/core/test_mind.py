@@ -102,6 +102,16 @@ def test_an_outcome_that_is_feared_more_is_avoided_for_longer_before_a_test():
     assert (times_avoided(-10), times_avoided(-40)) == (6, 23)
 
 
+def test_avoidance_says_why():
+    mind = Mind()
+    pair(mind, "A", OBSTACLE)
+    for cue, why in ("B", "Carry on: after B"), ("A", "Turn away: after A"):
+        wait(mind, 30)
+        mind.cue(cue)
+        mind.avoids(OBSTACLE)
+        assert mind.events[-1]["why"].startswith(why)
+
+
 def test_an_outcome_counts_from_when_the_traces_were_held():
     mind = Mind()
     mind.cue("A")

@@ -28,7 +28,7 @@ from animat_robot.storage.memory import Memory
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
-class Robot(Simulation):
+class FollowedRobot(Simulation):
     """A simulated rover whose card finishes each write within the tick."""
 
     def __init__(self, home, task="condition"):
@@ -91,10 +91,10 @@ def card(monkeypatch):
 
 @pytest.mark.parametrize("task", ["forage", "condition"])
 def test_a_log_holds_every_reading_every_event_and_the_mind(task, tmp_path):
-    earlier = Robot(tmp_path, task)
+    earlier = FollowedRobot(tmp_path, task)
     earlier.pair(2)
     earlier.finish()
-    robot = Robot(tmp_path, task)
+    robot = FollowedRobot(tmp_path, task)
     robot.order("set", name="speed_mm_s", value=200)
     robot.pair(4)
     path = robot.finish()
@@ -111,7 +111,7 @@ def test_a_log_holds_every_reading_every_event_and_the_mind(task, tmp_path):
 
 
 def test_the_log_takes_the_links_telemetry_and_makes_its_own_while_the_link_is_down(tmp_path):
-    robot = Robot(tmp_path)
+    robot = FollowedRobot(tmp_path)
     link = Link(robot.controller, Tap())
     link.on_telemetry = robot.journal.note_telemetry
     robot.loop.observers.insert(0, link)
@@ -124,7 +124,7 @@ def test_the_log_takes_the_links_telemetry_and_makes_its_own_while_the_link_is_d
 
 
 def test_the_log_keeps_up_when_every_tick_has_events_and_no_time_left(tmp_path):
-    robot = Robot(tmp_path)
+    robot = FollowedRobot(tmp_path)
     robot.journal.slack = Slack()
     robot.people.append(lambda: robot.journal.slack.begin(0))
     robot.people.append(lambda: robot.controller.mind.emit("notice", text="again"))
@@ -133,7 +133,7 @@ def test_the_log_keeps_up_when_every_tick_has_events_and_no_time_left(tmp_path):
 
 
 def test_what_is_forgotten_is_gone_from_the_logs_mind(tmp_path):
-    robot = Robot(tmp_path)
+    robot = FollowedRobot(tmp_path)
     robot.pair(2)
     robot.order("forget")
     robot.run(2)
@@ -164,7 +164,7 @@ def test_a_log_of_the_second_format_opens():
 
 
 def test_a_card_that_is_full_for_a_while_loses_nothing(tmp_path, card):
-    robot = Robot(tmp_path)
+    robot = FollowedRobot(tmp_path)
     robot.pair()
     card.free = 0
     with Path(robot.journal.files.path).open("ab") as file:
@@ -179,7 +179,7 @@ def test_a_card_that_is_full_for_a_while_loses_nothing(tmp_path, card):
 
 def test_a_card_that_is_full_for_long_leaves_a_marked_gap(tmp_path, card, monkeypatch, capsys):
     monkeypatch.setattr(journal, "MOST_TICKS_HELD", 150)
-    robot = Robot(tmp_path)
+    robot = FollowedRobot(tmp_path)
     robot.pair()
     card.free = 0
     robot.pair(2)
@@ -193,7 +193,7 @@ def test_a_card_that_is_full_for_long_leaves_a_marked_gap(tmp_path, card, monkey
 
 
 def test_a_run_that_is_killed_or_fails_says_so(tmp_path):
-    robot = Robot(tmp_path)
+    robot = FollowedRobot(tmp_path)
     robot.run(5)
     assert "cut short" in notices(shown(Path(robot.journal.files.path))[1])
     try:
@@ -207,7 +207,7 @@ def test_logs_are_kept_while_there_is_room_and_a_deletion_is_told(tmp_path, monk
     (logs := tmp_path / "logs").mkdir()
     for name in ["notes.txt", *(f"run-{number:06}.jsonl" for number in range(1, 61))]:
         (logs / name).touch()
-    robot = Robot(tmp_path)
+    robot = FollowedRobot(tmp_path)
     robot.run(3)
     assert len(list(logs.iterdir())) == 62
     monkeypatch.setattr(
@@ -220,7 +220,7 @@ def test_logs_are_kept_while_there_is_room_and_a_deletion_is_told(tmp_path, monk
 
 def test_a_long_run_goes_on_in_a_new_file_that_stands_alone(tmp_path, monkeypatch):
     monkeypatch.setattr(log_files, "MAX_LOG_BYTES", 25_000)
-    robot = Robot(tmp_path)
+    robot = FollowedRobot(tmp_path)
     robot.pair(4)
     _, events, mirror = shown(robot.finish())
     assert mirror.records == robot.learned() and "began in run-" in notices(events)
@@ -230,7 +230,7 @@ def test_a_long_run_goes_on_in_a_new_file_that_stands_alone(tmp_path, monkeypatc
 
 
 def test_a_log_that_is_deleted_in_the_run_begins_again(tmp_path):
-    robot = Robot(tmp_path)
+    robot = FollowedRobot(tmp_path)
     robot.pair()
     shutil.rmtree(tmp_path / "logs")
     robot.pair()

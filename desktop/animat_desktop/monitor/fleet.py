@@ -15,7 +15,7 @@ from animat_desktop.monitor import incoming
 from animat_desktop.monitor.mirror import Json, Mirror
 from animat_desktop.monitor.recording.recorder import Recorder
 from animat_desktop.monitor.recording.recording import Recording
-from animat_desktop.monitor.robot import SILENT_S, Order, Robot
+from animat_desktop.monitor.robot import SILENT_S, FollowedRobot, Order
 from animat_robot.link import Connection
 
 MAX_RUNS = 250
@@ -32,23 +32,22 @@ class Fleet:
         self.recorder = recorder
         self.started = time.time()
         #: Every run by its id, from its first telemetry.
-        self.listed: dict[str, Robot] = {}
+        self.listed: dict[str, FollowedRobot] = {}
         #: Each is called with the robot, the kind and the message, for all but repeats.
-        self.listeners: set[Callable[[Robot, str, Json], None]] = set()
-        self._runs: dict[tuple[str, str], Robot] = {}
+        self.listeners: set[Callable[[FollowedRobot, str, Json], None]] = set()
+        self._runs: dict[tuple[str, str], FollowedRobot] = {}
         # What came before a run's first telemetry. Most is retained from runs that are long over.
         self._early: deque[tuple[tuple[str, str], str, bytes]] = deque(maxlen=4 * MAX_RUNS)
         self._all_stopped_at = -inf
-        self._owed_stops: dict[str, float] = (
-            {}
-        )  # When each was given, for robots taken off the list.
+        # When each was given, for robots taken off the list.
+        self._owed_stops: dict[str, float] = {}
         self._malformed = 0
 
     @property
     def malformed(self) -> int:
         return self._malformed + self.connection.overflow
 
-    def find(self, robot_id: object) -> Robot:
+    def find(self, robot_id: object) -> FollowedRobot:
         if not isinstance(robot_id, str) or robot_id not in self.listed:
             raise AnimatError(f"No robot called {str(robot_id)[:80]!r} has been heard from.")
         return self.listed[robot_id]
@@ -90,7 +89,7 @@ class Fleet:
         for listener in self.listeners:
             listener(robot, kind, message)
 
-    def _ask_for_what_is_lacking(self, robot: Robot) -> None:
+    def _ask_for_what_is_lacking(self, robot: FollowedRobot) -> None:
         mirror = robot.mirror
         lacking = not mirror.following or "settings" not in (mirror.status or {})
         # A robot that has sent no delta yet is about to send a snapshot unasked.
@@ -107,12 +106,12 @@ class Fleet:
             mirror = recording.last_mirror(track)
             if mirror and mirror.telemetry:
                 heard = time.monotonic() - max(age_s, SILENT_S)
-                self._list(Robot(mirror, heard=heard, t=mirror.t, recording=recording))
+                self._list(FollowedRobot(mirror, heard=heard, t=mirror.t, recording=recording))
         for robot in [r for r in self.listed.values() if r.ended and not r.superseded]:
             self._set_aside(self.listed.pop(robot.id))
 
     def _admit(self, run: tuple[str, str], t: float) -> None:
-        robot = Robot(Mirror(*run), t=t)
+        robot = FollowedRobot(Mirror(*run), t=t)
         self._make_room(robot, 0)
         self._runs[run] = robot
         self._list(robot)
@@ -123,7 +122,7 @@ class Fleet:
                 self._early.remove(early)
                 self._hear(run[0], *early[1:])
 
-    def _list(self, robot: Robot) -> None:
+    def _list(self, robot: FollowedRobot) -> None:
         """A new run takes over its own robot's id and orders. A namesake gets another id."""
         same = [other for other in self.listed.values() if other.key == robot.key]
         before = next((other for other in same if not other.superseded), None)
@@ -142,13 +141,13 @@ class Fleet:
             )
         self.listed[robot.id] = robot
 
-    def _set_aside(self, robot: Robot) -> None:
+    def _set_aside(self, robot: FollowedRobot) -> None:
         """List it as an earlier run."""
         robot.id = first_free((f"{robot.id} (run {n})" for n in count(1)), self.listed)
         robot.superseded = True
         self.listed[robot.id] = robot
 
-    def _make_room(self, robot: Robot, growth: int) -> None:
+    def _make_room(self, robot: FollowedRobot, growth: int) -> None:
         """Forget the longest silent runs, those that have ended first, or else refuse."""
         if robot.size + growth > MAX_RUN_BYTES:
             raise AnimatError(f"No more than {MAX_RUN_BYTES} bytes are kept of one robot.")
@@ -160,14 +159,14 @@ class Fleet:
                 raise AnimatError("No more robots can be followed at once.")
             self._forget(min(silent, key=lambda other: (not other.ended, other.heard)))
 
-    def _forget(self, robot: Robot) -> None:
+    def _forget(self, robot: FollowedRobot) -> None:
         del self.listed[robot.id]
         if robot.stop and robot.stopping:
             self._owed_stops[robot.key] = robot.stop.given
         if robot.recording is None:
             del self._runs[robot.mirror.name, robot.mirror.boot]
 
-    def remove(self, robot: Robot) -> None:
+    def remove(self, robot: FollowedRobot) -> None:
         """Take a robot and its earlier runs off the list, until it is heard from again."""
         if robot.online:
             raise AnimatError("It is still connected.")
@@ -177,7 +176,7 @@ class Fleet:
 
     # Ordering
 
-    def _send(self, robot: Robot, order: Order) -> bool:
+    def _send(self, robot: FollowedRobot, order: Order) -> bool:
         order.sent = time.monotonic()
         payload = messages.encode(
             {**order.fields, "id": order.id, "boot": robot.mirror.boot, "t": robot.t}
@@ -185,7 +184,7 @@ class Fleet:
         messages.decode(COMMAND, payload.encode())
         return self.connection.publish(messages.topic(robot.mirror.name, COMMAND), payload)
 
-    def _follow_orders(self, robot: Robot, kind: str, message: Json) -> None:
+    def _follow_orders(self, robot: FollowedRobot, kind: str, message: Json) -> None:
         """This comes before the mirror's checks, so that no wrong number can block a stop."""
         if kind == TELEMETRY:
             robot.t = message["t"]
@@ -199,7 +198,7 @@ class Fleet:
         elif kind == STATUS and message.get("ended") is True and robot.stop:
             robot.stop.settle(True, _ENDED)
 
-    def stop(self, robot: Robot) -> Order:
+    def stop(self, robot: FollowedRobot) -> Order:
         """A stop is sent again whenever the robot is heard from, until it answers."""
         order = robot.stop = robot.stop if robot.stop and robot.stopping else Order({"do": STOP})
         order.given = time.monotonic()
@@ -216,7 +215,7 @@ class Fleet:
         for robot in self.listed.values():
             self.stop(robot)
 
-    async def order(self, robot: Robot, fields: Json) -> Order:
+    async def order(self, robot: FollowedRobot, fields: Json) -> Order:
         """Give an order and wait for its answer. It may have none yet, and get one later."""
         if fields.get("do") == STOP:
             order = self.stop(robot)

@@ -31,7 +31,7 @@ class Order:
 
 
 @dataclass(eq=False)
-class Robot:
+class FollowedRobot:
     """Its `id` is what people call it. A later run of the same robot takes that over."""
 
     mirror: Mirror

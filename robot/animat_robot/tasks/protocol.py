@@ -20,7 +20,7 @@ UNDO_DEPTH = 5
 
 
 async def main(robot: "Robot") -> None:
-    await Subject(robot).live()
+    await PromptingRover(robot).live()
 
 
 def check(order: "dict[str, Any]") -> None:
@@ -68,7 +68,7 @@ def _instruction(trial: "dict[str, Any]") -> str:
     return text[0].upper() + text[1:] + "."
 
 
-class Subject(Rover):
+class PromptingRover(Rover):
     """The rover of `condition`, which also prompts for trials and records them."""
 
     def __init__(self, robot: "Robot") -> None:

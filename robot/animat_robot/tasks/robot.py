@@ -41,7 +41,7 @@ def _sensor(field: str) -> "Any":
     return property(attrgetter("reading." + field))
 
 
-class Outputs:
+class TaskOutputs:
     """What the task has asked for, for the controller to pass on."""
 
     def __init__(self) -> None:
@@ -67,7 +67,7 @@ class Robot(Moves):
         self.cards = ()  # type: tuple[str, ...]  # The ids of those that a floor of tape has read.
         #: Gets what is newly shown. Replace it to choose what the mind is told.
         self.when_shown = self.attend  # type: Callable[[list[Tag]], None]
-        self.outputs = Outputs()
+        self.outputs = TaskOutputs()
         self._name = name
         self._walker = None  # type: Walker | None
         self._watched = []  # type: list[list[Any]]  # A tag, its test, and when that was last true.

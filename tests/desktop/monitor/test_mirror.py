@@ -12,7 +12,7 @@ from animat.memory.records import Notes
 from animat.mind import Mind
 from animat_desktop.monitor.digest import mind_of, rebuild
 from animat_desktop.monitor.mirror import Mirror
-from animat_desktop.monitor.robot import Robot
+from animat_desktop.monitor.robot import FollowedRobot
 from animat_desktop.monitor.web.feed import Watch
 from animat_robot.link.deltas import Deltas
 from support.brokers import Broker, Relay
@@ -134,7 +134,7 @@ def test_a_mind_past_the_limit_is_refused(monkeypatch):
 
 
 def test_telemetry_that_overtakes_a_decision_reaches_the_page_with_it():
-    watch = Watch(Robot(Mirror("rover", "1")))
+    watch = Watch(FollowedRobot(Mirror("rover", "1")))
 
     def hear(kind, **message):
         assert watch.robot.mirror.apply(kind, message)

@@ -21,7 +21,7 @@ from animat_robot.storage.memory_store import MemoryStore
 from support.programs import need
 
 
-class Robot:
+class FollowedRobot:
     """A simulated rover whose card finishes each write within the tick, unless it is `slow`."""
 
     def __init__(self, path, task="condition", **keywords):
@@ -65,7 +65,7 @@ def path(tmp_path):
 @pytest.fixture
 def taught(path):
     """Saved twice: with the bell, and then with the light too."""
-    robot = Robot(path)
+    robot = FollowedRobot(path)
     for cue in ("bell", "light"):
         robot.teach(cue)
         robot.run(4)
@@ -80,12 +80,12 @@ def fail_to_sync(monkeypatch, number):
 
 
 def test_both_learners_and_the_tags_names_outlast_a_restart(path):
-    robot = Robot(path, "forage")
+    robot = FollowedRobot(path, "forage")
     robot.mind.tags.name("tag:04", "bell", "cue")
     robot.teach("bell")
     robot.run(60)
     robot.close()
-    woken = Robot(path).mind
+    woken = FollowedRobot(path).mind
     assert woken.agent.links() == robot.mind.agent.links() != []
     assert woken.conditioner.predict(["bell"], "food") > 0
     assert woken.tags.find("tag:04").name == "bell"
@@ -115,7 +115,7 @@ def test_a_save_waits_for_a_quiet_tick_but_not_for_long(taught, path):
 def test_a_burst_is_encoded_a_little_each_tick_and_saved_within_ten_seconds(
     path, monkeypatch, records
 ):
-    robot, encoded, encode = Robot(path), [], memory_file.encode_record
+    robot, encoded, encode = FollowedRobot(path), [], memory_file.encode_record
 
     def counting(key, value):
         encoded.append((robot.mind.t, threading.get_ident()))
@@ -131,7 +131,7 @@ def test_a_burst_is_encoded_a_little_each_tick_and_saved_within_ten_seconds(
 
 
 def test_a_card_that_hangs_holds_up_no_tick(path, monkeypatch):
-    robot, released = Robot(path), threading.Event()
+    robot, released = FollowedRobot(path), threading.Event()
     monkeypatch.setattr(os, "fsync", lambda descriptor: released.wait())
     robot.slow = True
     for cue in "ABC":
@@ -171,7 +171,7 @@ def test_a_damaged_file_is_set_aside_and_the_last_good_one_is_used(taught, path,
     damaged = damage(path.read_bytes())
     for time in (1, 2):
         path.write_bytes(damaged)
-        robot = Robot(path)
+        robot = FollowedRobot(path)
         robot.run(0.2)
         assert robot.mind.conditioner.cues == ["bell"]
         assert "damaged" in robot.notices[0] and "last good save" in robot.notices[0]
@@ -183,7 +183,7 @@ def test_a_damaged_file_is_set_aside_and_the_last_good_one_is_used(taught, path,
 def test_with_no_good_file_the_robot_says_so_and_starts_afresh(taught, path):
     for file in path.parent.iterdir():
         file.write_bytes(file.name.encode())
-    robot = Robot(path)
+    robot = FollowedRobot(path)
     robot.run(0.2)
     assert "no good save" in robot.notices[0]
     assert len(list(path.parent.glob("*.damaged-*"))) == 2
@@ -215,12 +215,12 @@ def backups(path):
 
 
 def test_a_learners_setting_that_differs_from_the_last_runs_makes_one_backup(path):
-    robot = Robot(path, "forage")
+    robot = FollowedRobot(path, "forage")
     robot.run(90)
     robot.close()
     learned = saved(path)
     for _ in range(2):
-        robot = Robot(path, "forage", expectancy={"max_links": 10})
+        robot = FollowedRobot(path, "forage", expectancy={"max_links": 10})
         robot.run(30)
         robot.close()
         assert backups(path) == [learned]
@@ -267,7 +267,7 @@ def test_damage_does_not_bring_a_forgotten_mind_back(taught, path):
     taught.simulation.order("forget")
     taught.run(0.1)
     path.write_bytes(b"damaged")
-    assert Robot(path).mind.conditioner.cues == []
+    assert FollowedRobot(path).mind.conditioner.cues == []
 
 
 def test_nothing_is_forgotten_on_the_card_until_the_backup_is_there(taught, path, monkeypatch):

@@ -2,6 +2,7 @@ from itertools import pairwise
 
 import pytest
 
+from animat.mind import Mind
 from animat_desktop.maze import Maze
 from animat_desktop.sim.world import FOOD_TAG, Kit
 from support.forager import Forager
@@ -213,3 +214,22 @@ def test_an_old_mind_learns_a_new_maze():
     second = Forager(Maze.parse("S..#\n##..\nG..."), records=first.mind.records())
     second.fetch(4, 1800)
     assert second.judge.goals[-1][1] == 6 and second.world.carries <= 2
+
+
+def test_a_cue_before_the_first_move_warns_of_a_door():
+    mind = Mind()
+    mind.notes.put("doors", [["r0c1", "E", "r0c2"]])
+    for _ in range(4):
+        mind.trial(["red"], {"shut r0c1 E": True})
+    robot = Forager("classroom", records=mind.records())
+    assert answer(robot, "cue", name="red")["ok"]
+    assert list(robot.mind.agent.risks) == [("r0c1", "E")]
+
+
+def test_a_cue_during_a_step_announces_the_food_at_its_end_however_slow_the_step():
+    robot = Forager("S.G", cell_mm=600, speed_mm_s=60)
+    robot.until(lambda: robot.seen("decision", sign="r0c1", action="E"))
+    robot.order("cue", name="bell")
+    robot.until(lambda: robot.seen("outcome"))
+    assert robot.seen("outcome")[0]["t"] - robot.seen("cue")[0]["t"] > robot.mind.window_s
+    assert robot.mind.conditioner.predict(["bell"], "food") > 0.1

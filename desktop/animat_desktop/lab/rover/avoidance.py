@@ -1,7 +1,7 @@
 """The robot turns away from an announced obstacle, yet finds out when it is really gone."""
 
-from animat_desktop.lab.report.results import Experiment, Figure, Result
-from animat_desktop.lab.rover.setups import curve, share
+from animat_desktop.lab.report.results import Experiment, Result
+from animat_desktop.lab.rover.setups import curve, figure, share
 from animat_desktop.sim.person import Script, open_floor
 from animat_desktop.sim.presenter import Presenter
 from animat_desktop.sim.simulation import Simulation
@@ -43,16 +43,10 @@ def analyse(runs: list[list[list[bool]]]) -> Result:
         share("Once the obstacle is gone, it finds out", *both(-LAST, None), 0, 10),
     ]
     joined, cut = both(0, None)
-    figure = Figure(
-        "avoidance",
-        "Turning away. The dips are the trials on which the robot goes to look.",
-        "showing",
-        "share of robots that turn away",
-        [curve("joined", joined), curve("join cut", cut, True)],
-        y_range=(-0.05, 1.05),
-        marks=[(THERE + 0.5, "the obstacle is gone")],
-    )
-    return Result(findings, [figure])
+    caption = "Turning away. The dips are the trials on which the robot goes to look."
+    curves = [curve("joined", joined), curve("join cut", cut, True)]
+    gone = THERE, "the obstacle is gone"
+    return Result(findings, [figure("avoidance", caption, "turn away", curves, gone)])
 
 
 EXPERIMENT = Experiment(

@@ -2,8 +2,8 @@
 
 from math import dist
 
-from animat_desktop.lab.report.results import Experiment, Figure, Result
-from animat_desktop.lab.rover.setups import classroom_robot, curve, share
+from animat_desktop.lab.report.results import Experiment, Result
+from animat_desktop.lab.rover.setups import classroom_robot, curve, figure, share
 from animat_desktop.maze import place
 from animat_desktop.sim.person import Person, Script
 
@@ -71,16 +71,9 @@ def analyse(runs: list[list[Run]]) -> Result:
         share("Another tag does not", other[0], other[1], 0, 10),
         share("When the food has stopped, it stops going", unfed[0], unfed[1], 0, 10),
     ]
-    figure = Figure(
-        "dinner-bell",
-        "Trips from the start to the feeder after a tag.",
-        "showing",
-        "share of robots that go",
-        [curve("bell", bell), curve("other tag", other[0]), curve("bell, join cut", cut, True)],
-        y_range=(-0.05, 1.05),
-        marks=[(FED + 0.5, "the food stops")],
-    )
-    return Result(findings, [figure])
+    caption = "Trips from the start to the feeder after a tag."
+    curves = [curve("bell", bell), curve("other tag", other[0]), curve("bell, join cut", cut, True)]
+    return Result(findings, [figure("dinner-bell", caption, "go", curves, (FED, "the food stops"))])
 
 
 EXPERIMENT = Experiment(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from statistics import mean
 from typing import Any
 
-from animat_desktop.lab.report.results import Finding, Series
+from animat_desktop.lab.report.results import Figure, Finding, Series
 from animat_desktop.lab.report.spread import spread
 from animat_desktop.maze import Maze
 from animat_desktop.sim.simulation import Simulation
@@ -32,6 +32,15 @@ def share(claim: str, runs: Runs, control: Runs, low: float, high: float) -> Fin
         claim, "not in the papers", mean(ours), shown, "%", spread(ours), mean(theirs),
         spread(theirs), test,
     )  # fmt: skip
+
+
+def figure(
+    name: str, caption: str, what: str, curves: list[Series], mark: tuple[float, str]
+) -> Figure:
+    """`what` is what the robots do, and `mark` the trial after which something changes."""
+    marks = [(mark[0] + 0.5, mark[1])]
+    y_label = f"share of robots that {what}"
+    return Figure(name, caption, "trial", y_label, curves, y_range=(-0.05, 1.05), marks=marks)
 
 
 def curve(label: str, runs: Runs, dashed: bool = False) -> Series:

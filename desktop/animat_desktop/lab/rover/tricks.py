@@ -1,7 +1,7 @@
 """Tricks taught by a trainer who is late, and wrong one time in ten."""
 
-from animat_desktop.lab.report.results import Experiment, Figure, Result
-from animat_desktop.lab.rover.setups import curve, share
+from animat_desktop.lab.report.results import Experiment, Result
+from animat_desktop.lab.rover.setups import curve, figure, share
 from animat_desktop.sim.person import Script, open_floor
 from animat_desktop.sim.simulation import Simulation
 from animat_desktop.sim.trainer import LESSON, Trainer
@@ -46,16 +46,10 @@ def analyse(runs: list[list[Run]]) -> Result:
         share("A clicker stands in for the reward", *both("clicked", -LAST), 80, 100),
     ]
     taught, control = both("taught", 0)
-    figure = Figure(
-        "tricks",
-        "Three commands, shown in turn, over five tricks.",
-        "showing",
-        "share of robots that obey",
-        [curve("rewarded", taught), curve("control", control, True)],
-        y_range=(-0.05, 1.05),
-        marks=[(TRAINING + 0.5, "the test begins")],
-    )
-    return Result(findings, [figure])
+    caption = "Three commands, shown in turn, over five tricks."
+    curves = [curve("rewarded", taught), curve("control", control, True)]
+    test = TRAINING, "the test begins"
+    return Result(findings, [figure("tricks", caption, "obey", curves, test)])
 
 
 EXPERIMENT = Experiment(

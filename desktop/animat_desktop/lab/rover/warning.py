@@ -2,8 +2,8 @@
 
 from random import Random
 
-from animat_desktop.lab.report.results import Experiment, Figure, Result
-from animat_desktop.lab.rover.setups import classroom_robot, curve, share
+from animat_desktop.lab.report.results import Experiment, Result
+from animat_desktop.lab.rover.setups import classroom_robot, curve, figure, share
 from animat_desktop.maze import Cell
 from animat_desktop.sim.person import Person, Script
 from animat_desktop.sim.simulation import Simulation
@@ -61,16 +61,9 @@ def analyse(runs: list[list[Run]]) -> Result:
         tested = [[run[TRAINING // 2 :] for run in group] for group in (joined, cut)]
         findings.append(share(claim, tested[0], tested[1], 90, 100))
         curves += [curve(label, joined), curve(f"{label}, join cut", cut, True)]
-    figure = Figure(
-        "warning",
-        "Runs that went to the goal by the shortest open way, with no cell to spare.",
-        "trial of that kind",
-        "share of robots",
-        curves,
-        y_range=(-0.05, 1.05),
-        marks=[(TRAINING / 2 + 0.5, "the test begins")],
-    )
-    return Result(findings, [figure])
+    caption = "Runs to the goal by the shortest open way. Each kind of trial is counted by itself."
+    test = TRAINING / 2, "the test begins"
+    return Result(findings, [figure("warning", caption, "take it", curves, test)])
 
 
 EXPERIMENT = Experiment(

@@ -43,7 +43,7 @@ def _encoded(*parts: records.McapRecord) -> bytes:
     return bytes(builder.end())
 
 
-class Writer:
+class McapWriter:
     """Only ever appends, so that a kill leaves all that was flushed readable."""
 
     def __init__(self, file: BinaryIO, schemas: dict[str, Json]) -> None:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from animat import messages
@@ -26,17 +27,12 @@ def _numbered(log: RobotLog) -> Iterator[tuple[str, Json]]:
     seq = events = deltas = remarks = 0
     records: Json = {}
     reset = False
-    for kind, value in log.entries():
+    for kind, value in chain(log.entries(), [("end", {})]):
         more = kind == "record"
         if (records or reset) and (not more or len(records) == _RECORDS_A_DELTA):
             deltas += 1
-            yield DELTA, {
-                "n": deltas,
-                "t": log.t,
-                "reset": reset,
-                "whole": not more,
-                "records": records,
-            }
+            part = {"reset": reset, "whole": not more, "records": records}
+            yield DELTA, {"n": deltas, "t": log.t, **part}
             records, reset = {}, False
         if kind == "record":
             records[value[0]] = value[1]
@@ -55,12 +51,4 @@ def _numbered(log: RobotLog) -> Iterator[tuple[str, Json]]:
                 value = [{"t": log.t, "kind": "notice", "text": value}]
             events += 1
             yield EVENTS, {"n": events, "events": value}
-    if records:
-        yield DELTA, {
-            "n": deltas + 1,
-            "t": log.t,
-            "reset": reset,
-            "whole": True,
-            "records": records,
-        }
     yield STATUS, {"online": False}

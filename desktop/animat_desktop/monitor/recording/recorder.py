@@ -10,7 +10,7 @@ from animat.errors import AnimatError
 from animat_desktop.monitor import incoming
 from animat_desktop.monitor.digest import Beliefs, thinned_events, weights_of
 from animat_desktop.monitor.mirror import Json, Mirror
-from animat_desktop.monitor.recording.container import CLOSING, OPENING, Writer
+from animat_desktop.monitor.recording.container import CLOSING, OPENING, McapWriter
 from animat_desktop.monitor.recording.recording import KEEP_EVERY, Recording
 from animat_desktop.monitor.recording.schemas import SCHEMAS
 from animat_desktop.monitor.recording.track import Track
@@ -44,7 +44,7 @@ class Recorder:
             raise AnimatError(f"{path} exists. Choose another name, or remove it.")
         self.path = path
         self.problem: str | None = None
-        self._writer = Writer(path.open("wb"), SCHEMAS)
+        self._writer = McapWriter(path.open("wb"), SCHEMAS)
         self._tracks: dict[tuple[str, str], Track] = {}
         self._open: dict[tuple[str, str], _Open] = {}
         self._mirrors: dict[tuple[str, str], Mirror] = {}

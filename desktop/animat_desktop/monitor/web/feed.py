@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from animat.messages import EVENTS, STATUS, TELEMETRY, WORLD
 from animat_desktop.monitor.digest import Beliefs, mind_of
 from animat_desktop.monitor.mirror import Json
-from animat_desktop.monitor.robot import Robot
+from animat_desktop.monitor.robot import FollowedRobot
 
 MIND_EVERY_S = 0.3
 _MIND_SHARE = 0.05  # Of the time, for each watched robot; a huge mind is worked out less often.
@@ -15,7 +15,7 @@ _MIND_SHARE = 0.05  # Of the time, for each watched robot; a huge mind is worked
 class Watch:
     """What has happened to one robot since the page last heard."""
 
-    def __init__(self, robot: Robot) -> None:
+    def __init__(self, robot: FollowedRobot) -> None:
         self.robot = robot
         self.begun = False  # The page has what came before.
         self._news: Json = {"telemetry": [], "events": []}
@@ -67,7 +67,7 @@ class Feed:
         self.watches: dict[str, Watch] = {}
         self._pulse: Json = {}
 
-    def note(self, robot: Robot, kind: str, message: Json) -> None:
+    def note(self, robot: FollowedRobot, kind: str, message: Json) -> None:
         if kind == TELEMETRY and robot.id:
             self._pulse[robot.id] = message
         for watch in self.watches.values():

@@ -17,7 +17,7 @@ from animat_desktop.monitor.digest import state_of
 from animat_desktop.monitor.mirror import Json, Mirror
 from animat_desktop.monitor.recording.recording import Recording
 from animat_desktop.monitor.recording.track import Track
-from animat_desktop.monitor.robot import Robot
+from animat_desktop.monitor.robot import FollowedRobot
 from animat_desktop.monitor.running import in_thread
 from animat_desktop.monitor.web.control import carry_out
 from animat_desktop.monitor.web.feed import Feed, Watch
@@ -78,7 +78,7 @@ class Session:
 
     # Telling
 
-    def _note(self, robot: Robot, kind: str, message: Json) -> None:
+    def _note(self, robot: FollowedRobot, kind: str, message: Json) -> None:
         self._feed.note(robot, kind, message)
         self._news.set()
 
