@@ -8,7 +8,7 @@ from pathlib import Path
 from animat import messages
 from animat.messages import DELTA, EVENTS, STATUS, TELEMETRY
 from animat_desktop.monitor.mirror import Json
-from animat_desktop.monitor.recording.robot_log import RobotLog
+from animat_desktop.monitor.recording.robot_log import Entry, RobotLog
 
 _RECORDS_A_DELTA = 100
 _MOST_REMARKS = 10
@@ -27,7 +27,8 @@ def _numbered(log: RobotLog) -> Iterator[tuple[str, Json]]:
     seq = events = deltas = remarks = 0
     records: Json = {}
     reset = False
-    for kind, value in chain(log.entries(), [("end", {})]):
+    last: Entry = "end", None  # It sends the records that are still held.
+    for kind, value in chain(log.entries(), [last]):
         more = kind == "record"
         if (records or reset) and (not more or len(records) == _RECORDS_A_DELTA):
             deltas += 1
