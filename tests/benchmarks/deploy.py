@@ -1,7 +1,7 @@
 """What a deploy and the memory file cost the brick, and how a class deploy grows.
 
 usage: python tests/benchmarks/deploy.py [--bricks N]
-Needs python3.5, valgrind and sshd. Brick times are estimates from instruction counts.
+Needs sshd, and what counting.py needs. Brick times are estimates from instruction counts.
 """
 
 import argparse
@@ -16,11 +16,12 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from counting import INSTRUCTION_S, OLD, Counter
+
 from animat.memory import memory_file
-from support.programs import animat, need
+from support.programs import animat
 from support.sshd import Sshd
 
-INSTRUCTION_S = 35e-9
 LINK = [7, 0, 1234, [["r12c13", 1, 0.9375, 6.0, 1.0, 0, 0, 1]]]
 PRELUDE = """
 import gc, main
@@ -32,16 +33,6 @@ store = MemoryStore("memory.animat")
 """
 
 
-def counted(log):
-    """A command that runs Python 3.5 and counts its instructions."""
-    options = f"--tool=cachegrind --cache-sim=no --cachegrind-out-file=/dev/null --log-file={log}"
-    return ["valgrind", *options.split(), need("python3.5")]
-
-
-def brick_s(log):
-    return int(re.search(r"refs:\s*([\d,]+)", log.read_text())[1].replace(",", "")) * INSTRUCTION_S
-
-
 def deploy(*args):
     done = animat("deploy", "--no-self-test", *args)
     assert done.returncode == 0, done.stderr
@@ -49,20 +40,30 @@ def deploy(*args):
 
 
 def brick_costs(root):
-    log = root / "counts"
+    counter = Counter(OLD, root)
+
+    def brick_s():
+        return sum(counter.counts()) * INSTRUCTION_S
+
     with Sshd(root, "1") as sshd:
         (sshd.bin / "python3").unlink()
-        sshd.program("python3", f'exec {" ".join(counted(log))} "$@"')
+        sshd.program("python3", f'exec {counter.wrapper} python "$@"')
         size = re.search(r"\d+ kB", deploy(*sshd.login))[0]
-        print(f"first deploy: {size} sent, {brick_s(log):.0f} s to compile and switch")
+        print(f"first deploy: {size} sent, {brick_s():.0f} s to compile and switch")
         deploy(*sshd.login)
-        print(f"redeploy: {brick_s(log):.0f} s")
+        print(f"redeploy: {brick_s():.0f} s")
 
     def cost_ms(code):
         environment = os.environ | {"PYTHONHASHSEED": "0"}
-        command = [*counted(log), "-B", "-c", PRELUDE + code + "\nimport os; os._exit(0)"]
+        command = [
+            counter.wrapper,
+            "python",
+            "-B",
+            "-c",
+            PRELUDE + code + "\nimport os; os._exit(0)",
+        ]
         subprocess.run(command, cwd=sshd.robot, env=environment, check=True)
-        return 1000 * brick_s(log)
+        return 1000 * brick_s()
 
     idle = cost_ms("")
     print(f"reading robot.ini: {cost_ms('read_settings(main.HOME)') - idle:.0f} ms")
