@@ -4,7 +4,7 @@ The records' prefixes are "t" for tags, "c" for conditioning, "n" for notes, and
 expectancy agent. An agent that has a name, such as that of a task file, has "e.NAME".
 """
 
-from animat.conditioning import ROVER_RATES, Conditioner
+from animat.conditioning import Conditioner
 from animat.errors import unknown
 from animat.memory.checkpoints import Parts
 from animat.memory.migration import migrate
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 COMPASS = ("N", "E", "S", "W")
 # Such a move's outcome is the next cell. Longer delays would only make superstitions of a food tag
 # that was missed once.
-_COMPASS_KEYWORDS = {"max_delay": 1}
+_COMPASS_KEYWORDS = {"max_delay": 1}  # type: dict[str, Any]
 
 AGE, _AGENT = "age", "agent"
 # These notes say how things stand, not what has been learned, so a rollback leaves them alone.
@@ -34,9 +34,9 @@ _KEPT_EVENTS = 10000  # Of those that nobody takes, so many of the first and of 
 class Learners(Parts):
     """`keywords` holds those of "expectancy" and of "conditioning". `t` is the run's clock."""
 
-    def __init__(self, preset: str, seed: int, records: "Any", keywords: "dict[str, Any]") -> None:
+    def __init__(self, records: "Any", **keywords: "dict[str, Any]") -> None:
         super().__init__(records)
-        self._preset, self._seed, self._keywords, self.t = preset, seed, keywords, 0.0
+        self._keywords, self.t = keywords, 0.0
         self.events = []  # type: list[dict[str, Any]]
         self._to_put_back = []  # type: list[tuple[str, Any]]
         stored = self.last_read
@@ -45,17 +45,10 @@ class Learners(Parts):
         self.parts["t"] = self.tags = TagBook(stored.get("t"))
         self.parts["n"] = self.notes = Notes(stored.get("n"))
         migrate(self.notes)
-        self._load_conditioner(stored.get("c", {}))
+        self.conditioner = Conditioner.from_records(stored.get("c", {}), **keywords["conditioning"])
+        self.parts["c"] = self.conditioner
         name = self.notes.record(_AGENT) or ""
         self._load_agent(name, self.agents[name], {})
-
-    def _load_conditioner(self, records: "dict[str, Any]") -> None:
-        rates = dict(
-            ROVER_RATES if self._preset == "paper" else {}, **self._keywords["conditioning"]
-        )
-        self.parts["c"] = self.conditioner = Conditioner.from_records(
-            records, self._preset, **rates
-        )
 
     @property
     def agents(self) -> "dict[str, Any]":
@@ -73,13 +66,8 @@ class Learners(Parts):
         actions = list(actions) if hasattr(actions, "__next__") else actions
         prefix = "e." + name.replace(":", " ") if name else "e"
         on_compass = not name and actions == COMPASS
-        options = {"preset": self._preset, "seed": self._seed}  # type: dict[str, Any]
-        for more in (
-            _COMPASS_KEYWORDS if on_compass else {},
-            self._keywords["expectancy"],
-            keywords,
-        ):
-            options.update(more)
+        options = dict(_COMPASS_KEYWORDS if on_compass else {}, **self._keywords["expectancy"])
+        options.update(keywords)
         part = self.parts.get(prefix, Notes())
         if isinstance(part, Notes) and part.record_keys():
             records = self.last_read[prefix]  # Quicker than reading them one by one.
@@ -140,5 +128,5 @@ class Learners(Parts):
                 self.replace(prefix, Notes(), emptied=True)
         self._to_put_back = []
         self.parts["n"] = self.notes = Notes()
-        self._load_conditioner({})
+        self.parts["c"] = self.conditioner = Conditioner(**self._keywords["conditioning"])
         self._load_agent(*self._agent_made_from)

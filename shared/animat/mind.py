@@ -11,6 +11,7 @@ Each outcome has a worth, counted in actions. What a cue predicts has a weight:
 from random import Random
 
 from animat import checks
+from animat.conditioning import ROVER_RATES
 from animat.learners import AGE, Learners
 
 TYPE_CHECKING = False
@@ -47,8 +48,9 @@ class Mind(Learners):
         conditioning: "Mapping[str, Any] | None" = None,
         actions: "Any" = None,
     ) -> None:
-        keywords = {"expectancy": dict(expectancy or {}), "conditioning": dict(conditioning or {})}
-        super().__init__(preset, seed, records or {}, keywords)
+        rates = dict(ROVER_RATES if preset == "paper" else {}, **conditioning or {})
+        own = dict(expectancy or {}, preset=preset, seed=seed)
+        super().__init__(records or {}, expectancy=own, conditioning=dict(rates, preset=preset))
         if actions is not None:
             self.use_actions(actions, self.agent.name)
         self.age = max(float(self.notes.record(AGE) or 0.0), self.conditioner.now)  # Of all runs.

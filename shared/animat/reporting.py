@@ -30,8 +30,8 @@ class ReportingAgent(ExpectancyAgent):
             self._report_goal(goal, "reached")
         return reached
 
-    def act(self, *allowed: "Any", **keywords: "Any") -> str:
-        action = super().act(*allowed, **keywords)
+    def act(self, allowed: "Any" = None) -> str:
+        action = super().act(allowed)
         self.latest = decision = self.decision or {}
         self._emit("decision", signs=self._signs, **decision)
         self._note_costs()
