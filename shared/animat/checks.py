@@ -1,11 +1,7 @@
 """Checks on what callers and stored records give. Each returns the value if it is fit for use."""
 
 from animat.errors import AnimatError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from typing import Any
+from animat.hints import Any, Iterable
 
 MAX_NAME = 200
 MAX_SECONDS = 1e12

@@ -1,8 +1,6 @@
 """The error that users see."""
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
+from animat.hints import Iterable
 
 
 class AnimatError(ValueError):

@@ -1,12 +1,8 @@
 """A learner's parameters: their presets, their ranges, and the keywords that override them."""
 
 from animat.errors import unknown
+from animat.hints import Any, Mapping
 from animat.typed_values import read_number, read_switch, read_whole
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-    from typing import Any
 
 PRESETS = ("default", "paper")
 

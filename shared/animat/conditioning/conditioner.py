@@ -8,13 +8,9 @@ from animat.conditioning.parameters import PARAMETERS
 from animat.conditioning.store import UNMET, Store, key_of, parts_of
 from animat.conditioning.traces import MAX_TRACES, Traces
 from animat.errors import AnimatError
+from animat.hints import Any, Iterable, Mapping
 from animat.memory.records import Recorded
 from animat.parameters import checked, resolve
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
-    from typing import Any
 
 MAX_SETTLED = 256
 
@@ -199,7 +195,7 @@ class Conditioner(Recorded):
         except checks.NONSENSE as error:
             raise checks.damaged("conditioning", error) from None
 
-    def _put(self, records: "stored_form.Checked") -> None:
+    def _put(self, records: "dict[Any, Any]") -> None:
         for (kind, names), record in records.items():
             self._store.put(kind, names, record)
 

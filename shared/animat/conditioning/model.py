@@ -4,24 +4,20 @@
 """
 
 from animat.conditioning import network
-from animat.conditioning.store import MAX_OUTCOMES, UNMET
-from animat.conditioning.traces import SLACK_S, Traces
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from typing import Any
-
-    from animat.conditioning.store import Names, Record, Store
-    from animat.conditioning.traces import Trace
-
-    Left = dict[str, float]  # The cues that learn, each with the seconds left of its trace.
+from animat.conditioning.store import MAX_OUTCOMES, UNMET, Store
+from animat.conditioning.traces import SLACK_S, Trace, Traces
+from animat.hints import Any, Elements, Record, Sequence
 
 
 class Trial:
-    """What one update starts from. Cues that learn together all start from the old weights."""
+    """What one update starts from. Cues that learn together all start from the old weights.
 
-    def __init__(self, cues: "list[str]", left: "Left", outcome: str, came: bool) -> None:
+    `left` has the cues that learn, each with the seconds that are left of its trace.
+    """
+
+    def __init__(
+        self, cues: "list[str]", left: "dict[str, float]", outcome: str, came: bool
+    ) -> None:
         self.cues, self.left, self.outcome, self.came = cues, left, outcome, came
         self.links = []  # type: list[Record]
         self.causes = self.inhibitors = []  # type: list[float]
@@ -79,7 +75,7 @@ class Model:
         self.store.write("outcome", (outcome,), self.now)
         self.settle(cues, dict.fromkeys(cues, 0.4 * self.parameters["window"]), outcome, came)
 
-    def settle(self, cues: "list[str]", left: "Left", outcome: str, came: bool) -> None:
+    def settle(self, cues: "list[str]", left: "dict[str, float]", outcome: str, came: bool) -> None:
         """All `cues` are present, and those in `left` learn."""
         if left:
             if outcome != UNMET:
@@ -89,7 +85,7 @@ class Model:
             else:
                 self.learn(Trial(cues, left, outcome, False))  # An omission teaches once.
 
-    def reinforce(self, left: "Left", outcome: str) -> None:
+    def reinforce(self, left: "dict[str, float]", outcome: str) -> None:
         """The remark in section 2.3: an outcome teaches on every tick until each trace ends."""
         tick = self.parameters["tick"]
         for n in range(int(max(left.values()) / tick) + 1):
@@ -111,7 +107,7 @@ class Model:
                 link["h1"] = min(max(link["h1"] + change1, 0.0), 1.0)
                 link["h2"] = min(max(link["h2"] + change2, 0.0), 1.0)
 
-    def link_to_change(self, unit: "Names", outcome: str) -> "Record":
+    def link_to_change(self, unit: "Elements", outcome: str) -> "Record":
         return self.store.write_link(unit, outcome, self.now)
 
     def weigh(self, trial: Trial, links: "list[Record]") -> None:
@@ -148,7 +144,7 @@ class Model:
         h2 = network.noisy_or([link["h2"] for link in links])
         return network.outcome_chance(h1, h2), h1, h2
 
-    def units(self, cues: "list[str]", outcome: str) -> "list[Names]":
+    def units(self, cues: "list[str]", outcome: str) -> "list[Elements]":
         """The active nodes of the network's first level (fig. 1): one for each cue."""
         return [(cue,) for cue in cues]
 

@@ -4,12 +4,7 @@ A record has a kind and names, such as "link" and ("food", "bell"), which make i
 `link:food|bell`. A list or dict inside a record is replaced, and never changed in place.
 """
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    Names = tuple[str, ...]
-    Record = dict[str, Any]
+from animat.hints import Any, Elements, Record
 
 MAX_OUTCOMES = 64
 MAX_PATTERNS = 64
@@ -20,11 +15,11 @@ MAX_ERRORS = 256
 UNMET = ""
 
 
-def key_of(kind: str, names: "Names") -> str:
+def key_of(kind: str, names: "Elements") -> str:
     return kind + ":" + "|".join([name.replace("%", "%25").replace("|", "%7C") for name in names])
 
 
-def parts_of(key: str) -> "tuple[str, Names]":
+def parts_of(key: str) -> "tuple[str, Elements]":
     kind, _, text = key.partition(":")
     names = text.split("|")
     if "%" in text:
@@ -32,7 +27,7 @@ def parts_of(key: str) -> "tuple[str, Names]":
     return kind, tuple(names)
 
 
-def blank(kind: str, names: "Names") -> "Record":
+def blank(kind: str, names: "Elements") -> "Record":
     """A record of which nothing is known yet. Its `at` is when it was last used."""
     if kind == "outcome":
         return {"outcome": names[0], "at": 0.0, "awaited": False}
@@ -45,18 +40,20 @@ def blank(kind: str, names: "Names") -> "Record":
 class Store:
     def __init__(self) -> None:
         kinds = ("cue", "outcome", "link", "error")
-        self.tables = {kind: {} for kind in kinds}  # type: dict[str, dict[Names, Record]]
+        self.tables = {kind: {} for kind in kinds}  # type: dict[str, dict[Elements, Record]]
         self.links, self.outcomes = self.tables["link"], self.tables["outcome"]
-        self.patterns = set()  # type: set[Names]  # The "cue" records that have several names.
-        self.changed = set()  # type: set[tuple[str, Names]]
-        self.copied = set()  # type: set[tuple[str, Names]]  # Those that a copy elsewhere may hold.
+        self.patterns = set()  # type: set[Elements]  # The "cue" records that have several names.
+        self.changed = set()  # type: set[tuple[str, Elements]]
+        self.copied = (
+            set()
+        )  # type: set[tuple[str, Elements]]  # Those that a copy elsewhere may hold.
         # If this is set, it is given the old value of each record before that changes.
-        self.journal = None  # type: dict[tuple[str, Names], Record | None] | None
+        self.journal = None  # type: dict[tuple[str, Elements], Record | None] | None
 
     def awaited(self) -> "list[str]":
         return sorted([name for (name,), outcome in self.outcomes.items() if outcome["awaited"]])
 
-    def find_link(self, cues: "Names", outcome: str) -> "Record | None":
+    def find_link(self, cues: "Elements", outcome: str) -> "Record | None":
         """The link to read, if anything is known."""
         link = self.links.get((outcome, *cues))
         if link is None:
@@ -65,7 +62,7 @@ class Store:
                 return self.links.get((UNMET, *cues))
         return link
 
-    def write_link(self, cues: "Names", outcome: str, at: float) -> "Record":
+    def write_link(self, cues: "Elements", outcome: str, at: float) -> "Record":
         unit, names = self.tables["cue"].get(cues), (outcome, *cues)
         if unit is None or unit["at"] < at:
             self.write("cue", cues, at)
@@ -73,7 +70,7 @@ class Store:
             self.put("link", names, self.find_link(cues, outcome) or blank("link", names))
         return self.write("link", names)
 
-    def write(self, kind: str, names: "Names", at: float = 0.0) -> "Record":
+    def write(self, kind: str, names: "Elements", at: float = 0.0) -> "Record":
         """The record to change, new if need be."""
         table = self.tables[kind]
         if names not in table:
@@ -84,7 +81,7 @@ class Store:
             record["at"] = at
         return record
 
-    def put(self, kind: str, names: "Names", record: "Record | None") -> None:
+    def put(self, kind: str, names: "Elements", record: "Record | None") -> None:
         """Store a copy of a record under these names. None removes it."""
         self._will_change(kind, names)
         if kind == "cue" and len(names) > 1:
@@ -98,7 +95,7 @@ class Store:
             if (kind, names) not in self.copied:
                 self.changed.discard((kind, names))
 
-    def _will_change(self, kind: str, names: "Names") -> None:
+    def _will_change(self, kind: str, names: "Elements") -> None:
         parts = kind, names
         self.changed.add(parts)
         if self.journal is not None and parts not in self.journal:
@@ -121,14 +118,14 @@ class Store:
                 for unit in units:
                     self.put("link", outcome + unit, None)
 
-    def _by_age(self, kind: str, names: "list[Names]") -> "list[Names]":
+    def _by_age(self, kind: str, names: "list[Elements]") -> "list[Elements]":
         return [each for _, each in sorted([(self.tables[kind][n]["at"], n) for n in names])]
 
-    def _forget_weakest(self, units: "list[Names]", limit: int) -> None:
+    def _forget_weakest(self, units: "list[Elements]", limit: int) -> None:
         """Those that predict least go. The newer half is spared: it has had no time to learn."""
         outcomes, count = [(UNMET,), *self.outcomes], len(units) - limit + limit // 10
 
-        def strength(unit: "Names") -> float:
+        def strength(unit: "Elements") -> float:
             links = filter(None, [self.links.get(outcome + unit) for outcome in outcomes])
             return round(max([0.0] + [max(k["h1"], k["h2"], k.get("saved", 0)) for k in links]), 1)
 

@@ -3,15 +3,7 @@
 from animat import checks
 from animat.conditioning.store import blank, key_of, parts_of
 from animat.conditioning.traces import NEVER, Trace, Traces
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-    from typing import Any
-
-    from animat.conditioning.store import Names, Record
-
-    Checked = dict[tuple[str, Names], Record | None]
+from animat.hints import Any, Elements, Mapping, Record
 
 VERSION = 2
 
@@ -33,9 +25,9 @@ _CHANCES = ("h1", "h2", "attention", "saved", "hits", "seen")
 _FIELDS.update(dict.fromkeys(_CHANCES, checks.probability))
 
 
-def read_records(records: "Mapping[str, Any]") -> "Checked":
+def read_records(records: "Mapping[str, Any]") -> "dict[Any, Record | None]":
     """Each record by its kind and names. None stands for one that is gone."""
-    found = {}  # type: Checked
+    found = {}  # type: dict[Any, Record | None]
     for key, given in records.items():
         kind, names = parts_of(key)
         found[kind, names] = record = blank(kind, names)

@@ -7,23 +7,16 @@ from types import SimpleNamespace
 from animat import checks
 from animat.errors import AnimatError, unknown
 from animat.expectancy import inputs
+from animat.expectancy.extensions.advice import Advice
 from animat.expectancy.keywords import PARAMETERS, model_class
 from animat.expectancy.memory import Memory
 from animat.expectancy.paper.goals import Goal
-from animat.expectancy.paper.hypotheses import INFINITY, Option, key_of
+from animat.expectancy.paper.hypotheses import INFINITY, Option, Sign, key_of
+from animat.expectancy.paper.model import Plan
+from animat.expectancy.paper.policy_map import PolicyMap
+from animat.hints import Actions, Any, Iterator, Mapping, Names
 from animat.parameters import checked, resolve
 from animat.typed_values import read_number, read_whole
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping  # noqa: F401
-    from typing import Any
-
-    from animat.expectancy.extensions.advice import Advice
-    from animat.expectancy.inputs import Actions, Names
-    from animat.expectancy.paper.hypotheses import Sign  # noqa: F401
-    from animat.expectancy.paper.model import Plan  # noqa: F401
-    from animat.expectancy.paper.policy_map import PolicyMap
 
 
 def _finite(cost: float) -> "float | None":

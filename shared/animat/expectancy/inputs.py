@@ -2,15 +2,8 @@
 
 from animat import checks
 from animat.errors import AnimatError
+from animat.hints import Actions, Any, Iterable, Mapping, Names
 from animat.typed_values import read_number
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
-    from typing import Any
-
-    Actions = Iterable[str] | Mapping[str, float]
-    Names = str | Iterable[str]
 
 LIMIT = 64  # Of actions, of elements active at once, of goals, and of signs to avoid.
 

@@ -9,15 +9,10 @@ SIGN and outcome are keys as `paper.hypotheses` describes them.
 """
 
 from animat import checks
+from animat.expectancy.extensions.advice import Advice
 from animat.expectancy.paper.hypotheses import Link, Option, Sign
+from animat.hints import Any, Mapping
 from animat.memory.records import Recorded
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-    from typing import Any
-
-    from animat.expectancy.extensions.advice import Advice
 
 HEEDED = "|heeded"
 LARGEST = 1e15

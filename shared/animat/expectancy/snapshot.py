@@ -7,17 +7,13 @@ import json
 from binascii import crc32
 
 from animat import checks
+from animat.expectancy.extensions.advice import Advice
 from animat.expectancy.extensions.curiosity import Errand
 from animat.expectancy.extensions.expected_cost import Values
 from animat.expectancy.extensions.experience import Step
 from animat.expectancy.paper.goals import Goal
 from animat.expectancy.paper.hypotheses import Link, Option, Sign
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from animat.expectancy.extensions.advice import Advice
+from animat.hints import Any
 
 VERSION = 2
 _NOT_STATE = {

@@ -4,12 +4,8 @@ Nothing is copied at a checkpoint. The last value of each record is at hand, and
 changes, that value is left with the latest checkpoint. So the cost is by the change, not the size.
 """
 
+from animat.hints import Any, Mapping
 from animat.memory.records import Recorded
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-    from typing import Any
 
 
 class Checkpoint:

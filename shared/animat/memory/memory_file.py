@@ -12,11 +12,7 @@ import json
 from binascii import crc32
 
 from animat.errors import AnimatError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from typing import Any
+from animat.hints import Any, Iterable
 
 VERSION = 2
 MAX_BYTES = 32000000

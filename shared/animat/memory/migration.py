@@ -1,8 +1,6 @@
 """Brings the notes of version 0.2.0 up to date. Each learner reads its own older records."""
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from animat.memory.records import Notes
+from animat.memory.records import Notes
 
 _TRICKS = ("spin", "back up", "come", "wiggle", "beep")  # Their counts were kept in this order.
 _AVOIDED = "avoided:"

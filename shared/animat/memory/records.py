@@ -5,10 +5,7 @@ cannot afford to encode it whole. Records copied on different ticks get mixed, s
 sense alone: it names things by their names, and holds numbers, strings, lists and dicts only.
 """
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-    from typing import Any
+from animat.hints import Any, Mapping
 
 
 class Recorded:

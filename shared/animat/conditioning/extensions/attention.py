@@ -4,10 +4,7 @@ This gives latent inhibition: a cue that has meant nothing is slow to gain a mea
 """
 
 from animat.conditioning.model import Model, Trial
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from animat.conditioning.store import Names, Record
+from animat.hints import Elements, Record
 
 LEAST = 0.5
 STEP = 0.2
@@ -15,7 +12,7 @@ HALF_NEW_AGAIN_S = 6 * 3600.0
 
 
 class Attention(Model):
-    def link_to_change(self, unit: "Names", outcome: str) -> "Record":
+    def link_to_change(self, unit: "Elements", outcome: str) -> "Record":
         """A cue not met for hours is heeded again, as a new one is."""
         link = super().link_to_change(unit, outcome)
         attention, rest = link.get("attention", 1.0), max(0.0, self.now - link["at"])

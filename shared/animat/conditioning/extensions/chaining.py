@@ -7,10 +7,7 @@ preconditioning.
 from animat.conditioning.extensions.company import NOBODY, counted
 from animat.conditioning.model import Model
 from animat.conditioning.traces import Trace
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from animat.conditioning.store import Record
+from animat.hints import Record
 
 TOGETHER = 0.5  # A cue that comes with another counts for less than one that follows it.
 COINCIDENCE = 0.25

@@ -1,8 +1,6 @@
 """How often other cues have come with one cue, over its last few trials: [trials, {cue: rate}]."""
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from animat.hints import Any
 
 MAX_COMPANIONS = 8
 MEMORY_TRIALS = 10.0

@@ -6,10 +6,7 @@ link's tallies how often it comes after that cue: s. The outcome then counts in 
 """
 
 from animat.conditioning.model import Model, Trial
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from animat.conditioning.store import Record
+from animat.hints import Record
 
 KEPT = 0.95  # A tally covers about the last twenty trials or windows.
 DOUBT = 0.05  # The background begins as if one window had passed without the outcome.

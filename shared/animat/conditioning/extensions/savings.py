@@ -5,10 +5,7 @@ A link's best P(H1|cue) is `saved`. This gives spontaneous recovery, and faster 
 
 from animat.conditioning.model import Model, Trial
 from animat.conditioning.network import without
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from animat.conditioning.store import Names, Record
+from animat.hints import Elements, Record
 
 RECOVERS_TO = 0.75  # Of what is saved.
 HALF_RECOVERED_S = 3000.0
@@ -23,7 +20,7 @@ class Savings(Model):
         regained = lost * rest / (rest + HALF_RECOVERED_S) if lost > 0 and rest > 0 else 0.0
         return float(link["h1"] + regained)
 
-    def link_to_change(self, unit: "Names", outcome: str) -> "Record":
+    def link_to_change(self, unit: "Elements", outcome: str) -> "Record":
         link = super().link_to_change(unit, outcome)
         h1 = self.excitation(link)
         link["saved"] = max(h1, link.get("saved", 0.0) - SPENT * (h1 - link["h1"]))

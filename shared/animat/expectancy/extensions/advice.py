@@ -7,12 +7,7 @@ from math import fsum
 
 from animat.expectancy.extensions.foresight import Foresight
 from animat.expectancy.paper.hypotheses import INFINITY, Link, Option, Sign, cost_estimate
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
-
-    from animat.expectancy.paper.model import Elements
+from animat.hints import Callable, Elements, Iterable
 
 
 class Advice(Foresight):

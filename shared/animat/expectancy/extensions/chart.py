@@ -9,11 +9,8 @@ from animat.expectancy.extensions.common import way
 from animat.expectancy.extensions.search import Searching
 from animat.expectancy.extensions.undoing import Undoing, seen_moves
 from animat.expectancy.paper.hypotheses import Link, Option, Sign
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from animat.expectancy.extensions.search import Floor
-    from animat.expectancy.paper.policy_map import PolicyMap
+from animat.expectancy.paper.policy_map import PolicyMap
+from animat.hints import Callable
 
 # A point is one integer, with a digit of this base for each action, and its frame above them.
 # Signs that no chain of moves joins are in different frames.
@@ -106,7 +103,7 @@ class Chart(Undoing, Searching):
     def twins(self, option: Option) -> "list[Option]":
         return self._approaches(self._point(option.context, option.action))
 
-    def floor(self, policy: "PolicyMap") -> "Floor":
+    def floor(self, policy: "PolicyMap") -> "Callable[..., float]":
         places = [seed for seed in policy.seeds if not seed.aside]
         places += [
             (way(k.option) or k).outcome for s in policy.seeds if s.aside for k in s.incoming

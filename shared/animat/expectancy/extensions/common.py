@@ -1,16 +1,11 @@
 """What the extensions share: how lawful the world is, where trials end, and work put off."""
 
 from animat.expectancy.extensions.evidence import longest_run
+from animat.expectancy.paper.goals import Goal
 from animat.expectancy.paper.hypotheses import Link, Option, Sign
 from animat.expectancy.paper.model import Model, Plan
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from animat.expectancy.paper.goals import Goal
-    from animat.expectancy.paper.model import Elements, Work
-    from animat.expectancy.paper.policy_map import PolicyMap
+from animat.expectancy.paper.policy_map import PolicyMap
+from animat.hints import Callable, Elements, Work
 
 SOUND = 0.25  # A link with a lower Cm is not relied on for getting about.
 DEAD_END = 2  # Endings after which a sign is taken to be where trials stop.
@@ -50,7 +45,7 @@ class Extended(Model):
         self.bumps = 1  # The tries that show a wall to be one, and not a run of slips.
         self.branching = set()  # type: set[Option]  # Those that have led to several contexts.
         self.repeats = self.surprises = 0.0  # Second tries, and those that led somewhere else.
-        self.firsts = {}  # type: dict[tuple[str | None, int], tuple[int, int]]  # Tries and moves.
+        self.firsts = {}  # type: dict[int, tuple[int, int]]  # Each action's first tries, and moves.
         self.barred = set()  # type: set[Option]  # Those that the caller does not allow.
         self.incidental = {}  # type: dict[str, Sign]  # Elements that are in no context.
         self.heeded = set()  # type: set[str]  # Elements that matter everywhere.
@@ -178,29 +173,16 @@ class Extended(Model):
                 stayed = option.context in active
                 self.surprises += option in self.branching or stayed != bool(option.stays)
             if not option.tries:
-                self._count_first(option, option.context not in active)
+                tries, moves = self.firsts.get(option.action, (0, 0))
+                self.firsts[option.action] = tries + 1, moves + (option.context not in active)
                 self.mark(option.context, "endings", 0)
         super().note_trial(taken, active)
 
-    def _count_first(self, option: Option, moved: bool) -> None:
-        elements = option.context.elements
-        for element in (None, *elements) if len(elements) > 1 else (None,):
-            tries, moves = self.firsts.get((element, option.action), (0, 0))
-            self.firsts[element, option.action] = tries + 1, moves + moved
-
     def seldom_works(self, option: Option) -> bool:
-        """Whether first tries of its action hardly ever work, anywhere or beside some element.
-
-        In a context that the agent passes often, that is no reason not to try.
-        """
-        if any(each.tries >= SELDOM for each in option.context.options):
-            return False
-        elements = option.context.elements
-        for element in (None, *elements) if len(elements) > 1 else (None,):
-            tries, moves = self.firsts.get((element, option.action), (0, 0))
-            if tries >= SELDOM * (moves + 0.5):
-                return True
-        return False
+        """Whether first tries of its action hardly ever work. That is no excuse on a beaten path."""
+        tries, moves = self.firsts.get(option.action, (0, 0))
+        rare = tries >= SELDOM * (moves + 0.5)
+        return rare and all(each.tries < SELDOM for each in option.context.options)
 
     def _count_move(self, stays: int) -> None:
         """A move has worked, after this many tries that changed nothing."""

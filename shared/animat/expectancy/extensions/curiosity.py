@@ -8,14 +8,7 @@ from animat.expectancy.extensions.common import DEAD_END, endings, way
 from animat.expectancy.extensions.search import Searching
 from animat.expectancy.paper.hypotheses import INFINITY, Link, Option, Sign
 from animat.expectancy.paper.model import Plan
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
-    from typing import Any  # noqa: F401
-
-    from animat.expectancy.extensions.search import Route
-    from animat.expectancy.paper.model import Work
+from animat.hints import Any, Callable, Iterable, Job, Work
 
 UNTRIED = 0.5  # In steps: an untried move may meet a wall, so an unvisited sign comes first.
 SPELL = 64  # Steps.
@@ -98,8 +91,9 @@ class Curiosity(Searching):
         else:
             errand.route = []
         if len(self.present) > 1 and plan.option and not plan.option.tries:
-            # Every situation may be novel, and one fixed order would then repeat one action.
-            self.order.sort(key=lambda _: self.random())
+            # If every scene is novel, one fixed order would repeat one action for ever.
+            if sum([tries - 10 * (tries - moves) for tries, moves in self.firsts.values()]) > 5:
+                self.order.sort(key=lambda _: self.random())
         return super().perform(plan)
 
     def novelty(self, option: Option) -> float:
@@ -120,7 +114,9 @@ class Curiosity(Searching):
                 return LIKELY_WALL + 1
         return UNTRIED
 
-    def nearest(self, rank: "Callable[[Option], float]", safely: bool = False) -> "Route":
+    def nearest(
+        self, rank: "Callable[[Option], float]", safely: bool = False
+    ) -> "Job[list[Option]]":
         """The route to an unvisited sign, or to the option whose rank and distance are least."""
 
         def appraise(sign: Sign, cost: float) -> "tuple[float, Option | None]":
@@ -156,7 +152,7 @@ class Curiosity(Searching):
                 return
             errand.patrols, errand.patrol_began = errand.patrols + 1, self.now
 
-    def _patrol(self, signs_only: bool, began: int) -> "Route":
+    def _patrol(self, signs_only: bool, began: int) -> "Job[list[Option]]":
         """The way to the nearest thing left on a patrol: of every sign, or of every move."""
 
         def appraise(sign: Sign, cost: float) -> "tuple[float, Option | None]":

@@ -9,10 +9,7 @@ from animat.expectancy.extensions.curiosity import LIKELY_WALL, UNTRIED, Curiosi
 from animat.expectancy.paper.goals import Goal
 from animat.expectancy.paper.hypotheses import INFINITY, Option
 from animat.expectancy.paper.model import Plan
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from animat.expectancy.paper.model import Work
+from animat.hints import Work
 
 
 class Detours(Curiosity):

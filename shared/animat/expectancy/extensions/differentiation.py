@@ -7,10 +7,7 @@ an animat learns that a lever pays only in the light.
 from animat.expectancy.extensions.evidence import VARIETY, count, is_real, tells
 from animat.expectancy.extensions.experience import Experience, Step
 from animat.expectancy.paper.hypotheses import Link, Sign
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from animat.expectancy.paper.model import Elements, Work
+from animat.hints import Elements, Work
 
 CASES = 40
 LASTING = 0.7

@@ -6,10 +6,7 @@ places only look alike. Weights are the logarithms of odds.
 
 from math import fsum, lgamma, log
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping
-    from typing import Any
+from animat.hints import Any, Callable, Mapping
 
 ODDS = 30.0  # What one idea needs to be believed. The best of n ideas needs n times as much.
 VARIETY = 0.2  # The odds of a new outcome at the second try, where one is thought to be the rule.

@@ -8,13 +8,8 @@ dead end, and the chance that the trial is cut short. Extinction still goes by t
 from animat.expectancy.extensions.common import DEAD_END, Extended, endings, way
 from animat.expectancy.paper.hypotheses import INFINITY, Link, Option, Sign
 from animat.expectancy.paper.model import Plan
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator
-
-    from animat.expectancy.paper.model import Work
-    from animat.expectancy.paper.policy_map import PolicyMap
+from animat.expectancy.paper.policy_map import PolicyMap
+from animat.hints import Callable, Iterable, Iterator, Work
 
 LOST = 1000  # A trial that ends without the goal costs as much as this many of the dearest action.
 BACKUPS_A_STEP = 4

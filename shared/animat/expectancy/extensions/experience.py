@@ -5,12 +5,7 @@ When the agent changes its mind about what a sign is, it loses none of what it h
 
 from animat.expectancy.extensions.common import Extended
 from animat.expectancy.paper.hypotheses import Option, Sign
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Generator, Iterable
-
-    from animat.expectancy.paper.model import Elements, Work
+from animat.hints import Callable, Elements, Iterable, Job, Work
 
 FEW_STEPS, MANY_STEPS = 256, 4000  # Kept before and after the signs have first been in doubt.
 
@@ -65,9 +60,7 @@ class Experience(Extended):
         super().remove_useless(in_use)
         self.doubt_experience()
 
-    def unlearn(
-        self, options: "Iterable[Option]", signs: "list[Sign]"
-    ) -> "Generator[None, None, list[Step]]":
+    def unlearn(self, options: "Iterable[Option]", signs: "list[Sign]") -> "Job[list[Step]]":
         """Forget these options, and all that leads to or from these signs. Gives their steps.
 
         For a link of those signs that is older than the log, a step is made up.

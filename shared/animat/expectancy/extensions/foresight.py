@@ -2,10 +2,7 @@
 
 from animat.expectancy.extensions.common import Extended
 from animat.expectancy.paper.hypotheses import Option, Sign
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from animat.expectancy.paper.model import Elements
+from animat.hints import Elements
 
 
 class Foresight(Extended):

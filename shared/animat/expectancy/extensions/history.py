@@ -10,10 +10,7 @@ from animat.expectancy.extensions.differentiation import is_due
 from animat.expectancy.extensions.evidence import VARIETY, is_real, tells
 from animat.expectancy.extensions.experience import MANY_STEPS, Experience
 from animat.expectancy.paper.hypotheses import Option, Sign
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from animat.expectancy.paper.model import Elements, Work
+from animat.hints import Elements, Work
 
 CARRIED = "<"
 CASES = 60

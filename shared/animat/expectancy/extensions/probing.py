@@ -11,15 +11,7 @@ from animat.expectancy.extensions.common import endings, way
 from animat.expectancy.extensions.curiosity import Curiosity, Errand
 from animat.expectancy.paper.hypotheses import INFINITY, Option, Sign
 from animat.expectancy.paper.model import Plan
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Generator
-
-    from animat.expectancy.extensions.search import Route
-    from animat.expectancy.paper.model import Work
-
-    Gap = tuple[list[Option], float, float]  # The options that would show a short cut, r and c.
+from animat.hints import Any, Job, Work
 
 DOOR_WEIGHT = 4.0  # What has been open before is likelier to open than a wall is.
 UNCHARTED = 0.25  # Blind probes have their gains and their budget cut to this.
@@ -60,7 +52,7 @@ class Probing(Curiosity):
         errand.notes["surveys"] = surveys = dict(surveys if len(surveys) < SURVEYS_KEPT else {})
         surveys[plan.goal.name] = gaps, effort, basis, made, due
 
-    def _probe(self, gaps: "list[Gap]", pace: float, plan: Plan) -> "Route":
+    def _probe(self, gaps: "list[Any]", pace: float, plan: Plan) -> "Job[list[Option]]":
         """The way to the nearest probe that is worth its detour from here."""
         assert plan.policy
         values, seeds, step = plan.policy.values, plan.policy.seeds, self.step_cost
@@ -87,7 +79,7 @@ class Probing(Curiosity):
             else []
         )
 
-    def _survey(self, plan: Plan) -> "Generator[None, None, tuple[list[Gap], float]]":
+    def _survey(self, plan: Plan) -> "Job[tuple[list[Any], float]]":
         """Every wall that would shorten the way to the goal, and the effort of probing them all."""
         assert plan.policy
         values, step, near = plan.policy.values, self.step_cost, []
@@ -99,7 +91,7 @@ class Probing(Curiosity):
             if values.get(sign) and not (endings(sign) or sign.depth):
                 near.append(sign)
             yield
-        gaps, covered, blind = [], set(), False  # type: list[Gap], set[Option], bool
+        gaps, covered, blind = [], set(), False  # type: list[Any], set[Option], bool
         for sign in near:
             for option in sign.options:
                 if way(option) or option in covered:

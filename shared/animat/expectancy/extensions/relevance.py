@@ -7,12 +7,8 @@ action has several outcomes. The test of evidence weighs both, and a search find
 from math import fsum, log
 
 from animat.expectancy.extensions.evidence import count, is_real, weight
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Generator, Iterable
-
-    from animat.expectancy.extensions.experience import Step
+from animat.expectancy.extensions.experience import Step
+from animat.hints import Iterable, Job
 
 VARIETY = 0.5
 NOWHERE = 1.0  # The weight against a step that ends with no element to say where the agent is.
@@ -76,7 +72,7 @@ class Relevance:
                 best[action] = max(best.get(action, 0.0), (n - 1) * log(share / rate) + misses)
         return fsum(best.values()) / sum(tries.values()) if steps else 0.0
 
-    def _climb(self, used: int, bits: "list[int]") -> "Generator[None, None, int]":
+    def _climb(self, used: int, bits: "list[int]") -> "Job[int]":
         before = None
         while used != before:
             before = used
@@ -99,9 +95,7 @@ class Relevance:
         both = count([((one & (used | bit), action), two & bit) for one, action, two in self.rows])
         return max(weight(going, chance, VARIETY), weight(both, chance, VARIETY))
 
-    def incidental(
-        self, before: "set[str]", needed: "set[str]"
-    ) -> "Generator[None, None, set[str]]":
+    def incidental(self, before: "set[str]", needed: "set[str]") -> "Job[set[str]]":
         """The elements to leave out. `before` are those left out so far."""
         unjudged = {element for element in before if self.seen[element] <= 2}
         free = sorted(set(self.seen) - needed - unjudged, key=lambda each: (self.seen[each], each))

@@ -6,10 +6,7 @@ Without this, an emptied arm of a radial maze (Olton and Samuelson, 1976) looks 
 
 from animat.expectancy.extensions.common import Extended
 from animat.expectancy.paper.hypotheses import Link, Option, Sign
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+from animat.hints import Callable
 
 
 class Restocking(Extended):

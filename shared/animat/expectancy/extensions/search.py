@@ -4,15 +4,8 @@ from heapq import heappop, heappush
 
 from animat.expectancy.extensions.common import SOUND, Extended
 from animat.expectancy.paper.hypotheses import INFINITY, Link, Option, Sign
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Generator, Iterator
-
-    from animat.expectancy.paper.policy_map import PolicyMap
-
-    Floor = Callable[..., float]
-    Route = Generator[None, None, list[Option]]
+from animat.expectancy.paper.policy_map import PolicyMap
+from animat.hints import Callable, Iterator, Job
 
 
 class Searching(Extended):
@@ -30,7 +23,7 @@ class Searching(Extended):
         """The options that head for the same place as this one."""
         return []
 
-    def floor(self, policy: "PolicyMap") -> "Floor":
+    def floor(self, policy: "PolicyMap") -> "Callable[..., float]":
         """A function for the least cost to the goal from a sign, or after an action there."""
         return lambda sign, action=None: 0.0
 
@@ -45,7 +38,10 @@ class Searching(Extended):
         return None if signs is None else min(costs, default=INFINITY)
 
     def reach(
-        self, came_by: "dict[Sign, Link]", floor: "Floor | None" = None, safely: bool = False
+        self,
+        came_by: "dict[Sign, Link]",
+        floor: "Callable[..., float] | None" = None,
+        safely: bool = False,
     ) -> "Iterator[tuple[float, float, Sign]]":
         """The signs that sound links reach, as (cost + floor, cost, sign), the lowest first."""
         costs = dict.fromkeys(self.contexts, 0.0)
@@ -73,9 +69,9 @@ class Searching(Extended):
         self,
         appraise: "Callable[[Sign, float], tuple[float, Option | None]]",
         limit: float = INFINITY,
-        floor: "Floor | None" = None,
+        floor: "Callable[..., float] | None" = None,
         safely: bool = False,
-    ) -> "Route":
+    ) -> "Job[list[Option]]":
         """The route to the target with the lowest score under `limit`, yielding after each sign.
 
         `appraise(sign, cost of getting there)` gives a score, no lower than that cost plus the

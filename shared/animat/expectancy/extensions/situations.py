@@ -10,12 +10,7 @@ from animat.expectancy.extensions.relevance import Relevance
 from animat.expectancy.paper.goals import Goal
 from animat.expectancy.paper.hypotheses import INFINITY, Link, Sign, key_of
 from animat.expectancy.paper.model import Plan
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
-
-    from animat.expectancy.paper.model import Elements, Work
+from animat.hints import Job, Callable, Elements, Iterable, Work
 
 FIRST_REVIEW = 12  # Doubts. Each review that changes nothing doubles the wait for the next.
 STEPS_REVIEWED = 300
@@ -27,9 +22,7 @@ class Situations(Experience):
         self.doubts, self.review_at = 0.0, FIRST_REVIEW
         self.lost = False  # There is a goal, and no good route to it.
         self.noisy = False  # A review has found elements to leave out.
-        self.newcomers = (
-            []
-        )  # type: list[str]  # Left out at first sight, when an action brought them.
+        self.brought = []  # type: list[str]  # Left out, and present since an action brought them.
 
     def resume(self, links: "list[Link]") -> None:
         super().resume(links)
@@ -60,10 +53,10 @@ class Situations(Experience):
         if taken and left_out:  # Doubt grows with each surprise, and while no route is known.
             surprised = taken[0].tries and self.contexts and not taken[0].link_to(self.contexts[0])
             self.doubts += 1 if surprised or self.lost else 0.1 * bool(lasting)
-        brought = [e for e in self.newcomers if e in lasting and not self.noisy]
-        self.newcomers = [e for e in self.newcomers if e in present and e not in lasting]
-        if brought:
-            self.chores.append(self._regroup([], brought))
+        carried_along = [e for e in self.brought if e in lasting and not self.noisy]
+        self.brought = [e for e in left_out if taken and (e in self.brought or e not in before)]
+        if carried_along:
+            self.chores.append(self._regroup([], carried_along))
         elif self.doubts >= self.review_at:
             self.chores.append(self._review())
         return active
@@ -81,6 +74,9 @@ class Situations(Experience):
             self._now([], [min(present, key=lambda e: len(self.incidental[e].incoming))])
             self.doubts += 1
             return
+        sought = {element for goal in self.goals for element in goal.elements}
+        if self.taken and not self.noisy and set(self.present) < set(present) - sought:
+            return  # The action has done nothing else, so this may be what it is for.
         extras = [{e for e in core if e not in self.containing}] + [{e} for e in sorted(core)]
         rarest = min([self.containing.get(element, []) for element in sorted(core)], key=len)
         larger = [s for s in rarest if not s.aside and len(s.elements) == len(core) + 1]
@@ -95,7 +91,6 @@ class Situations(Experience):
                 e for e in extra if e in self.heeded or self._lasts(e) or self._is_context([e])
             ]
             if not (fixed or (len(rest) == 1 and not self.noisy and self._lasts(min(rest)))):
-                self.newcomers += sorted(extra & core) if self.taken else []
                 self._now(sorted(extra), [])
                 return
         self.doubts += len(core) > 1
@@ -106,6 +101,8 @@ class Situations(Experience):
 
     def _lasts(self, element: str) -> bool:
         """Whether it has stayed in the situation over a move."""
+        if self.taken and not self.noisy and element in self.present:
+            return True
         links = (link for sign in self.containing.get(element, ()) for link in sign.incoming)
         return any(k.moves and k.hits and element in k.context.elements for k in links)
 
@@ -122,11 +119,25 @@ class Situations(Experience):
         }
         before = set(self.incidental).intersection(relevance.seen)
         needed = self.heeded.union(set(relevance.seen) - in_company - before)
+        if (yield from self._is_lawful()):
+            needed.update([e for e, bit in relevance.bit.items() if bit & relevance.changing and e not in before])
         after = yield from relevance.incidental(before, needed)
         self.review_at = self.review_at * 2 if after == before else FIRST_REVIEW + len(steps) // 16
         if after != before:
             self.noisy = self.noisy or bool(after - before)
             yield from self._regroup(sorted(after - before), sorted(before - after), afresh=True)
+
+    def _is_lawful(self) -> "Job[bool]":
+        """Whether nothing changes by itself: scenes often stay still, and change in only one way."""
+        ends, still = {}, 0  # type: dict[tuple[Elements, int], Elements], int
+        for number, step in sorted(self.log.items()):
+            if step.before == step.after:
+                still += 1
+            elif ends.setdefault((step.before, step.action), step.after) != step.after:
+                return False
+            if not number % 32:
+                yield
+        return still * 20 > len(self.log)
 
     def _regroup(self, dropped: "list[str]", restored: "list[str]", afresh: bool = False) -> "Work":
         """Leave some elements out of every context, and put others in."""

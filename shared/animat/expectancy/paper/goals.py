@@ -1,8 +1,6 @@
 """Goals, and their extinction (sections 4 and 7)."""
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from types import SimpleNamespace
+from types import SimpleNamespace
 
 
 class Goal:

@@ -1,9 +1,6 @@
 """Signs, the μ-hypothesis links between them, and equations 1 to 3 (sections 3 and 5.1)."""
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from typing import Any  # noqa: F401
+from animat.hints import Any, Iterable
 
 INFINITY = float("inf")
 HIGHEST_COST = 1e12  # Above any Ω, and low enough that adding a step to it still changes it.

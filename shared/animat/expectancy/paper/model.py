@@ -11,16 +11,8 @@ from animat.expectancy.paper.hypotheses import (
     weakened,
 )
 from animat.expectancy.paper.network import Network
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator
-    from typing import Any
-
-    from animat.expectancy.paper.policy_map import PolicyMap  # noqa: F401
-
-    Elements = tuple[str, ...]
-    Work = Iterator[None]  # A job that yields after each unit, so that it can be done in slices.
+from animat.expectancy.paper.policy_map import PolicyMap
+from animat.hints import Any, Callable, Elements, Iterable, Iterator, Work
 
 
 class Plan:

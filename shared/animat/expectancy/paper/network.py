@@ -1,11 +1,9 @@
 """The network of signs and links: their costs (section 5.1), and their removal (sections 6, 10)."""
 
+from types import SimpleNamespace
+
 from animat.expectancy.paper.hypotheses import Link, Option, Sign, cost_estimate, key_of
 from animat.expectancy.paper.policy_map import PolicyMap
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from types import SimpleNamespace
 
 MAPS_KEPT = 3  # An animat tends to alternate between a few goals.
 

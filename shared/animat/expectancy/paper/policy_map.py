@@ -7,10 +7,7 @@ again (Lifelong Planning A*, with no heuristic), and the values are those that a
 from heapq import heappop, heappush
 
 from animat.expectancy.paper.hypotheses import INFINITY, Link, Option, Sign
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+from animat.hints import Iterable, Iterator
 
 
 class PolicyMap:
