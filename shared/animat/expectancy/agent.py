@@ -51,8 +51,8 @@ class ExpectancyAgent(Memory):
         self._decision = None  # type: dict[str, Any] | None
 
     def _new_model(self, costs: "list[tuple[str, float]]", values: "dict[str, Any]") -> "Advice":
-        model = model_class(values)(costs, SimpleNamespace(**values))
-        model.start(self._random.random)
+        model = model_class(values)(costs, SimpleNamespace(**values), self._random.random)
+        model.start()
         model.resume([])
         return model
 
@@ -80,6 +80,8 @@ class ExpectancyAgent(Memory):
         model = self._ready()
         if len(present) != 1:
             model.wake()
+        if model.taken is None:
+            model.taken_from([s for s in model.contexts if not set(s.elements).issubset(present)])
         self._cycle = model.cycle(present)
         return next(self._cycle)  # type: ignore[no-any-return]
 

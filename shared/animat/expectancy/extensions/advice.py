@@ -11,8 +11,8 @@ from animat.hints import Callable, Elements, Iterable
 
 
 class Advice(Foresight):
-    def start(self, random: "Callable[[], float]") -> None:
-        super().start(random)
+    def start(self) -> None:
+        super().start()
         self.allowed = []  # type: list[int]  # The actions allowed just now; empty for all.
 
     def toll(self, option: Option) -> float:

@@ -123,16 +123,16 @@ class Chart(Undoing, Searching):
 
     def far_side(self, option: Option) -> "list[tuple[Sign, int]] | None":
         """An outer wall has nothing on its far side."""
-        known, point, at = (
-            super().far_side(option),
-            self._point(option.context, option.action),
-            self.at,
-        )
+        known, at = super().far_side(option), self.at
+        point = self._point(option.context, option.action)
         if known or point is None:
             return known
         if point in at:
             return [(at[point], 1)]
         beside = [at[point + stride] for stride in self.strides if point + stride in at]
-        ahead = [(point + n * self.strides[option.action], n) for n in range(1, THICKEST_WALL + 1)]
         found = [(sign, 2) for sign in beside if sign is not option.context]
-        return found + [(at[there], n + 1) for there, n in ahead if there in at][:1]
+        for distance in range(2, THICKEST_WALL + 2):
+            point += self.strides[option.action]
+            if point in at:
+                return [*found, (at[point], distance)]
+        return found

@@ -37,15 +37,17 @@ def patience(miss_rate: float, tries: int = 0) -> int:
 class Extended(Model):
     forms = ()  # type: tuple[type, ...]  # The model's class while some extensions sleep, and after.
 
-    def start(self, random: "Callable[[], float]") -> None:
-        super().start(random)
+    def start(self) -> None:
+        super().start()
         self.awake = False
         self.version = 0  # Rises whenever a way opens or closes.
         self.slips = self.moves = self.slip_rate = 0.0  # A slip is a move that changes nothing.
         self.bumps = 1  # The tries that show a wall to be one, and not a run of slips.
         self.branching = set()  # type: set[Option]  # Those that have led to several contexts.
         self.repeats = self.surprises = 0.0  # Second tries, and those that led somewhere else.
-        self.firsts = {}  # type: dict[int, tuple[int, int]]  # Each action's first tries, and moves.
+        self.firsts = (
+            {}
+        )  # type: dict[int, tuple[int, int]]  # Each action's first tries, and moves.
         self.barred = set()  # type: set[Option]  # Those that the caller does not allow.
         self.incidental = {}  # type: dict[str, Sign]  # Elements that are in no context.
         self.heeded = set()  # type: set[str]  # Elements that matter everywhere.
@@ -194,14 +196,16 @@ class Extended(Model):
         self.bumps = longest_run(self.slip_rate) + 1
 
     def carried(self) -> None:
-        """A sign that the agent is always taken from is a dead end, with no way presumed out."""
-        for sign in self.contexts if self.taken is None else ():
+        self.taken_from(self.contexts)
+        super().carried()
+
+    def taken_from(self, signs: "list[Sign]") -> None:
+        """A sign that the agent always leaves with no action is a dead end, with no way out."""
+        for sign in signs if self.taken is None else ():
             if not any(option.tries for option in sign.options):
                 self.mark(sign, "endings", endings(sign) + 1)
-                for link in [k for option in sign.options for k in option.links]:
-                    if not link.hits:
-                        self.remove_link(link)
-        super().carried()
+                for link in [k for option in sign.options for k in option.links if not k.hits]:
+                    self.remove_link(link)
 
 
 def _forks(option: Option) -> bool:

@@ -31,8 +31,8 @@ class Errand:
 
 
 class Curiosity(Searching):
-    def start(self, random: "Callable[[], float]") -> None:
-        super().start(random)
+    def start(self) -> None:
+        super().start()
         self.errand = Errand()
 
     def reconsider(self) -> None:

@@ -36,10 +36,8 @@ class Differentiation(Experience):
                 return self._specific(self.context([*sign.elements, element]), present)
         return sign
 
-    def create_links(
-        self, active: "list[Sign]", confirmed: "list[Link]", reached: "list[Sign]"
-    ) -> None:
-        super().create_links(active, confirmed, reached)
+    def create_links(self, active: "list[Sign]", held: "list[Link]", reached: "list[Sign]") -> None:
+        super().create_links(active, held, reached)
         spare = self.incidental or len(self.trace[0]) > 1  # Elements that a context could take in.
         for option in self.trace[0] if spare and not self.chores else ():
             doubtful = [

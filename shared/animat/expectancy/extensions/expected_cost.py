@@ -30,8 +30,8 @@ class Values:
 
 
 class ExpectedCost(Extended):
-    def start(self, random: "Callable[[], float]") -> None:
-        super().start(random)
+    def start(self) -> None:
+        super().start()
         self.values = None  # type: Values | None
         self.cut_short = 0  # Trials that ended on the way to a goal, and not in a dead end.
 

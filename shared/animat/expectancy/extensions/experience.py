@@ -19,8 +19,8 @@ class Step:
 
 
 class Experience(Extended):
-    def start(self, random: "Callable[[], float]") -> None:
-        super().start(random)
+    def start(self) -> None:
+        super().start()
         self.log = {}  # type: dict[int, Step]  # By number.
         self.cases = {}  # type: dict[Option, list[int]]  # The numbers of each option's steps.
         self.logged = 0

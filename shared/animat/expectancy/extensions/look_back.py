@@ -11,10 +11,10 @@ EXPLAINS = 0.75  # A goal that was foretold with at least this Cm needs no cause
 
 
 class LookBack(Extended):
-    def causes(self, sign: Sign, confirmed: "list[Link]", wanted: bool) -> "list[list[Option]]":
-        if not any(link.outcome is sign for link in confirmed):
-            confirmed += filter(None, [self.create(option, sign, 1) for option in self.trace[0]])
-        for link in confirmed:
+    def causes(self, sign: Sign, held: "list[Link]", wanted: bool) -> "list[list[Option]]":
+        if not any(link.outcome is sign for link in held):
+            held += filter(None, [self.create(option, sign, 1) for option in self.trace[0]])
+        for link in held:
             if link.outcome is sign and (link.cm >= EXPLAINS or link.option in self.branching):
                 return []
         return [[], *self.trace[1:]] if wanted else []

@@ -96,6 +96,7 @@ class Probing(Curiosity):
             for option in sign.options:
                 if way(option) or option in covered:
                     continue
+                yield
                 onward = self.if_open(option, plan.policy)
                 weight = DOOR_WEIGHT if any(link.moves for link in option.links) else 1.0
                 if onward is None:

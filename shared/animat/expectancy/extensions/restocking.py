@@ -1,35 +1,41 @@
-"""Part of `count_trials`: a reward that was used up in one trial is expected again in the next.
+"""Part of `count_trials`: a reward may be used up, and is then expected again in the next trial.
 
-Failures that follow a reward, and last until the trial ends, say nothing of its odds in the next.
+The agent counts how often an action that has just met a goal does so again in the same trial.
 Without this, an emptied arm of a radial maze (Olton and Samuelson, 1976) looks like bad luck.
 """
 
-from animat.expectancy.extensions.common import Extended
-from animat.expectancy.paper.hypotheses import Link, Option, Sign
-from animat.hints import Callable
+from animat.expectancy.extensions.common import SELDOM, Extended
+from animat.expectancy.paper.hypotheses import Link, Sign
 
 
 class Restocking(Extended):
-    def start(self, random: "Callable[[], float]") -> None:
-        super().start(random)
-        self.paid = set()  # type: set[tuple[Option, Sign]]  # What has met a goal in this trial.
+    def start(self) -> None:
+        super().start()
+        self.paid = {}  # type: dict[Link, bool]  # In this trial; True until it is tried again.
+        self.returns = self.refills = 0  # Such second tries, and those that paid.
 
-    def causes(self, sign: Sign, confirmed: "list[Link]", wanted: bool) -> "list[list[Option]]":
-        if wanted:
-            self.paid.update([(option, sign) for option in self.trace[0]])
-        return super().causes(sign, confirmed, wanted)
+    def create_links(self, active: "list[Sign]", held: "list[Link]", reached: "list[Sign]") -> None:
+        super().create_links(active, held, reached)
+        for link in [link for link in held if link.outcome in reached] if reached else ():
+            if self.paid.get(link):
+                self.returns, self.refills = self.returns + 1, self.refills + 1
+            self.paid[link] = True
+            if self.refills * SELDOM < self.returns - 2:
+                self.set_cm(link, min(link.cm, (self.refills + 1) / self.returns**2))
 
-    def remove_signs(self, signs: "list[Sign]") -> None:
-        super().remove_signs(signs)
-        self.paid = {
-            (o, sign) for o, sign in self.paid if self.holds(o.context) and self.holds(sign)
-        }
+    def refute(self, link: Link, active: "list[Sign]") -> None:
+        if self.paid.get(link):
+            self.returns, self.paid[link] = self.returns + 1, False
+        super().refute(link, active)
+
+    def remove_link(self, link: Link) -> None:
+        super().remove_link(link)
+        self.paid.pop(link, None)
 
     def carried(self) -> None:
         super().carried()
-        for option, sign in self.paid:
-            link = option.link_to(sign)
-            if link is not None and link.failures:
+        for link in self.paid:
+            if link.failures or link.cm < self.share(link) * (self.returns > 2):
                 link.failures = 0
                 self.set_cm(link, self.share(link))
-        self.paid.clear()
+        self.paid = {}

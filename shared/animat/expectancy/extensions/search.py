@@ -9,8 +9,8 @@ from animat.hints import Callable, Iterator, Job
 
 
 class Searching(Extended):
-    def start(self, random: "Callable[[], float]") -> None:
-        super().start(random)
+    def start(self) -> None:
+        super().start()
         self.order = []  # type: list[int]  # In which actions that tie are taken.
 
     def resume(self, links: "list[Link]") -> None:

@@ -10,15 +10,15 @@ from animat.expectancy.extensions.relevance import Relevance
 from animat.expectancy.paper.goals import Goal
 from animat.expectancy.paper.hypotheses import INFINITY, Link, Sign, key_of
 from animat.expectancy.paper.model import Plan
-from animat.hints import Job, Callable, Elements, Iterable, Work
+from animat.hints import Callable, Elements, Iterable, Job, Work
 
 FIRST_REVIEW = 12  # Doubts. Each review that changes nothing doubles the wait for the next.
 STEPS_REVIEWED = 300
 
 
 class Situations(Experience):
-    def start(self, random: "Callable[[], float]") -> None:
-        super().start(random)
+    def start(self) -> None:
+        super().start()
         self.doubts, self.review_at = 0.0, FIRST_REVIEW
         self.lost = False  # There is a goal, and no good route to it.
         self.noisy = False  # A review has found elements to leave out.
@@ -75,7 +75,8 @@ class Situations(Experience):
             self.doubts += 1
             return
         sought = {element for goal in self.goals for element in goal.elements}
-        if self.taken and not self.noisy and set(self.present) < set(present) - sought:
+        lawful_move = self.taken and not self.noisy
+        if lawful_move and set(self.present) < set(present) - sought:
             return  # The action has done nothing else, so this may be what it is for.
         extras = [{e for e in core if e not in self.containing}] + [{e} for e in sorted(core)]
         rarest = min([self.containing.get(element, []) for element in sorted(core)], key=len)
@@ -86,10 +87,9 @@ class Situations(Experience):
         old = core - extras[0]
         if self.noisy and len(old) == 1 and extras[0] and not self._lasts(min(old)):
             pairs.append((old, extras[0]))  # It has been seen before, with other company.
+        held = self.heeded.union(core.intersection(self.present) if lawful_move else ())
         for rest, extra in pairs:
-            fixed = [
-                e for e in extra if e in self.heeded or self._lasts(e) or self._is_context([e])
-            ]
+            fixed = any(e in held or self._lasts(e) or self._is_context([e]) for e in extra)
             if not (fixed or (len(rest) == 1 and not self.noisy and self._lasts(min(rest)))):
                 self._now(sorted(extra), [])
                 return
@@ -101,8 +101,6 @@ class Situations(Experience):
 
     def _lasts(self, element: str) -> bool:
         """Whether it has stayed in the situation over a move."""
-        if self.taken and not self.noisy and element in self.present:
-            return True
         links = (link for sign in self.containing.get(element, ()) for link in sign.incoming)
         return any(k.moves and k.hits and element in k.context.elements for k in links)
 
@@ -120,7 +118,13 @@ class Situations(Experience):
         before = set(self.incidental).intersection(relevance.seen)
         needed = self.heeded.union(set(relevance.seen) - in_company - before)
         if (yield from self._is_lawful()):
-            needed.update([e for e, bit in relevance.bit.items() if bit & relevance.changing and e not in before])
+            needed.update(
+                [
+                    e
+                    for e, bit in relevance.bit.items()
+                    if bit & relevance.changing and e not in before
+                ]
+            )
         after = yield from relevance.incidental(before, needed)
         self.review_at = self.review_at * 2 if after == before else FIRST_REVIEW + len(steps) // 16
         if after != before:

@@ -15,8 +15,8 @@ def seen_moves(links: "list[Link]") -> "list[Link]":
 
 
 class Undoing(Extended):
-    def start(self, random: "Callable[[], float]") -> None:
-        super().start(random)
+    def start(self) -> None:
+        super().start()
         self.undoing = {}  # type: dict[int, int]
         self.trust = {}  # type: dict[int, int]  # In each entry of `undoing`.
 

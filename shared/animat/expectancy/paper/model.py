@@ -31,9 +31,8 @@ class Plan:
 
 
 class Model(Network):
-    def start(self, random: "Callable[[], float]") -> None:
+    def start(self) -> None:
         """Set up what is under way, as against what is learned."""
-        self.random = random
         self.now = 0  # Steps taken.
         self.present = ()  # type: Elements  # What is sensed.
         self.contexts = []  # type: list[Sign]  # The active signs that actions start from.
@@ -55,8 +54,8 @@ class Model(Network):
             satisfied, reached = self.satisfied_goals(active)  # Section 4.
             if self.taken is not None:
                 taken, self.taken = self.taken, None
-                confirmed = self.corroborate(taken, active)  # Section 3.1.
-                self.create_links(active, confirmed, reached)  # Section 6.
+                held = self.corroborate(taken, active)  # Section 3.1.
+                self.create_links(active, held, reached)  # Section 6.
                 self.note_trial(taken, active)
             for name in satisfied:
                 self.drop_goal(name)
@@ -127,16 +126,16 @@ class Model(Network):
         for option in taken:
             for link in option.links:
                 due.append((link, link.delay - 1))
-        tolerance, confirmed = self.settings.delay_tolerance, []
+        tolerance, held = self.settings.delay_tolerance, []
         for link, wait in due:
             if wait <= tolerance and link.outcome in active:
                 self.confirm(link)
-                confirmed.append(link)
+                held.append(link)
             elif wait > -tolerance:
                 self.predictions.append((link, wait))
             else:
                 self.refute(link, active)
-        return confirmed
+        return held
 
     def confirm(self, link: Link) -> None:
         link.hits, link.misses, link.failures = link.hits + 1, link.misses + link.failures, 0
@@ -150,25 +149,23 @@ class Model(Network):
 
     # Structural learning
 
-    def create_links(
-        self, active: "list[Sign]", confirmed: "list[Link]", reached: "list[Sign]"
-    ) -> None:
+    def create_links(self, active: "list[Sign]", held: "list[Link]", reached: "list[Sign]") -> None:
         """Link each novel or unexpected sign to what was done lately."""
         for sign in active:
-            for link in confirmed:
+            for link in held:
                 if link.outcome is sign and sign not in reached:
                     break
             else:
-                causes = self.causes(sign, confirmed, sign in reached)
+                causes = self.causes(sign, held, sign in reached)
                 for delay, options in enumerate(causes, 1):
-                    confirmed += filter(None, [self.create(o, sign, delay) for o in options])
-        for link in confirmed:
+                    held += filter(None, [self.create(o, sign, delay) for o in options])
+        for link in held:
             if link is self.following or link.outcome in reached:
                 link.proven, self.following = True, None
 
-    def causes(self, sign: Sign, confirmed: "list[Link]", wanted: bool) -> "list[list[Option]]":
+    def causes(self, sign: Sign, held: "list[Link]", wanted: bool) -> "list[list[Option]]":
         """The part of the activation trace to link a sign to: all of it, unless it was foretold."""
-        return [] if any(link.outcome is sign for link in confirmed) else self.trace
+        return [] if any(link.outcome is sign for link in held) else self.trace
 
     def create(self, option: Option, outcome: Sign, delay: int) -> "Link | None":
         settings = self.settings

@@ -1,9 +1,8 @@
 """The network of signs and links: their costs (section 5.1), and their removal (sections 6, 10)."""
 
-from types import SimpleNamespace
-
 from animat.expectancy.paper.hypotheses import Link, Option, Sign, cost_estimate, key_of
 from animat.expectancy.paper.policy_map import PolicyMap
+from animat.hints import Any, Callable
 
 MAPS_KEPT = 3  # An animat tends to alternate between a few goals.
 
@@ -11,8 +10,8 @@ MAPS_KEPT = 3  # An animat tends to alternate between a few goals.
 class Network:
     """Every change goes through these methods, so that the policy maps and records hear of it."""
 
-    def __init__(self, costs: "list[tuple[str, float]]", settings: "SimpleNamespace") -> None:
-        self.settings = settings
+    def __init__(self, costs: "list[tuple[str, float]]", settings: "Any", random: "Any") -> None:
+        self.settings, self.random = settings, random  # type: Any, Callable[[], float]
         self.actions = [name for name, _ in costs]
         self.action_keys = [key_of([name]) for name in self.actions]
         self.costs = [cost for _, cost in costs]
