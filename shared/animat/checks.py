@@ -38,6 +38,12 @@ def number(value: "Any", what: str, low: float, high: float) -> float:
     raise AnimatError(message.format(what, low, high, value))
 
 
+def whole(value: "Any", what: str, low: float, high: float) -> int:
+    if number(value, what, low, high) % 1:
+        raise AnimatError("{} must be a whole number, not {!r:.60}.".format(what, value))
+    return int(value)
+
+
 def seconds(value: object) -> float:
     return number(value, "A time in seconds", 0, MAX_SECONDS)
 

@@ -4,7 +4,7 @@ A record has a kind and names, such as "link" and ("food", "bell"), which make i
 `link:food|bell`. A list or dict inside a record is replaced, and never changed in place.
 """
 
-from animat.hints import Any, Elements, Record
+from animat.hints import Elements, Record
 
 MAX_OUTCOMES = 64
 MAX_PATTERNS = 64

@@ -3,7 +3,7 @@
 from animat import checks
 from animat.conditioning.store import blank, key_of, parts_of
 from animat.conditioning.traces import NEVER, Trace, Traces
-from animat.hints import Any, Elements, Mapping, Record
+from animat.hints import Any, Mapping, Record
 
 VERSION = 2
 

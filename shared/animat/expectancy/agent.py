@@ -1,35 +1,22 @@
-"""The model's public face: it checks what callers give, and answers in plain names and numbers."""
+"""The model's public face: what the agent can be told. `views` has what it can be asked."""
 
 from itertools import islice
 from random import Random
 from types import SimpleNamespace
 
 from animat import checks
-from animat.errors import AnimatError, unknown
+from animat.errors import AnimatError
 from animat.expectancy import inputs
 from animat.expectancy.extensions.advice import Advice
 from animat.expectancy.keywords import PARAMETERS, model_class
-from animat.expectancy.memory import Memory
 from animat.expectancy.paper.goals import Goal
-from animat.expectancy.paper.hypotheses import INFINITY, Option, Sign, key_of
-from animat.expectancy.paper.model import Plan
-from animat.expectancy.paper.policy_map import PolicyMap
-from animat.hints import Actions, Any, Iterator, Mapping, Names
+from animat.expectancy.paper.hypotheses import Option, key_of
+from animat.expectancy.views import Views
+from animat.hints import Actions, Any, Mapping, Names
 from animat.parameters import checked, resolve
-from animat.typed_values import read_number, read_whole
 
 
-def _finite(cost: float) -> "float | None":
-    return None if cost == INFINITY else cost
-
-
-def _period(goal: "Goal | None", cost: "float | None") -> str:
-    if goal is not None and goal.resting:
-        return "unvalenced"
-    return "exploring" if cost is None else "goal-directed"
-
-
-class ExpectancyAgent(Memory):
+class ExpectancyAgent(Views):
     """Learns what its actions do, plans to a goal, persists, detours, rests and gives up.
 
     Call `sense` and `act` in turn. `actions` is a list of names, or a dict from name to cost.
@@ -46,9 +33,7 @@ class ExpectancyAgent(Memory):
         self._random = Random(inputs.seed(seed))  # Only its random() is the same in every Python.
         parameters = resolve(PARAMETERS, preset, keywords)
         super().__init__(self._new_model(inputs.action_costs(actions), parameters))
-        self._cycle = None  # type: Iterator[Any] | None  # Between `sense` and `act`.
-        self._choice = None  # type: tuple[int, Plan, list[Sign]] | None
-        self._decision = None  # type: dict[str, Any] | None
+        self._cycle = None  # type: Any  # Between `sense` and `act`.
 
     def _new_model(self, costs: "list[tuple[str, float]]", values: "dict[str, Any]") -> "Advice":
         model = model_class(values)(costs, SimpleNamespace(**values), self._random.random)
@@ -61,23 +46,15 @@ class ExpectancyAgent(Memory):
             self.preset, len(self._model.signs), self._model.link_count, self.top_goal
         )
 
-    def _ready(self, for_change: bool = True) -> "Advice":
-        """The model, with any work that was put off done. A change makes its plan out of date."""
-        model = self._model
-        while model.chores:
-            for _ in model.chores[0]:
-                pass
-            del model.chores[0]
-        if for_change:
-            model.planning = None
-        return model
-
     # The cycle
 
     def sense(self, elements: "Names") -> "list[str]":
         """Take in the elements that are active now. Returns the goals that they satisfy."""
         present = inputs.elements(elements, 0)
-        model = self._ready()
+        model = self._ready() if self._model.chores else self._model
+        model.planning = self._cycle = None
+        if model.went_as_usual(present):
+            return []
         if len(present) != 1:
             model.wake()
         if model.taken is None:
@@ -91,7 +68,7 @@ class ExpectancyAgent(Memory):
         Between `act` and `sense` the agent does not know where it will be, and only mends its map.
         """
         if type(budget) is not int or budget < 0:
-            budget = read_whole("budget", budget, 0, 1e9)
+            budget = checks.whole(budget, "budget", 0, 1e9)
         model = self._model
         if model.chores:
             if len(list(islice(model.chores[0], budget))) < budget:
@@ -119,12 +96,11 @@ class ExpectancyAgent(Memory):
         return model.actions[action]  # type: ignore[no-any-return]
 
     def _allow(self, allowed: "Names | None") -> None:
-        names = [] if allowed is None else checks.names(allowed, "action", 0)
-        if allowed is not None and not names:
+        indices = [] if allowed is None else [*map(self._index, checks.names(allowed, "action", 0))]
+        if allowed is not None and not indices:
             raise AnimatError("Allow at least one action.")
-        indices = sorted(map(self._index, names))
         self._model.wake()
-        self._model.allow(indices)
+        self._model.allow(sorted(indices))
 
     def carried(self) -> None:
         """The agent has been moved by hand: drop open predictions and traces."""
@@ -132,7 +108,7 @@ class ExpectancyAgent(Memory):
 
     def rest(self, steps: int) -> None:
         """Let steps pass with nothing done or sensed. Fatigue recovers, and traces are dropped."""
-        steps, model = read_whole("steps", steps, 0, 1e9), self._ready()
+        steps, model = checks.whole(steps, "steps", 0, 1e9), self._ready()
         model.interrupt()
         model.now += steps
         model.tire(None, steps)
@@ -155,7 +131,7 @@ class ExpectancyAgent(Memory):
 
     def avoid(self, sign: "Names", cost: float) -> None:
         """Meeting this sign is to count as so much cost in every plan. A cost of 0 lifts that."""
-        elements, cost = self._elements(sign), read_number("The cost", cost, 0, 1e9)
+        elements, cost = self._elements(sign), checks.number(cost, "The cost", 0, 1e9)
         if len({elements, *self._model.avoided}) > inputs.LIMIT and cost:
             raise AnimatError("At most {} signs can be avoided at once.".format(inputs.LIMIT))
         self._ready().wake()
@@ -175,7 +151,7 @@ class ExpectancyAgent(Memory):
         if not hasattr(risks, "keys") or not all(type(k) is tuple and len(k) == 2 for k in risks):
             raise AnimatError("Give risks as a dict from (context, action) to a chance.")
         moves = {
-            (inputs.elements(context), self._index(action)): read_number("A risk", risk, 0, 1)
+            (inputs.elements(context), self._index(action)): checks.number(risk, "A risk", 0, 1)
             for (context, action), risk in risks.items()
         }
         moves = {move: risk for move, risk in moves.items() if risk}
@@ -185,7 +161,7 @@ class ExpectancyAgent(Memory):
 
     def set_fatigue(self, fatigue: "Mapping[str, float]") -> None:
         """Give the fatigue measure of some actions, as `fatigue` does. The others' becomes 1."""
-        levels = {self._index(a): read_number("Fatigue", fatigue[a], 1, 1e15) for a in fatigue}
+        levels = {self._index(a): checks.number(fatigue[a], "Fatigue", 1, 1e15) for a in fatigue}
         self._ready().set_fatigue(levels)
 
     def add_actions(self, actions: "Actions") -> None:
@@ -219,158 +195,7 @@ class ExpectancyAgent(Memory):
         if model.link_count >= model.settings.max_links:
             model.remove_useless(model.contexts)
 
-    # What it can be asked
-
-    @property
-    def parameters(self) -> "dict[str, Any]":
-        """A copy of every keyword's value. `tune` changes them."""
-        return dict(vars(self._model.settings))
-
-    @property
-    def actions(self) -> "list[str]":
-        return self._model.actions[:]
-
-    @property
-    def goals(self) -> "dict[str, float]":
-        """Each goal that is set, with its priority."""
-        return {goal.name: goal.priority for goal in self._model.goals}
-
-    @property
-    def avoided(self) -> "dict[str, float]":
-        return {" & ".join(elements): cost for elements, cost in self._model.avoided.items()}
-
-    @property
-    def risks(self) -> "dict[tuple[Names, str], float]":
-        risks, actions = self._model.risks.items(), self._model.actions
-        return {(e if len(e) > 1 else e[0], actions[action]): risk for (e, action), risk in risks}
-
-    @property
-    def fatigue(self) -> "dict[str, float]":
-        """The fatigue measure of each action that is tired."""
-        return {self._model.actions[a]: level for a, level in self._model.fatigue.items()}
-
-    @property
-    def top_goal(self) -> "str | None":
-        """The goal of highest priority, until it is satisfied or cancelled."""
-        return self._model.goals[0].name if self._model.goals else None
-
-    @property
-    def cost_to_goal(self) -> "float | None":
-        """The lowest Pv of the active signs. Reading it finishes any repair of the policy map."""
-        goals = self._model.goals
-        return (
-            _finite(self._map(goals[0].elements).best(self._model.contexts)[1]) if goals else None
-        )
-
-    @property
-    def vbp(self) -> "float | None":
-        """The top-goal's valence break point."""
-        if self._model.goals and self._model.goals[0].vbp is not None:
-            return self._model.goals[0].vbp
-        cost = self.cost_to_goal
-        return None if cost is None else cost * self._model.settings.break_point_factor
-
-    @property
-    def period(self) -> str:
-        """One of "exploring", "goal-directed" and "unvalenced"."""
-        return _period(self._model.goals[0] if self._model.goals else None, self.cost_to_goal)
-
-    @property
-    def decision(self) -> "dict[str, Any] | None":
-        """What the last `act` chose and why. Its `options` are as they stand when first read."""
-        if self._decision is None and self._choice is not None:
-            model, (action, plan, here) = self._model, self._choice
-            goal, link, omega = plan.goal, plan.link, model.settings.cancellation_level
-            costs = [[model.price(option, plan) for option in sign.options] for sign in here]
-            lowest = [_finite(min(each)) for each in zip(*costs)] or [None] * len(model.actions)
-            self._decision = {
-                "action": model.actions[action],
-                "sign": link.context.name if link else here[0].name if here else None,
-                "expects": link and link.outcome.name,
-                "reason": plan.reason,
-                "toward": plan.toward and plan.toward.name,
-                "period": _period(goal, _finite(plan.cost)),
-                "goal": goal and goal.name,
-                "cost": _finite(plan.cost),
-                "vbp": goal and goal.vbp,
-                "omega": omega,
-                "rests": goal.rests if goal else 0,
-                "searches_left": (
-                    model.searches_left(goal) if goal and omega < plan.cost < INFINITY else None
-                ),
-                "gave_up": [
-                    {"goal": each.name, "cost": cost, "rests": each.rests, "why": each.cancelled}
-                    for each, cost in plan.given_up
-                ],
-                "options": dict(zip(model.actions, lowest)),
-            }
-        return self._decision
-
-    def policy(self, goal: "Names") -> "dict[str, tuple[float, str | None, str | None]]":
-        """The policy map for any goal: each sign's Pv, its action, and the sign expected next."""
-        policy, rows = self._map(self._elements(goal)), {}  # type: PolicyMap, dict[str, Any]
-        for sign, link in self._model.best_links(policy).items():
-            action = link and self._model.actions[link.option.action]
-            rows[sign.name] = policy.values[sign], action, link and link.outcome.name
-        return rows
-
-    def valence_levels(self, goal: "Names") -> "dict[str, int]":
-        """How many links each sign's cheapest path to the goal has."""
-        levels = self._map(self._elements(goal)).valence_levels()
-        return {sign.name: level for sign, level in levels.items()}
-
-    def links(self) -> "list[dict[str, Any]]":
-        """Every μ-hypothesis link. `trials` counts the tries of its context and action."""
-        return [
-            {
-                "context": link.context.name,
-                "action": self._model.actions[link.option.action],
-                "outcome": link.outcome.name,
-                "delay": link.delay,
-                "cm": link.cm,
-                "ce": _finite(link.ce),
-                "fatigue": self._model.fatigue.get(link.option.action, 1.0),
-                "trials": link.option.tries,
-            }
-            for link in self._model.links()
-        ]
-
-    def link_count(self, outcome: "Names | None" = None) -> int:
-        """How many links there are, or how many lead to one sign."""
-        if outcome is None:
-            return self._model.link_count
-        sign = self._model.signs.get(key_of(self._elements(outcome)))
-        return len(sign.incoming) if sign else 0
-
-    def _elements(self, sign: "Names") -> "tuple[str, ...]":
-        """A compound that is sought or avoided also goes by the name that the agent gives it."""
-        if isinstance(sign, str) and " & " in sign:
-            for elements in [goal.elements for goal in self._model.goals] + sorted(
-                self._model.avoided
-            ):
-                if " & ".join(elements) == sign:
-                    return elements
-        return inputs.elements([sign] if isinstance(sign, str) else sign)
-
-    def _map(self, goal: "tuple[str, ...]") -> "PolicyMap":
-        policy = self._model.policy_map(goal)
-        for _ in policy.spread():
-            pass
-        return policy
-
-    def _index(self, action: str) -> int:
-        if action not in self._model.actions:
-            raise unknown("action", action, self._model.actions)
-        return self._model.actions.index(action)
-
     # Keeping it
-
-    def put_back(self, records: "Mapping[str, Any]") -> None:
-        """Undo what has been learned under these keys since `record` gave these values."""
-        model = self._ready()
-        model.interrupt()
-        model.doubt_experience()
-        self._undo(records)
 
     @classmethod
     def from_records(
@@ -384,7 +209,7 @@ class ExpectancyAgent(Memory):
         """An agent that knows what the records say, and has no goal."""
         agent = cls(actions, preset, seed, **keywords)
         agent._load(records)
-        agent._model.changed, agent._model.copied, agent._heeded = set(), True, agent._model.heeded
+        agent._model.changed, agent._model.copied = set(), True
         return agent
 
     def dump(self) -> "dict[str, Any]":

@@ -2,16 +2,16 @@
 
 from animat import checks
 from animat.errors import AnimatError
-from animat.hints import Actions, Any, Iterable, Mapping, Names
-from animat.typed_values import read_number
+from animat.hints import Any, Names
 
 LIMIT = 64  # Of actions, of elements active at once, of goals, and of signs to avoid.
 
 
 def elements(names: "Names", least: int = 1) -> "tuple[str, ...]":
     """One sign's name, or several: sorted, and each once."""
-    if type(names) is list and len(names) == 1:  # As on nearly every step.
-        return (checks.name(names[0], "sign", 0),)
+    one = names[0] if type(names) is list and len(names) == 1 else names
+    if type(one) is str and len(one) <= checks.MAX_NAME:  # As on nearly every step.
+        return (one,)
     found = tuple(checks.names(names, "sign", 0))
     if len(found) > LIMIT:
         raise AnimatError("At most {} signs can be active at once.".format(LIMIT))
@@ -37,4 +37,4 @@ def action_costs(actions: "Any", known: int = 0) -> "list[tuple[str, float]]":
     if priced or isinstance(actions, (set, frozenset)):
         names.sort()
     costs = actions if priced else dict.fromkeys(names, 1.0)
-    return [(name, read_number("The cost of " + name, costs[name], 0.001, 1000)) for name in names]
+    return [(a, checks.number(costs[a], "The cost of " + a, 0.001, 1000)) for a in names]

@@ -10,11 +10,11 @@ SIGN and outcome are keys as `paper.hypotheses` describes them.
 
 from animat import checks
 from animat.expectancy.extensions.advice import Advice
+from animat.expectancy.extensions.common import HEEDED
 from animat.expectancy.paper.hypotheses import Link, Option, Sign
 from animat.hints import Any, Mapping
 from animat.memory.records import Recorded
 
-HEEDED = "|heeded"
 LARGEST = 1e15
 
 
@@ -22,13 +22,22 @@ class Memory(Recorded):
     def __init__(self, model: "Advice") -> None:
         self._model = model
         self._dormant = {}  # type: dict[str, Any]  # Records of actions that the agent has not got.
-        self._heeded = set()  # type: set[str]  # When changes were last taken.
-        self._put_back = set()  # type: set[str]
 
-    def _key(self, part: "Option | Sign") -> str:
-        if isinstance(part, Sign):
-            return part.key
-        return part.context.key + "|" + self._model.action_keys[part.action]
+    def _ready(self, for_change: bool = True) -> "Advice":
+        """The model, with any work that was put off done. A change makes its plan out of date."""
+        model = self._model
+        while model.chores:
+            for _ in model.chores[0]:
+                pass
+            del model.chores[0]
+        if for_change:
+            model.planning = None
+        return model
+
+    def _key(self, part: "Option | Sign | str") -> str:
+        if isinstance(part, Option):
+            return part.context.key + "|" + self._model.action_keys[part.action]
+        return part if isinstance(part, str) else part.key
 
     def _option(self, key: str) -> Option:
         context, _, action = key.partition("|")
@@ -62,13 +71,10 @@ class Memory(Recorded):
     def take_changes(self) -> "list[str]":
         model = self._model
         model.copied = True
-        if not (model.changed or self._put_back or self._heeded != model.heeded):
+        if not model.changed:  # As on nearly every tick.
             return []
-        keys = self._put_back.union(
-            map(self._key, model.changed), [HEEDED] * (self._heeded != model.heeded)
-        )
-        self._heeded, self._put_back, model.changed = model.heeded, set(), set()
-        return sorted(keys)
+        changed, model.changed = model.changed, set()
+        return sorted(set(map(self._key, changed)))
 
     def _restore(self, records: "Mapping[str, Any]") -> "list[Link]":
         """Add what the records say, and give the links. The brick waits for this at every start."""
@@ -132,9 +138,11 @@ class Memory(Recorded):
         model.__class__ = model.forms[1]  # Every extension must see the links.
         model.resume(links if len(links) == model.link_count else model.links())
 
-    def _undo(self, records: "Mapping[str, Any]") -> None:
-        """Return these records to earlier values. None stands for one that did not exist."""
-        model = self._model
+    def put_back(self, records: "Mapping[str, Any]") -> None:
+        """Undo what has been learned under these keys since `record` gave these values."""
+        model = self._ready()
+        model.interrupt()
+        model.doubt_experience()
         model.wake()
         for key in sorted(records):
             self._dormant.pop(key, None)
@@ -147,4 +155,4 @@ class Memory(Recorded):
         gone = [key for key in sorted(records) if records[key] is None]
         model.heeded = set() if HEEDED in gone else model.heeded
         model.remove_signs([model.signs[key] for key in gone if key in model.signs])
-        self._put_back.update(records)
+        model.changed.update(records)

@@ -51,7 +51,7 @@ def test_a_bad_agent_is_refused(actions, keywords, message):
         (lambda agent: agent.act(["og"]), "Unknown action 'og'"),
         (lambda agent: agent.add_actions(map(str, range(64))), "from 1 to 64 actions"),
         (lambda agent: agent.set_fatigue({"go": 0}), "Fatigue must be a number from 1"),
-        (lambda agent: agent.rest(-1), "steps must be a whole number"),
+        (lambda agent: agent.rest(-1), "steps must be a number from 0"),
         (lambda agent: agent.tune(curious=False, max_links=1), "max_links must be"),
     ],
 )

@@ -22,8 +22,8 @@ def test_a_released_dump_opens_whole_and_lives_on(path):
     assert agent.goals == stored["goals"]
     costs = {sign: row[0] for sign, row in agent.policy("food").items()}
     assert costs == pytest.approx({sign: row[0] for sign, row in stored["policy"].items()})
-    choices = live(agent, stored["kind"], 200, 2)
     if agent.preset == "paper":
-        assert choices == stored["next"]
-    else:  # A step without a choice is one with food.
-        assert 200 - len(choices) >= 0.7 * (200 - len(stored["next"])) > 0
+        assert live(agent, stored["kind"], 200, 2) == stored["next"]
+    else:  # A step without a choice is one with food. Compare the rates.
+        fed = 1 - len(live(agent, stored["kind"], 1000, 2)) / 1000
+        assert fed >= 0.8 * (1 - len(stored["next"]) / 200) > 0

@@ -7,7 +7,7 @@ from math import fsum
 
 from animat.expectancy.extensions.foresight import Foresight
 from animat.expectancy.paper.hypotheses import INFINITY, Link, Option, Sign, cost_estimate
-from animat.hints import Callable, Elements, Iterable
+from animat.hints import Elements, Iterable
 
 
 class Advice(Foresight):

@@ -5,8 +5,9 @@ from animat.expectancy.paper.goals import Goal
 from animat.expectancy.paper.hypotheses import Link, Option, Sign
 from animat.expectancy.paper.model import Model, Plan
 from animat.expectancy.paper.policy_map import PolicyMap
-from animat.hints import Callable, Elements, Work
+from animat.hints import Elements, Work
 
+HEEDED = "|heeded"  # The key of the record of heeded elements.
 SOUND = 0.25  # A link with a lower Cm is not relied on for getting about.
 DEAD_END = 2  # Endings after which a sign is taken to be where trials stop.
 MOMENTS = 60  # A run of failures is tested again and again, so it counts as this many ideas.
@@ -80,6 +81,21 @@ class Extended(Model):
         """The odds that an action's second try has another outcome than its first."""
         return min((self.surprises + 0.5) / (self.repeats - self.surprises + 1), 1.0)
 
+    def went_as_usual(self, present: "Elements") -> bool:
+        """Most steps only bear out a proven link of the route. They need little of `cycle`."""
+        link, taken = self.following, self.taken
+        if self.awake or not (link and link.proven and link.moves and taken) or self.predictions:
+            return False
+        usual = link.outcome.elements == present and len(link.option.links) == 1 == len(self.goals)
+        if not usual or present == self.goals[0].elements or self.full:
+            return False
+        self.present, self.contexts = present, [link.outcome]
+        self.trace = [taken, *self.trace[: self.settings.max_delay - 1]]
+        self.taken = self.following = None
+        self.confirm(link)
+        self.note_trial(taken, self.contexts)
+        return True
+
     def mark(self, sign: Sign, name: str, value: object) -> None:
         sign.marks.pop(name, None)
         if value:
@@ -102,10 +118,6 @@ class Extended(Model):
     def effort(self, option: Option, delay: int = 1) -> float:
         """The cost of one attempt, with fatigue, toll and risk."""
         return self.costs[option.action] * delay * self.fatigue.get(option.action, 1)
-
-    def worth(self, outcome: str, context: Sign) -> object:
-        """What matters about the outcome with this key. Outcomes of equal worth count as one."""
-        return outcome
 
     def searches_left(self, goal: "Goal") -> int:
         """The searches for a way round that are still to come before Ω cancels this goal."""
@@ -181,7 +193,7 @@ class Extended(Model):
         super().note_trial(taken, active)
 
     def seldom_works(self, option: Option) -> bool:
-        """Whether first tries of its action hardly ever work. That is no excuse on a beaten path."""
+        """Whether its action's first tries hardly ever work. On a beaten path all are tried."""
         tries, moves = self.firsts.get(option.action, (0, 0))
         rare = tries >= SELDOM * (moves + 0.5)
         return rare and all(each.tries < SELDOM for each in option.context.options)

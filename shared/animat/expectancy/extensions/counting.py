@@ -15,8 +15,11 @@ GRAIN = 20  # Shares are rounded to twentieths, so that not every trial disturbs
 
 class Counting(Extended):
     def confirm(self, link: Link) -> None:
-        if link.failures:  # A long run was a door that has opened again, and says little of odds.
-            link.misses += min(link.failures, self._patience(link) + 1)
+        if link.failures:
+            patience, option = self._patience(link), link.option
+            # A long run that time has ended was a door that has opened, and says nothing of odds.
+            door = link.moves and option.stays > patience and self.now - option.last_tried > 1
+            link.misses += 0 if door else min(link.failures, patience + 1)
             link.failures = 0
         link.hits += 1
         link.guessed = False

@@ -8,7 +8,7 @@ from animat.expectancy.extensions.common import DEAD_END, endings, way
 from animat.expectancy.extensions.search import Searching
 from animat.expectancy.paper.hypotheses import INFINITY, Link, Option, Sign
 from animat.expectancy.paper.model import Plan
-from animat.hints import Any, Callable, Iterable, Job, Work
+from animat.hints import Any, Callable, Iterable, Job, Work  # noqa: F401
 
 UNTRIED = 0.5  # In steps: an untried move may meet a wall, so an unvisited sign comes first.
 SPELL = 64  # Steps.
@@ -73,28 +73,22 @@ class Curiosity(Searching):
 
     def perform(self, plan: Plan) -> int:
         errand = self.errand = plan.errand or self.errand
-        errand.setting_out = False
-        if (
-            errand.route
-            and plan.option
-            and plan.option in errand.route
-            and plan.reason == errand.reason
-        ):
-            errand.route = errand.route[errand.route.index(plan.option) :]
-            if len(errand.route) == 1:
-                errand.route, errand.repeats = (
-                    errand.route * (errand.repeats > 0),
-                    errand.repeats - 1,
-                )
-            errand.alert = True
+        route, option, errand.setting_out = errand.route, plan.option, False
+        if route:
+            on_it = option in route and plan.reason == errand.reason
+            errand.route = route[route.index(option) :] if option and on_it else []
+            errand.alert = errand.alert or on_it
+            if len(errand.route) == 1:  # This is the point of the errand.
+                errand.route = errand.route if errand.repeats > 0 else []
+                errand.repeats -= 1
             plan.toward = errand.route[-1].context if errand.route else None
-        else:
-            errand.route = []
-        if len(self.present) > 1 and plan.option and not plan.option.tries:
-            # If every scene is novel, one fixed order would repeat one action for ever.
-            if sum([tries - 10 * (tries - moves) for tries, moves in self.firsts.values()]) > 5:
-                self.order.sort(key=lambda _: self.random())
+        if option and not option.tries and len(self.present) > 1 and self._nothing_recurs():
+            self.order.sort(key=lambda _: self.random())
         return super().perform(plan)
+
+    def _nothing_recurs(self) -> bool:
+        """Whether nearly every try has led elsewhere. One fixed order would repeat one action."""
+        return sum([tries - 10 * (tries - moves) for tries, moves in self.firsts.values()]) > 5
 
     def novelty(self, option: Option) -> float:
         """How far down the list an option comes, in steps: infinitely far if it is known."""

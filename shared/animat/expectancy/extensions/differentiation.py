@@ -53,7 +53,8 @@ class Differentiation(Experience):
 
     def _differentiate(self, link: Link) -> "Work":
         """Find the element whose presence best tells when the link holds."""
-        sign, needs = link.context, set(link.outcome.elements)
+        sign, outcome = link.context, set(link.outcome.elements)
+        needs = outcome.difference(sign.elements) or outcome  # What the link brings.
         steps = self.steps_of(link.option, CASES)
         # To fail again on the spot, with nothing changed, is no fresh evidence.
         idle = {step.number for step in steps if step.before == step.after}

@@ -9,7 +9,7 @@ from animat.expectancy.extensions.common import DEAD_END, Extended, endings, way
 from animat.expectancy.paper.hypotheses import INFINITY, Link, Option, Sign
 from animat.expectancy.paper.model import Plan
 from animat.expectancy.paper.policy_map import PolicyMap
-from animat.hints import Callable, Iterable, Iterator, Work
+from animat.hints import Iterable, Iterator, Work
 
 LOST = 1000  # A trial that ends without the goal costs as much as this many of the dearest action.
 BACKUPS_A_STEP = 4
@@ -201,13 +201,6 @@ class ExpectedCost(Extended):
             leaves = 1 - going_on * (1 - moved)
             cost = self.effort(option) + hazard * lost + going_on * onward + unseen * best
             yield min(cost / leaves if leaves > hazard + 1e-12 else INFINITY, direct), option
-
-    def worth(self, outcome: str, context: Sign) -> object:
-        """How many steps nearer the goal it is."""
-        if self.values is None or outcome not in self.signs:
-            return outcome
-        costs, step = self.values.costs, self.step_cost + self._hazard() * LOST * max(self.costs)
-        return round((costs.get(context, 0.0) - costs.get(self.signs[outcome], 0.0)) / step)
 
     def _hazard(self) -> float:
         """The chance at each step that the trial is cut short."""

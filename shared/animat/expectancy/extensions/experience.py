@@ -5,7 +5,7 @@ When the agent changes its mind about what a sign is, it loses none of what it h
 
 from animat.expectancy.extensions.common import Extended
 from animat.expectancy.paper.hypotheses import Option, Sign
-from animat.hints import Callable, Elements, Iterable, Job, Work
+from animat.hints import Elements, Iterable, Job, Work
 
 FEW_STEPS, MANY_STEPS = 256, 4000  # Kept before and after the signs have first been in doubt.
 

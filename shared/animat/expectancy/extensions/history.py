@@ -4,8 +4,6 @@ A sign whose outcomes follow from its past gives way to one variant for each pas
 Utile Suffix Memory (1995). Outcomes that vary by chance give no such evidence, and split nothing.
 """
 
-from math import fsum
-
 from animat.expectancy.extensions.differentiation import is_due
 from animat.expectancy.extensions.evidence import VARIETY, is_real, tells
 from animat.expectancy.extensions.experience import MANY_STEPS, Experience
@@ -20,13 +18,17 @@ class History(Experience):
     def recognise(self, present: "Elements") -> "tuple[list[Sign], list[Sign]]":
         contexts, others = super().recognise(present)
         if len(contexts) == 1 and "ambiguous" in contexts[0].marks:
-            for move in self._past(self.latest, contexts[0]):
+            for move in self._past(self.latest, contexts[0], "drifts" in contexts[0].marks):
                 if "ambiguous" in contexts[0].marks:
                     contexts = [self.sign(contexts[0].key + move)]
         return contexts, others
 
-    def _past(self, number: int, here: Sign) -> "list[str]":
-        """The moves that led here, the latest first, as they stand in a key. Bumps are left out."""
+    def _past(self, number: int, here: Sign, drifts: bool) -> "list[str]":
+        """The moves that led here, the latest first, as they stand in a key.
+
+        A step that changed nothing is a bump, and is left out. But in a sign that `drifts`, such as
+        open floor, it is a move, unless that action never changes anything.
+        """
         moves = []  # type: list[str]
         while len(moves) < self.settings.history_depth:
             step = self.log.get(number)
@@ -34,7 +36,7 @@ class History(Experience):
                 return [*moves, CARRIED]
             start = self.signs.get(step.start, here)
             option = start.options[step.action]
-            if start is not here or option.stays < option.tries:
+            if start is not here or (option.stays < option.tries and drifts):
                 moves.append("<" + step.start + ">" + self.action_keys[step.action])
             number, here = step.previous, start
         return moves
@@ -64,18 +66,21 @@ class History(Experience):
     def _split(self, sign: Sign) -> "Work":
         """Weigh the evidence of all the sign's actions together, for each longer past."""
         self.steps_kept = MANY_STEPS
-        base, depths = self.general(sign.options[0]).context, self.settings.history_depth
-        weights = [[] for _ in range(sign.depth, depths)]  # type: list[list[float]]
+        base = self.general(sign.options[0]).context
+        weights = {}  # type: dict[tuple[bool, int], float]
         for option in sign.options:
             steps = self.steps_of(option, CASES)
-            if len({step.outcome for step in steps}) < 2:
-                continue
-            pasts = [tuple(self._past(step.previous, base)) for step in steps]
-            outcomes = [self.worth(step.outcome, sign) for step in steps]
-            for depth, terms in enumerate(weights, sign.depth + 1):
-                terms.append(tells([past[:depth] for past in pasts], outcomes, VARIETY))
-                yield
-        if is_real(max(map(fsum, weights)), len(self.branching)):
+            outcomes = [step.outcome for step in steps]
+            readings = ["drifts" in base.marks] if sign.depth else [False, True]
+            for drifts in readings if len(set(outcomes)) > 1 else ():
+                pasts = [tuple(self._past(step.previous, base, drifts)) for step in steps]
+                for depth in range(sign.depth + 1, self.settings.history_depth + 1):
+                    weight = tells([past[:depth] for past in pasts], outcomes, VARIETY)
+                    weights[drifts, depth] = weights.get((drifts, depth), 0.0) + weight
+                    yield
+        weight, drifts = max([(0.0, False)] + [(w, key[0]) for key, w in weights.items()])
+        if is_real(weight, len(self.branching)):
             self.mark(sign, "ambiguous", True)
+            self.mark(base, "drifts", drifts)
             steps = yield from self.unlearn([k.option for k in sign.incoming] + sign.options, [])
             yield from self.replay(steps)

@@ -124,9 +124,4 @@ class Relevance:
             yield
         typical = min(fsum(control.values()) / max(len(control), 1) - 1, 1.0)
         used |= sum([bit for bit in control if control[bit] + 2 * typical > 0])
-        for element in free:  # With no evidence either way, an element stays as it was.
-            bit = self.bit[element]
-            if element not in before and self.score(used | bit) >= self.score(used):
-                used |= bit
-            yield
         return {element for element in self.seen if not self.bit[element] & used}

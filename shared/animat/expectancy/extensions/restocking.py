@@ -5,7 +5,7 @@ Without this, an emptied arm of a radial maze (Olton and Samuelson, 1976) looks 
 """
 
 from animat.expectancy.extensions.common import SELDOM, Extended
-from animat.expectancy.paper.hypotheses import Link, Sign
+from animat.expectancy.paper.hypotheses import Link, Option, Sign
 
 
 class Restocking(Extended):
@@ -14,14 +14,15 @@ class Restocking(Extended):
         self.paid = {}  # type: dict[Link, bool]  # In this trial; True until it is tried again.
         self.returns = self.refills = 0  # Such second tries, and those that paid.
 
-    def create_links(self, active: "list[Sign]", held: "list[Link]", reached: "list[Sign]") -> None:
-        super().create_links(active, held, reached)
-        for link in [link for link in held if link.outcome in reached] if reached else ():
+    def causes(self, sign: Sign, held: "list[Link]", wanted: bool) -> "list[list[Option]]":
+        causes = super().causes(sign, held, wanted)
+        for link in [link for link in held if link.outcome is sign] if wanted else ():
             if self.paid.get(link):
                 self.returns, self.refills = self.returns + 1, self.refills + 1
             self.paid[link] = True
             if self.refills * SELDOM < self.returns - 2:
                 self.set_cm(link, min(link.cm, (self.refills + 1) / self.returns**2))
+        return causes
 
     def refute(self, link: Link, active: "list[Sign]") -> None:
         if self.paid.get(link):

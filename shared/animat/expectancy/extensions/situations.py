@@ -5,12 +5,13 @@ planned for. Here the incidental elements are only outcomes. This is section 6's
 more general; `relevance` finds them among many, and `differentiation` takes one back if it matters.
 """
 
+from animat.expectancy.extensions.common import HEEDED
 from animat.expectancy.extensions.experience import MANY_STEPS, Experience
 from animat.expectancy.extensions.relevance import Relevance
 from animat.expectancy.paper.goals import Goal
 from animat.expectancy.paper.hypotheses import INFINITY, Link, Sign, key_of
 from animat.expectancy.paper.model import Plan
-from animat.hints import Callable, Elements, Iterable, Job, Work
+from animat.hints import Elements, Iterable, Job, Work
 
 FIRST_REVIEW = 12  # Doubts. Each review that changes nothing doubles the wait for the next.
 STEPS_REVIEWED = 300
@@ -22,7 +23,6 @@ class Situations(Experience):
         self.doubts, self.review_at = 0.0, FIRST_REVIEW
         self.lost = False  # There is a goal, and no good route to it.
         self.noisy = False  # A review has found elements to leave out.
-        self.brought = []  # type: list[str]  # Left out, and present since an action brought them.
 
     def resume(self, links: "list[Link]") -> None:
         super().resume(links)
@@ -49,15 +49,11 @@ class Situations(Experience):
         self.admit(present)
         active = super().perceive(present)
         left_out = [element for element in present if element in self.incidental]
-        lasting = [e for e in left_out if e in before and taken and present != before]
         if taken and left_out:  # Doubt grows with each surprise, and while no route is known.
             surprised = taken[0].tries and self.contexts and not taken[0].link_to(self.contexts[0])
-            self.doubts += 1 if surprised or self.lost else 0.1 * bool(lasting)
-        carried_along = [e for e in self.brought if e in lasting and not self.noisy]
-        self.brought = [e for e in left_out if taken and (e in self.brought or e not in before)]
-        if carried_along:
-            self.chores.append(self._regroup([], carried_along))
-        elif self.doubts >= self.review_at:
+            lasting = present != before and not set(before).isdisjoint(left_out)
+            self.doubts += 1 if surprised or self.lost else 0.1 * lasting
+        if self.doubts >= self.review_at:
             self.chores.append(self._review())
         return active
 
@@ -84,9 +80,6 @@ class Situations(Experience):
         pairs = [(core - extra, extra) for extra in extras if self._is_context(core - extra)]
         for sign in sorted(larger, key=lambda sign: sign.key):
             pairs += [(core, set(sign.elements) - core)] * core.issubset(sign.elements)
-        old = core - extras[0]
-        if self.noisy and len(old) == 1 and extras[0] and not self._lasts(min(old)):
-            pairs.append((old, extras[0]))  # It has been seen before, with other company.
         held = self.heeded.union(core.intersection(self.present) if lawful_move else ())
         for rest, extra in pairs:
             fixed = any(e in held or self._lasts(e) or self._is_context([e]) for e in extra)
@@ -132,16 +125,21 @@ class Situations(Experience):
             yield from self._regroup(sorted(after - before), sorted(before - after), afresh=True)
 
     def _is_lawful(self) -> "Job[bool]":
-        """Whether nothing changes by itself: scenes often stay still, and change in only one way."""
-        ends, still = {}, 0  # type: dict[tuple[Elements, int], Elements], int
+        """Whether nothing changes by itself.
+
+        No step has ended in two ways, though many have come again or some action changes nothing.
+        """
+        ends, repeats, still = {}, 0, {}  # type: dict[object, Elements], int, dict[int, list[bool]]
         for number, step in sorted(self.log.items()):
-            if step.before == step.after:
-                still += 1
-            elif ends.setdefault((step.before, step.action), step.after) != step.after:
-                return False
+            still.setdefault(step.action, []).append(step.before == step.after)
+            if step.before != step.after:
+                repeats += (step.before, step.action) in ends
+                if ends.setdefault((step.before, step.action), step.after) != step.after:
+                    return False
             if not number % 32:
                 yield
-        return still * 20 > len(self.log)
+        idle = any(sum(each) >= 0.9 * len(each) + 0.15 for each in still.values())
+        return idle or repeats * 10 > len(self.log)
 
     def _regroup(self, dropped: "list[str]", restored: "list[str]", afresh: bool = False) -> "Work":
         """Leave some elements out of every context, and put others in."""
@@ -164,6 +162,7 @@ class Situations(Experience):
     def heed(self, elements: "list[str]") -> "Work":
         """Make these elements part of every situation, for good."""
         self.heeded = self.heeded.union(elements)
+        self.changed.add(HEEDED)
         restored = [element for element in elements if element in self.incidental]
         if restored:
             yield from self._regroup([], restored, afresh=True)

@@ -5,7 +5,6 @@ That saves trying every move in both directions. A presumed link is removed as s
 
 from animat.expectancy.extensions.common import SOUND, Extended, endings
 from animat.expectancy.paper.hypotheses import Link, Option, Sign
-from animat.hints import Callable
 
 MOST_TRUST = 5
 

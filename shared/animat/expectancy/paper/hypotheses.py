@@ -1,6 +1,6 @@
 """Signs, the μ-hypothesis links between them, and equations 1 to 3 (sections 3 and 5.1)."""
 
-from animat.hints import Any, Iterable
+from animat.hints import Any, Iterable  # noqa: F401
 
 INFINITY = float("inf")
 HIGHEST_COST = 1e12  # Above any Ω, and low enough that adding a step to it still changes it.

@@ -11,8 +11,8 @@ from animat.expectancy.paper.hypotheses import (
     weakened,
 )
 from animat.expectancy.paper.network import Network
-from animat.expectancy.paper.policy_map import PolicyMap
-from animat.hints import Any, Callable, Elements, Iterable, Iterator, Work
+from animat.expectancy.paper.policy_map import PolicyMap  # noqa: F401
+from animat.hints import Any, Elements, Iterable, Iterator, Work
 
 
 class Plan:

@@ -2,7 +2,7 @@
 
 from animat.expectancy.paper.hypotheses import Link, Option, Sign, cost_estimate, key_of
 from animat.expectancy.paper.policy_map import PolicyMap
-from animat.hints import Any, Callable
+from animat.hints import Any, Callable  # noqa: F401
 
 MAPS_KEPT = 3  # An animat tends to alternate between a few goals.
 
@@ -20,7 +20,7 @@ class Network:
         self.containing = {}  # type: dict[str, list[Sign]]  # By element.
         self.link_count = 0
         self.full = False  # The cap has been reached since useless links were last removed.
-        self.changed = set()  # type: set[Option | Sign]  # Since the records were last copied.
+        self.changed = set()  # type: set[Option | Sign | str]  # Since records were last copied.
         self.copied = False  # Someone has records, and needs to hear of those that go.
         self.maps = []  # type: list[PolicyMap]
 
