@@ -111,9 +111,12 @@ class Noisy:
 
 
 class Gym:
-    """One of Gymnasium's or MiniGrid's tasks, as features or as one joined sign."""
+    """One of Gymnasium's or MiniGrid's tasks, as features or as one joined sign.
 
-    def __init__(self, name, seed, joined=True, **options):
+    With `brief`, MiniGrid shows a key only while it is held, and a door only while it is open.
+    """
+
+    def __init__(self, name, seed, joined=True, brief=False, **options):
         import gymnasium
 
         self.minigrid = name.startswith("MiniGrid") and __import__("minigrid")
@@ -123,7 +126,7 @@ class Gym:
             self.env.gen_obs = dict
         self.env.reset(seed=seed)
         self.limit = self.env.max_steps if self.minigrid else self.env.spec.max_episode_steps
-        self.name, self.seed, self.joined = name, seed, joined
+        self.name, self.seed, self.joined, self.brief = name, seed, joined, brief
         self.actions = [str(number) for number in range(self.env.action_space.n)]
 
     def signs(self, state):
@@ -131,7 +134,8 @@ class Gym:
         if self.minigrid:
             signs = ["at {} {}".format(*env.agent_pos), f"facing {env.agent_dir}"]
             for index, thing in enumerate(env.grid.grid):
-                if thing is not None and thing.type in ("key", "door"):
+                shown = thing is not None and thing.type in ("key", "door")
+                if shown and (not self.brief or getattr(thing, "is_open", False)):
                     signs.append(f"{thing.type} {index} {thing.encode()[2]}")
             signs += ["holding"] * (env.carrying is not None)
         elif self.name.startswith("Taxi"):

@@ -10,6 +10,7 @@ from animat import ExpectancyAgent
 from animat_desktop.maze import Maze
 from benchmarks.mazework import episodes as worlds
 from benchmarks.mazework.aliasing import optimum
+from support import agent_lives
 
 
 def default(world, seed=1, **keywords):
@@ -85,4 +86,27 @@ def test_food_that_is_used_up_is_sought_elsewhere_and_expected_again_next_time()
             cell, steps = min(max(cell + (1 if agent.act() == "right" else -1), 0), 4), steps + 1
             agent.sense([str(cell), *["food"] * (cell in baited)])
             baited.discard(cell)
-    assert steps <= 20
+    assert steps == 6
+
+
+def test_it_does_not_grow_ever_more_patient_at_doors_that_shut_and_open():
+    """Either of two doors is open, by chance. About 125 goals can be had."""
+    agent = ExpectancyAgent(agent_lives.ACTIONS, seed=1)
+    assert 1500 - len(agent_lives.live(agent, "plain", 1500, 1)) > 95
+
+
+def test_a_sign_where_it_is_never_asked_to_act_is_not_explored_for_ever():
+    agent, choices = ExpectancyAgent(["go", "turn"], seed=1), []
+    agent.avoid("wall", 20)
+    for _ in range(60):
+        agent.sense("near")
+        agent.set_goal("moved")
+        choices.append(agent.act())
+        agent.sense("wall" if choices[-1] == "go" else "near")
+    assert choices.count("go") < 10
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3, 8])
+def test_a_key_and_a_door_may_be_shown_only_while_held_and_open(seed):
+    world = worlds.Gym("MiniGrid-DoorKey-6x6-v0", seed, joined=False, brief=True)
+    assert all(won for won, _ in islice(worlds.episodes(default(world, seed), world), 10, 15))
