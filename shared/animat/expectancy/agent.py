@@ -57,10 +57,11 @@ class ExpectancyAgent(Views):
             return []
         if len(present) != 1:
             model.wake()
-        if model.taken is None:
-            model.taken_from([s for s in model.contexts if not set(s.elements).issubset(present)])
-        self._cycle = model.cycle(present)
-        return next(self._cycle)  # type: ignore[no-any-return]
+        passed, self._cycle = model.taken is None and model.contexts, model.cycle(present)
+        satisfied = next(self._cycle)  # type: list[str]
+        if passed:
+            model.passed(passed)
+        return satisfied
 
     def think(self, budget: int, allowed: "Names | None" = None) -> bool:
         """Do up to `budget` units of the planning for the next `act`. True once none is left.

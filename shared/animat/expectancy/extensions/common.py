@@ -134,6 +134,9 @@ class Extended(Model):
     def learned_of(self, option: Option, link: "Link | None") -> None:
         """There is news of an option that was not taken."""
 
+    def passed(self, signs: "list[Sign]") -> None:
+        """These signs were sensed, and then the present ones, with no action between."""
+
     def admit(self, present: "Elements") -> None:
         """Look at some elements before a sign is made of them."""
 
@@ -208,16 +211,13 @@ class Extended(Model):
         self.bumps = longest_run(self.slip_rate) + 1
 
     def carried(self) -> None:
-        self.taken_from(self.contexts)
-        super().carried()
-
-    def taken_from(self, signs: "list[Sign]") -> None:
-        """A sign that the agent always leaves with no action is a dead end, with no way out."""
-        for sign in signs if self.taken is None else ():
+        """A sign that the agent is always taken from is a dead end, with no way presumed out."""
+        for sign in self.contexts if self.taken is None else ():
             if not any(option.tries for option in sign.options):
                 self.mark(sign, "endings", endings(sign) + 1)
                 for link in [k for option in sign.options for k in option.links if not k.hits]:
                     self.remove_link(link)
+        super().carried()
 
 
 def _forks(option: Option) -> bool:

@@ -45,6 +45,14 @@ class Curiosity(Searching):
         if self.errand.route[-1:] == [option]:
             self.errand.route = []
 
+    def passed(self, signs: "list[Sign]") -> None:
+        """A sign where the agent is never asked to act is no place to explore. It only leads on."""
+        for sign in filter(self.holds, signs) if len(self.contexts) == 1 else ():
+            if sign not in self.contexts and not any(option.tries for option in sign.options):
+                for option in sign.options:
+                    if not option.links and self.link_count < self.settings.max_links:
+                        self.add_link(option, self.contexts[0], 1, 1.0).guessed = True
+
     def _follow(self, errand: Errand, plan: Plan) -> bool:
         """Take the route's next option, if it still holds. A move that slipped is made again."""
         for option in errand.route[:2] if errand.version == self.version else ():

@@ -40,14 +40,10 @@ class Differentiation(Experience):
         super().create_links(active, held, reached)
         spare = self.incidental or len(self.trace[0]) > 1  # Elements that a context could take in.
         for option in self.trace[0] if spare and not self.chores else ():
-            doubtful = [
-                link
-                for link in option.links
-                if (link.misses or link.failures)
-                and (link.moves or link.proven)
-                and link.delay == 1
-            ]
-            if doubtful and (is_due(option.tries) or not all(link.misses for link in doubtful)):
+            links = [k for k in option.links if k.delay == 1 and (k.moves or k.proven)]
+            doubtful = [k for k in links if k.misses or k.failures or 0 < k.hits <= option.tries]
+            news = any(not k.misses and (k.failures or option.stays) for k in doubtful)
+            if news or (doubtful and is_due(option.tries)):
                 # One link in turn keeps the work of a step bounded.
                 self.chores.append(self._differentiate(doubtful[option.tries % len(doubtful)]))
 

@@ -83,7 +83,8 @@ class Situations(Experience):
         held = self.heeded.union(core.intersection(self.present) if lawful_move else ())
         for rest, extra in pairs:
             fixed = any(e in held or self._lasts(e) or self._is_context([e]) for e in extra)
-            if not (fixed or (len(rest) == 1 and not self.noisy and self._lasts(min(rest)))):
+            alone = len(rest) == 1 and not self.noisy and self._lasts(min(rest))
+            if not (fixed or (alone and not extra <= sought)):
                 self._now(sorted(extra), [])
                 return
         self.doubts += len(core) > 1
@@ -119,6 +120,8 @@ class Situations(Experience):
                 ]
             )
         after = yield from relevance.incidental(before, needed)
+        # What has been reached as a goal is only an outcome, however well it can be foretold.
+        after.update([e for e in before if any(k.proven for k in self.incidental[e].incoming)])
         self.review_at = self.review_at * 2 if after == before else FIRST_REVIEW + len(steps) // 16
         if after != before:
             self.noisy = self.noisy or bool(after - before)
