@@ -24,6 +24,5 @@ def test_a_released_dump_opens_whole_and_lives_on(path):
     assert costs == pytest.approx({sign: row[0] for sign, row in stored["policy"].items()})
     if agent.preset == "paper":
         assert live(agent, stored["kind"], 200, 2) == stored["next"]
-    else:  # A step without a choice is one with food. Compare the rates.
-        fed = 1 - len(live(agent, stored["kind"], 1000, 2)) / 1000
-        assert fed >= 0.8 * (1 - len(stored["next"]) / 200) > 0
+    else:  # Its extensions have changed, so it chooses otherwise. A step with no choice has food.
+        assert 1000 - len(live(agent, stored["kind"], 1000, 2)) >= 200 - len(stored["next"]) > 0

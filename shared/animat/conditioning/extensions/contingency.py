@@ -29,9 +29,7 @@ class Contingency(Model):
     def show(self, cue: str) -> None:
         for names, known in self.store.outcomes.items():
             if known["awaited"] and known.get("hits"):
-                quiet = self._quiet_windows(
-                    known
-                )  # The cue cuts the last short, so it counts less.
+                quiet = self._quiet_windows(known)  # The cue cuts the last short: it counts less.
                 count = quiet - 0.5 if quiet > 1 else quiet * quiet / 2
                 tally(self.store.write("outcome", names), count, False)
         super().show(cue)

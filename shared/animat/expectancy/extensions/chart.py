@@ -105,9 +105,8 @@ class Chart(Undoing, Searching):
 
     def floor(self, policy: "PolicyMap") -> "Callable[..., float]":
         places = [seed for seed in policy.seeds if not seed.aside]
-        places += [
-            (way(k.option) or k).outcome for s in policy.seeds if s.aside for k in s.incoming
-        ]
+        links = [link for seed in policy.seeds if seed.aside for link in seed.incoming]
+        places += [(way(link.option) or link).outcome for link in links]
         anchors = {point for point in map(self._point, places) if point is not None}
 
         def at_best(sign: Sign, action: "int | None" = None) -> float:

@@ -14,9 +14,7 @@ from animat.hints import Work
 
 class Detours(Curiosity):
     def _searched(self, goal: Goal) -> bool:
-        return bool(
-            goal.rests and self.errand.notes.get("searched") == (goal.name, goal.rest_began)
-        )
+        return goal.rests > 0 and self.errand.notes.get("searched") == (goal.name, goal.rest_began)
 
     def searches_left(self, goal: Goal) -> int:
         begun = goal.resting and not self._searched(goal)

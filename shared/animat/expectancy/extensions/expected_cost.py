@@ -56,15 +56,9 @@ class ExpectedCost(Extended):
         super().update_cost(link)
         if self.values is not None and link.ce != ce and (link.moves or self.avoided):
             self.values.pending.add(link.context)
-            if (
-                link.ce > 4 * ce
-                and link.failures != 1
-                and not way(link.option)
-                and link.option not in self.branching
-            ):
-                self.values = (
-                    None  # A way has shut. To begin again from Pv is quicker than to count up.
-                )
+            shut = link.ce > 4 * ce and link.failures != 1 and not way(link.option)
+            if shut and link.option not in self.branching:
+                self.values = None  # To begin again from Pv is quicker than to count up.
 
     def remove_link(self, link: Link) -> None:
         super().remove_link(link)
@@ -83,18 +77,14 @@ class ExpectedCost(Extended):
         assert plan.goal and plan.policy
         here, old = self.contexts[0], self.values
         # Where chance is common a route cannot be kept to, so hope takes the place of curiosity.
-        hopeful = (
-            self.settings.curious
-            and len(self.branching) * 10 > len(self.signs) - len(self.incidental)
-            and not self.risks
-        )
+        curious = self.settings.curious and not self.risks
+        hopeful = curious and len(self.branching) * 10 > len(self.signs) - len(self.incidental)
         if old is None or old.goal != plan.goal.name or old.hopeful != hopeful:
             values = Values(plan.goal.name, set(self.signs.values()))
         else:
             values = Values(old.goal, old.pending | {here})
             values.costs, values.credit = dict(old.costs), old.credit
-        plan.values, values.hopeful = values, hopeful
-        values.curious = self.settings.curious and not self.risks
+        plan.values, values.curious, values.hopeful = values, curious, hopeful
         yield from self._back_up(values, plan.policy)
         if not hopeful:
             yield from super().choose(plan)
@@ -112,16 +102,16 @@ class ExpectedCost(Extended):
 
     def _back_up(self, values: Values, policy: "PolicyMap") -> "Work":
         """Value iteration, nearest the goal first, over the signs that a change has reached."""
-        costs = values.costs
+        costs, lost = values.costs, LOST * max(self.costs)
         while 0 < len(values.pending) <= values.credit:
             signs = sorted(values.pending, key=lambda s: (policy.values.get(s, INFINITY), s.key))
             values.credit -= len(signs)
             for sign in signs:
                 values.pending.discard(sign)
-                old = costs[sign] if sign in costs else self._first_guess(sign, policy)
                 if sign in policy.seeds or sign.aside:
                     continue
-                new = min(self._best(sign, values, policy)[0], self._ceiling(sign, policy))
+                pv = policy.values.get(sign, 0.0)
+                old, new = costs.get(sign, pv), min(self._best(sign, values, policy)[0], lost + pv)
                 if abs(new - old) > min(0.2 * self.step_cost, 0.01 * new):
                     costs[sign] = new
                     values.pending.update([k.context for k in sign.incoming if k.moves])
@@ -130,19 +120,12 @@ class ExpectedCost(Extended):
                 yield
         values.credit = min(values.credit, len(values.pending) + BACKUPS_FOR_NEWS)
 
-    def _ceiling(self, sign: Sign, policy: "PolicyMap") -> float:
-        return LOST * max(self.costs) + policy.values.get(sign, 0.0)
-
-    def _first_guess(self, sign: Sign, policy: "PolicyMap") -> float:
-        return policy.values.get(sign, 0.0)
-
     def _best(
         self, sign: Sign, values: Values, policy: "PolicyMap"
     ) -> "tuple[float, Option | None]":
         best, lowest = None, INFINITY
-        if endings(sign) < (1 if policy.values else DEAD_END) and (
-            values.hopeful or sign in policy.values
-        ):
+        dead_end = endings(sign) >= (1 if policy.values else DEAD_END)
+        if not dead_end and (values.hopeful or sign in policy.values):
             for cost, option in self._prices(sign, values, policy):
                 if cost < lowest:
                     best, lowest = option, cost
@@ -153,10 +136,10 @@ class ExpectedCost(Extended):
     ) -> "Iterator[tuple[float, Option]]":
         """Each option's expected cost to the goal. An attempt that changes nothing is repeated."""
         costs, first, lost = values.costs, policy.values, LOST * max(self.costs)
-        hazard = self._hazard()
+        hazard = min(self.cut_short / (self.now + 100), 0.1)  # That a step is the trial's last.
         variety = OPTIMISM * self.variety if values.hopeful else 0.0
         if variety and not self.branching.isdisjoint(sign.options):
-            variety = OPTIMISM
+            variety = 1.0 if sign.depth else OPTIMISM  # A sign with a past is mostly known already.
         hope = 0.0
         if values.curious and sign in first:
             near = [costs.get(k.outcome, 0.0) for o in sign.options for k in o.links if k.moves]
@@ -178,9 +161,8 @@ class ExpectedCost(Extended):
                         else:
                             tries = min(tries, link.failures)
                     moved += chance
-                    onward += chance * (
-                        costs[outcome] if outcome in costs else first.get(outcome, 0.0)
-                    )
+                    cost = costs[outcome] if outcome in costs else first.get(outcome, 0.0)
+                    onward += chance * cost
                 elif link.delay > 1:
                     direct = min(direct, link.ce + costs.get(outcome, first.get(outcome, INFINITY)))
                 elif outcome in policy.seeds:
@@ -195,16 +177,12 @@ class ExpectedCost(Extended):
                 ends = [k.outcome for s in forms for k in s.options[option.action].links if k.moves]
                 best = min([first[end] for end in ends if end in first], default=0.0)
             # The chance of an outcome that has never been seen, which may be a good one.
-            odds = OPTIMISM if values.curious and option in self.branching else variety
+            odds = variety or OPTIMISM * (values.curious and option in self.branching)
             unseen = odds / (tries + odds) if odds else 0.0
             going_on = (1 - unseen) * (1 - arrives) * (1 - hazard)
             leaves = 1 - going_on * (1 - moved)
             cost = self.effort(option) + hazard * lost + going_on * onward + unseen * best
             yield min(cost / leaves if leaves > hazard + 1e-12 else INFINITY, direct), option
-
-    def _hazard(self) -> float:
-        """The chance at each step that the trial is cut short."""
-        return min(self.cut_short / (self.now + 100), 0.1)
 
     def price(self, option: Option, plan: Plan) -> float:
         if plan.values is None or plan.policy is None or plan.values.hopeful:

@@ -32,9 +32,8 @@ class Experience(Extended):
             if present != self.present or self.taken is not None:
                 self.latest = -1
             return super().perceive(present)
-        step = self.log[self.logged] = Step(
-            self.present, self.taken[0].action, present, self.logged
-        )
+        step = Step(self.present, self.taken[0].action, present, self.logged)
+        self.log[self.logged] = step
         step.previous, step.options, self.latest = self.latest, self.taken, self.logged
         self.logged += 1
         old = self.log.pop(step.number - self.steps_kept, None)
@@ -72,9 +71,8 @@ class Experience(Extended):
             if option in touching and not self.cases.get(option):
                 seen = [k for k in option.links if k.hits and k.delay == 1 and not k.outcome.aside]
                 for link in sorted(seen, key=lambda k: k.hits * k.cm)[-1:]:
-                    steps.append(
-                        Step(link.context.elements, option.action, link.outcome.elements, -1)
-                    )
+                    before, after = link.context.elements, link.outcome.elements
+                    steps.append(Step(before, option.action, after, -1))
             for number in self.cases.pop(option, ()):
                 numbers.add(number)
                 self.log[number].options = [o for o in self.log[number].options if o is not option]

@@ -15,9 +15,8 @@ class Foresight(Extended):
             signs = []
             for scene in scenes:
                 self.admit(scene)
-                signs.append(
-                    self.context([e for e in scene if e not in self.incidental] or [*scene])
-                )
+                core = [element for element in scene if element not in self.incidental]
+                signs.append(self.context(core or [*scene]))
         return signs
 
     def foresee(self, option: Option, outcome: Sign) -> None:

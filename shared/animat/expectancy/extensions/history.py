@@ -12,9 +12,18 @@ from animat.hints import Elements, Work
 
 CARRIED = "<"
 CASES = 60
+STUCK = 200  # Steps towards one goal, beyond one for each sign.
 
 
 class History(Experience):
+    def start(self) -> None:
+        super().start()
+        self.set_out = 0  # When the goal, the place or the signs last changed.
+
+    def reconsider(self) -> None:
+        super().reconsider()
+        self.set_out = self.now
+
     def recognise(self, present: "Elements") -> "tuple[list[Sign], list[Sign]]":
         contexts, others = super().recognise(present)
         if len(contexts) == 1 and "ambiguous" in contexts[0].marks:
@@ -67,16 +76,19 @@ class History(Experience):
         """Weigh the evidence of all the sign's actions together, for each longer past."""
         self.steps_kept = MANY_STEPS
         base = self.general(sign.options[0]).context
+        # Chance is a poor excuse for going round in circles. Then one odd outcome is evidence.
+        stuck = self.goals and self.now - self.set_out > STUCK + len(self.signs)
         weights = {}  # type: dict[tuple[bool, int], float]
         for option in sign.options:
-            steps = self.steps_of(option, CASES)
+            steps = self.steps_of(option, STUCK if stuck else CASES)
             outcomes = [step.outcome for step in steps]
+            rival = tells([None] * len(steps), outcomes, self.variety) if stuck and steps else 0.0
             readings = ["drifts" in base.marks] if sign.depth else [False, True]
             for drifts in readings if len(set(outcomes)) > 1 else ():
                 pasts = [tuple(self._past(step.previous, base, drifts)) for step in steps]
                 for depth in range(sign.depth + 1, self.settings.history_depth + 1):
                     weight = tells([past[:depth] for past in pasts], outcomes, VARIETY)
-                    weights[drifts, depth] = weights.get((drifts, depth), 0.0) + weight
+                    weights[drifts, depth] = weights.get((drifts, depth), 0.0) + weight - rival
                     yield
         weight, drifts = max([(0.0, False)] + [(w, key[0]) for key, w in weights.items()])
         if is_real(weight, len(self.branching)):

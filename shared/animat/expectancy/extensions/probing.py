@@ -73,11 +73,9 @@ class Probing(Curiosity):
                     return cost + floor(sign), option
             return INFINITY, None
 
-        return (
-            (yield from self.find(appraise, plan.cost + max(worth.values()), floor))
-            if worth
-            else []
-        )
+        if not worth:
+            return []
+        return (yield from self.find(appraise, plan.cost + max(worth.values()), floor))
 
     def _survey(self, plan: Plan) -> "Job[tuple[list[Any], float]]":
         """Every wall that would shorten the way to the goal, and the effort of probing them all."""
@@ -105,18 +103,11 @@ class Probing(Curiosity):
                 if saving >= step:
                     twins = self.twins(option)
                     shut = weight == DOOR_WEIGHT or not any(map(way, twins))
-                    options = [option] + [
-                        o for o in twins if shut and o is not option and not way(o)
-                    ]
+                    options = [option, *[o for o in twins if shut and o != option and not way(o)]]
                     covered.update(options)
-                    around = min(
-                        [
-                            costs.get(o.context, INFINITY) + values.get(o.context, INFINITY)
-                            for o in options
-                        ]
-                    )
+                    ends = [o.context for o in options]
+                    around = min([costs.get(s, INFINITY) + values.get(s, INFINITY) for s in ends])
                     detour = 1 + max(0.0, around - plan.cost) / step
                     gaps.append((options, weight * saving / plan.cost, detour))
-            yield
         effort = fsum([sqrt(gain * detour) for _, gain, detour in gaps])
         return gaps, effort / UNCHARTED if blind else effort

@@ -106,9 +106,8 @@ class Situations(Experience):
         self.doubts, self.steps_kept = 0.0, MANY_STEPS
         steps = [self.log[number] for number in sorted(self.log)[-STEPS_REVIEWED:]]
         relevance = Relevance(steps)
-        in_company = {
-            e for s in steps for scene in (s.before, s.after) for e in scene if len(scene) > 1
-        }
+        scenes = [scene for step in steps for scene in (step.before, step.after)]
+        in_company = {element for scene in scenes if len(scene) > 1 for element in scene}
         before = set(self.incidental).intersection(relevance.seen)
         needed = self.heeded.union(set(relevance.seen) - in_company - before)
         if (yield from self._is_lawful()):
