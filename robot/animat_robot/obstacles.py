@@ -10,11 +10,34 @@ _CONFIRM_S = 0.8  # A stray echo is shorter, and a hand has had its tag read by 
 _GAP_S = 0.25  # A near thing is still there after a wild reading or two.
 _HAND_LEAVES_S = 1.5  # How long a hand may stay after its tag was last read.
 _HAND_ARRIVES_S = 1.0  # What appears when a tag has been in view for this long is not its hand.
+_OBSTACLE, _IN_VIEW = 0.6, 0.9  # Shares of the proximity of an open view.
+_OPENING, _CLOSING = 0.1, 0.0005  # How fast that follows the readings up and down, in a tick.
 _NEVER = float("-inf")
 
 
-class ObstacleWatch:
+class Eye:
+    """The range ahead, from the sonar or else from the infrared sensor.
+
+    Proximity is no distance, as a white thing seems nearer than a black one. So the eye learns what
+    an open view reads, and takes a fixed share of that for OBSTACLE_MM.
+    """
+
     def __init__(self) -> None:
+        self.range_mm = None  # type: float | None
+        self._open = 0.0
+
+    def see(self, reading: "Reading") -> None:
+        self.range_mm, proximity = reading.range_mm, reading.proximity
+        if proximity is not None:
+            rate = 1.0 if not self._open else _OPENING if proximity > self._open else _CLOSING
+            self._open += rate * (proximity - self._open)
+            if self.range_mm is None and proximity < _IN_VIEW * self._open:
+                self.range_mm = OBSTACLE_MM * proximity / (_OBSTACLE * self._open)
+
+
+class ObstacleWatch:
+    def __init__(self, eye: Eye) -> None:
+        self._eye = eye
         self.near = False  # Something is close ahead, whatever it is.
         self.unsure = False  # It may yet prove to be an obstacle.
         self.since = _NEVER  # When it appeared.
@@ -30,7 +53,7 @@ class ObstacleWatch:
             self._first_tag = t
         if tag_in_hand or newly_shown:
             self._last_tag = t
-        if touched or (reading.range_mm is not None and reading.range_mm < OBSTACLE_MM):
+        if touched or (self._eye.range_mm is not None and self._eye.range_mm < OBSTACLE_MM):
             if not self.near:
                 self.since, self._reported = t, False
                 just_shown = t - self._first_tag <= _HAND_ARRIVES_S

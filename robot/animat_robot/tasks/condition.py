@@ -1,7 +1,7 @@
 """Salotti's rover (section 4): it wanders, reacts to obstacles, and learns what announces them."""
 
 from animat.mind import OBSTACLE, THRESHOLD
-from animat_robot.obstacles import ObstacleWatch
+from animat_robot.obstacles import OBSTACLE_MM, Eye, ObstacleWatch
 from animat_robot.tasks.actions import Action, held_while
 from animat_robot.tasks.robot import cues_of
 
@@ -14,6 +14,9 @@ STEP_MM = 200
 VEER_DEG = 45
 STARTLE_S = 2.0
 SLOW_HAND_S = 1.5  # A tag read this far into the startle shows that the obstacle was a hand.
+# A smooth wall is silent at a slant. So among walls it glances to each side before a step.
+WALLS_WITHIN_MM, WALLS_FOR_S = 700, 30.0
+ROOM_FOR_A_STEP_MM = 270
 
 
 async def main(robot: "Robot") -> None:
@@ -25,7 +28,9 @@ class Rover:
 
     def __init__(self, robot: "Robot") -> None:
         self.robot, self.mind = robot, robot.mind
-        self.watch = ObstacleWatch()
+        self._eye = Eye()
+        self.watch = ObstacleWatch(self._eye)
+        self._wall_ticks, self._among_walls_until = 0, 0.0
         self._newly_shown = False
         self._enter("normal")
         robot.when_shown = self.heed
@@ -56,13 +61,18 @@ class Rover:
     def look(self) -> None:
         robot, watch = self.robot, self.watch
         newly_shown, self._newly_shown = self._newly_shown, False
+        self._eye.see(robot.reading)
+        wall_in_view = OBSTACLE_MM < (self._eye.range_mm or 0) < WALLS_WITHIN_MM
+        self._wall_ticks = self._wall_ticks + 1 if wall_in_view else 0
+        if self._wall_ticks > 2:  # Any fewer may be a wild reading.
+            self._among_walls_until = robot.t + WALLS_FOR_S
         if not self._turning_away:
             if watch.sees_obstacle(robot.reading, bool(robot.in_hand), newly_shown):
                 self._enter("reactive")
             self.mind.hold_traces(watch.unsure or (robot.mode == "reactive" and not self._met))
 
     def calm_down(self) -> None:
-        self.watch = ObstacleWatch()
+        self.watch = ObstacleWatch(self._eye)
         self._enter("normal")
 
     def heed(self, shown: "list[Tag]") -> None:
@@ -111,7 +121,19 @@ class Rover:
             await robot.wait(1.0)
         else:
             veer_deg = (0, VEER_DEG, -VEER_DEG)[int(robot.random.random() * 3)]
-            await self._with_care(robot.turn(veer_deg) if veer_deg else robot.drive(STEP_MM))
+            if veer_deg:
+                await self._with_care(robot.turn(veer_deg))
+            elif robot.t >= self._among_walls_until or await self._has_room():
+                await self._with_care(robot.drive(STEP_MM))
+
+    async def _has_room(self) -> bool:
+        """Veer to each side and back. It gives up its step if a wall is near on either."""
+        robot, ranges = self.robot, []
+        for veer_deg in (VEER_DEG, -2 * VEER_DEG):
+            await self._with_care(robot.turn(veer_deg))
+            ranges.append(await robot.listen() or self._eye.range_mm or ROOM_FOR_A_STEP_MM)
+        await self._with_care(robot.turn(VEER_DEG))
+        return bool(min(ranges) >= ROOM_FOR_A_STEP_MM)
 
     async def _startle(self) -> None:
         appeared_at = self.watch.since
@@ -123,7 +145,7 @@ class Rover:
             await self._turn_away()
 
     async def _turn_away(self) -> None:
-        self._turning_away, self.watch = True, ObstacleWatch()
+        self._turning_away, self.watch = True, ObstacleWatch(self._eye)
         self.mind.hold_traces(False)
         await self.robot.turn(180)
 

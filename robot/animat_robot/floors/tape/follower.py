@@ -91,7 +91,7 @@ class Follower:
             elif along_mm > CROSSING_MM:
                 tape_mm = along_mm if cover > OFF_TAPE + 0.1 else tape_mm
                 edge_mm = along_mm if cover < ON_TAPE else edge_mm
-                self.found = self.found or (cover > 0.5 and along_mm > CROSSING_MM + 10)
+                self.found = self.found or (along_mm > CROSSING_MM + 10 and self.light.is_line(cover))
             if lookout.must_stop():
                 why = BOX
             elif tape_mm + _UNSEEN_MM < min(along_mm, self._cell_mm):
@@ -150,8 +150,9 @@ class Follower:
 
     def _line_in(self, swept: "list[Sample]") -> "float | None":
         """How far aside a sweep has crossed a line, if it has."""
-        self.light.learn_floor([rgb for rgb, _, _ in swept])
-        places = [self._place(spot) for rgb, spot, _ in swept if self.light.cover_of(rgb) > 0.5]
+        light = self.light
+        light.learn_floor([rgb for rgb, _, _ in swept])
+        places = [self._place(spot) for rgb, spot, _ in swept if light.is_line(light.cover_of(rgb))]
         asides = [aside_mm for along_mm, aside_mm in places if along_mm > CROSSING_MM]
         return sum(asides) / len(asides) if asides else None
 

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
 
 OFF_TAPE, ON_TAPE = 0.3, 0.65  # Any cover between these is an edge. They leave room for glare.
 
+_DARK_LINE = 0.45
 _LEAST_CONTRAST = 1.6  # The lighter of tape and floor is this many times as bright as the other.
 _NOISE = 15  # In the sum of the three colours.
 # One reading moves a level by these shares at most. Glare and white cards only make it brighter.
@@ -53,6 +54,10 @@ class Light:
     def cover_of(self, rgb: "Rgb") -> float:
         floor = sum(self.floor)
         return (sum(rgb) - floor) / ((sum(self.tape) - floor) or 1)
+
+    def is_line(self, cover: float) -> bool:
+        """Glare makes dark tape look like an edge, and a dark floor too."""
+        return cover > (ON_TAPE if sum(self.tape) > sum(self.floor) else _DARK_LINE)
 
     def see(self, rgb: "Rgb | None") -> None:
         self.cover = self.card = None
