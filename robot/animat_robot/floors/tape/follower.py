@@ -1,184 +1,294 @@
-"""Moves on tape: following a line, looking for one, and learning the light.
+"""Moves on tape: turning on to a line, following one of its edges, and looking for it.
 
 "Along" and "aside" are distances from the crossing that a move begins at. Aside is to the right.
 """
 
-from math import asin, atan2, degrees, hypot, pi, radians
+from math import asin, atan2, copysign, cos, degrees, hypot, pi, radians, sin
 
-from animat_robot.floors.grid import QUARTER, STEPS, wrapped
+from animat_robot.floors.grid import QUARTER, STEPS, nearest_side, wrapped
+from animat_robot.floors.tape import sweeps
 from animat_robot.floors.tape.doors import Lookout
 from animat_robot.floors.tape.light import OFF_TAPE, ON_TAPE, Light
-from animat_robot.floors.tape.tracker import HALF_TAPE_MM, Tracker
+from animat_robot.floors.tape.tracker import Tracker, within
+from animat_robot.motion import STILL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Generator, Sequence
+    from collections.abc import Callable, Generator
 
     from animat_robot.floors.grid import Cell
-    from animat_robot.floors.tape.light import Rgb
+    from animat_robot.floors.tape.sweeps import Sample
     from animat_robot.motion import Attempt, Motion, Move
     from animat_robot.settings import Settings
 
     Finding = Generator[tuple[int, int], None, str]
-    Sample = tuple[Rgb, tuple[float, float], float]  # With the spot's place, and the heading.
+    Samples = Generator[tuple[int, int], None, list[Sample]]
+    Sides = Generator[tuple[int, int], None, set[int]]
 
 TAPE, NO_TAPE, BOX = "tape", "no tape", "box"
-CROSSING_MM = 55.0  # Within this of a crossing may lie a card, or the end of another strip.
-GAP_MM = 35.0  # Longer than any gap.
+HALF_TAPE_MM = 9.5
+CROSSING_MM = 40.0  # Within this of a crossing may lie a card, or the end of another strip.
+PLACED_SD_MM, PLACED_SD = 14.0, radians(7)  # By hand.
+STRIP_MM = 90.0  # Tape that is this far from a crossing leads to the next.
 
-_TOP_MM_S, _WARY_MM_S = 180.0, 110.0
-_SWEEP_MM_S = 140.0  # The sensor's speed. Any faster, and the tape could pass between two ticks.
+_TOP_MM_S, _WARY_MM_S = 200.0, 110.0
+_SWEEP_MM_S = 130.0  # The sensor's speed. Any faster, and the tape could pass between two ticks.
 _WIDEST_SWEEP = radians(70)
-_UNSEEN_MM = 85.0  # It stops to look for a line that it has not seen for this far.
-_STEER_AHEAD_MM, _STEERING, _STEEPEST = 70.0, 2.0, radians(15)
-_LANE_MM, _LEAN = 2.5, 0.03  # It aims this far from the middle, and further for each mm on tape.
-_SLIP = radians(10)
+_UNSEEN_MM = 60.0  # It stops to look for a line that it has not seen for this far.
+_EDGE_MM, _EDGE_SD_MM = 8.0, 3.0  # The spot goes from no cover to full cover in about this far.
+_LANE_MM, _LEAN_OUT, _LEAN_IN, _SLOWING_MM = 2.0, 0.2, 0.6, 15.0
+_CLOSING_MM = 35.0  # It aims to be in its lane after this far.
+_BEYOND = radians(40)
+_AGAIN_MM = 20.0
+_VEERED = radians(10)
+_SLIP, _TWO_TURNS = radians(10), radians(800)
 
 
 class Follower:
-    """`swept` collects the readings of a sweep. `found` says that it has been on the line."""
+    """`seen_mm` is how far along it has seen the line of this move."""
 
     def __init__(self, settings: "Settings", motion: "Motion") -> None:
         self._settings, self._motion = settings, motion
         self.sensor_mm, self._cell_mm = float(settings.colour_ahead_mm), float(settings.cell_mm)
         self.pose, self.light = Tracker(self.sensor_mm), Light()
-        self.swept = None  # type: list[Sample] | None
-        sweep_mm_s = _SWEEP_MM_S / max(self.sensor_mm, 50) * settings.track_mm / 2
-        self._sweep_mm_s = min(sweep_mm_s, settings.speed_mm_s)  # Of the wheels.
-        self._knows_bias = False
+        self._sweep_rate = _SWEEP_MM_S / self.sensor_mm
+        self._sweep_rate = min(self._sweep_rate, 2 * settings.speed_mm_s / settings.track_mm)
         self.begin((0, 0), 0)
 
     def begin(self, cell: "Cell", side: int) -> None:
         """The next moves are on the line from this crossing towards this side."""
-        self.cell, self.side, self.found = cell, side % 4, False
-        self.swept = None
+        self.cell, self.side, self.seen_mm = cell, side % 4, 0.0
+        self._hidden = False  # The last part of the line is.
+
+    def _from_crossing(self, point: "tuple[float, float]") -> "tuple[float, float]":
+        return point[0] - self.cell[1] * self._cell_mm, point[1] - self.cell[0] * self._cell_mm
 
     def _place(self, point: "tuple[float, float] | None" = None) -> "tuple[float, float]":
         """How far along and aside a point is, or else the axle."""
-        (x, y), (down, right) = point or (self.pose.x, self.pose.y), STEPS[self.side]
-        east, south = x - self.cell[1] * self._cell_mm, y - self.cell[0] * self._cell_mm
+        east, south = self._from_crossing(point or (self.pose.x, self.pose.y))
+        down, right = STEPS[self.side]
         return east * right + south * down, south * right - east * down
 
-    def learn_light(self) -> "Attempt":
-        """Turn round until it has seen tape. It moves off the crossing if a card hides that."""
-        for along_mm in (0.0, CROSSING_MM):
-            yield from self._go_to(along_mm, 0.0)
-            began = self.pose.heading
-            swept = yield from self._sweep([-380 if self._knows_bias else -760])
-            if self.light.learn([rgb for rgb, _, _ in swept]):
-                if not self._knows_bias:
-                    covers = [(self.light.cover_of(rgb), heading) for rgb, _, heading in swept]
-                    self._knows_bias = self.pose.learn_bias(covers, began)
-                return True
-            yield from self._sweep([degrees(began - self.pose.heading)])  # The bias cancels.
-        return False
+    def _correct(self, aside_mm: float, sd_mm: float, turned: "float | None" = None) -> None:
+        """The spot is this much further aside than was thought."""
+        self.pose.correct(self.side % 2, aside_mm * sum(STEPS[(self.side + 1) % 4]), sd_mm, turned)
 
-    def follow(self, goal_mm: float, box_expected: bool) -> "Finding":
-        """Follow the line until the axle is `goal_mm` along. Gives "" if it stopped for nothing."""
-        motion, pose = self._motion, self.pose
+    def _angle(self) -> float:
+        """From the line's direction to the robot's."""
+        return wrapped(self.pose.heading - self.side * QUARTER)
+
+    # At a crossing
+
+    def calibrate(self) -> "Attempt":
+        """Turn twice round and back, to learn the light, the turns' bias and the sensor's delay.
+
+        It stands off the crossing, so that no two lines look alike. False if it sees no tape.
+        """
+        pose, light = self.pose, self.light
+        for along_mm in (0.0, STRIP_MM, -CROSSING_MM):
+            yield from self._go_to(along_mm, 0.0)
+            light.forget()
+            there = yield from self._sweep(-_TWO_TURNS)
+            back = yield from self._sweep(_TWO_TURNS)
+            if light.learn([rgb for rgb, _ in there]):
+                light.learn_floor([rgb for rgb, _ in back])
+                break
+        else:
+            return False
+        passes = []
+        for swept in (there, back):
+            yield STILL  # Each part is a tick's work for the brick.
+            passes.append(sweeps.passes(swept, light))
+        yield STILL
+        lag, slip = sweeps.lag_and_slip(*passes)
+        pose.delay_s = max(0.0, pose.delay_s + lag / self._sweep_rate)
+        pose.put(pose.x, pose.y, pose.heading - slip)
+        pose.blur(PLACED_SD_MM, PLACED_SD_MM, PLACED_SD)
+        fits = []
+        for turn in sweeps.whole_turns(passes[0]):
+            yield STILL
+            fits.append(sweeps.fit_turn(turn, passes))
+        pose.measure_bias(2 * pi / min(fits)[1] - 1 if fits else None)
+        return True
+
+    def survey(self) -> "Sides":
+        """Turn right round. Gives the sides on which it saw anything but floor."""
+        pose, light = self.pose, self.light
+        swept = yield from self._sweep(2 * pi + _SLIP)
+        light.learn_floor([rgb for rgb, _ in swept if rgb])
+        yield STILL
+        yield from self._fix(swept)
+        yield STILL
+        now, sides = self._motion.pose.heading, set()
+        for rgb, angle in swept:
+            if not rgb or light.cover_of(rgb) > OFF_TAPE:
+                east, south = self._from_crossing(pose.spot(now - angle))
+                sides.add(nearest_side(atan2(east, -south)))
+        return sides
+
+    def survey_again(self, way: int) -> "Sides":
+        """From a little ahead and to the right (1) or left (-1), in case a gap hid a line."""
+        yield from self._go_to(_AGAIN_MM, way * _AGAIN_MM)
+        sides = yield from self.survey()
+        yield from self._go_to(0.0, 0.0)
+        return sides
+
+    def turn_on_to(self) -> "Move":
+        """Face the side, and turn on beyond it until the sensor meets a line."""
+        angle = -self._angle()
+        if abs(angle) < QUARTER / 2:
+            return
+        for beyond, stop in ((_SLIP, None), (_BEYOND, self._is_on_a_line)):
+            swept = yield from self._sweep(angle + copysign(beyond, angle), stop)
+            if self.side in (yield from self._fix(swept)):
+                return
+            angle = copysign(0.0, angle)
+        yield from self.face()
+
+    def _is_on_a_line(self) -> bool:
+        return self.light.cover is not None and self.light.is_line(self.light.cover)
+
+    def _fix(self, swept: "list[Sample]") -> "Sides":
+        """Correct the pose by the lines that have passed, as `survey` does."""
+        pose, now, sides = self.pose, self._motion.pose.heading, set()
+        turns = [now - angle for angle in sweeps.passes(swept, self.light)[-5:]]
+        fits = []
+        for sds in (0, -1.5, 1.5, -3, 3) if len(turns) > 1 else (0,):  # Of the heading.
+            spots = [self._from_crossing(pose.spot(each + sds * pose.sd(2))) for each in turns]
+            cost, axes = sweeps.axes(spots, (pose.sd(0), pose.sd(1)))
+            fits.append((cost + sds**2, len(fits), axes))
+            if len(turns) > 2:
+                yield STILL
+        for turned, axis in zip(turns, min(fits)[2]):
+            if len(turns) > 2:
+                yield STILL  # The brick has time for two in a tick.
+            if axis is not None:
+                spot = self._from_crossing(pose.spot(turned))
+                pose.correct(axis, -spot[axis], sweeps.PASS_SD_MM, turned)
+                sides.add(((0, 2), (3, 1))[axis][spot[1 - axis] > 0])
+        return sides
+
+    # Along a line
+
+    def follow(self, box_expected: bool) -> "Finding":
+        """Follow an edge of the line to the next crossing. Gives "" if it stopped for nothing."""
+        motion, pose, light = self._motion, self.pose, self.light
         along_mm, aside_mm = self._place(pose.spot())
         edge = 1 if aside_mm > 0 else -1
-        lookout = Lookout(self._settings, motion, self._cell_mm - self._place()[0])
-        tape_mm = edge_mm = max(along_mm, CROSSING_MM)  # Where it last saw tape, and its edge.
-        why, free_at = "", (pose.x, pose.y)
-
-        def stop() -> bool:
-            nonlocal along_mm, tape_mm, edge_mm, why, free_at
-            before_mm, along_mm = along_mm, self._place(pose.spot())[0]
-            cover, free_at = self.light.cover, (pose.x, pose.y)
-            if cover is None:  # A card hides the line, so only a third of its length counts.
-                tape_mm += (along_mm - before_mm) * 2 / 3
-            elif along_mm > CROSSING_MM:
-                tape_mm = along_mm if cover > OFF_TAPE + 0.1 else tape_mm
-                edge_mm = along_mm if cover < ON_TAPE else edge_mm
-                self.found = self.found or (along_mm > CROSSING_MM + 10 and self.light.is_line(cover))
+        to_go_mm = self._cell_mm - self._place()[0]
+        lookout = Lookout(self._settings, motion, to_go_mm)
+        tape_mm = edge_mm = max(along_mm, CROSSING_MM)  # Where it last saw tape, and the edge.
+        last = None  # type: tuple[float, float] | None  # The cover and aside of the tick before.
+        top_mm_s = self._at_most(_WARY_MM_S if box_expected or lookout.is_wary else _TOP_MM_S)
+        for dps, _ in motion.drive(to_go_mm / (1 + pose.scale), None, lambda: 0.0, top_mm_s):
+            if not dps:
+                break
+            before_mm, (along_mm, aside_mm) = along_mm, self._place(pose.spot())
+            cover, lean_mm = light.cover, 0.0
             if lookout.must_stop():
-                why = BOX
-            elif tape_mm + _UNSEEN_MM < min(along_mm, self._cell_mm):
-                why = NO_TAPE
-            return bool(why)
-
-        def steer() -> float:
-            """It keeps on the tape, but leans towards one edge until it sees that."""
-            if along_mm - tape_mm > _UNSEEN_MM - GAP_MM:  # The line may be on either side by now.
-                return 0.0
-            lane_mm = edge * (_LANE_MM + _LEAN * (along_mm - edge_mm)) - self._place()[1]
-            bearing = atan2(lane_mm, max(self.sensor_mm, _STEER_AHEAD_MM))
-            bearing = max(-_STEEPEST, min(_STEEPEST, bearing))
-            return _STEERING * wrapped(self.side * QUARTER + bearing - pose.heading)
-
-        top_mm_s = _WARY_MM_S if box_expected or lookout.is_wary else _TOP_MM_S
-        to_go_mm = max(0.0, goal_mm - self._place()[0]) / (1 + pose.scale)
-        if (yield from motion.drive(to_go_mm, stop, steer, self._at_most(top_mm_s))):
-            return TAPE if self.found else NO_TAPE
-        if not why:  # A bump or a stall. From then on the wheels only slipped.
-            yield from motion.wait(0.2)
-            pose.x, pose.y = free_at
+                yield STILL
+                return BOX if (yield from lookout.stays_shut(box_expected)) else ""
+            if self._hidden:
+                tape_mm = along_mm
+            elif cover is None:  # A card hides the line, so only a third of its length counts.
+                tape_mm += (along_mm - before_mm) * 2 / 3
+                edge_mm, last = along_mm, None
+            elif CROSSING_MM < along_mm < self._cell_mm - CROSSING_MM:
+                light.follow(motion.reading.floor_rgb)
+                if cover > OFF_TAPE:
+                    tape_mm = along_mm
+                if light.is_line(cover):
+                    self.seen_mm = max(self.seen_mm, along_mm)
+                if last and cover < last[0] and aside_mm * edge < -_EDGE_SD_MM:
+                    edge = -edge if last[0] > ON_TAPE > cover else edge  # It has crossed over.
+                if OFF_TAPE < cover < ON_TAPE:
+                    truly_mm = edge * (HALF_TAPE_MM + (0.5 - cover) * _EDGE_MM)
+                    self._correct(truly_mm - aside_mm, _EDGE_SD_MM)
+                    edge_mm = along_mm
+                elif last and min(cover, last[0]) <= OFF_TAPE and max(cover, last[0]) >= ON_TAPE:
+                    self._correct(edge * HALF_TAPE_MM - (aside_mm + last[1]) / 2, _EDGE_SD_MM)
+                    edge_mm = along_mm
+                elif cover >= ON_TAPE and abs(aside_mm) > HALF_TAPE_MM + _EDGE_SD_MM:
+                    self._correct(within(aside_mm, HALF_TAPE_MM) - aside_mm, _EDGE_SD_MM)
+                else:
+                    lean_mm = copysign(_LANE_MM + (along_mm - edge_mm) * (_LEAN_OUT if cover > 0.5 else _LEAN_IN), cover - 0.5)
+                last = cover, self._place(pose.spot())[1]
+            if tape_mm + _UNSEEN_MM < min(along_mm, self._cell_mm - CROSSING_MM):
+                yield STILL
+                return NO_TAPE
+            lane_mm = edge * (HALF_TAPE_MM - _LANE_MM + within(lean_mm, 5 * HALF_TAPE_MM))
+            yield self._steer(dps / (1 + abs(lean_mm) / _SLOWING_MM), lane_mm)
+        yield STILL
+        if motion.reading.bumped or motion.reading.stalled:
             pose.blur(HALF_TAPE_MM, HALF_TAPE_MM, _SLIP / 3)
             return BOX
-        if why == BOX and not (yield from lookout.stays_shut(box_expected)):
-            return ""
-        return why
+        return TAPE if self._place()[0] > self._cell_mm - 2 * HALF_TAPE_MM else ""
 
-    def search(self, expected: bool, bare: bool) -> "Attempt":
-        """Sweep for the line, from several places if it is `expected`, and face it if it is there.
+    def _steer(self, dps: float, lane_mm: float) -> "tuple[int, int]":
+        """The wheels' speeds that take the sensor towards its lane. The axle trails behind it."""
+        angle = self._angle()
+        aside_mm = self._place()[1] + self.sensor_mm * sin(angle)
+        off = within(atan2(lane_mm - aside_mm, _CLOSING_MM) - angle, _WIDEST_SWEEP)
+        ahead, round_ = cos(off), sin(off) * self._settings.track_mm / 2 / self.sensor_mm
+        dps /= max(1.0, ahead + abs(round_))
+        return int(dps * (ahead + round_)), int(dps * (ahead - round_))
 
-        `bare` says that only a gap could have hidden it from a survey.
-        """
-        (along_mm, aside_mm), axis = self._place(), self.side % 2
-        reach_mm = 2.5 * self.pose.sd_mm(axis) + HALF_TAPE_MM + abs(aside_mm)
-        reach_mm = _UNSEEN_MM if expected else reach_mm / 2 if bare else reach_mm
-        angle = degrees(min(_WIDEST_SWEEP, asin(min(1.0, reach_mm / self.sensor_mm))))
-        nearest_mm = max(0.0, CROSSING_MM + GAP_MM - self.sensor_mm)
-        furthest_mm = self._cell_mm - CROSSING_MM - GAP_MM - self.sensor_mm
-        places = [(0.0, aside_mm)]
-        if expected:  # Where it last saw the line, where it is, and beyond a long gap.
-            places = [(more_mm, aside_mm) for more_mm in (-_UNSEEN_MM, 0.0, _UNSEEN_MM)]
-        if expected or reach_mm > self.sensor_mm + 2 * HALF_TAPE_MM:
-            places += [(0.0, way * max(CROSSING_MM, self.sensor_mm)) for way in (1, -1)]
-        for more_mm, aside_mm in places:
-            yield from self._go_to(max(nearest_mm, min(furthest_mm, along_mm + more_mm)), aside_mm)
-            yield from self.face()
-            line_mm = self._line_in((yield from self._sweep((angle, -2 * angle, angle))))
-            if line_mm is not None:
-                self.pose.blur(GAP_MM / 2 * (1 - axis), GAP_MM / 2 * axis, _SLIP * expected)
-                self.pose.shift(axis, -line_mm * sum(STEPS[(self.side + 1) % 4]))
-                yield from self.face(atan2(-self._place()[1], self.sensor_mm))
-                self.found = True
+    def search(self, expected: bool) -> "Attempt":
+        """Sweep for the line until it is on it: here, beyond a long gap, and where it last was."""
+        along_mm = self._place()[0]
+        furthest_mm = self._cell_mm - CROSSING_MM - HALF_TAPE_MM - self.sensor_mm
+        places = (0.0, _UNSEEN_MM, -_UNSEEN_MM)
+        for more_mm in places[: 3 if expected else 2]:
+            if more_mm:
+                yield from self.face()
+                at_mm = max(CROSSING_MM / 2, min(furthest_mm, along_mm + more_mm))
+                yield from self._motion.drive(at_mm - self._place()[0])
+            first = copysign(_WIDEST_SWEEP, -self._angle())
+            swept = []  # type: list[Sample]
+            for bearing in (first, -first):
+                swept += yield from self._sweep(bearing - self._angle(), self._is_on_a_line)
+                self.light.learn_floor([rgb for rgb, _ in swept if rgb])
+                if self._meets_line(swept):
+                    self._hidden = more_mm < 0 and along_mm + _UNSEEN_MM > furthest_mm
+                    return True
+        return False
+
+    def _meets_line(self, swept: "list[Sample]") -> bool:
+        pose, now, axis = self.pose, self._motion.pose.heading, self.side % 2
+        for angle in reversed(sweeps.passes([(self.light.floor, now), *swept], self.light)):
+            along_mm, aside_mm = self._place(pose.spot(now - angle))
+            if along_mm > CROSSING_MM:
+                blur_mm = abs(aside_mm) / 4
+                pose.blur(blur_mm * (1 - axis), blur_mm * axis, 0.0)
+                pose.veer(_VEERED, _UNSEEN_MM)
+                self._correct(-aside_mm, sweeps.PASS_SD_MM, now - angle)
+                self.seen_mm = max(self.seen_mm, along_mm)
                 return True
         return False
 
-    def _line_in(self, swept: "list[Sample]") -> "float | None":
-        """How far aside a sweep has crossed a line, if it has."""
-        light = self.light
-        light.learn_floor([rgb for rgb, _, _ in swept])
-        places = [self._place(spot) for rgb, spot, _ in swept if light.is_line(light.cover_of(rgb))]
-        asides = [aside_mm for along_mm, aside_mm in places if along_mm > CROSSING_MM]
-        return sum(asides) / len(asides) if asides else None
+    # Plain moves
 
-    def _sweep(
-        self, angles_deg: "Sequence[float]"
-    ) -> "Generator[tuple[int, int], None, list[Sample]]":
-        self.swept = []
-        for angle_deg in angles_deg:
-            yield from self.turn(radians(angle_deg))
-        swept, self.swept = self.swept or [], None
+    def _sweep(self, angle: float, stop: "Callable[[], object] | None" = None) -> "Samples":
+        """Turn slowly enough to see each line that passes. Gives what it saw, with () for a card."""
+        motion, pose, light, swept = self._motion, self.pose, self.light, []
+        speed_mm_s = self._sweep_rate * self._settings.track_mm / 2
+        for speeds in motion.turn(degrees(angle / (1 + pose.turn_bias)), stop, speed_mm_s):
+            rgb = motion.reading.floor_rgb
+            if rgb:
+                is_card = light.floor and light.cover is None
+                swept.append((() if is_card else rgb, motion.pose.heading - pose.turn_rate * pose.delay_s))
+            yield speeds
         return swept
 
     def _at_most(self, speed_mm_s: float) -> float:
         return min(speed_mm_s, float(self._settings.speed_mm_s))
 
-    def turn(self, angle: float, speed_mm_s: float = 0.0) -> "Move":
-        """By default, slowly enough to see each line that passes."""
-        angle_deg = degrees(angle / (1 + self.pose.turn_bias))
-        if not (yield from self._motion.turn(angle_deg, None, speed_mm_s or self._sweep_mm_s)):
-            self.pose.blur(0, 0, _SLIP)
-
     def face(self, bearing: float = 0.0) -> "Move":
         """Turn to face along the line, or at this angle to it."""
-        angle = wrapped(self.side * QUARTER + bearing - self.pose.heading)
-        if abs(angle) > _SLIP:
-            yield from self.turn(angle, self._at_most(_TOP_MM_S))
+        angle = wrapped(bearing - self._angle())
+        if abs(angle) > _SLIP / 2:
+            angle_deg = degrees(angle / (1 + self.pose.turn_bias))
+            yield from self._motion.turn(angle_deg, None, self._at_most(_TOP_MM_S))
 
     def _go_to(self, along_mm: float, aside_mm: float) -> "Move":
         """Drive straight to a place, backwards if it is behind."""
@@ -189,7 +299,6 @@ class Follower:
             yield from self.face(atan2(aside_mm, along_mm) + pi * back)
             yield from self._motion.drive(hypot(along_mm, aside_mm) * (-1 if back else 1))
 
-    def go_back(self) -> "Move":
-        """To the crossing, or near enough."""
-        near_mm = 2 * HALF_TAPE_MM
-        return self._go_to(0.0, max(-near_mm, min(near_mm, self._place()[1])))
+    def go_back(self, aside_mm: float = 0.0) -> "Move":
+        """To the crossing or beside it, or near enough."""
+        return self._go_to(0.0, aside_mm + within(self._place()[1] - aside_mm, HALF_TAPE_MM))

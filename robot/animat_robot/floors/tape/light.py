@@ -12,7 +12,7 @@ _DARK_LINE = 0.45
 _LEAST_CONTRAST = 1.6  # The lighter of tape and floor is this many times as bright as the other.
 _NOISE = 15  # In the sum of the three colours.
 # One reading moves a level by these shares at most. Glare and white cards only make it brighter.
-_FOLLOWING, _MOST_RISE, _MOST_FALL = 0.25, 0.008, 0.04
+_OUTWARDS, _INWARDS = 0.03, 0.08
 # White is not grey to this sensor: owners report 0.9 to 1.4 times as much green as red, and less
 # blue.
 _WHITE_GREEN, _WHITE_BLUE = 1.1, 0.75
@@ -46,10 +46,9 @@ class Light:
         return True
 
     def learn_floor(self, readings: "list[Rgb]") -> None:
-        """Take the usual one of the readings for floor, unless it is much like the tape."""
-        ranked = sorted(readings, key=sum)
-        if ranked and self.cover_of(ranked[len(ranked) // 2]) < ON_TAPE:
-            self.floor = ranked[len(ranked) // 2]
+        """From a whole turn, of which at least the third least like tape is floor."""
+        if len(readings) > 8:
+            self.floor = sorted(readings, key=sum, reverse=sum(self.tape) < sum(self.floor))[len(readings) // 3]
 
     def cover_of(self, rgb: "Rgb") -> float:
         floor = sum(self.floor)
@@ -72,13 +71,13 @@ class Light:
         else:
             self.cover, self._colours = cover, []
 
-    def follow(self, rgb: "Rgb", expected: "bool | None") -> None:
-        """Follow the light. `expected` says whether this is tape, if the pose leaves no doubt."""
-        cover = self.cover or 0.0
-        if cover > 1 or (expected and cover > 0.5):
-            self.tape = _nearer(self.tape, rgb)
-        elif cover < 0 or (expected is False and cover < 0.5):
-            self.floor = _nearer(self.floor, rgb)
+    def follow(self, rgb: "Rgb") -> None:
+        """Each level follows the readings beyond it quickly, and those just short of it slowly."""
+        cover = self.cover_of(rgb)
+        if cover > 0.5:
+            self.tape = _nearer(self.tape, rgb, min(_OUTWARDS / abs(cover - 1 or 1), 0.5) if cover > 1 else _INWARDS * (cover > ON_TAPE))
+        else:
+            self.floor = _nearer(self.floor, rgb, min(_OUTWARDS / -cover, 0.5) if cover < 0 else _INWARDS * (cover < OFF_TAPE))
 
     def _card_colour(self, rgb: "Rgb", cover: float) -> "str | None":
         """A card has a strong colour that no mix of floor and tape has. Glare has no colour."""
@@ -96,8 +95,5 @@ class Light:
         return "green" if green > 1.4 * red else "red" if green < 0.42 * red else "yellow"
 
 
-def _nearer(level: "Rgb", rgb: "Rgb") -> "Rgb":
-    change = sum(rgb) - sum(level) or 1
-    most = (_MOST_RISE if change > 0 else -_MOST_FALL) * (sum(level) + _NOISE)
-    share = min(_FOLLOWING, most / change)
+def _nearer(level: "Rgb", rgb: "Rgb", share: float) -> "Rgb":
     return [old + (new - old) * share for old, new in zip(level, rgb)]

@@ -1,0 +1,90 @@
+"""What the lines that pass under the sensor show, while the robot turns on the spot.
+
+Angles here are by the wheels alone. A pass is the angle at which the sensor crossed a line.
+"""
+
+from itertools import groupby
+from math import pi
+
+from animat_robot.floors.tape.tracker import MOST_TURN_BIAS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from animat_robot.floors.tape.light import Light, Rgb
+
+    Sample = tuple[Rgb, float]  # With its angle.
+    Point = tuple[float, float]
+
+PASS_SD_MM = 5.0
+_STRAY = 12.0  # The cost of a pass that no line explains, in variances.
+_PASS_SD, _SAME_LINE = 0.1, 0.3  # Radians.
+_BIAS_SD = 0.06
+_FAINT = 0.2  # A cover that still helps to place a line.
+
+
+def passes(samples: "list[Sample]", light: "Light") -> "list[float]":
+    """A line on which the turn began does not count, as only a part of it has passed."""
+    covers = [(light.cover_of(rgb), angle) for rgb, angle in samples if rgb]
+    runs = [list(run) for _, run in groupby(covers, lambda each: each[0] > _FAINT)]
+    lines = [run for run in runs[1:] if light.is_line(max(run)[0])]
+    return [sum(c * angle for c, angle in run) / sum(c for c, _ in run) for run in lines]
+
+
+def whole_turns(angles: "list[float]") -> "list[float]":
+    """The angles that may be one true turn, as two passes are so far apart."""
+    turns = {round(a - b, 1) for a in angles for b in angles if a > b}
+    return sorted(turn for turn in turns if turn and abs(2 * pi / turn - 1) < MOST_TURN_BIAS)
+
+
+def fit_turn(turn: float, sweeps: "list[list[float]]") -> "tuple[float, float]":
+    """How ill each sweep's passes repeat after about this angle, and the angle that is best."""
+    errors = []
+    for angles in filter(None, sweeps):
+        last = max(angles) + _SAME_LINE
+        errors += [_error(angle + turn, angles) for angle in angles if angle + turn < last]
+    shift = _mean_within(errors, _SAME_LINE)
+    misfit = sum([min(_STRAY, ((error - shift) / _PASS_SD) ** 2) - 2 for error in errors])
+    return misfit + ((2 * pi / turn - 1) / _BIAS_SD) ** 2, turn + shift
+
+
+def lag_and_slip(there: "list[float]", back: "list[float]") -> "tuple[float, float]":
+    """From an anticlockwise sweep and its return: by how much more than allowed for the passes
+    come late, and how far the wheels have slipped by the end."""
+    shifts = [0.0]
+    for angle in back if there else ():
+        shift = shifts[-1] - _error(angle - shifts[-1], there)
+        if abs(shift - shifts[-1]) < 2 * _SAME_LINE:
+            shifts.append(shift)
+    some = max(1, len(shifts) // 3)
+    first, last = sum(shifts[1 : some + 1]) / some, sum(shifts[-some:]) / some
+    return first / 2, last - first
+
+
+def _error(angle: float, others: "list[float]") -> float:
+    return min([other - angle for other in others], key=abs)
+
+
+def _mean_within(errors: "list[float]", most: float) -> float:
+    near = [error for error in errors if abs(error) < most]
+    return sum(near) / (len(near) or 1)
+
+
+def axes(spots: "list[Point]", sds_mm: "Point") -> "tuple[float, list[int | None]]":
+    """For each spot, measured from a crossing: 0 if it is on the line that runs north and south, 1
+    if on the other, or None. It tries each shift that would put some spot on a line."""
+    variance, choices = 2 * PASS_SD_MM**2, []
+    for axis, sd_mm in enumerate(sds_mm):
+        shifts = [0.0] + [spot[axis] for spot in spots]
+        choices.append(
+            [
+                (shift**2 / (sd_mm**2 + variance), [(s[axis] - shift) ** 2 / variance for s in spots])
+                for shift in shifts
+            ]
+        )
+    strays = [_STRAY] * len(spots)
+    cost, xs, ys = min(
+        (x_cost + y_cost + sum(map(min, xs, ys, strays)), xs, ys)
+        for x_cost, xs in choices[0]
+        for y_cost, ys in choices[1]
+    )
+    return cost, [None if min(x, y) > _STRAY else int(y < x) for x, y in zip(xs, ys)]
