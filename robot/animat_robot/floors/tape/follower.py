@@ -3,7 +3,7 @@
 "Along" and "aside" are distances from the crossing that a move begins at. Aside is to the right.
 """
 
-from math import asin, atan2, copysign, cos, degrees, hypot, pi, radians, sin
+from math import atan2, copysign, cos, degrees, hypot, pi, radians, sin
 
 from animat_robot.floors.grid import QUARTER, STEPS, nearest_side, wrapped
 from animat_robot.floors.tape import sweeps
@@ -23,25 +23,29 @@ if TYPE_CHECKING:
 
     Finding = Generator[tuple[int, int], None, str]
     Samples = Generator[tuple[int, int], None, list[Sample]]
-    Sides = Generator[tuple[int, int], None, set[int]]
+    Sides = Generator[tuple[int, int], None, dict[int, float]]
+    Survey = Generator[tuple[int, int], None, tuple[set[int], set[int]]]
 
 TAPE, NO_TAPE, BOX = "tape", "no tape", "box"
 HALF_TAPE_MM = 9.5
 CROSSING_MM = 40.0  # Within this of a crossing may lie a card, or the end of another strip.
-PLACED_SD_MM, PLACED_SD = 14.0, radians(7)  # By hand.
-STRIP_MM = 90.0  # Tape that is this far from a crossing leads to the next.
+STRIP_MM = 130.0  # Tape that is this far from a crossing leads to the next.
+PLACED_SD_MM, PLACED_SD = 18.0, radians(7)  # By hand.
+_OVERLAP_MM = 20.0  # A strip goes about this far past its last crossing.
+_GAP_MM = 20.0
 
 _TOP_MM_S, _WARY_MM_S = 200.0, 110.0
+_ROLL_MM = 8.0  # It stops in this far. To creep up to the very spot would take longer.
 _SWEEP_MM_S = 130.0  # The sensor's speed. Any faster, and the tape could pass between two ticks.
-_WIDEST_SWEEP = radians(70)
-_UNSEEN_MM = 60.0  # It stops to look for a line that it has not seen for this far.
+_TWO_TURNS, _WIDEST_SWEEP, _BEYOND, _SLIP = radians(800), radians(70), radians(50), radians(10)
+_BACKLASH = radians(1.5)  # Of the sweeps' lag, about this much is not the sensor's.
+
 _EDGE_MM, _EDGE_SD_MM = 8.0, 3.0  # The spot goes from no cover to full cover in about this far.
-_LANE_MM, _LEAN_OUT, _LEAN_IN, _SLOWING_MM = 2.0, 0.2, 0.6, 15.0
+_SEEN = 0.38  # The least cover that shows that the line goes on.
+_UNSEEN_MM = 75.0  # It stops to look for a line that it has not seen for this far.
+_LANE_MM = 6.5  # From the middle of the tape.
 _CLOSING_MM = 35.0  # It aims to be in its lane after this far.
-_BEYOND = radians(40)
-_AGAIN_MM = 20.0
-_VEERED = radians(10)
-_SLIP, _TWO_TURNS = radians(10), radians(800)
+_LEAN_OUT, _LEAN_IN = 0.22, 0.6  # For each millimetre that it sees only tape, or only floor.
 
 
 class Follower:
@@ -85,7 +89,7 @@ class Follower:
         It stands off the crossing, so that no two lines look alike. False if it sees no tape.
         """
         pose, light = self.pose, self.light
-        for along_mm in (0.0, STRIP_MM, -CROSSING_MM):
+        for along_mm in (0.0, 2 * CROSSING_MM, -CROSSING_MM):
             yield from self._go_to(along_mm, 0.0)
             light.forget()
             there = yield from self._sweep(-_TWO_TURNS)
@@ -101,7 +105,7 @@ class Follower:
             passes.append(sweeps.passes(swept, light))
         yield STILL
         lag, slip = sweeps.lag_and_slip(*passes)
-        pose.delay_s = max(0.0, pose.delay_s + lag / self._sweep_rate)
+        pose.delay_s = max(0.0, pose.delay_s + (lag - _BACKLASH) / self._sweep_rate)
         pose.put(pose.x, pose.y, pose.heading - slip)
         pose.blur(PLACED_SD_MM, PLACED_SD_MM, PLACED_SD)
         fits = []
@@ -111,46 +115,55 @@ class Follower:
         pose.measure_bias(2 * pi / min(fits)[1] - 1 if fits else None)
         return True
 
-    def survey(self) -> "Sides":
-        """Turn right round. Gives the sides on which it saw anything but floor."""
+    def survey(self) -> "Survey":
+        """Turn right round. Gives the sides with a line, and those with anything but floor.
+
+        It looks again from another place if it stood too far off, or if it sees no way on.
+        """
+        lines, marked = yield from self._look_round()
+        if hypot(*self._place()) > 0.6 * self.sensor_mm:
+            yield from self._go_to(0.0, 0.0)
+        elif len(marked) < 2:  # A gap may have hidden a line, or it has passed the last one.
+            yield from self._go_to(_GAP_MM if marked else -CROSSING_MM, _GAP_MM * len(marked))
+        else:
+            return lines, marked
+        lines, more = yield from self._look_round()
+        yield from self._go_to(0.0, 0.0)
+        return lines, marked | more
+
+    def _look_round(self) -> "Survey":
         pose, light = self.pose, self.light
         swept = yield from self._sweep(2 * pi + _SLIP)
         light.learn_floor([rgb for rgb, _ in swept if rgb])
         yield STILL
-        yield from self._fix(swept)
+        lines = yield from self._fix(swept)
         yield STILL
-        now, sides = self._motion.pose.heading, set()
+        now, marked = self._motion.pose.heading, set(lines)
         for rgb, angle in swept:
             if not rgb or light.cover_of(rgb) > OFF_TAPE:
                 east, south = self._from_crossing(pose.spot(now - angle))
-                sides.add(nearest_side(atan2(east, -south)))
-        return sides
-
-    def survey_again(self, way: int) -> "Sides":
-        """From a little ahead and to the right (1) or left (-1), in case a gap hid a line."""
-        yield from self._go_to(_AGAIN_MM, way * _AGAIN_MM)
-        sides = yield from self.survey()
-        yield from self._go_to(0.0, 0.0)
-        return sides
+                marked.add(nearest_side(atan2(east, -south)))
+        return {side for side in lines if lines[side] > CROSSING_MM}, marked
 
     def turn_on_to(self) -> "Move":
         """Face the side, and turn on beyond it until the sensor meets a line."""
         angle = -self._angle()
         if abs(angle) < QUARTER / 2:
             return
-        for beyond, stop in ((_SLIP, None), (_BEYOND, self._is_on_a_line)):
-            swept = yield from self._sweep(angle + copysign(beyond, angle), stop)
+        swept = []  # type: list[Sample]
+        for turn, stop in ((abs(angle) + _SLIP, None), (_BEYOND, self._is_on_a_line)):
+            swept = swept[-3:] + (yield from self._sweep(copysign(turn, angle), stop))
+            self.light.learn_floor([rgb for rgb, _ in swept if rgb])
             if self.side in (yield from self._fix(swept)):
                 return
-            angle = copysign(0.0, angle)
         yield from self.face()
 
     def _is_on_a_line(self) -> bool:
         return self.light.cover is not None and self.light.is_line(self.light.cover)
 
     def _fix(self, swept: "list[Sample]") -> "Sides":
-        """Correct the pose by the lines that have passed, as `survey` does."""
-        pose, now, sides = self.pose, self._motion.pose.heading, set()
+        """Correct the pose by the lines that have passed. Gives how far out each side's did."""
+        pose, now, sides = self.pose, self._motion.pose.heading, {}
         turns = [now - angle for angle in sweeps.passes(swept, self.light)[-5:]]
         fits = []
         for sds in (0, -1.5, 1.5, -3, 3) if len(turns) > 1 else (0,):  # Of the heading.
@@ -165,80 +178,87 @@ class Follower:
             if axis is not None:
                 spot = self._from_crossing(pose.spot(turned))
                 pose.correct(axis, -spot[axis], sweeps.PASS_SD_MM, turned)
-                sides.add(((0, 2), (3, 1))[axis][spot[1 - axis] > 0])
+                out_mm = spot[1 - axis]
+                sides[((0, 2), (3, 1))[axis][out_mm > 0]] = abs(out_mm)
         return sides
 
     # Along a line
 
     def follow(self, box_expected: bool) -> "Finding":
-        """Follow an edge of the line to the next crossing. Gives "" if it stopped for nothing."""
-        motion, pose, light = self._motion, self.pose, self.light
+        """Follow an edge of the line to the next crossing. Gives "" if it stopped for nothing.
+
+        Until it sees the edge it leans towards it, further and further, and so slows down.
+        """
+        motion, pose, light, cell_mm = self._motion, self.pose, self.light, self._cell_mm
         along_mm, aside_mm = self._place(pose.spot())
-        edge = 1 if aside_mm > 0 else -1
-        to_go_mm = self._cell_mm - self._place()[0]
+        edge, to_go_mm = 1 if aside_mm > 0 else -1, cell_mm - self._place()[0]
         lookout = Lookout(self._settings, motion, to_go_mm)
         tape_mm = edge_mm = max(along_mm, CROSSING_MM)  # Where it last saw tape, and the edge.
         last = None  # type: tuple[float, float] | None  # The cover and aside of the tick before.
         top_mm_s = self._at_most(_WARY_MM_S if box_expected or lookout.is_wary else _TOP_MM_S)
-        for dps, _ in motion.drive(to_go_mm / (1 + pose.scale), None, lambda: 0.0, top_mm_s):
-            if not dps:
+        for dps, _ in motion.drive(to_go_mm + _ROLL_MM / 2, None, lambda: 0.0, top_mm_s):
+            if not dps or self._place()[0] > cell_mm - _ROLL_MM:
                 break
-            before_mm, (along_mm, aside_mm) = along_mm, self._place(pose.spot())
-            cover, lean_mm = light.cover, 0.0
             if lookout.must_stop():
                 yield STILL
                 return BOX if (yield from lookout.stays_shut(box_expected)) else ""
+            before_mm, (along_mm, aside_mm) = along_mm, self._place(pose.spot())
+            cover, lean_mm, rgb = light.cover, 0.0, motion.reading.floor_rgb
             if self._hidden:
                 tape_mm = along_mm
-            elif cover is None:  # A card hides the line, so only a third of its length counts.
-                tape_mm += (along_mm - before_mm) * 2 / 3
-                edge_mm, last = along_mm, None
-            elif CROSSING_MM < along_mm < self._cell_mm - CROSSING_MM:
-                light.follow(motion.reading.floor_rgb)
-                if cover > OFF_TAPE:
-                    tape_mm = along_mm
-                if light.is_line(cover):
-                    self.seen_mm = max(self.seen_mm, along_mm)
-                if last and cover < last[0] and aside_mm * edge < -_EDGE_SD_MM:
-                    edge = -edge if last[0] > ON_TAPE > cover else edge  # It has crossed over.
-                if OFF_TAPE < cover < ON_TAPE:
-                    truly_mm = edge * (HALF_TAPE_MM + (0.5 - cover) * _EDGE_MM)
-                    self._correct(truly_mm - aside_mm, _EDGE_SD_MM)
+            elif cover is None or not rgb:  # A card hides the line, so only a third of it counts.
+                tape_mm, edge_mm, last = tape_mm + (along_mm - before_mm) * 2 / 3, along_mm, None
+            elif CROSSING_MM / 2 < along_mm < cell_mm - CROSSING_MM:
+                light.follow(rgb)
+                tape_mm = max(tape_mm, along_mm * (cover > _SEEN))
+                self.seen_mm = max(self.seen_mm, along_mm * light.is_line(cover))
+                if self._sees_edge(edge, cover, aside_mm, last):
                     edge_mm = along_mm
-                elif last and min(cover, last[0]) <= OFF_TAPE and max(cover, last[0]) >= ON_TAPE:
-                    self._correct(edge * HALF_TAPE_MM - (aside_mm + last[1]) / 2, _EDGE_SD_MM)
-                    edge_mm = along_mm
-                elif cover >= ON_TAPE and abs(aside_mm) > HALF_TAPE_MM + _EDGE_SD_MM:
-                    self._correct(within(aside_mm, HALF_TAPE_MM) - aside_mm, _EDGE_SD_MM)
                 else:
-                    lean_mm = copysign(_LANE_MM + (along_mm - edge_mm) * (_LEAN_OUT if cover > 0.5 else _LEAN_IN), cover - 0.5)
+                    run_mm = max(0.0, along_mm - edge_mm)
+                    lean_mm = 1 + run_mm * _LEAN_OUT if cover > 0.5 else -3 - run_mm * _LEAN_IN
                 last = cover, self._place(pose.spot())[1]
-            if tape_mm + _UNSEEN_MM < min(along_mm, self._cell_mm - CROSSING_MM):
+            if tape_mm + _UNSEEN_MM < min(along_mm, cell_mm - CROSSING_MM):
                 yield STILL
                 return NO_TAPE
-            lane_mm = edge * (HALF_TAPE_MM - _LANE_MM + within(lean_mm, 5 * HALF_TAPE_MM))
-            yield self._steer(dps / (1 + abs(lean_mm) / _SLOWING_MM), lane_mm)
+            dps_now = dps / max(1.0, 0.6 + lean_mm / 15, 0.6 - lean_mm / 10)
+            yield self._steer(dps_now, edge * (_LANE_MM + within(lean_mm, _UNSEEN_MM)))
         yield STILL
         if motion.reading.bumped or motion.reading.stalled:
             pose.blur(HALF_TAPE_MM, HALF_TAPE_MM, _SLIP / 3)
             return BOX
-        return TAPE if self._place()[0] > self._cell_mm - 2 * HALF_TAPE_MM else ""
+        return TAPE if self._place()[0] > cell_mm - 2 * HALF_TAPE_MM else ""
+
+    def _sees_edge(
+        self, edge: int, cover: float, aside_mm: float, last: "tuple[float, float] | None"
+    ) -> bool:
+        """Correct the pose by a reading. True if the edge is under the spot, or has just passed."""
+        if OFF_TAPE < cover < ON_TAPE:
+            self._correct(edge * (HALF_TAPE_MM + (0.5 - cover) * _EDGE_MM) - aside_mm, _EDGE_SD_MM)
+            return True
+        if last and min(cover, last[0]) <= OFF_TAPE and max(cover, last[0]) >= ON_TAPE:
+            self._correct(edge * HALF_TAPE_MM - (aside_mm + last[1]) / 2, _EDGE_SD_MM)
+            return True
+        if cover >= ON_TAPE and abs(aside_mm) > HALF_TAPE_MM + _EDGE_SD_MM:
+            self._correct(within(aside_mm, HALF_TAPE_MM) - aside_mm, _EDGE_SD_MM)
+        return False
 
     def _steer(self, dps: float, lane_mm: float) -> "tuple[int, int]":
         """The wheels' speeds that take the sensor towards its lane. The axle trails behind it."""
         angle = self._angle()
         aside_mm = self._place()[1] + self.sensor_mm * sin(angle)
         off = within(atan2(lane_mm - aside_mm, _CLOSING_MM) - angle, _WIDEST_SWEEP)
-        ahead, round_ = cos(off), sin(off) * self._settings.track_mm / 2 / self.sensor_mm
-        dps /= max(1.0, ahead + abs(round_))
-        return int(dps * (ahead + round_)), int(dps * (ahead - round_))
+        ahead, turning = cos(off), sin(off) * self._settings.track_mm / 2 / self.sensor_mm
+        dps /= max(1.0, (ahead + abs(turning)) / 1.1)  # The outer wheel may go a little faster.
+        return int(dps * (ahead + turning)), int(dps * (ahead - turning))
 
-    def search(self, expected: bool) -> "Attempt":
+    def search(self, places: int) -> "Attempt":
         """Sweep for the line until it is on it: here, beyond a long gap, and where it last was."""
         along_mm = self._place()[0]
         furthest_mm = self._cell_mm - CROSSING_MM - HALF_TAPE_MM - self.sensor_mm
-        places = (0.0, _UNSEEN_MM, -_UNSEEN_MM)
-        for more_mm in places[: 3 if expected else 2]:
+        for more_mm in (0.0, _UNSEEN_MM, -_UNSEEN_MM)[:places]:
+            if along_mm + more_mm + self.sensor_mm < 2 * CROSSING_MM and more_mm:
+                break
             if more_mm:
                 yield from self.face()
                 at_mm = max(CROSSING_MM / 2, min(furthest_mm, along_mm + more_mm))
@@ -260,7 +280,7 @@ class Follower:
             if along_mm > CROSSING_MM:
                 blur_mm = abs(aside_mm) / 4
                 pose.blur(blur_mm * (1 - axis), blur_mm * axis, 0.0)
-                pose.veer(_VEERED, _UNSEEN_MM)
+                pose.veer(_SLIP, _UNSEEN_MM)
                 self._correct(-aside_mm, sweeps.PASS_SD_MM, now - angle)
                 self.seen_mm = max(self.seen_mm, along_mm)
                 return True
@@ -276,7 +296,7 @@ class Follower:
             rgb = motion.reading.floor_rgb
             if rgb:
                 is_card = light.floor and light.cover is None
-                swept.append((() if is_card else rgb, motion.pose.heading - pose.turn_rate * pose.delay_s))
+                swept.append((() if is_card else rgb, motion.pose.heading - pose.turned_since))
             yield speeds
         return swept
 
@@ -302,3 +322,11 @@ class Follower:
     def go_back(self, aside_mm: float = 0.0) -> "Move":
         """To the crossing or beside it, or near enough."""
         return self._go_to(0.0, aside_mm + within(self._place()[1] - aside_mm, HALF_TAPE_MM))
+
+    def fell_short(self) -> bool:
+        """The line has ended soon. True if that shows the crossing to be further on."""
+        if not _OVERLAP_MM + CROSSING_MM < self.seen_mm < STRIP_MM:
+            return False
+        by_mm = (_OVERLAP_MM - self.seen_mm) * sum(STEPS[self.side])
+        self.pose.correct(1 - self.side % 2, by_mm, _OVERLAP_MM * 0.7)
+        return True

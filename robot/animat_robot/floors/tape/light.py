@@ -12,7 +12,7 @@ _DARK_LINE = 0.45
 _LEAST_CONTRAST = 1.6  # The lighter of tape and floor is this many times as bright as the other.
 _NOISE = 15  # In the sum of the three colours.
 # One reading moves a level by these shares at most. Glare and white cards only make it brighter.
-_OUTWARDS, _INWARDS = 0.03, 0.08
+_OUTWARDS, _INWARDS = 0.04, 0.04
 # White is not grey to this sensor: owners report 0.9 to 1.4 times as much green as red, and less
 # blue.
 _WHITE_GREEN, _WHITE_BLUE = 1.1, 0.75
@@ -74,10 +74,12 @@ class Light:
     def follow(self, rgb: "Rgb") -> None:
         """Each level follows the readings beyond it quickly, and those just short of it slowly."""
         cover = self.cover_of(rgb)
+        short = min(cover, 1 - cover)
+        share = min(0.5, _OUTWARDS / -short) if short < 0 else _INWARDS * (short < OFF_TAPE)
         if cover > 0.5:
-            self.tape = _nearer(self.tape, rgb, min(_OUTWARDS / abs(cover - 1 or 1), 0.5) if cover > 1 else _INWARDS * (cover > ON_TAPE))
+            self.tape = _nearer(self.tape, rgb, share)
         else:
-            self.floor = _nearer(self.floor, rgb, min(_OUTWARDS / -cover, 0.5) if cover < 0 else _INWARDS * (cover < OFF_TAPE))
+            self.floor = _nearer(self.floor, rgb, share)
 
     def _card_colour(self, rgb: "Rgb", cover: float) -> "str | None":
         """A card has a strong colour that no mix of floor and tape has. Glare has no colour."""

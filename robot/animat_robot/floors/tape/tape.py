@@ -37,6 +37,7 @@ class Tape(Floor):
         self.pose = self._follower.pose  # type: Tracker
         self._light = self._follower.light
         self._boxes = set()  # type: set[Cell]  # These are charted as walls, but have tape.
+        self._glimpsed = set()  # type: set[Cell]  # Charted from a survey alone.
         self._surveyed = set()  # type: set[Cell]  # Since it was put down.
 
     def _put(self, cell: "Cell", side: int) -> None:
@@ -56,7 +57,7 @@ class Tape(Floor):
             raise Lost
         yield from self._follower.go_back()
         if not self._surveyed:
-            yield from self._survey(self.cell, self.side)
+            yield from self._survey(self.cell)
 
     def _line_up(self, attempt: int) -> "Move":
         self._follower.begin(self.cell, self.side)
@@ -64,7 +65,7 @@ class Tape(Floor):
 
     def sense(self, reading: "Reading", tags: "Sequence[Tag]" = ()) -> None:
         light = self._light
-        self.pose.tick(reading.t)
+        self.pose.note(reading.t, self.motion.ahead_mm, self.motion.pose.heading)
         super().sense(reading, tags)
         light.see(reading.floor_rgb)
         here = light.card and cell_at(*self.pose.spot(), self.cell_mm) == self.cell_under_reader
@@ -78,36 +79,51 @@ class Tape(Floor):
         missing = found == NO_TAPE and self._expects_tape(target)
         if missing and (yield from self._find_crossing(side)):
             found = yield from self._try(side)
+        (self._boxes.add if found == BOX else self._boxes.discard)(target)
         if found == TAPE:
-            self._boxes.discard(target)
+            self._chart(target, FREE)
             charted = all(self.chart.get(beside(target, each)) for each in range(4))
             if not (charted or target in self._surveyed):
-                yield from self._survey(target, side)
+                yield from self._survey(target)
             return True
         self.refusing = insist or self.chart.get(target) == FREE
+        fell_short = found == NO_TAPE and not missing and follower.fell_short()
         yield from follower.go_back()
         self.refusing = False
-        (self._boxes.add if found == BOX else self._boxes.discard)(target)
-        self.chart.see(target, WALL)
-        if missing and found == NO_TAPE:  # If other lines have gone too, it is somewhere else.
-            yield from self._survey(self.cell, side)
+        self._chart(target, WALL)
+        if fell_short:
+            yield from self._survey(self.cell)
+        elif missing and found == NO_TAPE:  # If other lines have gone too, it is somewhere else.
+            for cell in (yield from self._survey(self.cell)):
+                if cell != target:
+                    self._chart(cell, WALL)
         return False
 
-    def _survey(self, cell: "Cell", facing: int) -> "Move":
-        """Chart a wall on each side that shows no tape, and wherever that is news look twice."""
-        follower = self._follower
-        follower.begin(cell, facing)
-        bare = {0, 1, 2, 3} - (yield from follower.survey())
-        news = {side for side in bare if self.chart.get(beside(cell, side)) != WALL}
-        if news:
-            bare -= yield from follower.survey_again(1 if (facing + 1) % 4 in news else -1)
-        if len(bare) == 4:
+    def _chart(self, cell: "Cell", state: str) -> None:
+        """A glimpse can be wrong, by a gap or the end of a strip. That casts no doubt."""
+        doubt = self.chart.doubt
+        if cell in self._glimpsed or state == WALL:
+            self.chart.see(cell, state)
+        if cell in self._glimpsed:
+            self._glimpsed.remove(cell)
+            self.chart.doubt = min(doubt, self.chart.doubt)
+
+    def _survey(self, cell: "Cell") -> "Cells":
+        """Chart what is new around a crossing. Gives the cells to which no tape leads."""
+        self._follower.begin(cell, self.side)
+        lines, marked = yield from self._follower.survey()
+        if not marked:
             raise Lost
         self._surveyed.add(cell)
         self.chart.see(cell, FREE)
-        for side in sorted(bare):
-            self._boxes.discard(beside(cell, side))
-            self.chart.see(beside(cell, side), WALL)
+        for side in range(4):
+            beyond = beside(cell, side)
+            if side in lines and beyond in self._glimpsed and self.chart.get(beyond) == WALL:
+                self._chart(beyond, FREE)
+            elif (side in lines or side not in marked) and not self.chart.get(beyond):
+                self.chart.see(beyond, FREE if side in lines else WALL)
+                self._glimpsed.add(beyond)
+        return [beside(cell, side) for side in range(4) if side not in marked]
 
     def _find_crossing(self, side: int) -> "Attempt":
         """It may have slipped. So it surveys around where the crossing should be, for this line."""
@@ -116,7 +132,7 @@ class Tape(Floor):
             follower.begin(self.cell, side)
             yield from follower.go_back(aside_mm)
             self.pose.blur(PLACED_SD_MM, PLACED_SD_MM, PLACED_SD)
-            if side % 4 in (yield from follower.survey()):
+            if side % 4 in (yield from follower.survey())[1]:
                 yield from follower.go_back()
                 return True
         return False
@@ -126,7 +142,7 @@ class Tape(Floor):
         return charted == FREE or bool(charted and target in self._boxes)
 
     def _expects_tape(self, target: "Cell") -> bool:
-        return self._has_tape(target) or self._follower.seen_mm > STRIP_MM
+        return (self._has_tape(target) and target not in self._glimpsed) or self._follower.seen_mm > STRIP_MM
 
     def _try(self, side: int) -> "Finding":
         """Look for a line towards `side`, and follow it to the next crossing."""
@@ -137,7 +153,9 @@ class Tape(Floor):
         for _ in range(_MOST_STOPS):
             found = yield from follower.follow(target in self._boxes)
             if found == NO_TAPE:
-                if not (yield from follower.search(self._expects_tape(target))):
+                unlikely = self.chart.get(target) == WALL and not follower.seen_mm
+                places = 3 if self._expects_tape(target) else 1 if unlikely else 2
+                if not (yield from follower.search(places)):
                     return NO_TAPE
             elif found:
                 return found

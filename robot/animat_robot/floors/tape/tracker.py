@@ -6,14 +6,13 @@ error. It is told only where the sensor's spot has met a line, and never guesses
 
 from math import cos, pi, radians, sin, sqrt
 
-from animat_robot.body import TICK_S
 from animat_robot.pose import Pose
 
 # The state is x, y, the heading, and two errors that it learns: of turns and of distances.
 _TURN_BIAS_SD, _SCALE_SD = 0.02, 0.012  # At first.
 MOST_TURN_BIAS, _MOST_SCALE = 0.24, 0.05
 # Variances that grow with each millimetre driven, and with each radian turned.
-_ALONG, _ASIDE, _VEER, _TURN = 11**2 / 300, 4**2 / 300, radians(4) ** 2 / 300, radians(2) ** 2
+_ALONG, _ASIDE, _VEER, _TURN = 11**2 / 300, 4**2 / 300, radians(6) ** 2 / 300, radians(2) ** 2
 
 
 class Tracker(Pose):
@@ -24,8 +23,8 @@ class Tracker(Pose):
         self._ahead_mm = sensor_ahead_mm
         self.turn_bias, self.scale = 0.0, 0.0
         self.delay_s = 0.06  # The age of a reading.
-        self.turn_rate = self._speed = self._t = 0.0  # By the wheels.
-        self._tick_s = TICK_S
+        self._driven_since = self.turned_since = 0.0  # By the wheels, since it was taken.
+        self._past = []  # type: list[tuple[float, float, float]]
         sds = 0, 0, 0, _TURN_BIAS_SD, _SCALE_SD
         self._covariance = [[sds[i] ** 2 * (i == j) for j in range(5)] for i in range(5)]
 
@@ -56,14 +55,19 @@ class Tracker(Pose):
     def sd(self, state: int) -> float:
         return sqrt(max(0.0, self._covariance[state][state]))
 
-    def tick(self, t: float) -> None:
-        """Call on each tick, before `follow`."""
-        self._tick_s, self._t = max(TICK_S / 10, t - self._t), t
-        self._speed = self.turn_rate = 0.0
+    def note(self, t: float, ahead_mm: float, turned: float) -> None:
+        """Call on each tick with all that the wheels have driven and turned."""
+        past, then = self._past, t - self.delay_s
+        past.append((t, ahead_mm, turned))
+        while len(past) > 2 and past[1][0] <= then:
+            del past[0]
+        first, second = past[0], past[min(1, len(past) - 1)]
+        share = min(1.0, max(0.0, then - first[0]) / ((second[0] - first[0]) or 1))
+        self._driven_since = ahead_mm - first[1] - share * (second[1] - first[1])
+        self.turned_since = turned - first[2] - share * (second[2] - first[2])
 
     def move(self, ahead_mm: float, turned: float) -> None:
         super().move(ahead_mm * (1 + self.scale), turned * (1 + self.turn_bias))
-        self._speed, self.turn_rate = ahead_mm / self._tick_s, turned / self._tick_s
         s, c = sin(self.heading), cos(self.heading)
         east, north, rows = ahead_mm * s, ahead_mm * c, self._covariance
         for _ in range(2):  # F P, and then F (F P)', where F is the Jacobian of the move.
@@ -73,20 +77,20 @@ class Tracker(Pose):
             rows[2] = [h + turned * b for h, b in zip(headings, biases)]
             rows = list(map(list, zip(*rows)))
         driven, turned = abs(ahead_mm), abs(turned)
-        rows[0][0] += driven * (_ALONG * s * s + _ASIDE) + 2 * turned
-        rows[1][1] += driven * (_ALONG * c * c + _ASIDE) + 2 * turned
+        rows[0][0] += driven * (_ALONG * s * s + _ASIDE) + 5 * turned
+        rows[1][1] += driven * (_ALONG * c * c + _ASIDE) + 5 * turned
         rows[2][2] += driven * _VEER + turned * _TURN
         rows[3][3] += turned * 1e-7  # So that it never stops learning.
         self._covariance = rows
 
     def spot(self, turned: "float | None" = None) -> "tuple[float, float]":
         """Where the sensor took its latest reading, or one before the wheels turned this much."""
-        ahead_mm = self._ahead_mm - (self._speed * self.delay_s if turned is None else 0.0)
+        ahead_mm = self._ahead_mm - (self._driven_since if turned is None else 0.0)
         heading = self._heading_before(turned)
         return self.x + ahead_mm * sin(heading), self.y - ahead_mm * cos(heading)
 
     def _heading_before(self, turned: "float | None") -> float:
-        turned = self.turn_rate * self.delay_s if turned is None else turned
+        turned = self.turned_since if turned is None else turned
         return self.heading - turned * (1 + self.turn_bias)
 
     def correct(self, axis: int, by_mm: float, sd_mm: float, turned: "float | None" = None) -> None:
