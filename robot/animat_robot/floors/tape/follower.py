@@ -34,7 +34,7 @@ PLACED_SD_MM, PLACED_SD = 18.0, radians(7)  # By hand.
 _OVERLAP_MM = 20.0  # A strip goes about this far past its last crossing.
 _GAP_MM = 20.0
 
-_TOP_MM_S, _WARY_MM_S = 200.0, 110.0
+_TOP_MM_S = 200.0
 _ROLL_MM = 8.0  # It stops in this far. To creep up to the very spot would take longer.
 _SWEEP_MM_S = 130.0  # The sensor's speed. Any faster, and the tape could pass between two ticks.
 _TWO_TURNS, _WIDEST_SWEEP, _BEYOND, _SLIP = radians(800), radians(70), radians(50), radians(10)
@@ -44,8 +44,9 @@ _EDGE_MM, _EDGE_SD_MM = 8.0, 3.0  # The spot goes from no cover to full cover in
 _SEEN = 0.38  # The least cover that shows that the line goes on.
 _UNSEEN_MM = 75.0  # It stops to look for a line that it has not seen for this far.
 _LANE_MM = 6.5  # From the middle of the tape.
+_FORGETTING = 0.96  # With each strip.
 _CLOSING_MM = 35.0  # It aims to be in its lane after this far.
-_LEAN_OUT, _LEAN_IN = 0.22, 0.6  # For each millimetre that it sees only tape, or only floor.
+_LEAN_OUT, _LEAN_IN = 0.25, 0.6  # For each millimetre that it sees only tape, or only floor.
 
 
 class Follower:
@@ -57,6 +58,7 @@ class Follower:
         self.pose, self.light = Tracker(self.sensor_mm), Light()
         self._sweep_rate = _SWEEP_MM_S / self.sensor_mm
         self._sweep_rate = min(self._sweep_rate, 2 * settings.speed_mm_s / settings.track_mm)
+        self._losses = 1.6  # Of the line, lately. On an unknown floor it begins with care.
         self.begin((0, 0), 0)
 
     def begin(self, cell: "Cell", side: int) -> None:
@@ -80,6 +82,10 @@ class Follower:
     def _angle(self) -> float:
         """From the line's direction to the robot's."""
         return wrapped(self.pose.heading - self.side * QUARTER)
+
+    def _care(self) -> float:
+        """From 0 to 1. A robot that keeps losing the line goes more slowly."""
+        return min(1.0, max(0.0, self._losses - 1))
 
     # At a crossing
 
@@ -195,7 +201,9 @@ class Follower:
         lookout = Lookout(self._settings, motion, to_go_mm)
         tape_mm = edge_mm = max(along_mm, CROSSING_MM)  # Where it last saw tape, and the edge.
         last = None  # type: tuple[float, float] | None  # The cover and aside of the tick before.
-        top_mm_s = self._at_most(_WARY_MM_S if box_expected or lookout.is_wary else _TOP_MM_S)
+        care = 1.0 if box_expected or lookout.is_wary else self._care()
+        top_mm_s = self._at_most(_TOP_MM_S * (1 - care / 2))
+        self._losses *= _FORGETTING
         for dps, _ in motion.drive(to_go_mm + _ROLL_MM / 2, None, lambda: 0.0, top_mm_s):
             if not dps or self._place()[0] > cell_mm - _ROLL_MM:
                 break
@@ -269,6 +277,7 @@ class Follower:
                 swept += yield from self._sweep(bearing - self._angle(), self._is_on_a_line)
                 self.light.learn_floor([rgb for rgb, _ in swept if rgb])
                 if self._meets_line(swept):
+                    self._losses = min(4.0, self._losses + 1)
                     self._hidden = more_mm < 0 and along_mm + _UNSEEN_MM > furthest_mm
                     return True
         return False
@@ -290,8 +299,10 @@ class Follower:
 
     def _sweep(self, angle: float, stop: "Callable[[], object] | None" = None) -> "Samples":
         """Turn slowly enough to see each line that passes. Gives what it saw, with () for a card."""
-        motion, pose, light, swept = self._motion, self.pose, self.light, []
-        speed_mm_s = self._sweep_rate * self._settings.track_mm / 2
+        motion, pose, light = self._motion, self.pose, self.light
+        swept = []  # type: list[Sample]
+        rate = self._sweep_rate * (1 - self._care() / 3 if light.floor else 1)
+        speed_mm_s = rate * self._settings.track_mm / 2
         for speeds in motion.turn(degrees(angle / (1 + pose.turn_bias)), stop, speed_mm_s):
             rgb = motion.reading.floor_rgb
             if rgb:

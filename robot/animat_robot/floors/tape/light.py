@@ -48,7 +48,9 @@ class Light:
     def learn_floor(self, readings: "list[Rgb]") -> None:
         """From a whole turn, of which at least the third least like tape is floor."""
         if len(readings) > 8:
-            self.floor = sorted(readings, key=sum, reverse=sum(self.tape) < sum(self.floor))[len(readings) // 3]
+            self.floor = sorted(readings, key=sum, reverse=sum(self.tape) < sum(self.floor))[
+                len(readings) // 3
+            ]
 
     def cover_of(self, rgb: "Rgb") -> float:
         floor = sum(self.floor)

@@ -78,7 +78,10 @@ def axes(spots: "list[Point]", sds_mm: "Point") -> "tuple[float, list[int | None
         shifts = [0.0] + [spot[axis] for spot in spots]
         choices.append(
             [
-                (shift**2 / (sd_mm**2 + variance), [(s[axis] - shift) ** 2 / variance for s in spots])
+                (
+                    shift**2 / (sd_mm**2 + variance),
+                    [(s[axis] - shift) ** 2 / variance for s in spots],
+                )
                 for shift in shifts
             ]
         )

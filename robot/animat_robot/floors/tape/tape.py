@@ -5,12 +5,21 @@ from math import radians
 from animat_robot.floors.chart import FREE, WALL
 from animat_robot.floors.floor import Floor, Lost
 from animat_robot.floors.grid import QUARTER, beside, cell_at
-from animat_robot.floors.tape.follower import BOX, CROSSING_MM, NO_TAPE, PLACED_SD, PLACED_SD_MM, STRIP_MM, TAPE, Follower
+from animat_robot.floors.tape.follower import (
+    BOX,
+    CROSSING_MM,
+    NO_TAPE,
+    PLACED_SD,
+    PLACED_SD_MM,
+    STRIP_MM,
+    TAPE,
+    Follower,
+)
 from animat_robot.floors.tape.tracker import Tracker  # noqa: F401
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable, Generator, Sequence
 
     from animat.memory.records import Notes
     from animat.tags import Tag
@@ -19,6 +28,8 @@ if TYPE_CHECKING:
     from animat_robot.floors.tape.follower import Finding
     from animat_robot.motion import Attempt, Motion, Move
     from animat_robot.settings import Settings
+
+    Cells = Generator[tuple[int, int], None, list[Cell]]
 
 _BEND_SD = radians(3)  # From one strip to the next.
 _MOST_STOPS = 8  # On one strip.
@@ -142,7 +153,9 @@ class Tape(Floor):
         return charted == FREE or bool(charted and target in self._boxes)
 
     def _expects_tape(self, target: "Cell") -> bool:
-        return (self._has_tape(target) and target not in self._glimpsed) or self._follower.seen_mm > STRIP_MM
+        return (
+            self._has_tape(target) and target not in self._glimpsed
+        ) or self._follower.seen_mm > STRIP_MM
 
     def _try(self, side: int) -> "Finding":
         """Look for a line towards `side`, and follow it to the next crossing."""
