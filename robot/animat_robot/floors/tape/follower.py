@@ -42,6 +42,7 @@ _BACKLASH = radians(1.5)  # Of the sweeps' lag, about this much is not the senso
 
 _EDGE_MM, _EDGE_SD_MM = 8.0, 3.0  # The spot goes from no cover to full cover in about this far.
 _SEEN = 0.38  # The least cover that shows that the line goes on.
+_WHITE = 0.95  # A cover this far from a half is of a white card, or of strong glare.
 _UNSEEN_MM = 75.0  # It stops to look for a line that it has not seen for this far.
 _LANE_MM = 6.5  # From the middle of the tape.
 _FORGETTING = 0.96  # With each strip.
@@ -115,10 +116,12 @@ class Follower:
         pose.put(pose.x, pose.y, pose.heading - slip)
         pose.blur(PLACED_SD_MM, PLACED_SD_MM, PLACED_SD)
         fits = []
-        for turn in sweeps.whole_turns(passes[0]):
+        for turn in sweeps.whole_turns(passes):
             yield STILL
-            fits.append(sweeps.fit_turn(turn, passes))
-        pose.measure_bias(2 * pi / min(fits)[1] - 1 if fits else None)
+            fits.append(sweeps.fit_turn(turn, passes, self._motion.pose.heading))
+        pose.measure_bias(
+            2 * pi / min(fits)[1] - 1 if fits and min(fits)[0] < sweeps.STRAY else None
+        )
         return True
 
     def survey(self) -> "Survey":
@@ -140,7 +143,7 @@ class Follower:
     def _look_round(self) -> "Survey":
         pose, light = self.pose, self.light
         swept = yield from self._sweep(2 * pi + _SLIP)
-        light.learn_floor([rgb for rgb, _ in swept if rgb])
+        light.learn_again([rgb for rgb, _ in swept if rgb])
         yield STILL
         lines = yield from self._fix(swept)
         yield STILL
@@ -212,12 +215,13 @@ class Follower:
                 return BOX if (yield from lookout.stays_shut(box_expected)) else ""
             before_mm, (along_mm, aside_mm) = along_mm, self._place(pose.spot())
             cover, lean_mm, rgb = light.cover, 0.0, motion.reading.floor_rgb
+            if rgb and cover is not None:
+                light.follow(rgb)
             if self._hidden:
                 tape_mm = along_mm
-            elif cover is None or not rgb:  # A card hides the line, so only a third of it counts.
+            elif cover is None or abs(cover - 0.5) > _WHITE:  # Only a third of a card counts.
                 tape_mm, edge_mm, last = tape_mm + (along_mm - before_mm) * 2 / 3, along_mm, None
             elif CROSSING_MM / 2 < along_mm < cell_mm - CROSSING_MM:
-                light.follow(rgb)
                 tape_mm = max(tape_mm, along_mm * (cover > _SEEN))
                 self.seen_mm = max(self.seen_mm, along_mm * light.is_line(cover))
                 if self._sees_edge(edge, cover, aside_mm, last):
@@ -230,7 +234,7 @@ class Follower:
                 yield STILL
                 return NO_TAPE
             dps_now = dps / max(1.0, 0.6 + lean_mm / 15, 0.6 - lean_mm / 10)
-            yield self._steer(dps_now, edge * (_LANE_MM + within(lean_mm, _UNSEEN_MM)))
+            yield self._steer(dps_now, edge * (_LANE_MM + min(lean_mm, 2 * HALF_TAPE_MM)))
         yield STILL
         if motion.reading.bumped or motion.reading.stalled:
             pose.blur(HALF_TAPE_MM, HALF_TAPE_MM, _SLIP / 3)
@@ -298,7 +302,7 @@ class Follower:
     # Plain moves
 
     def _sweep(self, angle: float, stop: "Callable[[], object] | None" = None) -> "Samples":
-        """Turn slowly enough to see each line that passes. Gives what it saw, with () for a card."""
+        """Turn slowly enough to see each line that passes. Gives what it saw; a card is ()."""
         motion, pose, light = self._motion, self.pose, self.light
         swept = []  # type: list[Sample]
         rate = self._sweep_rate * (1 - self._care() / 3 if light.floor else 1)

@@ -12,7 +12,7 @@ _DARK_LINE = 0.45
 _LEAST_CONTRAST = 1.6  # The lighter of tape and floor is this many times as bright as the other.
 _NOISE = 15  # In the sum of the three colours.
 # One reading moves a level by these shares at most. Glare and white cards only make it brighter.
-_OUTWARDS, _INWARDS = 0.04, 0.04
+_OUTWARDS, _INWARDS = 0.025, 0.03
 # White is not grey to this sensor: owners report 0.9 to 1.4 times as much green as red, and less
 # blue.
 _WHITE_GREEN, _WHITE_BLUE = 1.1, 0.75
@@ -51,6 +51,13 @@ class Light:
             self.floor = sorted(readings, key=sum, reverse=sum(self.tape) < sum(self.floor))[
                 len(readings) // 3
             ]
+
+    def learn_again(self, readings: "list[Rgb]") -> None:
+        """As `learn_floor`, and light tape that has faded is taken as it is now."""
+        self.learn_floor(readings)
+        lightest = max(readings or [self.tape], key=sum)
+        if _LEAST_CONTRAST**2 * sum(self.floor) < sum(lightest) < sum(self.tape):
+            self.tape = lightest
 
     def cover_of(self, rgb: "Rgb") -> float:
         floor = sum(self.floor)

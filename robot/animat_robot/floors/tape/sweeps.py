@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     Point = tuple[float, float]
 
 PASS_SD_MM = 5.0
-_STRAY = 12.0  # The cost of a pass that no line explains, in variances.
+STRAY = 12.0  # The cost of a pass that no line explains, in variances.
 _PASS_SD, _SAME_LINE = 0.1, 0.3  # Radians.
 _BIAS_SD = 0.06
 _CARD = float("inf")  # As a cover. What lies next to a card may be its edge.
@@ -31,20 +31,21 @@ def passes(samples: "list[Sample]", light: "Light") -> "list[float]":
     return [sum(c * angle for c, angle in run) / sum(c for c, _ in run) for run in lines]
 
 
-def whole_turns(angles: "list[float]") -> "list[float]":
+def whole_turns(sweeps: "list[list[float]]") -> "list[float]":
     """The angles that may be one true turn, as two passes are so far apart."""
-    turns = {round(a - b, 1) for a in angles for b in angles if a > b}
+    turns = {round(a - b, 1) for angles in sweeps for a in angles for b in angles if a > b}
     return sorted(turn for turn in turns if turn and abs(2 * pi / turn - 1) < MOST_TURN_BIAS)
 
 
-def fit_turn(turn: float, sweeps: "list[list[float]]") -> "tuple[float, float]":
-    """How ill each sweep's passes repeat after about this angle, and the angle that is best."""
+def fit_turn(turn: float, sweeps: "list[list[float]]", last: float) -> "tuple[float, float]":
+    """How ill the passes repeat after about this angle, up to `last`, and the best angle."""
     errors = []
     for angles in filter(None, sweeps):
-        last = max(angles) + _SAME_LINE
-        errors += [_error(angle + turn, angles) for angle in angles if angle + turn < last]
+        errors += [
+            _error(angle + turn, angles) for angle in angles if angle + turn < last - _SAME_LINE
+        ]
     shift = _mean_within(errors, _SAME_LINE)
-    misfit = sum([min(_STRAY, ((error - shift) / _PASS_SD) ** 2) - 2 for error in errors])
+    misfit = sum([min(STRAY / 2, ((error - shift) / _PASS_SD) ** 2) - 3 for error in errors])
     return misfit + ((2 * pi / turn - 1) / _BIAS_SD) ** 2, turn + shift
 
 
@@ -85,10 +86,10 @@ def axes(spots: "list[Point]", sds_mm: "Point") -> "tuple[float, list[int | None
                 for shift in shifts
             ]
         )
-    strays = [_STRAY] * len(spots)
+    strays = [STRAY] * len(spots)
     cost, xs, ys = min(
         (x_cost + y_cost + sum(map(min, xs, ys, strays)), xs, ys)
         for x_cost, xs in choices[0]
         for y_cost, ys in choices[1]
     )
-    return cost, [None if min(x, y) > _STRAY else int(y < x) for x, y in zip(xs, ys)]
+    return cost, [None if min(x, y) > STRAY else int(y < x) for x, y in zip(xs, ys)]

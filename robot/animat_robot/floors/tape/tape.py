@@ -7,7 +7,6 @@ from animat_robot.floors.floor import Floor, Lost
 from animat_robot.floors.grid import QUARTER, beside, cell_at
 from animat_robot.floors.tape.follower import (
     BOX,
-    CROSSING_MM,
     NO_TAPE,
     PLACED_SD,
     PLACED_SD_MM,
@@ -19,7 +18,7 @@ from animat_robot.floors.tape.tracker import Tracker  # noqa: F401
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Generator, Sequence
+    from collections.abc import Callable, Sequence
 
     from animat.memory.records import Notes
     from animat.tags import Tag
@@ -28,8 +27,6 @@ if TYPE_CHECKING:
     from animat_robot.floors.tape.follower import Finding
     from animat_robot.motion import Attempt, Motion, Move
     from animat_robot.settings import Settings
-
-    Cells = Generator[tuple[int, int], None, list[Cell]]
 
 _BEND_SD = radians(3)  # From one strip to the next.
 _MOST_STOPS = 8  # On one strip.
@@ -50,12 +47,13 @@ class Tape(Floor):
         self._boxes = set()  # type: set[Cell]  # These are charted as walls, but have tape.
         self._glimpsed = set()  # type: set[Cell]  # Charted from a survey alone.
         self._surveyed = set()  # type: set[Cell]  # Since it was put down.
+        self._checking = False  # A line has gone, so it may be somewhere else.
 
     def _put(self, cell: "Cell", side: int) -> None:
         self.pose.follow(self.motion)
         self.pose.put(cell[1] * self.cell_mm, cell[0] * self.cell_mm, side * QUARTER)
         self.pose.blur(PLACED_SD_MM, PLACED_SD_MM, PLACED_SD)
-        self._surveyed = set()
+        self._surveyed, self._glimpsed, self._checking = set(), set(), False
 
     def _be_lost(self) -> None:
         super()._be_lost()
@@ -93,8 +91,9 @@ class Tape(Floor):
         (self._boxes.add if found == BOX else self._boxes.discard)(target)
         if found == TAPE:
             self._chart(target, FREE)
+            self._checking = self._checking and self.chart.doubt > 0
             charted = all(self.chart.get(beside(target, each)) for each in range(4))
-            if not (charted or target in self._surveyed):
+            if self._checking or not (charted or target in self._surveyed):
                 yield from self._survey(target)
             return True
         self.refusing = insist or self.chart.get(target) == FREE
@@ -102,12 +101,9 @@ class Tape(Floor):
         yield from follower.go_back()
         self.refusing = False
         self._chart(target, WALL)
-        if fell_short:
+        self._checking = self._checking or (missing and found == NO_TAPE)
+        if fell_short or (missing and found == NO_TAPE):
             yield from self._survey(self.cell)
-        elif missing and found == NO_TAPE:  # If other lines have gone too, it is somewhere else.
-            for cell in (yield from self._survey(self.cell)):
-                if cell != target:
-                    self._chart(cell, WALL)
         return False
 
     def _chart(self, cell: "Cell", state: str) -> None:
@@ -119,22 +115,26 @@ class Tape(Floor):
             self._glimpsed.remove(cell)
             self.chart.doubt = min(doubt, self.chart.doubt)
 
-    def _survey(self, cell: "Cell") -> "Cells":
-        """Chart what is new around a crossing. Gives the cells to which no tape leads."""
+    def _survey(self, cell: "Cell") -> "Move":
+        """Chart what is new around a crossing, and if it is `_checking`, all that it sees."""
         self._follower.begin(cell, self.side)
         lines, marked = yield from self._follower.survey()
         if not marked:
             raise Lost
         self._surveyed.add(cell)
-        self.chart.see(cell, FREE)
+        if not self.chart.get(cell):
+            self.chart.see(cell, FREE)
         for side in range(4):
-            beyond = beside(cell, side)
-            if side in lines and beyond in self._glimpsed and self.chart.get(beyond) == WALL:
-                self._chart(beyond, FREE)
-            elif (side in lines or side not in marked) and not self.chart.get(beyond):
-                self.chart.see(beyond, FREE if side in lines else WALL)
+            beyond, state = beside(cell, side), FREE if side in lines else WALL
+            if beyond in self._boxes or (side in marked and side not in lines):
+                continue
+            if not self.chart.get(beyond):
+                self.chart.see(beyond, state)
                 self._glimpsed.add(beyond)
-        return [beside(cell, side) for side in range(4) if side not in marked]
+            elif self._checking and self.chart.get(beyond) != state:
+                self.chart.see(beyond, state)
+            elif state == FREE and beyond in self._glimpsed and self.chart.get(beyond) == WALL:
+                self._chart(beyond, FREE)
 
     def _find_crossing(self, side: int) -> "Attempt":
         """It may have slipped. So it surveys around where the crossing should be, for this line."""
@@ -148,14 +148,9 @@ class Tape(Floor):
                 return True
         return False
 
-    def _has_tape(self, target: "Cell") -> bool:
-        charted = self.chart.get(target)
-        return charted == FREE or bool(charted and target in self._boxes)
-
     def _expects_tape(self, target: "Cell") -> bool:
-        return (
-            self._has_tape(target) and target not in self._glimpsed
-        ) or self._follower.seen_mm > STRIP_MM
+        charted = self.chart.get(target) == FREE and target not in self._glimpsed
+        return charted or target in self._boxes or self._follower.seen_mm > STRIP_MM
 
     def _try(self, side: int) -> "Finding":
         """Look for a line towards `side`, and follow it to the next crossing."""

@@ -1,0 +1,116 @@
+"""Small samples of tests/benchmarks/floor.py, and each thing that can go wrong with tape."""
+
+from math import dist
+
+import pytest
+
+from animat.errors import AnimatError
+from animat_desktop.maze import Maze, place
+from animat_desktop.sim.world import Kit
+from animat_robot.controller import Controller
+from animat_robot.settings import Settings
+from support.forager import Forager
+
+COLOUR_ONLY = Kit(reader=False, colour=True, sonar=False)
+LOOP = "S... .##. ...G"
+
+
+def on_tape(maze, seed=1, kit=COLOUR_ONLY, **options):
+    return Forager(maze, seed, kit=kit, floor="tape", **options)
+
+
+def is_flawless(robot):
+    return robot.judge.right_moves == robot.judge.moves and not robot.world.carries
+
+
+def change_light(robot, change):
+    """`change` takes the true light and the spot's place, and gives what the sensor gets."""
+    light = robot.world.tape.light
+    robot.world.tape.light = lambda x, y, t, cards: change(light(x, y, t, cards), x, y)
+
+
+def test_it_keeps_its_place_in_unseen_mazes_and_soon_needs_under_3_5_s_a_move():
+    seconds = 0
+    for seed in range(2000, 2004):
+        maze = Maze.generate(5, 6, seed)
+        robot = on_tape(maze, seed, goal=place(maze.goal))
+        robot.drive(70)
+        began = robot.world.t
+        robot.drive(60)
+        seconds += robot.world.t - began
+        assert is_flawless(robot)
+    assert seconds < 3.5 * 4 * 60
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"room": {"tape": "light"}},
+        {"room": {"gap_share": 1}},
+        {"room": {"glare_share": 1}},
+        {"room": {"overlap_mm": 35}},
+        {"room": {"daylight": 0.35}},
+        {"room": {"tape_mm": 25, "spot_mm": 18}},
+        {"colour_ahead_mm": 90},
+        {"cell_mm": 500, "heading": "s", "speed_mm_s": 100},
+    ],
+    ids=str,
+)
+def test_it_copes_with(options):
+    robot = on_tape(LOOP, **options)
+    robot.fetch(4)
+    assert is_flawless(robot) and robot.judge.goals[-1][1] == 5
+
+
+@pytest.mark.parametrize("bias", [-0.12, 0.12])
+def test_it_learns_how_far_its_turns_go(bias):
+    robot = on_tape(LOOP, room={"turn_bias": bias})
+    robot.drive(20)
+    assert robot.controller.robot.walker.floor.pose.turn_bias == pytest.approx(bias, abs=0.02)
+
+
+@pytest.mark.parametrize("tape", ["dark", "light"])
+@pytest.mark.parametrize("card", [(300, 320, 230), (215, 45, 25)], ids=["white", "red"])
+def test_a_card_over_the_line_is_no_wall(tape, card):
+    robot = on_tape("S..G", heading="e", room={"tape": tape})
+    change_light(robot, lambda rgb, x, y: card if max(abs(x - 450), abs(y)) < 40 else rgb)
+    robot.fetch(3)
+    assert is_flawless(robot) and not robot.false_facts()
+
+
+@pytest.mark.parametrize("tape", ["dark", "light"])
+@pytest.mark.parametrize("gain", [0.6, 1.6])
+def test_it_follows_a_sudden_change_of_light(tape, gain):
+    robot = on_tape(LOOP, room={"tape": tape})
+    robot.fetch(2)
+    change_light(robot, lambda rgb, x, y: [level * gain for level in rgb])
+    robot.fetch(2)
+    assert is_flawless(robot)
+
+
+@pytest.mark.parametrize("turned", [-0.35, 0.35])
+def test_knocked_askew_it_finds_the_line_again_and_learns_nothing_from_that(turned):
+    robot = on_tape("S...G", heading="e")
+    robot.fetch(2)
+    robot.until(lambda: 400 < robot.world.pose.x < 450)
+    pose = robot.world.pose
+    robot.world.chassis.put(pose._replace(heading=pose.heading + turned))
+    robot.fetch(2)
+    assert is_flawless(robot) and not robot.false_facts()
+
+
+@pytest.mark.parametrize("learned", [False, True])
+def test_on_bare_floor_it_calls_for_help_and_stays_near(learned):
+    robot = on_tape(LOOP)
+    if learned:
+        robot.fetch(2)
+    world, charted, robot.keeper = robot.world, robot.charted(), None
+    world.tape.cover, began, away = lambda x, y: 0.0, world.pose[:2], []
+    world.floor_tags.clear()
+    robot.until(lambda: away.append(dist(began, world.pose[:2])) or robot.mode == "lost", 120)
+    assert max(away) < 300 and robot.charted().items() <= charted.items()
+
+
+def test_a_colour_sensor_too_near_the_axle_is_refused():
+    with pytest.raises(AnimatError, match="30 mm or more ahead"):
+        Controller(Settings(task="forage", floor="tape", colour_ahead_mm=10))
