@@ -1,15 +1,23 @@
 """The lessons of docs/lessons.md, step by step, on the virtual brick.
 
-The kit has no tag reader and no desktop: only the colour sensor and the brick's buttons.
+The kit has no tag reader: only the colour sensor and the brick's buttons.
 """
+
+import json
+
+import pytest
 
 from animat_desktop.maze import BUILT_IN
 from animat_desktop.sim.person import open_floor
 from animat_desktop.sim.world import Kit
+from support.brokers import eventually, link_settings
+from support.monitor import Page, running_monitor
 from support.rover import events
 from support.virtual import on_brick
 
 STOCK_KIT = Kit(reader=False, colour=True)
+HOME_KIT = Kit(reader=False, colour=True, sonar=False, infrared=True)
+CLASSROOM = BUILT_IN["classroom"].read_text()
 MINUTE = 60
 
 
@@ -38,9 +46,24 @@ def test_the_conditioning_lesson():
         assert any(turns_red(sim, "red", True) for _ in range(3))
 
 
-def test_the_maze_lesson():
-    with on_brick(BUILT_IN["classroom"].read_text(), STOCK_KIT, task="forage") as sim:
+@pytest.mark.parametrize(
+    ("kit", "floor"),
+    [
+        (STOCK_KIT, {"floor": "tape"}),
+        (HOME_KIT, {"floor": "tape", "wheel_mm": 43.2, "track_mm": 128}),
+        (STOCK_KIT, {"floor": "walls", "cell_mm": 400}),
+    ],
+    ids=["tape", "tape, Home edition", "walls"],
+)
+def test_the_maze_lesson_with_the_monitor_watching(kit, floor):
+    with (
+        running_monitor() as monitor,
+        Page(monitor.url) as page,
+        on_brick(CLASSROOM, kit, task="forage", **floor, **link_settings(monitor.broker)) as sim,
+    ):
         world, maze = sim.world, sim.world.maze
+        robots = eventually(lambda: page.all("robots") and page.robots(), sim.tick)
+        page.send("watch", robots=list(robots))
 
         def at_home():
             return sim.run(5 * MINUTE, until=lambda: world.cell == maze.start)
@@ -69,6 +92,9 @@ def test_the_maze_lesson():
         maze.shut("A")
         assert sim.run(10 * MINUTE, until=lambda: events(sim, "goal")[-1]["what"] == "cancelled")
         assert "unvalenced" in {event["period"] for event in events(sim, "decision")}
+        assert not world.carries
+
+        eventually(lambda: '"cancelled"' in json.dumps(page.all("update")), sim.tick)
 
 
 def test_the_tricks_lesson():

@@ -61,6 +61,7 @@ def test_moved_in_secret_it_calls_for_help_and_takes_back_what_it_learned(floor)
     robot.world.carry((0, 5), "W")
     robot.keeper = None
     robot.until_mode("lost", 900)
+    robot.run(3)
     assert robot.false_facts() <= before
 
 

@@ -174,7 +174,7 @@ class Follower:
         """Correct the pose by the lines that have passed. Gives how far out each side's did."""
         pose, now, sides = self.pose, self._motion.pose.heading, {}
         turns = [now - angle for angle in sweeps.passes(swept, self.light)[-5:]]
-        fits = []
+        fits = []  # type: list[tuple[float, int, list[int | None]]]
         for sds in (0, -1.5, 1.5, -3, 3) if len(turns) > 1 else (0,):  # Of the heading.
             spots = [self._from_crossing(pose.spot(each + sds * pose.sd(2))) for each in turns]
             cost, axes = sweeps.axes(spots, (pose.sd(0), pose.sd(1)))

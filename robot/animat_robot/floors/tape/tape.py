@@ -122,7 +122,7 @@ class Tape(Floor):
         if not marked:
             raise Lost
         self._surveyed.add(cell)
-        if not self.chart.get(cell):
+        if not self.chart.seen(cell):
             self.chart.see(cell, FREE)
         for side in range(4):
             beyond, state = beside(cell, side), FREE if side in lines else WALL
