@@ -5,15 +5,8 @@ from math import radians
 from animat_robot.floors.chart import FREE, WALL
 from animat_robot.floors.floor import Floor, Lost
 from animat_robot.floors.grid import QUARTER, beside, cell_at
-from animat_robot.floors.tape.follower import (
-    BOX,
-    NO_TAPE,
-    PLACED_SD,
-    PLACED_SD_MM,
-    STRIP_MM,
-    TAPE,
-    Follower,
-)
+from animat_robot.floors.tape.follower import BOX, NO_TAPE, STRIP_MM, TAPE, Follower
+from animat_robot.floors.tape.surveyor import PLACED_SD, PLACED_SD_MM
 from animat_robot.floors.tape.tracker import Tracker  # noqa: F401
 
 TYPE_CHECKING = False

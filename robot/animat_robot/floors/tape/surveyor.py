@@ -1,0 +1,131 @@
+"""Turning on a crossing, where the lines that pass show the light, the pose and the open ways."""
+
+from math import atan2, copysign, hypot, pi, radians
+
+from animat_robot.floors.grid import QUARTER, nearest_side
+from animat_robot.floors.tape import sweeps
+from animat_robot.floors.tape.light import OFF_TAPE
+from animat_robot.floors.tape.moves import CROSSING_MM, SLIP, Moves
+from animat_robot.motion import STILL
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Generator
+
+    from animat_robot.floors.tape.sweeps import Sample
+    from animat_robot.motion import Attempt, Move
+
+    Sides = Generator[tuple[int, int], None, dict[int, float]]
+    Survey = Generator[tuple[int, int], None, tuple[set[int], set[int]]]
+
+PLACED_SD_MM, PLACED_SD = 18.0, radians(7)  # By hand.
+_GAP_MM = 20.0
+_BACKLASH = radians(1.5)  # Of the sweeps' lag, about this much is not the sensor's.
+_TWO_TURNS = radians(800)  # With some to spare.
+_HEADINGS = 0, -1.5, 1.5, -3, 3  # The errors that it tries, in standard deviations.
+_BEYOND = radians(50)  # A line passes this late if the robot has stopped short.
+
+
+class Surveyor(Moves):
+    def calibrate(self) -> "Attempt":
+        """Turn twice round and back, to learn the light, the turns' bias and the sensor's delay.
+
+        It moves off the crossing if a card hides the tape there. False if it sees none.
+        """
+        pose, light = self.pose, self.light
+        for along_mm in (0.0, 2 * CROSSING_MM, -CROSSING_MM):
+            yield from self._go_to(along_mm, 0.0)
+            light.forget()
+            there = yield from self._sweep(-_TWO_TURNS)
+            back = yield from self._sweep(_TWO_TURNS)
+            if light.learn([rgb for rgb, _ in there]):
+                light.learn_floor([rgb for rgb, _ in back])
+                break
+        else:
+            return False
+        passes = []
+        for swept in (there, back):
+            yield STILL  # Each part is a tick's work for the brick.
+            passes.append(sweeps.passes(swept, light))
+        yield STILL
+        lag, slip = sweeps.lag_and_slip(*passes)
+        pose.delay_s = max(0.0, pose.delay_s + (lag - _BACKLASH) / self._sweep_rate)
+        pose.put(pose.x, pose.y, pose.heading - slip)
+        pose.blur(PLACED_SD_MM, PLACED_SD_MM, PLACED_SD)
+        fits = []
+        for turn in sweeps.whole_turns(passes):
+            yield STILL
+            fits.append(sweeps.fit_turn(turn, passes, self._motion.pose.heading))
+        pose.measure_bias(
+            2 * pi / min(fits)[1] - 1 if fits and min(fits)[0] < sweeps.STRAY else None
+        )
+        return True
+
+    def survey(self) -> "Survey":
+        """Turn right round. Gives the sides with a line, and those with anything but floor.
+
+        It looks again from another place if it stood too far off, or if it sees no way on.
+        """
+        lines, marked = yield from self._look_round()
+        if hypot(*self._place()) > 0.6 * self.sensor_mm:
+            yield from self._go_to(0.0, 0.0)
+        elif len(marked) < 2:  # A gap may have hidden a line, or it has passed the last one.
+            yield from self._go_to(_GAP_MM if marked else -CROSSING_MM, _GAP_MM * len(marked))
+        else:
+            return lines, marked
+        lines, more = yield from self._look_round()
+        yield from self._go_to(0.0, 0.0)
+        return lines, marked | more
+
+    def _look_round(self) -> "Survey":
+        pose, light = self.pose, self.light
+        swept = yield from self._sweep(2 * pi + SLIP)
+        light.learn_again([rgb for rgb, _ in swept if rgb])
+        yield STILL
+        lines = yield from self._fix(swept, whole_turn=True)
+        yield STILL
+        now, marked = self._motion.pose.heading, set(lines)
+        for rgb, angle in swept:
+            if not rgb or light.cover_of(rgb) > OFF_TAPE:
+                east, south = self._from_crossing(pose.spot(now - angle))
+                marked.add(nearest_side(atan2(east, -south)))
+        return {side for side in lines if lines[side] > CROSSING_MM}, marked
+
+    def turn_on_to(self) -> "Move":
+        """Face the side, and turn on beyond it until the sensor meets a line."""
+        angle = -self._angle()
+        if abs(angle) < QUARTER / 2:
+            return
+        swept = []  # type: list[Sample]
+        for turn, stop in ((abs(angle) + SLIP, None), (_BEYOND, self._is_on_a_line)):
+            swept = swept[-3:] + (yield from self._sweep(copysign(turn, angle), stop))
+            self.light.learn_floor([rgb for rgb, _ in swept if rgb])
+            if self.side in (yield from self._fix(swept)):
+                return
+        yield from self.face()
+
+    def _is_on_a_line(self) -> bool:
+        return self.light.cover is not None and self.light.is_line(self.light.cover)
+
+    def _fix(self, swept: "list[Sample]", whole_turn: bool = False) -> "Sides":
+        """Correct the pose by the lines that have passed. Gives how far out each side's did."""
+        pose, now, sides = self.pose, self._motion.pose.heading, {}
+        turns = [now - angle for angle in sweeps.passes(swept, self.light)[-5:]]
+        fits = []  # type: list[tuple[float, int, list[int | None]]]
+        for sds in (
+            (0, -1.5, 1.5, -3, 3) if whole_turn and len(turns) > 1 else (0,)
+        ):  # Of the heading.
+            spots = [self._from_crossing(pose.spot(each + sds * pose.sd(2))) for each in turns]
+            cost, axes = sweeps.axes(spots, (pose.sd(0), pose.sd(1)))
+            fits.append((cost + sds**2, len(fits), axes))
+            if whole_turn:
+                yield STILL
+        for turned, axis in zip(turns, min(fits)[2]):
+            if len(turns) > 1:
+                yield STILL  # The brick has time for one in a tick.
+            if axis is not None:
+                spot = self._from_crossing(pose.spot(turned))
+                pose.correct(axis, -spot[axis], sweeps.PASS_SD_MM, turned)
+                out_mm = spot[1 - axis]
+                sides[((0, 2), (3, 1))[axis][out_mm > 0]] = abs(out_mm)
+        return sides
