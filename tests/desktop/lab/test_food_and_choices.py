@@ -87,10 +87,8 @@ def by_phase(name, column):
 def test_the_built_in_experiments_show_their_effects_in_the_summary():
     correct = by_phase("reversal", "correct_percent")
     assert correct["trained"] > 90 and correct["reversed"] < 10 and correct["retrained"] > 90
-    first, _, trained, first_of_four, _, four = lab.maze(
-        "radial-arms", seeds=8, first_seed=101
-    ).summary
-    assert first["mean_errors"] > 1 > 10 * trained["mean_errors"]
-    assert trained["reached_percent"] == 100 and trained["mean_re_entries"] < 0.1
-    assert first_of_four["mean_errors"] > 1 > 10 * four["mean_errors"]
-    assert four["mean_pellets"] == 4
+    summary = lab.maze("radial-arms", seeds=8, first_seed=101).summary
+    for (first, _, trained), pellets in ((summary[:3], 1), (summary[3:], 4)):
+        assert first["mean_errors"] > 1 > 10 * trained["mean_errors"]
+        assert trained["mean_pellets"] == pellets and trained["mean_re_entries"] < 0.1
+    assert summary[3]["mean_re_entries"] > 1
