@@ -41,14 +41,14 @@ def noise(args):
 
 def features(args):
     """Steps of all episodes with a state given as features, over those with one joined sign."""
-    for name, count in (
-        ("Taxi-v4", 500),
-        ("MiniGrid-DoorKey-5x5-v0", 100),
-        ("MiniGrid-DoorKey-8x8-v0", 100),
+    for name, count, brief in (
+        ("Taxi-v4", 500, False),
+        ("MiniGrid-DoorKey-6x6-v0", 100, True),
+        ("MiniGrid-DoorKey-8x8-v0", 100, False),
     ):
         ratios, wins = [], []
         for seed in args.seeds:
-            worlds = [Gym(name, seed, joined) for joined in (False, True)]
+            worlds = [Gym(name, seed, joined, brief) for joined in (False, True)]
             apart, joined = (
                 list(islice(episodes(agent_for(w, seed, args), w), count)) for w in worlds
             )
@@ -62,7 +62,7 @@ def lakes(args):
     """Wins in 500 episodes on slippery FrozenLake after 500, over the best policy's."""
     from gymnasium.envs.toy_text.frozen_lake import MAPS, generate_random_map
 
-    maps = {f"standard {name}": lambda _, rows=rows: rows for name, rows in MAPS.items()}
+    maps = {"standard 4x4": lambda _: MAPS["4x4"]}
     for side in (4, 5, 6):
         maps[f"random {side}x{side}"] = lambda seed, side=side: generate_random_map(side, 0.8, seed)
     for name, rows in maps.items():

@@ -91,10 +91,9 @@ class ExpectancyAgent(Views):
         model = self._ready(False) if self._model.chores else self._model
         if allowed is not None or model.allowed or model.barred:
             self._allow(allowed)
-        cycle, self._cycle, self._decision = self._cycle or model.cycle(None), None, None
-        ((action, plan),) = cycle
-        self._choice = action, plan, model.contexts
-        return model.actions[action]  # type: ignore[no-any-return]
+        action, plan = next(self._cycle) if self._cycle else model.select_action()
+        self._cycle, self._decision, self._choice = None, None, (action, plan, model.contexts)
+        return model.actions[action]
 
     def _allow(self, allowed: "Names | None") -> None:
         indices = [] if allowed is None else [*map(self._index, checks.names(allowed, "action", 0))]

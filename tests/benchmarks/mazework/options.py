@@ -11,7 +11,7 @@ from animat_desktop.lab.report.text import table_text
 def parser(about, seeds):
     options = argparse.ArgumentParser(description=about)
     options.add_argument("--seeds", type=int, default=seeds)
-    options.add_argument("--first-seed", type=int, default=1)
+    options.add_argument("--first-seed", type=int, default=101, help="lower ones were tuned on")
     options.add_argument("--set", nargs="+", default=[], metavar="KEYWORD=VALUE")
     return options
 

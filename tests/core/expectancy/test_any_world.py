@@ -103,7 +103,7 @@ def test_a_sign_where_it_is_never_asked_to_act_is_not_explored_for_ever():
         agent.set_goal("moved")
         choices.append(agent.act())
         agent.sense("wall" if choices[-1] == "go" else "near")
-    assert choices.count("go") < 10
+    assert 2 <= choices.count("go") < 10  # With no other way to the goal, it tries now and then.
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3, 8])

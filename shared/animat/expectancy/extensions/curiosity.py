@@ -149,13 +149,19 @@ class Curiosity(Searching):
             return  # Where places look alike a patrol can miss one for ever. A random walk cannot.
         errand.reason = "probe"
         for _ in range(3):
-            errand.route = yield from self._patrol(errand.patrols % 2 == 1, errand.patrol_began)
+            errand.route = yield from self._patrol(errand, bool(plan.goal))
             if errand.route:
                 return
             errand.patrols, errand.patrol_began = errand.patrols + 1, self.now
 
-    def _patrol(self, signs_only: bool, began: int) -> "Job[list[Option]]":
+    def _patrol(self, errand: Errand, seeking: bool) -> "Job[list[Option]]":
         """The way to the nearest thing left on a patrol: of every sign, or of every move."""
+        signs_only, began = errand.patrols % 2, errand.patrol_began
+
+        def affordable(option: Option) -> bool:
+            """A toll is paid again once the search since has cost more than all its tries did."""
+            waited = (self.now - option.last_tried) / max(option.tries, 1) if seeking else 0
+            return self.toll(option) < self.step_cost * max(waited, 1)
 
         def appraise(sign: Sign, cost: float) -> "tuple[float, Option | None]":
             left = [sign.options[a] for a in self.order if sign.options[a].last_tried <= began]
@@ -163,7 +169,7 @@ class Curiosity(Searching):
                 return INFINITY, None
             if signs_only:
                 return (cost if cost and len(left) == len(sign.options) else INFINITY), None
-            left = [o for o in left if o not in self.barred and self.toll(o) < self.step_cost]
+            left = [o for o in left if o not in self.barred and affordable(o)]
             return (cost, left[0]) if left else (INFINITY, None)
 
         return self.find(appraise, safely=True)

@@ -12,7 +12,7 @@ from animat.expectancy.paper.policy_map import PolicyMap
 from animat.hints import Iterable, Iterator, Work
 
 LOST = 1000  # A trial that ends without the goal costs as much as this many of the dearest action.
-BACKUPS_A_STEP = 4
+BACKUPS_A_STEP = 16
 BACKUPS_FOR_NEWS = 200  # After an action's first try; half as many after its second, and so on.
 HOPE = 0.95  # An unseen outcome is hoped to cost this share of the best one that is near.
 OPTIMISM = 3.0  # The odds of an unseen outcome are taken to be this many times what they are.

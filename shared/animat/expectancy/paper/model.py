@@ -44,28 +44,24 @@ class Model(Network):
         self.following = None  # type: Link | None  # The policy map's link, until it has held.
         self.planning = None  # type: tuple[Plan, Work] | None
 
-    def cycle(self, present: "Elements | None") -> "Iterator[Any]":
-        """One cycle. It yields the goals that are satisfied, and then the action and its plan.
+    def cycle(self, present: "Elements") -> "Iterator[Any]":
+        """One cycle. It yields the goals that are satisfied, and then the action with its plan.
 
-        Between the two the caller may set goals. With no `present`, it only acts.
+        Between the two the caller may set goals.
         """
-        if present is not None:
-            active = self.perceive(present)  # Section 3.
-            satisfied, reached = self.satisfied_goals(active)  # Section 4.
-            if self.taken is not None:
-                taken, self.taken = self.taken, None
-                held = self.corroborate(taken, active)  # Section 3.1.
-                self.create_links(active, held, reached)  # Section 6.
-                self.note_trial(taken, active)
-            for name in satisfied:
-                self.drop_goal(name)
-            if self.full:
-                self.remove_useless(self.contexts)  # Section 6.
-            yield satisfied
-        plan, work = self.planning or self.begin_plan()  # Sections 5 and 7.
-        for _ in work:
-            pass
-        yield self.perform(plan), plan
+        active = self.perceive(present)  # Section 3.
+        satisfied, reached = self.satisfied_goals(active)  # Section 4.
+        if self.taken is not None:
+            taken, self.taken = self.taken, None
+            held = self.corroborate(taken, active)  # Section 3.1.
+            self.create_links(active, held, reached)  # Section 6.
+            self.note_trial(taken, active)
+        for name in satisfied:
+            self.drop_goal(name)
+        if self.full:
+            self.remove_useless(self.contexts)  # Section 6.
+        yield satisfied
+        yield self.select_action()  # Sections 5 and 7.
 
     # Signs
 
@@ -221,6 +217,12 @@ class Model(Network):
     def carried(self) -> None:
         self.interrupt()
         self.present, self.contexts = (), []
+
+    def select_action(self) -> "tuple[int, Plan]":
+        plan, work = self.planning or self.begin_plan()
+        for _ in work:
+            pass
+        return self.perform(plan), plan
 
     def begin_plan(self) -> "tuple[Plan, Work]":
         plan = Plan()
