@@ -1,8 +1,6 @@
 """Turns what the readers report into showings: one showing is one cue."""
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
+from animat.hints import Sequence
 
 #: A tag is gone after this long unseen. The slowest reader answers twice a second, and a resting
 #: tag may miss every second poll.

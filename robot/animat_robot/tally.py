@@ -1,8 +1,6 @@
 """What both the link and the log work out from the robot's events."""
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from animat.hints import Any
 
 #: After an event of one of these kinds, the controller's status may be another.
 CHANGE_STATUS = ("task", "setting", "forgot", "state", "prompt", "trial", "fault", "offers")

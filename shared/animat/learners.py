@@ -6,17 +6,12 @@ expectancy agent. An agent that has a name, such as that of a task file, has "e.
 
 from animat.conditioning import Conditioner
 from animat.errors import unknown
-from animat.memory.checkpoints import Parts
+from animat.hints import Any
+from animat.memory.checkpoints import Checkpoint, Parts
 from animat.memory.migration import migrate
 from animat.memory.records import Notes
 from animat.reporting import ACTIONS, AVOIDED, FATIGUE, RISKS, ReportingAgent
 from animat.tags import TagBook
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from animat.memory.checkpoints import Checkpoint
 
 #: The actions of a mind that has been given none: one cell in each direction.
 COMPASS = ("N", "E", "S", "W")

@@ -3,11 +3,7 @@
 import json
 
 from animat.errors import AnimatError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from typing import Any
+from animat.hints import Any, Iterable
 
 STATUS, TELEMETRY, EVENTS, DELTA, WORLD = "status", "telemetry", "events", "delta", "world"
 FROM_ROBOT = (STATUS, TELEMETRY, EVENTS, DELTA, WORLD)

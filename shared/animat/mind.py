@@ -12,14 +12,9 @@ from random import Random
 
 from animat import checks
 from animat.conditioning import ROVER_RATES
+from animat.hints import Any, Mapping, Sequence
 from animat.learners import AGE, Learners
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
-    from typing import Any
-
-    from animat.memory.checkpoints import Checkpoint
+from animat.memory.checkpoints import Checkpoint
 
 FOOD, OBSTACLE = "food", "obstacle"
 THRESHOLD = 0.5  #: An outcome is expected above this probability (Salotti, section 3).

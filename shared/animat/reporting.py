@@ -2,13 +2,8 @@
 
 from animat import checks
 from animat.expectancy import ExpectancyAgent
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
-    from animat.memory.records import Notes
+from animat.hints import Any, Callable
+from animat.memory.records import Notes
 
 # The notes from which a mirror makes the same agent, with the same policy map.
 ACTIONS, RISKS, AVOIDED, FATIGUE = "actions", "risks", "avoided", "fatigue"

@@ -6,10 +6,7 @@ Ours are in this folder, and are listed here. A task of one's own goes by its fi
 import os
 
 from animat.errors import unknown
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from animat.hints import Any
 
 FOLDER = "tasks"  # Beside main.py on the brick, for task files.
 MAX_BYTES = 100000

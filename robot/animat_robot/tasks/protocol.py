@@ -1,18 +1,12 @@
 """A conditioning protocol on the robot: it prompts for each trial and records what really came."""
 
 from animat.errors import AnimatError
+from animat.hints import Any
+from animat.memory.checkpoints import Checkpoint  # noqa: F401
 from animat.mind import OBSTACLE
-from animat.tags import checked_name
+from animat.tags import Tag, checked_name
 from animat_robot.tasks.condition import Rover
-from animat_robot.tasks.robot import cues_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from animat.memory.checkpoints import Checkpoint  # noqa: F401
-    from animat.tags import Tag
-    from animat_robot.tasks.robot import Robot
+from animat_robot.tasks.robot import Robot, cues_of
 
 MAX_TRIALS = 2000
 MAX_SECONDS = 86400

@@ -3,17 +3,12 @@
 import importlib
 
 from animat.errors import AnimatError, unknown
+from animat.hints import Any, Callable
+from animat.tags import Tag
 from animat_robot.motion import STILL
+from animat_robot.tasks import Task
+from animat_robot.tasks.robot import Robot
 from animat_robot.tasks.task_file import TaskError, TaskFile
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
-    from animat.tags import Tag
-    from animat_robot.tasks import Task
-    from animat_robot.tasks.robot import Robot
 
 _NOT_OURS = "Only the robot's own actions can be awaited, such as robot.wait(1)."
 

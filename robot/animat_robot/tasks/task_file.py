@@ -10,11 +10,8 @@ import os
 from time import perf_counter
 
 from animat.errors import AnimatError
+from animat.hints import Any
 from animat_robot.tasks import MAX_BYTES, read_source
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 FORGOTTEN_AWAIT = "Nothing happens without await. Write await before the call."
 NO_MAIN = "A task file needs a function that begins: async def main(robot):"

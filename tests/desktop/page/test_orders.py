@@ -81,7 +81,7 @@ def test_a_restart_is_told_and_the_earlier_run_can_be_seen_and_removed(monitor, 
     expect(page.locator(".news")).to_contain_text("rover has restarted")
     expect(page.get_by_label("Task", exact=True)).to_have_value("condition")
     page.get_by_role("link", name="rover (run 1)").click()
-    expect(page.locator(".robot")).to_contain_text("Wants food")  # As only the forager did.
+    expect(page.locator(".robot")).to_contain_text("Find the way to a goal")
     press(page, "Remove rover (run 1)")
     eventually(lambda: list(monitor.fleet.listed) == ["rover"])
 
