@@ -35,7 +35,14 @@ def test_it_shuttles_in_a_maze_file_and_one_seed_gives_one_report(sim, tmp_path)
 
 
 @pytest.mark.parametrize(
-    "options", ["--kit none", "--kit colour", "--kit reader,gyro,touch --floor-tags", "--noise 0"]
+    "options",
+    [
+        "--kit none",
+        "--kit colour",
+        "--kit reader,gyro,touch --floor-tags",
+        "--noise 0",
+        "--kit home",
+    ],
 )
 def test_every_kit_finds_the_goal(sim, options):
     assert sim("classroom", "--moves", 50, *options.split())["goals"] >= 4
@@ -129,6 +136,7 @@ def test_ctrl_c_saves_the_memory(tmp_path, monkeypatch, ending):
         ("--moves 0", "--moves must be from 1"),
         ("--noise 6", "--noise must be from 0"),
         ("--kit giro", "Did you mean 'gyro'"),
+        ("--kit home --set floor=walls", "needs the ultrasonic sensor"),
         ("--kit none --floor-tags", "Add reader"),
         ("--room wall=mirror", "Did you mean 'walls'"),
         ("--room wild_share=2", "from 0 to 1"),

@@ -59,6 +59,9 @@ def _rover(args: argparse.Namespace, maze: Maze) -> tuple[Settings, Kit]:
     values = _assigned("--set", args.set)
     if "home" in parts:
         parts, values = parts.union(HOME_PARTS), HOME_SIZES | values
+    on_floor, has_sonar = tasks.find(args.task).on_floor, not parts & {"no-sonar", "infrared"}
+    if on_floor and not has_sonar and values.setdefault("floor", "tape").lower() == "walls":
+        raise AnimatError("A maze of walls needs the ultrasonic sensor. Use --set floor=tape.")
     settings = ini.parse(ini.updated(ini.template(), values)) if values else Settings()
     settings.set("task", args.task)
     settings.set("preset", args.preset or settings.preset)
@@ -66,14 +69,14 @@ def _rover(args: argparse.Namespace, maze: Maze) -> tuple[Settings, Kit]:
         raise AnimatError("This run would send nothing to a broker. Add --brick, or leave it out.")
     if settings.floor == "tape":
         parts.add("colour")
-    if not parts & {"no-sonar", "infrared"}:
+    if has_sonar:
         parts.add("sonar")
     kit = Kit(**{part.name: part.name in parts for part in fields(Kit)})
     if args.floor_tags and not kit.reader:
         raise AnimatError("Place tags need a reader. Add reader to --kit.")
     if tasks.find(args.task).person and not (kit.reader or kit.colour):
         raise AnimatError("This run uses tags or cards. Add reader or colour to --kit.")
-    if tasks.find(args.task).on_floor and settings.goal == "food":
+    if on_floor and settings.goal == "food":
         source = "tag" if kit.reader else "colour"
         if maze.goal is None:
             settings.set("goal", "none")
