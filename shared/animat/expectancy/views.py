@@ -4,7 +4,7 @@ from animat.errors import unknown
 from animat.expectancy import inputs
 from animat.expectancy.memory import Memory
 from animat.expectancy.paper.goals import Goal
-from animat.expectancy.paper.hypotheses import INFINITY, key_of
+from animat.expectancy.paper.hypotheses import INFINITY
 from animat.expectancy.paper.policy_map import PolicyMap
 from animat.hints import Any, Elements, Names
 
@@ -137,11 +137,12 @@ class Views(Memory):
         ]
 
     def link_count(self, outcome: "Names | None" = None) -> int:
-        """How many links there are, or how many lead to one sign."""
+        """How many links there are, or how many lead to a sign with these elements."""
         if outcome is None:
             return self._model.link_count
-        sign = self._model.signs.get(key_of(self._elements(outcome)))
-        return len(sign.incoming) if sign else 0
+        elements = self._elements(outcome)
+        signs = self._model.containing.get(elements[0], ())
+        return sum(len(sign.incoming) for sign in signs if set(elements).issubset(sign.elements))
 
     def _elements(self, sign: "Names") -> "Elements":
         """A compound that is sought or avoided also goes by the name that the agent gives it."""

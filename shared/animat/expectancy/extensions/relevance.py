@@ -14,6 +14,24 @@ VARIETY = 0.5
 NOWHERE = 1.0  # The weight against a step that ends with no element to say where the agent is.
 
 
+def is_lawful(steps: "list[Step]") -> "Job[bool]":
+    """Whether nothing changes by itself, in which case all that changes is part of the state.
+
+    No step has ended in two ways, though many have come again, or some action hardly ever acts.
+    """
+    ends, repeats, still = {}, 0, {}  # type: dict[object, object], int, dict[int, list[bool]]
+    for step in steps:
+        still.setdefault(step.action, []).append(step.before == step.after)
+        if step.before != step.after:
+            repeats += (step.before, step.action) in ends
+            if ends.setdefault((step.before, step.action), step.after) != step.after:
+                return False
+        if not step.number % 32:
+            yield
+    idle = any(sum(each) >= 0.9 * len(each) + 0.15 for each in still.values())
+    return idle or repeats * 10 > len(steps)
+
+
 class Relevance:
     """A set of elements is held as an integer, with one bit for each."""
 

@@ -7,11 +7,11 @@ more general; `relevance` finds them among many, and `differentiation` takes one
 
 from animat.expectancy.extensions.common import HEEDED
 from animat.expectancy.extensions.experience import MANY_STEPS, Experience
-from animat.expectancy.extensions.relevance import Relevance
+from animat.expectancy.extensions.relevance import Relevance, is_lawful
 from animat.expectancy.paper.goals import Goal
 from animat.expectancy.paper.hypotheses import INFINITY, Link, Sign, key_of
 from animat.expectancy.paper.model import Plan
-from animat.hints import Elements, Iterable, Job, Work
+from animat.hints import Elements, Iterable, Work
 
 FIRST_REVIEW = 12  # Doubts. Each review that changes nothing doubles the wait for the next.
 STEPS_REVIEWED = 300
@@ -71,8 +71,8 @@ class Situations(Experience):
             self.doubts += 1
             return
         sought = {element for goal in self.goals for element in goal.elements}
-        lawful_move = self.taken and not self.noisy
-        if lawful_move and set(self.present) < set(present) - sought:
+        by_own_doing = self.taken and not self.noisy  # Nothing is known to change by itself.
+        if by_own_doing and set(self.present) < set(present) - sought:
             return  # The action has done nothing else, so this may be what it is for.
         extras = [{e for e in core if e not in self.containing}] + [{e} for e in sorted(core)]
         rarest = min([self.containing.get(element, []) for element in sorted(core)], key=len)
@@ -80,7 +80,7 @@ class Situations(Experience):
         pairs = [(core - extra, extra) for extra in extras if self._is_context(core - extra)]
         for sign in sorted(larger, key=lambda sign: sign.key):
             pairs += [(core, set(sign.elements) - core)] * core.issubset(sign.elements)
-        held = self.heeded.union(core.intersection(self.present) if lawful_move else ())
+        held = self.heeded.union(core.intersection(self.present) if by_own_doing else ())
         for rest, extra in pairs:
             fixed = any(e in held or self._lasts(e) or self._is_context([e]) for e in extra)
             alone = len(rest) == 1 and not self.noisy and self._lasts(min(rest))
@@ -110,14 +110,8 @@ class Situations(Experience):
         in_company = {element for scene in scenes if len(scene) > 1 for element in scene}
         before = set(self.incidental).intersection(relevance.seen)
         needed = self.heeded.union(set(relevance.seen) - in_company - before)
-        if (yield from self._is_lawful()):
-            needed.update(
-                [
-                    e
-                    for e, bit in relevance.bit.items()
-                    if bit & relevance.changing and e not in before
-                ]
-            )
+        if (yield from is_lawful([self.log[number] for number in sorted(self.log)])):
+            needed |= {e for e, bit in relevance.bit.items() if bit & relevance.changing} - before
         after = yield from relevance.incidental(before, needed)
         # What has been reached as a goal is only an outcome, however well it can be foretold.
         after.update([e for e in before if any(k.proven for k in self.incidental[e].incoming)])
@@ -125,23 +119,6 @@ class Situations(Experience):
         if after != before:
             self.noisy = self.noisy or bool(after - before)
             yield from self._regroup(sorted(after - before), sorted(before - after), afresh=True)
-
-    def _is_lawful(self) -> "Job[bool]":
-        """Whether nothing changes by itself.
-
-        No step has ended in two ways, though many have come again or some action changes nothing.
-        """
-        ends, repeats, still = {}, 0, {}  # type: dict[object, Elements], int, dict[int, list[bool]]
-        for number, step in sorted(self.log.items()):
-            still.setdefault(step.action, []).append(step.before == step.after)
-            if step.before != step.after:
-                repeats += (step.before, step.action) in ends
-                if ends.setdefault((step.before, step.action), step.after) != step.after:
-                    return False
-            if not number % 32:
-                yield
-        idle = any(sum(each) >= 0.9 * len(each) + 0.15 for each in still.values())
-        return idle or repeats * 10 > len(self.log)
 
     def _regroup(self, dropped: "list[str]", restored: "list[str]", afresh: bool = False) -> "Work":
         """Leave some elements out of every context, and put others in."""
