@@ -52,6 +52,7 @@ class BrickBody(Body):
         """Put the sensors in the modes that a task needs."""
         self.colour_faces_floor = self._settings.faces_floor("colour", task.on_floor)
         self._on_tape = self.colour_faces_floor and self._settings.floor == "tape"
+        self._among_walls = task.on_floor and self._settings.floor == "walls"
         self._listening = hears_remote(self._settings.remote, task)
         self.colour.use(Colour.RAW if self._on_tape else Colour.NAMED)
         self.infrared.use(Infrared.REMOTE if self._listening else Infrared.PROXIMITY)
@@ -71,9 +72,10 @@ class BrickBody(Body):
                 sensor.find(sockets)
         self.reader.find([socket.port for socket in sockets])
         kit = [plug.part for plug in self.plugs if plug.expected]
+        # Among walls the infrared sensor cannot stand in for the sonar.
         self._watched = []  # type: list[tuple[Plug, bool]]  # Each with whether it is needed.
         for plug in self.plugs:
-            vital = needed(plug.part, self._on_tape, kit)
+            vital = needed(plug.part, self._on_tape, () if self._among_walls else kit)
             if vital or plug.expected:
                 self._watched.append((plug, vital))
 

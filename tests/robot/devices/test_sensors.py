@@ -142,6 +142,11 @@ def test_the_infrared_sensor_stands_in_for_the_sonar_and_is_then_needed():
         assert rig.drive(1)[-1].faults == ("Lost the infrared sensor on port 4. Check its cable.",)
 
 
+def test_a_maze_of_walls_needs_the_sonar_itself():
+    with bench(HOME, settings={"task": "forage"}) as rig:
+        assert rig.drive(1)[-1].faults == ("No ultrasonic sensor found. Check its cable.",)
+
+
 @pytest.mark.parametrize(("channel", "heard"), [(2, ["red up", "enter"]), (1, [])])
 def test_in_train_each_press_of_the_remote_on_our_channel_is_one_button(channel, heard):
     with bench(

@@ -4,7 +4,11 @@ import pytest
 
 from animat_desktop.sim.person import open_floor
 from animat_desktop.sim.simulation import Simulation
+from animat_desktop.sim.world import Kit
+from animat_robot.settings import Settings
 from support.rover import chance, events, rover
+
+HOME = Kit(reader=False, colour=True, sonar=False, infrared=True)
 
 
 def responses(simulation):
@@ -134,3 +138,22 @@ def test_the_screen_keeps_to_the_obstacle_after_a_stray_reward():
     simulation.run(5)
     assert "P 0.24" in simulation.body.command.screen
     assert {event["outcome"] for event in events(simulation, "settled")} == {"obstacle"}
+
+
+@pytest.mark.parametrize("kit", [Kit(), HOME], ids=["ultrasonic", "infrared"])
+@pytest.mark.parametrize("walls", ["rough", "mirror"])
+def test_in_a_small_room_it_keeps_moving_and_hardly_touches_a_wall(kit, walls):
+    simulation, path = Simulation(open_floor(3), seed=2, kit=kit, room={"walls": walls}), []
+    simulation.run(300, until=lambda: path.append(simulation.world.pose[:2]))
+    assert simulation.world.chassis.wall_contacts <= 2 and sum(map(dist, path, path[1:])) > 1000
+
+
+@pytest.mark.parametrize("albedo", [0.2, 1])
+def test_the_infrared_sensor_takes_a_near_board_of_any_shade_for_an_obstacle(albedo):
+    room = {"board_albedo": albedo}
+    simulation = Simulation(open_floor(9), Settings(stay=True), kit=HOME, room=room)
+    for distance_mm, obstacles in ((600, 0), (120, 1)):
+        simulation.run(10)
+        simulation.world.obstacle(distance_mm, 3)
+        simulation.run(5)
+        assert len(events(simulation, "outcome")) == obstacles

@@ -6,6 +6,7 @@ from animat_robot.floors.grid import QUARTER, nearest_side
 from animat_robot.floors.tape import sweeps
 from animat_robot.floors.tape.light import OFF_TAPE
 from animat_robot.floors.tape.moves import CROSSING_MM, SLIP, Moves
+from animat_robot.floors.tape.tracker import within
 from animat_robot.motion import STILL
 
 TYPE_CHECKING = False
@@ -50,7 +51,7 @@ class Surveyor(Moves):
         yield STILL
         lag, slip = sweeps.lag_and_slip(*passes)
         pose.delay_s = max(0.0, pose.delay_s + (lag - _BACKLASH) / self._sweep_rate)
-        pose.put(pose.x, pose.y, pose.heading - slip)
+        pose.put(pose.x, pose.y, pose.heading - within(slip, SLIP))
         pose.blur(PLACED_SD_MM, PLACED_SD_MM, PLACED_SD)
         fits = []
         for turn in sweeps.whole_turns(passes):

@@ -52,10 +52,16 @@ def fit_turn(turn: float, sweeps: "list[list[float]]", last: float) -> "tuple[fl
 def lag_and_slip(there: "list[float]", back: "list[float]") -> "tuple[float, float]":
     """From an anticlockwise sweep and its return: by how much more than allowed for the passes
     come late, and how far the wheels have slipped by the end."""
-    shifts = [0.0]
-    for angle in back if there else ():
+    if not (there and back):
+        return 0.0, 0.0
+
+    def misfit(shift: float) -> float:
+        return sum([min(_SAME_LINE, abs(_error(angle - shift, there))) for angle in back])
+
+    shifts = [min([lags * _SAME_LINE for lags in (0, 1, -1, 2, 3)], key=misfit)]
+    for angle in back:
         shift = shifts[-1] - _error(angle - shifts[-1], there)
-        if abs(shift - shifts[-1]) < 2 * _SAME_LINE:
+        if abs(shift - shifts[-1]) < 1.2 * _SAME_LINE:
             shifts.append(shift)
     some = max(1, len(shifts) // 3)
     first, last = sum(shifts[1 : some + 1]) / some, sum(shifts[-some:]) / some
