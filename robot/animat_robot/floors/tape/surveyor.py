@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 PLACED_SD_MM, PLACED_SD = 18.0, radians(7)  # By hand.
 _GAP_MM = 20.0
 _BACKLASH = radians(1.5)  # Of the sweeps' lag, about this much is not the sensor's.
-_TWO_TURNS = radians(800)  # With some to spare.
+_TWO_TURNS = radians(880)  # With enough to spare for turns that fall short.
 _HEADINGS = 0, -1.5, 1.5, -3, 3  # The errors that it tries, in standard deviations.
 _BEYOND = radians(50)  # A line passes this late if the robot has stopped short.
 
