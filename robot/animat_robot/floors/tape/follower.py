@@ -29,7 +29,8 @@ _WIDEST_SWEEP = radians(70)
 _EDGE_MM, _EDGE_SD_MM = 8.0, 3.0  # The spot goes from no cover to full cover in about this far.
 _SEEN = 0.38  # The least cover that shows that the line goes on.
 _WHITE = 0.95  # A cover this far from a half is of a white card, or of strong glare.
-_UNSEEN_MM = 75.0  # It stops to look for a line that it has not seen for this far.
+_UNSEEN_MM = 75.0  # It stops to look for a line that it has not seen for this far,
+_ADRIFT_MM = 45.0  # or for this far, before a crossing.
 _LANE_MM = 6.5  # From the middle of the tape.
 _FORGETTING = 0.96  # With each strip.
 _CLOSING_MM = 35.0  # It aims to be in its lane after this far.
@@ -74,7 +75,10 @@ class Follower(Surveyor):
                     run_mm = max(0.0, along_mm - edge_mm)
                     lean_mm = 1 + run_mm * _LEAN_OUT if cover > 0.5 else -3 - run_mm * _LEAN_IN
                 last = cover, self._place(pose.spot())[1]
-            if tape_mm + _UNSEEN_MM < min(along_mm, cell_mm - CROSSING_MM):
+            last_mm = cell_mm - CROSSING_MM  # It must not arrive without the line.
+            if min(along_mm, last_mm) - tape_mm > (
+                _UNSEEN_MM if along_mm < last_mm else _ADRIFT_MM
+            ):
                 yield STILL
                 return NO_TAPE
             dps_now = dps / max(1.0, 0.6 + lean_mm / 15, 0.6 - lean_mm / 10)
