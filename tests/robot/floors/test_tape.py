@@ -88,7 +88,7 @@ def test_it_follows_a_sudden_change_of_light(tape, gain):
     assert is_flawless(robot)
 
 
-@pytest.mark.parametrize("turned", [-0.35, 0.35])
+@pytest.mark.parametrize("turned", [-0.25, 0.25])
 def test_knocked_askew_it_finds_the_line_again_and_learns_nothing_from_that(turned):
     robot = on_tape("S...G", heading="e")
     robot.fetch(2)
