@@ -63,6 +63,12 @@ class Light:
         floor = sum(self.floor)
         return (sum(rgb) - floor) / ((sum(self.tape) - floor) or 1)
 
+    def covers(self, samples: "Sequence[tuple[Rgb, float]]") -> "list[tuple[float, float]]":
+        """`cover_of` for a whole sweep, with each angle. A card's cover is infinite."""
+        floor, card = sum(self.floor), float("inf")
+        span = (sum(self.tape) - floor) or 1
+        return [((sum(rgb) - floor) / span if rgb else card, angle) for rgb, angle in samples]
+
     def is_line(self, cover: float) -> bool:
         """Glare makes dark tape look like an edge, and a dark floor too."""
         return cover > (ON_TAPE if sum(self.tape) > sum(self.floor) else _DARK_LINE)

@@ -86,8 +86,8 @@ class Surveyor(Moves):
         lines = yield from self._fix(swept, whole_turn=True)
         yield STILL
         now, marked = self._motion.pose.heading, set(lines)
-        for rgb, angle in swept:
-            if not rgb or light.cover_of(rgb) > OFF_TAPE:
+        for cover, angle in light.covers(swept):
+            if cover > OFF_TAPE:
                 east, south = self._from_crossing(pose.spot(now - angle))
                 marked.add(nearest_side(atan2(east, -south)))
         return {side for side in lines if lines[side] > CROSSING_MM}, marked

@@ -25,8 +25,7 @@ _FAINT = 0.2  # A cover that still helps to place a line.
 
 def passes(samples: "list[Sample]", light: "Light") -> "list[float]":
     """A line on which the turn began does not count, as only a part of it has passed."""
-    covers = [(light.cover_of(rgb) if rgb else _CARD, angle) for rgb, angle in samples]
-    runs = [list(run) for _, run in groupby(covers, lambda each: each[0] > _FAINT)]
+    runs = [list(run) for _, run in groupby(light.covers(samples), lambda each: each[0] > _FAINT)]
     lines = [run for run in runs[1:] if light.is_line(max(run)[0]) and max(run)[0] != _CARD]
     return [sum(c * angle for c, angle in run) / sum(c for c, _ in run) for run in lines]
 
