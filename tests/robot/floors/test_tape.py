@@ -29,7 +29,7 @@ def change_light(robot, change):
     robot.world.tape.light = lambda x, y, t, cards: change(light(x, y, t, cards), x, y)
 
 
-def test_it_keeps_its_place_in_unseen_mazes_and_soon_needs_under_3_5_s_a_move():
+def test_it_keeps_its_place_in_unseen_mazes_and_soon_needs_under_4_s_a_move():
     seconds = 0
     for seed in range(2000, 2004):
         maze = Maze.generate(5, 6, seed)
@@ -39,7 +39,7 @@ def test_it_keeps_its_place_in_unseen_mazes_and_soon_needs_under_3_5_s_a_move():
         robot.drive(60)
         seconds += robot.world.t - began
         assert is_flawless(robot)
-    assert seconds < 3.5 * 4 * 60
+    assert seconds < 4 * 4 * 60
 
 
 @pytest.mark.parametrize(
@@ -109,6 +109,14 @@ def test_on_bare_floor_it_calls_for_help_and_stays_near(learned):
     world.floor_tags.clear()
     robot.until(lambda: away.append(dist(began, world.pose[:2])) or robot.mode == "lost", 120)
     assert max(away) < 300 and robot.charted().items() <= charted.items()
+
+
+@pytest.mark.parametrize("goal", ["food", "r0c4"])
+def test_on_one_straight_line_its_errors_do_not_add_up(goal):
+    room = {"run_sd_mm": 12, "wheel_error": 0.02}
+    robot = on_tape("S...G", heading="e", goal=goal, room=room)
+    robot.drive(200)
+    assert is_flawless(robot) and abs(robot.telemetry()["col"] * 300 - robot.world.pose.x) < 70
 
 
 def test_a_colour_sensor_too_near_the_axle_is_refused():

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Generator
 
     from animat_robot.floors.tape.sweeps import Sample
-    from animat_robot.motion import Attempt
+    from animat_robot.motion import Attempt, Move
 
     Finding = Generator[tuple[int, int], None, str]
 
@@ -151,6 +151,27 @@ class Follower(Surveyor):
         """The line has ended soon. True if that shows the crossing to be further on."""
         if not _OVERLAP_MM + CROSSING_MM < self.seen_mm < STRIP_MM:
             return False
-        by_mm = (_OVERLAP_MM - self.seen_mm) * sum(STEPS[self.side])
-        self.pose.correct(1 - self.side % 2, by_mm, _OVERLAP_MM * 0.7)
+        self._correct_along(_OVERLAP_MM - self.seen_mm)
         return True
+
+    def find_end(self) -> "Move":
+        """Back over the end of the line. In a straight corridor only that shows how far it is."""
+        motion, light, speed_mm_s = self._motion, self.light, self._at_most(TOP_MM_S / 3)
+
+        def is_over_it() -> bool:
+            return light.cover is None or light.is_line(light.cover)
+
+        yield from self.face(atan2(-self._place()[1], self.sensor_mm))
+        if is_over_it():
+            yield from motion.drive(2 * CROSSING_MM, lambda: not is_over_it(), None, speed_mm_s)
+        for speeds in motion.drive(-3 * CROSSING_MM, None, None, speed_mm_s):
+            if is_over_it():
+                end_mm = CROSSING_MM if light.cover is None else _OVERLAP_MM / 2
+                self._correct_along(end_mm - self._place(self.pose.spot())[0])
+                break
+            yield speeds
+        yield STILL
+        yield from self.go_back()
+
+    def _correct_along(self, by_mm: float) -> None:
+        self.pose.correct(1 - self.side % 2, by_mm * sum(STEPS[self.side]), _OVERLAP_MM * 0.7)

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from animat_robot.settings import Settings
 
 _BEND_SD = radians(3)  # From one strip to the next.
+_VAGUE_MM = 30.0  # With a greater sd, it may miss the next line that it turns to.
 _MOST_STOPS = 8  # On one strip.
 
 
@@ -88,6 +89,11 @@ class Tape(Floor):
             charted = all(self.chart.get(beside(target, each)) for each in range(4))
             if self._checking or not (charted or target in self._surveyed):
                 yield from self._survey(target)
+            ahead = beside(target, side)
+            ends = self.chart.get(ahead) == WALL and ahead not in self._boxes
+            if ends and self.pose.sd(1 - side % 2) > _VAGUE_MM:
+                follower.begin(target, side)
+                yield from follower.find_end()
             return True
         self.refusing = insist or self.chart.get(target) == FREE
         fell_short = found == NO_TAPE and not missing and follower.fell_short()
