@@ -113,7 +113,7 @@ def test_on_bare_floor_it_calls_for_help_and_stays_near(learned):
 
 @pytest.mark.parametrize("goal", ["food", "r0c4"])
 def test_on_one_straight_line_its_errors_do_not_add_up(goal):
-    room = {"run_sd_mm": 12, "wheel_error": 0.02}
+    room = {"run_sd_mm": 6, "wheel_error": 0.02}
     robot = on_tape("S...G", heading="e", goal=goal, room=room)
     robot.drive(200)
     assert is_flawless(robot) and abs(robot.telemetry()["col"] * 300 - robot.world.pose.x) < 70

@@ -162,9 +162,10 @@ class Follower(Surveyor):
             return light.cover is None or light.is_line(light.cover)
 
         yield from self.face(atan2(-self._place()[1], self.sensor_mm))
-        if is_over_it():
-            yield from motion.drive(2 * CROSSING_MM, lambda: not is_over_it(), None, speed_mm_s)
-        for speeds in motion.drive(-3 * CROSSING_MM, None, None, speed_mm_s):
+        goes_on = yield from motion.drive(
+            2 * CROSSING_MM, lambda: not is_over_it(), None, speed_mm_s
+        )
+        for speeds in motion.drive(0 if goes_on else -3 * CROSSING_MM, None, None, speed_mm_s):
             if is_over_it():
                 end_mm = CROSSING_MM if light.cover is None else _OVERLAP_MM / 2
                 self._correct_along(end_mm - self._place(self.pose.spot())[0])

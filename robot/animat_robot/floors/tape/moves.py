@@ -11,7 +11,7 @@ from animat_robot.floors.tape.tracker import Tracker, within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Generator
+    from collections.abc import Callable, Generator, Sequence
 
     from animat_robot.floors.grid import Cell
     from animat_robot.floors.tape.sweeps import Sample
@@ -39,8 +39,12 @@ class Moves:
         self._losses = 1.6  # Of the line, lately. On an unknown floor it begins with care.
         self.begin((0, 0), 0)
 
-    def begin(self, cell: "Cell", side: int) -> None:
-        """The next moves are on the line from this crossing towards this side."""
+    def begin(self, cell: "Cell", side: int, walls: "Sequence[int]" = ()) -> None:
+        """The next moves are on the line from this crossing towards this side.
+
+        No line leaves the crossing on the sides in `walls`.
+        """
+        self._walls = walls
         self.cell, self.side, self.seen_mm = cell, side % 4, 0.0
         self._hidden = False  # The last part of the line is.
 

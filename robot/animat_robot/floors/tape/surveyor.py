@@ -113,9 +113,7 @@ class Surveyor(Moves):
         pose, now, sides = self.pose, self._motion.pose.heading, {}
         turns = [now - angle for angle in sweeps.passes(swept, self.light)[-5:]]
         fits = []  # type: list[tuple[float, int, list[int | None]]]
-        for sds in (
-            (0, -1.5, 1.5, -3, 3) if whole_turn and len(turns) > 1 else (0,)
-        ):  # Of the heading.
+        for sds in _HEADINGS if whole_turn and len(turns) > 1 else (0,):
             spots = [self._from_crossing(pose.spot(each + sds * pose.sd(2))) for each in turns]
             cost, axes = sweeps.axes(spots, (pose.sd(0), pose.sd(1)))
             fits.append((cost + sds**2, len(fits), axes))
@@ -126,7 +124,8 @@ class Surveyor(Moves):
                 yield STILL  # The brick has time for one in a tick.
             if axis is not None:
                 spot = self._from_crossing(pose.spot(turned))
-                pose.correct(axis, -spot[axis], sweeps.PASS_SD_MM, turned)
-                out_mm = spot[1 - axis]
-                sides[((0, 2), (3, 1))[axis][out_mm > 0]] = abs(out_mm)
+                side = ((0, 2), (3, 1))[axis][spot[1 - axis] > 0]
+                if side not in self._walls or abs(spot[axis]) < 3 * sweeps.PASS_SD_MM:
+                    pose.correct(axis, -spot[axis], sweeps.PASS_SD_MM, turned)
+                    sides[side] = abs(spot[1 - axis])
         return sides

@@ -90,7 +90,7 @@ class Tape(Floor):
             if self._checking or not (charted or target in self._surveyed):
                 yield from self._survey(target)
             ahead = beside(target, side)
-            ends = self.chart.get(ahead) == WALL and ahead not in self._boxes
+            ends = self.chart.get(ahead) != FREE and ahead not in self._boxes
             if ends and self.pose.sd(1 - side % 2) > _VAGUE_MM:
                 follower.begin(target, side)
                 yield from follower.find_end()
@@ -147,6 +147,12 @@ class Tape(Floor):
                 return True
         return False
 
+    def _walls(self, cell: "Cell") -> "list[int]":
+        cells = [(side, beside(cell, side)) for side in range(4)]
+        return [
+            side for side, each in cells if self.chart.get(each) == WALL and each not in self._boxes
+        ]
+
     def _expects_tape(self, target: "Cell") -> bool:
         charted = self.chart.get(target) == FREE and target not in self._glimpsed
         return charted or target in self._boxes or self._follower.seen_mm > STRIP_MM
@@ -154,7 +160,7 @@ class Tape(Floor):
     def _try(self, side: int) -> "Finding":
         """Look for a line towards `side`, and follow it to the next crossing."""
         follower, target = self._follower, beside(self.cell, side)
-        follower.begin(self.cell, side)
+        follower.begin(self.cell, side, self._walls(self.cell))
         self.pose.blur(0, 0, _BEND_SD)
         yield from follower.turn_on_to()
         for _ in range(_MOST_STOPS):
