@@ -82,7 +82,7 @@ class Follower(Surveyor):
                 yield STILL
                 return NO_TAPE
             dps_now = dps / max(1.0, 0.6 + lean_mm / 15, 0.6 - lean_mm / 10)
-            yield self._steer(dps_now, edge * (_LANE_MM + min(lean_mm, 2 * HALF_TAPE_MM)))
+            yield self._steer(dps_now, edge * (_LANE_MM + within(lean_mm, 2.5 * HALF_TAPE_MM)))
         yield STILL
         if motion.reading.bumped or motion.reading.stalled:
             pose.blur(HALF_TAPE_MM, HALF_TAPE_MM, SLIP / 3)
