@@ -74,6 +74,13 @@ def test_it_finds_its_way_in_an_open_room_where_most_places_look_alike():
     assert mean(steps) < 1.2 * optimum(maze)
 
 
+def test_a_loop_between_places_that_look_alike_does_not_last():
+    maze = Maze.load("alcoves")
+    world = worlds.Grid(maze, 10, diagonals=True, neighbours=True)
+    life = worlds.episodes(default(world, 10), world)
+    assert mean(taken for _, taken in islice(life, 200, 400)) < 1.3 * optimum(maze)
+
+
 def test_food_that_is_used_up_is_sought_elsewhere_and_expected_again_next_time():
     agent = ExpectancyAgent(["left", "right"], seed=1)
     for _ in range(10):

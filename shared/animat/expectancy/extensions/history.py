@@ -6,7 +6,7 @@ Utile Suffix Memory (1995). Outcomes that vary by chance give no such evidence, 
 
 from animat.expectancy.extensions.differentiation import is_due
 from animat.expectancy.extensions.evidence import VARIETY, is_real, tells
-from animat.expectancy.extensions.experience import MANY_STEPS, Experience
+from animat.expectancy.extensions.experience import MANY_STEPS, Experience, Step
 from animat.expectancy.paper.hypotheses import Option, Sign
 from animat.hints import Elements, Work
 
@@ -72,15 +72,23 @@ class History(Experience):
         if can_split and option in self.branching and is_due(option.tries) and not self.chores:
             self.chores.append(self._split(sign))
 
+    def _cases(self, option: Option) -> "list[Step]":
+        """The latest steps with each outcome. A loop must not crowd out those that ended well."""
+        by_outcome = {}  # type: dict[str, list[Step]]
+        for step in self.steps_of(option, MANY_STEPS):
+            by_outcome.setdefault(step.outcome, []).append(step)
+        return [step for steps in by_outcome.values() for step in steps[-CASES // 2 :]]
+
     def _split(self, sign: Sign) -> "Work":
         """Weigh the evidence of all the sign's actions together, for each longer past."""
         self.steps_kept = MANY_STEPS
         base = self.general(sign.options[0]).context
         # Chance is a poor excuse for going round in circles. Then one odd outcome is evidence.
-        stuck = self.goals and self.now - self.set_out > STUCK + len(self.signs)
+        taken = self.now - self.set_out if self.goals else 0
+        stuck = taken > STUCK + len(self.signs)
         weights = {}  # type: dict[tuple[bool, int], float]
         for option in sign.options:
-            steps = self.steps_of(option, STUCK if stuck else CASES)
+            steps = self._cases(option) if taken > CASES else self.steps_of(option, CASES)
             outcomes = [step.outcome for step in steps]
             rival = tells([None] * len(steps), outcomes, self.variety) if stuck and steps else 0.0
             readings = ["drifts" in base.marks] if sign.depth else [False, True]
