@@ -11,10 +11,7 @@ import time
 from contextlib import contextmanager, suppress
 
 from animat.errors import AnimatError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
+from animat.hints import Iterator
 
 LOCK_FILE = "run.lock"
 ERROR_FILE = "main.py.err.log"  # Where the brick's file browser also puts standard error.

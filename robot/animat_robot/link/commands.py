@@ -4,10 +4,7 @@ from collections import OrderedDict, deque
 
 from animat import messages
 from animat.errors import AnimatError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from animat.hints import Any
 
 #: A command must echo the `t` of one of this many latest telemetry messages: about 5 s.
 FRESH_MESSAGES = 13

@@ -4,9 +4,7 @@ import _thread
 import errno
 import os
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+from animat.hints import Callable
 
 _CURES = {
     errno.ENOSPC: "the card is full. Delete some files from it",

@@ -3,13 +3,10 @@
 import os
 
 from animat.errors import AnimatError
+from animat.hints import Any
 from animat.memory import memory_file
 from animat_robot.storage import MEMORY_FILE
 from animat_robot.storage.card import numbered, write_whole
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 #: This record is not the mind's. It holds the learners' settings, unless they were the defaults.
 SETTINGS_KEY = "s:settings"
