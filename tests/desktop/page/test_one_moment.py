@@ -143,7 +143,7 @@ def test_a_moving_robot_is_shown_one_moment_at_a_time(monitor, visit, simulated,
     list(journeys(mind, 3))
     page = visit(monitor.url)
     brisk = {"task": "forage", "goal": "r0c3", "floor": "tape"}  # It does not stop to listen.
-    live = simulated(Maze.load("classroom"), speed, mind.records(), ahead="decision", **brisk)
+    live = simulated(Maze.load("classroom"), speed, mind.records(), ahead="home", **brisk)
     seen = witness(live.simulation)
     expect(page.locator(".options .taken")).to_be_visible()
     page.evaluate(f"""() => {{
