@@ -3,7 +3,7 @@
     python tests/benchmarks/floor.py [places] [mishaps] [learning] [contacts] [--only TEXT]
 
 Every run has its own seed, which draws its room and, for `places` and `mishaps`, its maze. Seeds
-under 4000 were used in development; the figures in docs/floor.md come from the others.
+under 5000 were used in development; the figures in docs/floor.md come from the others.
 """
 
 import argparse
@@ -175,7 +175,7 @@ def main():
     parser.add_argument("tables", nargs="*", default=list(tables))
     parser.add_argument("--runs", type=int, default=20)
     parser.add_argument("--moves", type=int, default=1000)
-    parser.add_argument("--first-seed", type=int, default=4000)
+    parser.add_argument("--first-seed", type=int, default=5000)
     parser.add_argument("--only", default="", help="the rows with this in their name")
     args = parser.parse_args()
     for name in args.tables:

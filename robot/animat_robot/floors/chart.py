@@ -13,7 +13,9 @@ WALL, FREE = "wall", "free"
 
 _KEY = "cell "
 _DOORS = 2  # This many cells may be found changed at once. More means that it is elsewhere.
+_MOST_CHARTED_IN_DOUBT = 24  # Off the chart, nothing would ever contradict it.
 _AGREEMENTS = 8  # This many sightings that agree with the chart outweigh one that does not.
+_WEIGHTS = {FREE: 0.5, WALL: 1.5}  # Most cells are free, so that agrees by chance more often.
 _REPEATED = 0.125  # The weight of a sighting that has agreed before.
 
 
@@ -31,19 +33,24 @@ class Chart:
         self._doors = set()  # type: set[Cell]
         self._seen = set()  # type: set[Cell]  # In this run.
         self._changed = set()  # type: set[Cell]  # Since there was last no doubt.
-        self._suspect = set()  # type: set[Cell]  # Charted since then, so they prove little.
+        self._suspect = set()  # type: set[Cell]  # Charted since then, so they prove nothing.
+        self._called_for = set()  # type: set[Cell]  # Changes that have led to a carry before.
         self._another_maze, self._misremembered = False, 0
+        self.doubt = 0.0
         self.put_down()
 
     def put_down(self) -> None:
-        self.doubt = 0.0
+        if self.doubt > 1:  # It was probably elsewhere. A real door will surprise it again.
+            changed = self._changed
+            self._changed, self._called_for = changed & self._called_for, changed | self._called_for
+        self.doubt, self._charted_in_doubt = 0.0, 0
         self._accept_changes()
         self._agreed = set()  # type: set[Cell]  # Since the last contradiction.
         self._to_confirm = float(_AGREEMENTS)  # Sightings, before it knows this maze to be the one.
 
     @property
     def says_elsewhere(self) -> bool:
-        return self.doubt > _DOORS
+        return self.doubt > _DOORS or self._charted_in_doubt > _MOST_CHARTED_IN_DOUBT
 
     def get(self, cell: "Cell") -> "str | None":
         if self._another_maze and cell not in self._seen:
@@ -63,21 +70,22 @@ class Chart:
         before = self.get(cell)
         if not (before or self._seen) and self._holds_a_maze():  # It has never stood here.
             self._learn_anew()
-        if before and cell not in self._doors:
+        if before and cell not in self._doors and cell not in self._suspect:
             if before == state:
-                self._agree(cell)
-            elif cell not in self._suspect:
+                self._agree(cell, state)
+            else:
                 self._disagree(cell)
         self._seen.add(cell)
+        self._charted_in_doubt = self._charted_in_doubt + (not before) if self.doubt > 1 else 0
         if before != state:
             if self.doubt:
                 self._suspect.add(cell)
             self._notes.put(self._key(cell), state)
             self.news.append((cell, before))
 
-    def _agree(self, cell: "Cell") -> None:
+    def _agree(self, cell: "Cell", state: str) -> None:
         """To see the same few cells again and again proves little."""
-        weight = _REPEATED if cell in self._agreed or cell in self._suspect else 1.0
+        weight = _WEIGHTS[state] * (_REPEATED if cell in self._agreed else 1.0)
         self._agreed.add(cell)
         self._to_confirm = max(0.0, self._to_confirm - weight)
         self.doubt = max(0.0, self.doubt - weight / _AGREEMENTS)

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import product
 from math import cos, radians
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -144,6 +145,31 @@ def test_moved_in_secret_it_calls_for_help_and_takes_back_what_it_learned(seed):
     assert any(outcome == "food" for _, _, outcome in robot.links())
 
 
+def test_turned_in_secret_it_does_not_go_on_for_long_in_the_wrong_cells():
+    wrong = 0
+    for seed in range(2000, 2010):
+        robot = shuttle(None, seed, 60, noise=0.5)
+        world, judge = robot.world, robot.judge
+        robot.until(lambda robot=robot: not robot.world.chassis.moving)
+        world.chassis.put(world.pose._replace(heading=world.pose.heading + radians(90)))
+        robot.run(600, lambda world=world: world.carries)
+        wrong += judge.moves - judge.right_moves
+    assert wrong <= 100
+
+
+@pytest.mark.parametrize("floor", ["walls", "tape"])
+@pytest.mark.parametrize("name", ["classroom", "tolman"])
+def test_doors_that_move_again_and_again_bring_no_call_for_help(name, floor):
+    robot = Forager(name, 2, floor=floor, cell_mm=400, noise=0.5)
+    doors, rng = sorted(robot.maze.doors), Random(2)
+    for _ in range(4):
+        robot.run(200)
+        robot.until(lambda: robot.world.cell == robot.world.start)
+        for door in rng.sample(doors, 2):
+            rng.choice((robot.maze.shut, robot.maze.open))(door)
+    assert not robot.world.carries
+
+
 def test_with_the_memory_of_another_maze_it_says_so_and_touches_no_more_walls():
     first = Forager("sutton", cell_mm=400)
     first.fetch(2)
@@ -175,6 +201,7 @@ def test_pauses_in_the_middle_of_moves_and_searches_do_no_harm():
 
 def test_it_stops_for_something_put_in_its_way_and_goes_on_when_that_has_gone():
     robot = shuttle(CORRIDOR, 1, 10)
+    robot.until(lambda: not robot.world.chassis.moving)  # Or the run under way may be over.
     robot.until(lambda: robot.body.command.left_dps > 300 and robot.body.command.right_dps > 300)
     robot.world.obstacle(90, 2)
     robot.run(1.5)

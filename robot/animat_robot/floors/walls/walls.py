@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _PLACED_SD_MM, _PLACED_SD = 15.0, radians(3)  # By hand.
 _CENTRED_MM = 10.0  # A position that is this well known gains nothing from a look.
 # The chance of touching a wall that is worth a look where it stands, and a stop on the way.
-_LOOK_RISK, _STOP_RISK = 0.001, 0.03
+_LOOK_RISK, _STOP_RISK = 0.002, 0.005
 _STOPS = (0.35, 0.5, 0.65)  # Shares of the way to the next cell.
 _TURN_ROOM_MM = 40.0
 _STEER_AHEAD_MM = 120.0
@@ -36,7 +36,7 @@ _TRIES = 3
 _DEAF = 14  # Looks in a row with no echo.
 _SOON = 4  # Moves.
 _JAM = radians(25)  # If the heading was this far out, its latest sightings may be false.
-_DOUBT_OF_A_SEARCH = 0.9  # A little less than that of one contradiction.
+_DOUBT_OF_A_SEARCH = 1.5  # One contradiction more, and it calls for help.
 
 
 class Walls(Floor):
