@@ -43,7 +43,8 @@ def _story(robot: LiveRobot) -> Script[None]:
         return moves
 
     robot.tell("It has no map and no goal. It explores, and learns where each move leads.", 50)
-    yield from person.event("outcome")  # It has come upon the food.
+    while world.cell != maze.goal:
+        yield
     yield from person.event("decision", EXPLORE_S - world.t, reason="probe")  # Nothing is untried.
 
     set_off()

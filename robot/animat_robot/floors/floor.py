@@ -24,6 +24,7 @@ NUDGE_MM = 25.0
 
 _UNNOTICED_MOVES, _MOST_DOUBTED_MOVES = 8, 40
 _TAG_REACH_MM = 40.0  # From a tag to where no reader reads it.
+_CARD_S = 0.2  # A colour that is read only in passing may be taken for a misreading.
 _MOST_BEARINGS = 24  # Tries of a side, to find which way it faces.
 
 
@@ -123,10 +124,13 @@ class Floor:
         """Roll the reader off the centre of the cell and over it again, as it misses some tags."""
         yield from self._line_up(attempt)
         over_mm = -(self.settings.colour_ahead_mm if for_card else self.settings.reader_ahead_mm)
-        off_mm = over_mm + (_TAG_REACH_MM if over_mm <= 0 else -_TAG_REACH_MM)
-        first = (over_mm,) if over_mm > 0 else ()  # One behind the axle has yet to reach it.
-        for beyond_mm in (*first, off_mm, over_mm, 0.0):
-            yield from self.roll_to(beyond_mm)
+        if over_mm > 0:  # One behind the axle has yet to reach it.
+            yield from self.roll_to(over_mm)
+        if over_mm > -_TAG_REACH_MM:
+            yield from self.roll_to(over_mm + (_TAG_REACH_MM if over_mm <= 0 else -_TAG_REACH_MM))
+        yield from self.roll_to(over_mm)
+        yield from self.motion.wait(_CARD_S * for_card)
+        yield from self.roll_to(0.0)
 
     def sense(self, reading: "Reading", tags: "Sequence[Tag]" = ()) -> None:
         """`tags` are those that are read on the floor."""

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 _FOOD_NOTE = "food "  # With a cell's name: how food came there.
 _ON_FLOOR, BY_HAND = "floor", "hand"
 _PASSES = 4  # A reader misses one pass in ten.
+_VISITS_A_HUNT = 3  # Food that it has yet to find may have been overlooked.
 _HAND_WAIT_S = 5.0
 
 
@@ -25,21 +26,27 @@ class Food:
         self._robot, self._walker, self._notes = robot, robot.walker, robot.mind.notes
         self.found = self.unlinked = None  # type: Cell | None
         self.eaten = False
-        self._sniffed = set()  # type: set[Cell]
+        self._visits = {}  # type: dict[Cell, int]
         self._rollbacks = 0
         keys = self._notes.record_keys()
         self._keys = {key for key in keys if key.startswith(_FOOD_NOTE)}
-        # Which sensor must pass over the food: the one that has found it before.
-        self._is_card = not robot.settings.faces_floor("tag", True) or any(
-            key.startswith("tag colour:") and self._notes.record(key)["role"] == "reward"
-            for key in keys
+        # Which sensor must pass over the food: the one that has found it before. Until one has,
+        # the pass for a card serves a reader on the axle too.
+        tags = [key for key in keys if key.startswith("tag ")]
+        found = sorted(key for key in tags if self._notes.record(key)["role"] == "reward")
+        settings = robot.settings
+        reader_needs_its_own = settings.faces_floor("tag", True) and settings.reader_ahead_mm
+        self._is_card = (
+            found[0].startswith("tag colour:")
+            if found
+            else settings.faces_floor("colour", True) and not reader_needs_its_own
         )
         robot.each_tick(self._look)
 
     def _look(self) -> None:
         walker = self._walker
         if self._rollbacks != walker.rollbacks:
-            self._rollbacks, self._sniffed = walker.rollbacks, set()
+            self._rollbacks, self._visits = walker.rollbacks, {}
             self.found = self.unlinked = None
         for tag in self._robot.underneath:
             if tag.role == "reward" and walker.is_ready:
@@ -65,14 +72,14 @@ class Food:
 
         if how == BY_HAND and hungry and not is_over():
             await self._robot.wait(_HAND_WAIT_S, until=is_over)
-        hunting = hungry and cell not in self._sniffed
-        hunting = hunting and not any(map(self._notes.record, self._keys))
-        for attempt in range(_PASSES if how == _ON_FLOOR else 1 if hunting else 0):
+        hunts, between = divmod(self._visits.get(cell, 0), _VISITS_A_HUNT)
+        hunting = hungry and not between and not any(map(self._notes.record, self._keys))
+        for attempt in range(_PASSES) if how == _ON_FLOOR else [hunts] * hunting:
             if not is_over():
                 await Action(walker.attempt, walker.floor.pass_again(attempt, self._is_card))
-        self._sniffed.add(cell)
+        self._visits[cell] = self._visits.get(cell, 0) + 1
         if how and hungry and not is_over():
             self._notes.put(key, None)
-            self._sniffed = {cell}
+            self._visits = {cell: 1}
         if self.unlinked == cell:
             self.unlinked = None

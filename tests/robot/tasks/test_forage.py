@@ -16,8 +16,8 @@ def decisions(robot, **fields):
 
 
 def test_it_finds_the_food_in_suttons_maze_and_then_the_other_door():
-    robot = Forager("sutton", shut="A")
-    robot.until(lambda: robot.judge.goals and robot.judge.goals[-1][1] == 10, 600)
+    robot = Forager("sutton", shut="A", cell_mm=400)
+    robot.until(lambda: robot.judge.goals and robot.judge.goals[-1][1] == 10, 900)
     robot.come_home()
     robot.maze.shut("B")
     robot.maze.open("A")
@@ -63,6 +63,17 @@ def test_with_the_paper_preset_each_refused_move_is_one_failed_attempt():
     before = robot.links()["r0c1", "E", "r0c2"]
     robot.until(lambda: len(decisions(robot, sign="r0c1", action="E")) == 6)
     assert robot.links()["r0c1", "E", "r0c2"] == pytest.approx(before * 0.8**5)
+
+
+@pytest.mark.parametrize("kit", [Kit(), Kit(reader=False, colour=True)], ids=["tag", "card"])
+def test_food_is_seldom_overlooked_on_the_first_visit(kit):
+    found = 0
+    for seed in range(30):
+        robot = Forager("S.G", seed, kit=kit, cell_mm=400, room={"missed_share": 0.2})
+        robot.until(lambda robot=robot: robot.judge.goals)
+        robot.until(lambda robot=robot: robot.world.cell != robot.maze.goal)
+        found += bool(robot.seen("outcome"))
+    assert found >= 27
 
 
 def test_a_food_tag_that_is_missed_is_passed_over_again():
