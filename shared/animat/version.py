@@ -1,3 +1,3 @@
 """The one version number of all three packages."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
