@@ -8,7 +8,6 @@ from animat_desktop.sim.simulation import Simulation
 from animat_robot.settings import Settings
 from support.browser import chromium, tab
 from support.monitor import LinkedRobot, running_monitor
-from support.rover import events
 
 
 @pytest.fixture(scope="module")
@@ -64,11 +63,10 @@ def simulated(monitor, stack):
         yield
         task.cancel()
 
-    def make(maze, speed=1.0, records=None, kit=None, ahead=None, **settings):
+    def make(maze, speed=1.0, records=None, kit=None, **settings):
         simulation = Simulation(maze, Settings(**settings), seed=1, kit=kit, records=records)
-        if ahead:  # The slow beginning is not what the test is about.
-            assert simulation.run(600, until=lambda: events(simulation, ahead))
-        live = LiveRobot(simulation, "A story", speed)
+        live = LiveRobot(simulation, "A story")
+        live.speed = speed
         stack.enter_context(monitor.entered(run(live)))
         return live
 

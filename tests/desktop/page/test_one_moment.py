@@ -142,8 +142,8 @@ def test_a_moving_robot_is_shown_one_moment_at_a_time(monitor, visit, simulated,
     mind = Mind()
     list(journeys(mind, 3))
     page = visit(monitor.url)
-    brisk = {"task": "forage", "goal": "r0c3", "floor": "tape"}  # It does not stop to listen.
-    live = simulated(Maze.load("classroom"), speed, mind.records(), ahead="home", **brisk)
+    settings = {"task": "forage", "goal": "r0c3", "cell_mm": 400}
+    live = simulated(Maze.load("classroom"), speed, mind.records(), **settings)
     seen = witness(live.simulation)
     expect(page.locator(".options .taken")).to_be_visible()
     page.evaluate(f"""() => {{
