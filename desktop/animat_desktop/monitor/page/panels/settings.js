@@ -51,9 +51,10 @@ function parametersOf(learner, values) {
 }
 
 function field({ name, label, value, meaning, allowed }, set) {
-  const typed = async ({ target }) => {
+  const typed = ({ target }) => {
     // The robot reads the text as it reads robot.ini, and refuses what could mean two things.
-    if (!(await set(name, target.value.trim()))) target.value = value;
+    set(name, target.value.trim());
+    target.value = value; // The field shows only what the robot has reported.
   };
   let control = html`<input aria-label=${label} .value=${String(value)} @change=${typed}>`;
   if (typeof value === "boolean") {
