@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from animat_desktop.maze import Cell, place
 from animat_desktop.sim.world import World
 
 INSIDE = 0.25  # A move is done when the axle is within this share of a cell from a new centre.
@@ -12,10 +13,13 @@ class Judge:
     """A move is one cell driven. It is right if the robot then believes in that cell.
 
     A goal is an arrival on G, by the robot's own wheels, for the first time since it was on S.
+    If the setting `goal` names a cell, that cell takes the place of G.
     """
 
-    def __init__(self, world: World, belief: Callable[[], Mapping[str, Any]]) -> None:
-        self._world, self._belief = world, belief
+    def __init__(
+        self, world: World, belief: Callable[[], Mapping[str, Any]], goal: str = "food"
+    ) -> None:
+        self._world, self._belief, self._goal = world, belief, goal
         self._cell, self._carries = world.cell, world.carries
         self._from_start = True
         self.moves = self.right_moves = 0
@@ -38,12 +42,22 @@ class Judge:
             self.route += 1
             self.right_moves += believed == cell and belief.get("sure") != 0
             self.last_move_t = world.t
-            if self._from_start and cell in world.maze.goals:
+            if self._from_start and self._is_goal(cell):
                 self._from_start = False
                 self.goals.append((world.t, self.route))
         self._cell = cell
         if cell == world.start:
             self._from_start, self.route = True, 0
+
+    def shortest_route(self) -> int | None:
+        """The fewest moves from S to a goal, as the doors stand; None if it is cut off."""
+        reach = self._world.maze.distances([self._world.start])
+        return min((moves for cell, moves in reach.items() if self._is_goal(cell)), default=None)
+
+    def _is_goal(self, cell: Cell) -> bool:
+        if self._goal in ("food", "none"):
+            return cell in self._world.maze.goals
+        return place(cell) == self._goal
 
     def _well_inside(self) -> bool:
         pose, (row, col) = self._world.grid_pose(), self._world.cell

@@ -48,6 +48,14 @@ def test_every_kit_finds_the_goal(sim, options):
     assert sim("classroom", "--moves", 50, *options.split())["goals"] >= 4
 
 
+@pytest.mark.parametrize(
+    ("maze", "goal", "route"), [("t-maze", "r0c0", 4), ("classroom", "R2C0", 2)]
+)
+def test_a_cell_that_is_set_as_the_goal_is_scored_in_place_of_g(sim, maze, goal, route):
+    report = sim(maze, "--moves", 40, "--set", "floor=tape", "--set", f"goal={goal}")
+    assert report["goals"] >= 3 and report["last_route"] == report["shortest_route"] == route
+
+
 def test_a_saved_mind_goes_straight_to_the_goal(sim, tmp_path):
     memory = tmp_path / "rover.animat"
     naive = sim("sutton", "--moves", 90, "--memory", memory)

@@ -17,7 +17,7 @@ SHOWN_TRIALS, SHOWN_NOTICES = 12, 8
 
 def of_moves(scene: Scene, moves: int | None, seconds: float) -> dict[str, Any]:
     world = scene.world
-    judge = Judge(world, scene.telemetry)
+    judge = Judge(world, scene.telemetry, scene.settings.goal)
     stopped = None
     with tqdm(total=moves, unit=" moves", leave=False, disable=None, delay=1) as progress:
         while judge.moves != moves and world.t < seconds and not stopped:
@@ -31,7 +31,7 @@ def of_moves(scene: Scene, moves: int | None, seconds: float) -> dict[str, Any]:
     return judge.report() | {
         "first_goal_seconds": round(judge.goals[0][0], 1) if routes else None,
         "last_route": routes[-1] if routes else None,
-        "shortest_route": world.maze.shortest(),
+        "shortest_route": judge.shortest_route(),
         "stopped_early": stopped,
     }
 
