@@ -23,10 +23,12 @@ def cook(tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
     save_tasks(PAGE, tmp_path)
 
-    def run(name):
+    def run(name, options=""):
         assert len(check_task(Path(name)).splitlines()) <= 25
         (command,) = (line for line in PAGE.read_text().splitlines() if f"--task {name}" in line)
-        args = build_parser("sim").parse_args(shlex.split(f"{command} --seed {request.param}")[1:])
+        args = build_parser("sim").parse_args(
+            shlex.split(f"{command} {options} --seed {request.param}")[1:]
+        )
         scene = make_scene(args, Maze.load(args.maze) if args.maze else open_floor(), {})
         if lesson := lesson_for(scene, args.seed):
             Person(scene).follow(lesson)
@@ -54,8 +56,12 @@ def test_the_new_trick_is_tried(cook):
     assert "bow" in lines["mode"] and len(events(scene, "decision")[-1]["chances"]) == 6
 
 
-def test_it_turns_before_the_bump_once_it_has_been_punished(cook):
-    scene, lines = cook("bump.py")
+@pytest.mark.parametrize("kit", ["touch", "home"])
+def test_it_turns_before_the_bump_once_it_has_been_punished(cook, kit):
+    if kit == "home":  # As the fourth lesson says.
+        sonar, infrared = "(robot.range_mm or 1000) < 300", "robot.proximity < 40"
+        Path("bump.py").write_text(Path("bump.py").read_text().replace(sonar, infrared))
+    scene, lines = cook("bump.py", f"--kit {kit}")
     bumps = [event["t"] for event in events(scene, "outcome")]
     late = [t for t in bumps if t > 300]
     assert bumps[2] < 60 and lines["fear"][-1] > 0.5
