@@ -13,7 +13,7 @@ from animat_robot.controller import Controller
 from animat_robot.devices.brick import BrickBody
 from animat_robot.journal import Journal
 from animat_robot.loop import Loop, Slack
-from animat_robot.storage import MEMORY_FILE
+from animat_robot.storage import LOGS_FOLDER, MEMORY_FILE
 from animat_robot.storage.kept_settings import KeptSettings
 from animat_robot.storage.memory import Memory
 from animat_robot.storage.settings_file import read_settings, update_settings
@@ -22,7 +22,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from animat_robot.devices.screen import Screen
 
-LOGS_FOLDER = "logs"
 # A tick gives the interpreter up at each of some forty system calls, and a busy thread (paho as it
 # loads, a save) then keeps it for this long. Python's usual 5 ms would treble the tick.
 _THREAD_SLICE_S = 0.0005

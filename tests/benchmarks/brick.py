@@ -33,9 +33,8 @@ from animat_desktop.sim.world import Kit
 from animat_desktop.virtual_brick.image import find_python
 from animat_desktop.virtual_brick.kernel import ACCESS_S
 from animat_desktop.virtual_brick.simulation import BrickSimulation
-from animat_robot.run import LOGS_FOLDER
 from animat_robot.settings import Settings
-from animat_robot.storage import MEMORY_FILE
+from animat_robot.storage import LOGS_FOLDER, MEMORY_FILE
 from animat_robot.storage.memory_store import MemoryStore
 from support.brokers import Broker, Client, link_settings
 

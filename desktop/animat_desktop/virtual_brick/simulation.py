@@ -19,9 +19,8 @@ from animat_desktop.task_check import chosen_tasks, write_tasks
 from animat_desktop.virtual_brick import readers
 from animat_desktop.virtual_brick.brick import VirtualBrick
 from animat_desktop.virtual_brick.hardware import Hardware
-from animat_robot.run import LOGS_FOLDER
 from animat_robot.settings import LEARNERS, SETTINGS, Settings
-from animat_robot.storage import MEMORY_FILE
+from animat_robot.storage import LOGS_FOLDER, MEMORY_FILE
 from animat_robot.storage.memory_store import MemoryStore
 from animat_robot.storage.settings_file import update_settings
 

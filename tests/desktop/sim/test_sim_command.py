@@ -1,6 +1,8 @@
 import json
 import os
 import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -84,6 +86,14 @@ def test_condition_and_train_report_what_each_cue_predicts(sim):
     rise_and_fall = sim("--task", "condition", "--seconds", 200)["predictions"]["A -> obstacle"]
     assert rise_and_fall[0] < 0.5 < max(rise_and_fall) > rise_and_fall[-1]
     assert sim("--task", "train", "--seconds", 300)["predictions"]["B: come -> food"][-1] > 0.5
+
+
+def test_without_ev3dev2_the_virtual_brick_says_how_to_get_it():
+    need("python3.5")
+    code = "import sys; sys.modules['ev3dev2'] = None; from animat_desktop.cli import main; main()"
+    command = [sys.executable, "-c", code, "sim", "classroom", "--brick"]
+    (line,) = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
+    assert "pip install python-ev3dev2" in line
 
 
 def test_the_bundle_forages_on_the_virtual_brick_and_its_memory_is_kept(sim, tmp_path):
