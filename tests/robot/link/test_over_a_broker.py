@@ -151,13 +151,14 @@ def test_a_frozen_network_costs_no_memory_and_the_drops_are_counted(broker, desk
     with Relay(broker.address) as relay, LinkedRobot(relay.address, task="condition") as robot:
         robot.events = type(robot.events)(maxlen=1)
         relay.flowing.clear()
-        robot.run(200)
         tracemalloc.start()
-        robot.run(200)
-        gc.collect()
-        held, _ = tracemalloc.get_traced_memory()
+        held = []
+        for seconds in (400, 200):  # In the first, every bounded queue fills.
+            robot.run(seconds)
+            gc.collect()
+            held.append(tracemalloc.get_traced_memory()[0])
         tracemalloc.stop()
-        assert held < 100_000  # Its 500 telemetry messages alone are over 150 KB.
+        assert held[1] - held[0] < 75_000  # Its 500 telemetry messages alone are over 150 KB.
         relay.flowing.set()
         robot.until(lambda: any(json.loads(m[1])["dropped"] > 450 for m in desk.heard("try")[-1:]))
 
