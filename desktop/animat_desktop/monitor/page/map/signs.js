@@ -12,6 +12,7 @@ const MOST_LINKS = 60;
 const MOST_NAMED = 16; // With more arrows, only those from the present signs are named.
 const [ACROSS, DOWN] = [150, 80]; // The ellipse on which the signs lie.
 const [HALF_WIDTH, HALF_HEIGHT] = [40, 15]; // Of a sign's box.
+const [HALF_LETTER, LINE] = [3, 13]; // Of an arrow's name.
 
 const graphs = cache();
 
@@ -30,11 +31,12 @@ function graph(mind, decision, goal, pointed) {
   const isTaken = ({ context, action, outcome }) =>
     context === decision?.sign && action === decision.action && outcome === decision.expects;
   const arrows = Map.groupBy(links, ({ context, outcome }) => JSON.stringify([context, outcome]));
+  const labels = [];
   const drawn = [...arrows.values()].map((parallel) => {
     const [{ context, outcome }] = parallel;
     const lit = parallel.find((link) => isTaken(link) || link === pointed);
     const named = Boolean(lit) || arrows.size <= MOST_NAMED || present.includes(context);
-    return arrow(parallel, points.get(context), points.get(outcome), lit, named);
+    return arrow(parallel, points.get(context), points.get(outcome), lit, named && labels);
   });
   const nodes = [...points].map(([sign, point]) => {
     const pv = goal && goal === mind.goal ? mind.policy?.[sign]?.[0] : null;
@@ -98,15 +100,27 @@ function handles(from, to) {
   }));
 }
 
-/** One arrow stands for all the actions that have led from one sign to another. */
-function arrow(links, from, to, lit, named) {
+/** The first spot on a curve where a name is clear of `labels`, to which it is then added. */
+function labelSpot([a, b, c, d], shares, letters, labels) {
+  const half = letters * HALF_LETTER;
+  const spots = shares.map((v) => {
+    const u = 1 - v;
+    const at = (k) => u ** 3 * a[k] + 3 * u * v * (u * b[k] + v * c[k]) + v ** 3 * d[k];
+    return { x: at("x"), y: at("y"), half };
+  });
+  const isClear = ({ x, y }) =>
+    labels.every((it) => Math.abs(it.x - x) > it.half + half || Math.abs(it.y - y) > LINE);
+  labels.push(spots.find(isClear) ?? spots[0]);
+  return labels.at(-1);
+}
+
+/** One arrow stands for all the actions from one sign to another. With no `labels`, it is unnamed. */
+function arrow(links, from, to, lit, labels) {
   const [b, c] = handles(from, to);
   const [a, d] = [rim(from, b), rim(to, c)];
-  // The name lies nearer the tail, clear of the name on the arrow that comes back.
-  const [u, v] = from === to ? [0.5, 0.5] : [0.68, 0.32];
-  const middle = (axis) =>
-    u ** 3 * a[axis] + 3 * u * v * (u * b[axis] + v * c[axis]) + v ** 3 * d[axis];
   const actions = [...new Set(links.map(({ action }) => action))];
+  const shares = from === to ? [0.5] : [0.32, 0.5, 0.2, 0.65, 0.8];
+  const spot = labels && labelSpot([a, b, c, d], shares, actions.join(", ").length, labels);
   const degrees = (Math.atan2(d.y - c.y, d.x - c.x) * 180) / Math.PI;
   const told = ({ context, action, outcome, delay, cm }) =>
     `${context}, then ${action}, leads to ${outcome} in ${plural(delay, "step")}: Cm ${chance(cm)}`;
@@ -118,7 +132,7 @@ function arrow(links, from, to, lit, named) {
       <path stroke-width=${0.5 + 2.8 * Math.max(...links.map(({ cm }) => cm))}
         d="M${a.x} ${a.y}C${b.x} ${b.y} ${c.x} ${c.y} ${d.x} ${d.y}" />
       <path class="head" d="M1 0l-11-5v10z" transform="translate(${d.x} ${d.y}) rotate(${degrees})" />
-      ${named ? svg`<text x=${middle("x")} y=${middle("y")}>${actions.map(name)}</text>` : nothing}
+      ${spot ? svg`<text x=${spot.x} y=${spot.y}>${actions.map(name)}</text>` : nothing}
     </g>`;
 }
 

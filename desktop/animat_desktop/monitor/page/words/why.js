@@ -18,6 +18,9 @@ const REASONS = new Map(
   Object.entries({
     route: ({ action, cost, options }) => {
       const own = options?.[action] ?? cost;
+      if (Object.values(options ?? {}).some((other) => isNumber(other) && other < own - 0.05)) {
+        return `it may turn out better than it has so far, cost ${amount(own)}`;
+      }
       return `${own > cost + 0.05 ? "safest" : "cheapest"} route, cost ${amount(own)}`;
     },
     untried: (it) =>
