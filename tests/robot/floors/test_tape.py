@@ -99,6 +99,17 @@ def test_knocked_askew_it_finds_the_line_again_and_learns_nothing_from_that(turn
     assert is_flawless(robot) and not robot.false_facts()
 
 
+@pytest.mark.parametrize("aside_mm", [-110, -80, 80, 110])
+def test_beside_a_known_line_and_beyond_its_sweep_it_casts_across_and_finds_it(aside_mm):
+    robot = on_tape("S...G", heading="e")
+    robot.fetch(2)
+    robot.until(lambda: 580 < robot.world.pose.x < 620)
+    pose = robot.world.pose
+    robot.world.chassis.put(pose._replace(y=pose.y + aside_mm))
+    robot.fetch(2)
+    assert is_flawless(robot) and not robot.false_facts()
+
+
 @pytest.mark.parametrize("learned", [False, True])
 def test_on_bare_floor_it_calls_for_help_and_stays_near(learned):
     robot = on_tape(LOOP)

@@ -2,7 +2,7 @@
 
 from math import atan2, copysign, cos, radians, sin
 
-from animat_robot.floors.grid import STEPS
+from animat_robot.floors.grid import QUARTER, STEPS
 from animat_robot.floors.tape import sweeps
 from animat_robot.floors.tape.doors import Lookout
 from animat_robot.floors.tape.light import OFF_TAPE, ON_TAPE
@@ -25,6 +25,7 @@ STRIP_MM = 130.0  # Tape that is this far from a crossing leads to the next.
 _OVERLAP_MM = 20.0  # A strip goes about this far past its last crossing.
 _ROLL_MM = 8.0  # It stops in this far. To creep up to the very spot would take longer.
 _WIDEST_SWEEP = radians(70)
+_CAST_ALONG, _CAST_ASIDE = 0.4, 0.45  # In cells. No other line comes so near.
 
 _EDGE_MM, _EDGE_SD_MM = 8.0, 3.0  # The spot goes from no cover to full cover in about this far.
 _SEEN = 0.38  # The least cover that shows that the line goes on.
@@ -32,7 +33,7 @@ _WHITE = 0.95  # A cover this far from a half is of a white card, or of strong g
 _UNSEEN_MM = 75.0  # It stops to look for a line that it has not seen for this far,
 _ADRIFT_MM = 45.0  # or for this far, before a crossing.
 _LANE_MM = 6.5  # From the middle of the tape.
-_FORGETTING = 0.96  # With each strip.
+_MOST_LOSSES, _FORGETTING = 4.0, 0.96  # It forgets with each strip.
 _CLOSING_MM = 35.0  # It aims to be in its lane after this far.
 _LEAN_OUT, _LEAN_IN = 0.25, 0.6  # For each millimetre that it sees only tape, or only floor.
 
@@ -129,7 +130,7 @@ class Follower(Surveyor):
                 swept += yield from self._sweep(bearing - self._angle(), self._is_on_a_line)
                 self.light.learn_floor([rgb for rgb, _ in swept if rgb])
                 if self._meets_line(swept):
-                    self._losses = min(4.0, self._losses + 1)
+                    self._losses = min(_MOST_LOSSES, self._losses + 1)
                     self._hidden = more_mm < 0 and along_mm + _UNSEEN_MM > furthest_mm
                     return True
         return False
@@ -145,6 +146,28 @@ class Follower(Surveyor):
                 self._correct(-aside_mm, sweeps.PASS_SD_MM, now - angle)
                 self.seen_mm = max(self.seen_mm, along_mm)
                 return True
+        return False
+
+    def cast(self) -> "Attempt":
+        """Drive across where the line should be, to each side. True if it then stands on it."""
+        motion, pose, axis = self._motion, self.pose, self.side % 2
+        reach_mm, speed_mm_s = _CAST_ASIDE * self._cell_mm, self._at_most(TOP_MM_S / 2)
+        yield from self._go_to(_CAST_ALONG * self._cell_mm, self._place()[1])
+        first = copysign(1, self._angle())
+        for way in (first, -first):
+            yield from self.face(way * QUARTER)
+            to_go_mm = reach_mm - self.sensor_mm - way * self._place()[1]
+            for speeds in motion.drive(to_go_mm, None, None, speed_mm_s):
+                if self._is_on_a_line():
+                    pose.blur(reach_mm * (1 - axis), reach_mm * axis, SLIP)
+                    aside_mm = self._place(pose.spot())[1] + way * HALF_TAPE_MM / 2
+                    self._correct(-aside_mm, sweeps.PASS_SD_MM)
+                    yield STILL
+                    yield from motion.drive(-way * self._place()[1])
+                    yield from self.face()
+                    self._losses, self._hidden = _MOST_LOSSES, False
+                    return True
+                yield speeds
         return False
 
     def fell_short(self) -> bool:

@@ -102,6 +102,6 @@ class Moves:
             yield from self.face(atan2(aside_mm, along_mm) + pi * back)
             yield from self._motion.drive(hypot(along_mm, aside_mm) * (-1 if back else 1))
 
-    def go_back(self, aside_mm: float = 0.0) -> "Move":
-        """To the crossing or beside it, or near enough."""
-        return self._go_to(0.0, aside_mm + within(self._place()[1] - aside_mm, HALF_TAPE_MM))
+    def go_back(self) -> "Move":
+        """To the crossing, or near enough."""
+        return self._go_to(0.0, within(self._place()[1], HALF_TAPE_MM))

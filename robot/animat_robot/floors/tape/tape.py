@@ -80,8 +80,8 @@ class Tape(Floor):
         follower, target = self._follower, beside(self.cell, side)
         found = yield from self._try(side)
         missing = found == NO_TAPE and self._expects_tape(target)
-        if missing and (yield from self._find_crossing(side)):
-            found = yield from self._try(side)
+        if missing and (yield from follower.cast()):
+            found = yield from self._follow(target)
         (self._boxes.add if found == BOX else self._boxes.discard)(target)
         if found == TAPE:
             self._chart(target, FREE)
@@ -135,18 +135,6 @@ class Tape(Floor):
             elif state == FREE and beyond in self._glimpsed and self.chart.get(beyond) == WALL:
                 self._chart(beyond, FREE)
 
-    def _find_crossing(self, side: int) -> "Attempt":
-        """It may have slipped. So it surveys around where the crossing should be, for this line."""
-        follower = self._follower
-        for aside_mm in (0.0, follower.sensor_mm, -follower.sensor_mm):
-            follower.begin(self.cell, side)
-            yield from follower.go_back(aside_mm)
-            self.pose.blur(PLACED_SD_MM, PLACED_SD_MM, PLACED_SD)
-            if side % 4 in (yield from follower.survey())[1]:
-                yield from follower.go_back()
-                return True
-        return False
-
     def _walls(self, cell: "Cell") -> "list[int]":
         cells = [(side, beside(cell, side)) for side in range(4)]
         return [
@@ -159,10 +147,13 @@ class Tape(Floor):
 
     def _try(self, side: int) -> "Finding":
         """Look for a line towards `side`, and follow it to the next crossing."""
-        follower, target = self._follower, beside(self.cell, side)
-        follower.begin(self.cell, side, self._walls(self.cell))
+        self._follower.begin(self.cell, side, self._walls(self.cell))
         self.pose.blur(0, 0, _BEND_SD)
-        yield from follower.turn_on_to()
+        yield from self._follower.turn_on_to()
+        return (yield from self._follow(beside(self.cell, side)))
+
+    def _follow(self, target: "Cell") -> "Finding":
+        follower = self._follower
         for _ in range(_MOST_STOPS):
             found = yield from follower.follow(target in self._boxes)
             if found == NO_TAPE:
