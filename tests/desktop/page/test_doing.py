@@ -79,6 +79,7 @@ def test_a_cell_becomes_the_goal_by_pointer_or_by_keyboard(monitor, visit, simul
     agent = live.simulation.controller.mind.agent
     page = visit(monitor.url)
     expect(page.locator(".map .enclosure")).to_be_visible()
+    expect(page.get_by_role("button", name="Goal", exact=True, pressed=True)).to_be_visible()
     click_cell(page, 1, 3)
     acknowledged(page, "Go to r1c3")
     assert agent.top_goal == "r1c3"
