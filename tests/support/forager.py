@@ -42,6 +42,13 @@ class Forager(Simulation):
         wanted = self.judge.moves + moves
         self.until(lambda: self.judge.moves >= wanted, 60 * moves)
 
+    def pause_after_each(self, spans_s):
+        for seconds in spans_s:
+            self.run(seconds)
+            self.order("pause")
+            self.run(1)
+            self.order("start")
+
     def come_home(self):
         self.until(lambda: self.mind.place == self.controller.settings.start)
 

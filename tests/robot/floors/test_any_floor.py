@@ -44,11 +44,7 @@ def test_a_shut_door_is_gone_round_without_a_touch_and_used_again_once_open(floo
 def test_pauses_in_the_middle_of_moves_do_no_harm(floor):
     robot = Forager("classroom", **floor)
     robot.drive(1)
-    for ticks in range(7, 150, 3):
-        robot.run(ticks / 20)
-        robot.order("pause")
-        robot.run(1)
-        robot.order("start")
+    robot.pause_after_each(ticks / 20 for ticks in range(7, 150, 3))
     assert robot.judge.right_moves == robot.judge.moves > 20 and not robot.world.carries
 
 

@@ -88,25 +88,26 @@ def test_it_follows_a_sudden_change_of_light(tape, gain):
     assert is_flawless(robot)
 
 
-@pytest.mark.parametrize("turned", [-0.25, 0.25])
-def test_knocked_askew_it_finds_the_line_again_and_learns_nothing_from_that(turned):
+def knocked(from_x, to_x, turned=0, aside_mm=0):
+    """It learns a corridor, is knocked on this stretch of it, and fetches twice more."""
     robot = on_tape("S...G", heading="e")
     robot.fetch(2)
-    robot.until(lambda: 400 < robot.world.pose.x < 450)
+    robot.until(lambda: from_x < robot.world.pose.x < to_x)
     pose = robot.world.pose
-    robot.world.chassis.put(pose._replace(heading=pose.heading + turned))
+    robot.world.chassis.put(pose._replace(y=pose.y + aside_mm, heading=pose.heading + turned))
     robot.fetch(2)
+    return robot
+
+
+@pytest.mark.parametrize("turned", [-0.25, 0.25])
+def test_knocked_askew_it_finds_the_line_again_and_learns_nothing_from_that(turned):
+    robot = knocked(400, 450, turned=turned)
     assert is_flawless(robot) and not robot.false_facts()
 
 
 @pytest.mark.parametrize("aside_mm", [-110, -80, 80, 110])
 def test_beside_a_known_line_and_beyond_its_sweep_it_casts_across_and_finds_it(aside_mm):
-    robot = on_tape("S...G", heading="e")
-    robot.fetch(2)
-    robot.until(lambda: 580 < robot.world.pose.x < 620)
-    pose = robot.world.pose
-    robot.world.chassis.put(pose._replace(y=pose.y + aside_mm))
-    robot.fetch(2)
+    robot = knocked(580, 620, aside_mm=aside_mm)
     assert is_flawless(robot) and not robot.false_facts()
 
 

@@ -191,11 +191,7 @@ def test_the_memory_of_this_maze_brings_no_notice_though_a_door_has_moved():
 
 def test_pauses_in_the_middle_of_moves_and_searches_do_no_harm():
     robot = Forager("sutton", cell_mm=400)
-    for ticks in range(7, 200, 3):
-        robot.run(ticks / 30)
-        robot.order("pause")
-        robot.run(1)
-        robot.order("start")
+    robot.pause_after_each(ticks / 30 for ticks in range(7, 200, 3))
     assert robot.judge.right_moves == robot.judge.moves > 20 and not robot.world.carries
 
 
