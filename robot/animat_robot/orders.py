@@ -4,7 +4,7 @@ from animat.errors import AnimatError, unknown
 from animat.mind import FOOD
 from animat.tags import Tag, checked_name, checked_role
 from animat_robot import tasks
-from animat_robot.settings import BY_NAME, LEARNERS
+from animat_robot.settings import BY_NAME, LEARNERS, convert
 from animat_robot.tasks.runner import module_of
 
 TYPE_CHECKING = False
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 # The other settings say what the robot is made of, and are read once, at start-up.
 _LIVE_SECTIONS = {task.section for task in tasks.BUILT_IN}
 _LIVE_SETTINGS = ("speed_mm_s", "task")
-_READ_WHEN_A_TASK_BEGINS = ("floor", "cell_mm", "start", "heading", "goal")
+_READ_WHEN_A_TASK_BEGINS = ("floor", "cell_mm", "start", "heading")
 _BEGINS = {task.begun_by: task for task in tasks.BUILT_IN if task.begun_by}
 
 
@@ -55,7 +55,9 @@ def _begin(controller: "Controller", name: "Any") -> None:
     # A task on the floor takes wherever the robot stands for the start.
     if controller.task.on_floor and not (controller.paused or controller.runner.ended):
         controller.paused = True
-        controller.mind.emit("notice", text="Put the robot on the start, then start it.")
+        controller.mind.emit(
+            "notice", text="Put the robot on the start, then start it.", until="running"
+        )
 
 
 def _refuse_if_failed(controller: "Controller") -> None:
@@ -96,13 +98,25 @@ def _set(controller: "Controller", order: "dict[str, Any]") -> None:
     elif name in _LIVE_SETTINGS or BY_NAME[name].section in _LIVE_SECTIONS:
         if name == "task":
             controller.check_task(value)
-        settings.set(name, value)
-        value = getattr(settings, name)
-        if name in _READ_WHEN_A_TASK_BEGINS and controller.task.on_floor:
-            mind.emit("notice", text="{} counts from when the task is next chosen.".format(name))
+        value = convert(name, value)
+        if name in settings.fixed:
+            raise AnimatError("The simulated room is built, so {} cannot change.".format(name))
+        _change(controller, name, value)
     else:
         raise AnimatError("{} is read at start-up. Set it in robot.ini.".format(name))
     mind.emit("setting", name=name, value=value, keep=order.get("keep") is True)
+
+
+def _change(controller: "Controller", name: str, value: "Any") -> None:
+    """A setting that the robot reports is in use, so one of the floor's begins the task again."""
+    before = getattr(controller.settings, name)
+    controller.settings.set(name, value)
+    if name in _READ_WHEN_A_TASK_BEGINS and controller.task.on_floor and value != before:
+        try:
+            _begin(controller, controller.task_name)
+        except AnimatError:
+            controller.settings.set(name, before)
+            raise
 
 
 _ORDERS = {

@@ -53,6 +53,12 @@ def telemetry(controller: "Controller") -> "dict[str, Any]":
         battery_v=_rounded(reading.battery_v, 2),
         fault=controller.fault,
     )  # type: dict[str, Any]
+    if reading.proximity is not None:
+        fields["proximity"] = reading.proximity
+    if outputs.text:
+        fields["screen"] = outputs.text
+    if controller.naming:
+        fields["naming"] = controller.naming[0]
     if not controller.task.on_floor:
         fields.update(controller.robot.motion.telemetry())
     for more in outputs.telemetry:
@@ -73,7 +79,9 @@ def status(controller: "Controller") -> "dict[str, Any]":
         "titles": {name: each.title for name, each in controller.tasks.items()},
         "offers": {
             "orders": orders.offered(controller),
-            "settings": ["speed_mm_s", *own],
+            "settings": [
+                name for name in ["speed_mm_s", *own] if name not in controller.settings.fixed
+            ],
             "outcomes": list(task.outcomes or sorted(map(str, controller.mind.worth))),
             "on_floor": task.on_floor,
             "hand": not all(faces_floor(each, task.on_floor) for each in ("tag", "colour")),

@@ -99,6 +99,8 @@ def convert(name: str, value: "Any") -> "Any":
 class Settings:
     """Each of SETTINGS as an attribute, and a dict of keywords for each of LEARNERS."""
 
+    fixed = ()  # type: tuple[str, ...]  # Those that a simulator has built, so no order may change.
+
     def __init__(self, **values: "Any") -> None:
         self.expectancy = dict(values.pop("expectancy", {}))  # type: dict[str, Any]
         self.conditioning = dict(values.pop("conditioning", {}))  # type: dict[str, Any]

@@ -32,6 +32,7 @@ class Scene(ABC):
         room: Mapping[str, object] | None = None,
     ) -> None:
         self.settings = settings or Settings()
+        self.settings.fixed = ("floor", "cell_mm", "start")
         self.world = World(maze, self.settings, seed, noise, kit, room)
         self._furnish()
         self.keeper: Keeper | None = Keeper(self.world)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from animat.tags import Tag
-    from animat_robot.floors.grid import Cell  # noqa: F401
+    from animat_robot.floors.grid import Cell
     from animat_robot.tasks.robot import Robot
 
 # The goals' priorities. A dinner bell's comes between the last two.
@@ -30,6 +30,10 @@ async def main(robot: "Robot") -> None:
     await Forager(robot).live()
 
 
+def _around(cell: "Cell") -> "list[Cell]":
+    return [beside(cell, side) for side in range(4)]
+
+
 class Forager:
     """The standing goal is set on each return to the start, until the mind gives it up."""
 
@@ -38,8 +42,9 @@ class Forager:
         self._floor, self._agent = robot.walker.floor, robot.mind.use_actions(COMPASS)
         self._mind.travels = True  # A cue may come before it has found its feet.
         self._home = place_name(self._walker.start)
-        self._standing = None if robot.settings.goal == "none" else robot.settings.goal
+        self._standing = robot.settings.goal
         self._pursued = self._ordered = None  # type: str | None
+        self._door = None  # type: Cell | None  # An ordered goal that was shut when last seen.
         self._due = self._homing = self._given_up = self._stepping = False
         self._goals_reached = self._placings = 0
         self._food = Food(robot)
@@ -65,7 +70,9 @@ class Forager:
             if mind.place is None:
                 self._arrive()
             self._set_goals()
-            if mind.place in self._agent.goals:
+            if self._door and self._door in _around(self._floor.cell):
+                await self._try_door(self._door)
+            elif mind.place in self._agent.goals:
                 self._arrive()
                 await robot.wait(0)
             elif mind.waiting or not (self._agent.goals or robot.settings.after_goal == "roam"):
@@ -89,7 +96,8 @@ class Forager:
         going_home = self._homing and self._agent.top_goal == self._home
         side, began, upsets = self._mind.act(), robot.t, walker.upsets
         decision, self._busy = self._agent.decision or {}, True
-        robot.mode = "going home" if going_home else decision["period"]
+        resting = decision["period"] == "unvalenced"
+        robot.mode = "going home" if going_home and not resting else decision["period"]
         self._stepping = True
         moved = await robot.step(side, insist=decision["reason"] == "route")
         self._stepping = False
@@ -100,11 +108,26 @@ class Forager:
         if walker.upsets == upsets and self._arrive():
             await robot.wait(0)  # The next goal's plan begins on a tick of its own.
 
+    async def _try_door(self, door: "Cell") -> None:
+        """Only a try tells a wall from a door that has been opened since."""
+        upsets, side = self._walker.upsets, SIDES[_around(self._floor.cell).index(door)]
+        self._mind.carried()  # The move is not the mind's own.
+        moved = await self._robot.step(side, insist=True)
+        if self._door == door and self._walker.upsets == upsets:
+            self._door = None
+            if moved:
+                self._aim_at(place_name(door))
+            else:
+                text = "The robot has given up on {}. It is a wall, or a shut door."
+                self._mind.emit("notice", text=text.format(place_name(door)))
+
     def _arrive(self) -> bool:
         """Tell the mind where it is. True if that ends a goal."""
         food, cell, self._busy = self._food, self._floor.cell, True
         if food.found != cell:
             food.found, food.eaten = None, False
+        if self._door and self._door in _around(cell):
+            self._aim_at(None)
         reached = self._mind.sense([place_name(cell), FOOD] if food.found else [place_name(cell)])
         prizes = len(reached)
         if self._pursued in reached:
@@ -125,33 +148,56 @@ class Forager:
     # Goals
 
     def _set_goals(self) -> None:
-        mind, goal, feeder = self._mind, self._standing, self._food.unlinked
+        mind, goal, feeder = self._mind, self._robot.settings.goal, self._food.unlinked
+        if self._ordered or self._door:
+            self._head_for_door()
+        if goal != self._standing:
+            if self._pursued:
+                self._agent.cancel_goal(self._pursued)
+            self._standing, self._pursued, self._due, self._given_up = goal, None, True, False
         if self._pursued and self._pursued not in self._agent.goals:
             self._pursued, self._given_up = None, True
-        if self._due and goal and goal != self._home and not self._pursued:
+        if self._due and goal not in ("none", self._home) and not self._pursued:
             self._pursued = place_name(feeder) if feeder and goal == FOOD else goal
             self._agent.set_goal(self._pursued, _STANDING)
         self._due = False
         idle = not (self._agent.goals or mind.waiting or self._homing or mind.place == self._home)
-        if idle and self._robot.settings.after_goal == "home":
+        if idle and not self._door and self._robot.settings.after_goal == "home":
             self._head_home()
 
     def _head_home(self) -> None:
         self._homing, self._agent.homeward = True, self._home
         self._agent.set_goal(self._home, _HOMEWARD)
 
-    def _order_goal(self, order: "dict[str, Any]") -> None:
-        goal = checked_place("A goal", order.get("place"), (FOOD,))
-        cell = cell_named(goal)
-        if cell and self._floor.chart.get(cell) == WALL:
-            raise AnimatError("{} is a wall, as far as the robot has seen.".format(goal))
+    def _head_for_door(self) -> None:
+        """No route leads into a cell that is charted as a wall, so it goes to one beside it."""
+        chart, here, cell = self._floor.chart, self._floor.cell, cell_named(self._ordered)
+        if self._ordered and self._ordered not in self._agent.goals:
+            self._ordered = self._door = None  # The mind has given it up.
+        elif cell and chart.get(cell) == WALL:
+            beside_it = [each for each in _around(cell) if chart.get(each) == FREE]
+            beside_it.sort(key=lambda each: abs(each[0] - here[0]) + abs(each[1] - here[1]))
+            if beside_it:
+                self._door = cell
+                self._aim_at(None if here in beside_it else place_name(beside_it[0]))
+        elif self._door and not cell and self._door not in _around(here):  # It has been carried.
+            door, self._door = self._door, None
+            self._aim_at(place_name(door))
+
+    def _aim_at(self, goal: "str | None") -> None:
+        """Put this in the place of the ordered goal."""
         if self._ordered:
             self._agent.cancel_goal(self._ordered)
         if goal == self._home and self._homing:
-            self._agent.cancel_goal(goal)
+            self._agent.cancel_goal(self._home)
             self._homing = False
         self._ordered = goal
-        self._agent.set_goal(goal, _ORDERED)
+        if goal:
+            self._agent.set_goal(goal, _ORDERED)
+
+    def _order_goal(self, order: "dict[str, Any]") -> None:
+        self._aim_at(checked_place("A goal", order.get("place"), (FOOD,)))
+        self._door = None
         self._stop_calling()
 
     def _order_home(self, order: "dict[str, Any]") -> None:
@@ -159,7 +205,7 @@ class Forager:
             raise AnimatError("The robot is lost. Put it on the start.")
         for goal in sorted(self._agent.goals):
             self._agent.cancel_goal(goal)
-        self._pursued, self._ordered, self._given_up = None, None, False
+        self._pursued, self._ordered, self._door, self._given_up = None, None, None, False
         self._head_home()
         self._stop_calling()
 

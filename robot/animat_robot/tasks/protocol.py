@@ -11,6 +11,7 @@ from animat_robot.tasks.robot import Robot, cues_of
 MAX_TRIALS = 2000
 MAX_SECONDS = 86400
 UNDO_DEPTH = 5
+_LATE_S = 2.0  # An obstacle may come this long after it was asked for.
 
 
 async def main(robot: "Robot") -> None:
@@ -139,8 +140,11 @@ class PromptingRover(Rover):
         if self._began is None:
             self._began = t
             self.mind.conditioner.interrupt()  # The wait for the person is no part of the protocol.
-            last_onset = max([at for _, at in self._plan[self._index]["cues"]], default=0.0)
-            self._ends = max(self._ends or 0.0, t + last_onset + self.mind.window_s)
+            trial = self._plan[self._index]
+            lasts = max([at for _, at in trial["cues"]], default=0.0) + self.mind.window_s
+            if trial["cues"] and trial["outcome_at"] is not None:
+                lasts = max(lasts, trial["outcome_at"] + _LATE_S)
+            self._ends = max(self._ends or 0.0, t + lasts)
 
     def _prompt(self, index: int) -> None:
         """Ask for this trial. Probes need no one, so they are read on the way."""

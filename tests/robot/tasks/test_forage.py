@@ -144,14 +144,69 @@ def test_a_roaming_robot_explores_with_no_goal_and_later_uses_what_it_learned():
     assert robot.judge.goals[-1][1] == 3
 
 
-@pytest.mark.parametrize(
-    "place", [None, 7, "", "r1", "r1c1 r2c2", "r" + "9" * 5000 + "c0", "r-1c0"]
-)
-def test_a_goal_that_is_no_free_cell_is_refused(place):
+@pytest.mark.parametrize("place", [None, 7, "", "r1", "r1c1 r2c2", "r" + "9" * 5000 + "c0"])
+def test_a_goal_that_is_no_cell_is_refused(place):
     robot = Forager("S\nG")
     robot.fetch()
     goals = robot.mind.agent.goals
     assert not answer(robot, "goal", place=place)["ok"] and robot.mind.agent.goals == goals
+
+
+@pytest.mark.parametrize("floor", ["walls", "tape"])
+@pytest.mark.parametrize("shut_at_first", ["", "A"])
+def test_a_goal_on_a_door_that_has_been_opened_since_it_was_seen_is_reached(floor, shut_at_first):
+    robot = Forager("S..A", goal="none", heading="e", floor=floor, shut=shut_at_first)
+    if not shut_at_first:
+        robot.order("goal", place="r0c3")
+        robot.until(lambda: robot.world.cell == (0, 3))
+        robot.come_home()
+        robot.maze.shut("A")
+    robot.order("goal", place="r0c3")
+    robot.until(lambda: robot.seen("notice"), 120)
+    robot.come_home()
+    assert robot.charted()["r0c3"] == "wall" and "given up" in robot.seen("notice")[0]["text"]
+    robot.maze.open("A")
+    robot.events.clear()
+    assert answer(robot, "goal", place="r0c3")["ok"]
+    robot.until(lambda: robot.seen("goal", what="reached"), 60)
+    assert (robot.world.cell, robot.seen("goal", what="reached")[0]["goal"]) == ((0, 3), "r0c3")
+    robot.come_home()
+
+
+@pytest.mark.parametrize("floor", ["walls", "tape"])
+def test_a_goal_on_a_wall_that_it_has_yet_to_see_is_given_up(floor):
+    robot = Forager("S.. ... ..#", goal="none", floor=floor)
+    assert answer(robot, "goal", place="r2c2")["ok"]
+    robot.until(lambda: robot.seen("notice"), 300)
+    robot.until_mode("waiting")
+    assert "given up on r2c2" in robot.seen("notice")[0]["text"] and not robot.false_facts()
+    assert (robot.world.cell, robot.telemetry()["goals"]) == ((0, 0), 0)
+
+
+def test_a_new_standing_goal_counts_at_once():
+    robot = Forager(ROOM, goal="r2c2", kit=Kit(reader=False))
+    robot.drive(1)
+    answer(robot, "set", name="goal", value="r2c0")
+    robot.until(lambda: len(robot.seen("goal", what="reached")) == 2)
+    assert {event["goal"] for event in robot.seen("goal", what="reached")} == {"r2c0"}
+
+
+def test_a_change_of_floor_is_refused_or_else_in_use_at_once():
+    robot = Forager(ROOM, floor="tape", tail_mm=250)
+    assert "simulated room" in answer(robot, "set", name="floor", value="walls")["error"]
+    robot.settings.fixed = ()  # As on a brick.
+    assert not answer(robot, "set", name="floor", value="walls")["ok"]  # It is too long for them.
+    assert (robot.settings.floor, robot.controller.state) == ("tape", "running")
+    assert answer(robot, "set", name="cell_mm", value=500)["ok"]
+    assert (robot.controller.robot.walker.floor.cell_mm, robot.controller.state) == (500, "paused")
+
+
+def test_a_rest_from_the_way_home_is_reported_as_a_rest():
+    robot = Forager("SA.G", heading="e")
+    robot.fetch(2)
+    robot.maze.shut("A")
+    robot.until_mode("unvalenced")
+    assert robot.telemetry()["goal"] == "r0c0"
 
 
 @pytest.mark.parametrize("how", ["button", "order", "start tag"])

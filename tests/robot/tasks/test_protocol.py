@@ -1,5 +1,6 @@
 import pytest
 
+from animat import AnimatError
 from animat_desktop.lab.conditioning import robot_trials
 from animat_desktop.lab.rover.trials import run_on_rover
 from support.rover import answer, chance, events, rover
@@ -80,3 +81,17 @@ def test_an_obstacle_given_from_the_dashboard_is_recorded(prompted):
     simulation.run(5)
     (trial,) = events(simulation, "trial")
     assert (trial["outcome_at"], trial["missed"]) == (3.0, [])
+
+
+@pytest.mark.parametrize("delay_s", [5, 8, 20])
+def test_an_obstacle_after_the_cue_is_forgotten_still_belongs_to_its_trial(delay_s):
+    trials = run_on_rover(robot_trials(f"2A+@{delay_s}"), seed=1)
+    assert [trial["outcome_at"] for trial in trials] == pytest.approx([delay_s] * 2, abs=0.5)
+    assert [trial["missed"] + trial["accidental"] for trial in trials] == [[], []]
+
+
+@pytest.mark.parametrize("text", ["3A+(food)", "3A+*2", "3A", "3A>B"])
+def test_a_protocol_that_a_robot_cannot_follow_is_refused_with_no_word_of_options(text):
+    with pytest.raises(AnimatError) as refusal:
+        robot_trials(text)
+    assert "+" in str(refusal.value) and "--" not in str(refusal.value)

@@ -34,6 +34,7 @@ class Notation:
 
     def __init__(self, dialect: str = "animat") -> None:
         self.dialect = dialect
+        self.guessed = True  # Nobody has named the dialect.
         self.notes: set[str] = set()
         self.outcomes: set[str] = set()  # In calmr, the stimuli that are outcomes.
         self._spellings: dict[str, dict[str, str]] = {"cues": {}, "outcomes": {}}
@@ -84,10 +85,8 @@ class Notation:
             if re.search(r"[+-].", re.sub(r"\([^()]*\)", "", text)):
                 raise AnimatError("Is a / missing? A + can be followed only as in A+(food)*2@4.")
             self._periods(text.replace("'", "").partition("@")[0])
-            raise AnimatError(
-                "With no + or - this is not a trial of ours. "
-                "Add the sign, or give --dialect palms or --dialect calmr."
-            )
+            others = ", or give --dialect palms or --dialect calmr" if self.guessed else ""
+            raise AnimatError(f"With no + or - this is not a trial of ours. Add the sign{others}.")
         cues, named, delay = trial.groups()
         if delay is not None and named is None:
             raise AnimatError("An unrewarded trial has no delay to set with @.")

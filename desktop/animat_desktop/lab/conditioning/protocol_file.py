@@ -9,9 +9,10 @@ from random import Random
 from typing import Any
 
 from animat.errors import AnimatError, unknown
+from animat.mind import OBSTACLE
 from animat_desktop.lab.conditioning import palms, parameters
 from animat_desktop.lab.conditioning.compounds import cue_letters, refuse_words
-from animat_desktop.lab.conditioning.design import Group, Protocol, schedule
+from animat_desktop.lab.conditioning.design import REWARD, Group, Protocol, schedule
 from animat_desktop.lab.conditioning.layout import Cell, Layout, looks_like_phase, read_layout
 from animat_desktop.lab.conditioning.notation import DIALECTS, MAX_TRIALS, Notation, calmr_outcomes
 from animat_desktop.text_files import blaming, plain, read_text
@@ -77,9 +78,10 @@ def parse_protocol(text: str, dialect: str | None = None, **given: str) -> Proto
 
 def robot_trials(text: str, seed: int = 0) -> list[dict[str, Any]]:
     """What a robot is sent, for typed phases."""
-    protocol = read_protocol([text])
-    if len(protocol.outcomes) > 1 or parameters.varied_by(protocol):
-        raise AnimatError("A robot has one outcome, the obstacle, and that has no size.")
+    protocol = read_protocol([text], "animat")
+    sized = any(each.size not in (None, 1) for step in protocol.steps for each in step.outcomes)
+    if sized or protocol.outcomes not in ([REWARD], [OBSTACLE]):
+        raise AnimatError("A robot has one outcome, the obstacle, with no size. Write a plain +.")
     return [step.for_robot() for _, step in schedule(protocol.groups["group 1"], seed)]
 
 
@@ -88,6 +90,7 @@ def _read(layout: Layout, dialect: str | None, given: Mapping[str, str]) -> Prot
     typed = {name: {**layout.settings.get(name, {}), **given} for name in layout.groups}
     named = {n for each in typed.values() for n in _NAME.findall(each.pop("outcomes", ""))}
     notation = Notation("calmr" if named and not dialect else _dialect(layout, texts, dialect))
+    notation.guessed = not dialect
     if notation.dialect == "calmr":
         notation.outcomes = calmr_outcomes(texts, named, notation.notes)
     elif named:

@@ -22,10 +22,10 @@ _EVENT = _object(
 
 SCHEMAS = {
     TELEMETRY: _object(
-        number="t seq cost vbp p_reward range_cm battery_v row col heading sure "
+        number="t seq cost vbp p_reward range_cm proximity battery_v row col heading sure "
         "goals moves reached rewards trial trials tick_ms dropped delta",
         boolean="on_floor",
-        string="task state mode light period goal place fault boot",
+        string="task state mode light period goal place fault screen naming boot",
     ),
     STATUS: _object(boolean="online", string="boot version task", object="settings"),
     EVENTS: _object(number="n", string="boot", events={"type": "array", "items": _EVENT}),
