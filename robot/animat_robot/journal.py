@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 FORMAT, VERSION = "animat-log", 2
 GAP = "gap"  # What a heading comes after, if lines were lost before it.
 TELEMETRY_EVERY_S = 0.4
-MOST_TICKS_HELD = 3000  # While the card takes nothing, five minutes wait in about 0.7 MB.
+MOST_TICKS_HELD = 3000  # While the card takes nothing, the first five minutes wait, in 0.7 MB.
 _WRITE_EVERY_TICKS = 10
 _ENCODING_S, _WRITING_S, _PATIENCE = 0.015, 0.025, 20  # See Slack.
 _FIELDS = ("t", *sorted(set(Reading.__slots__) - {"t"}))
@@ -51,7 +51,7 @@ class Journal(Observer):
         self._tally = Tally()
         self._t = self._telemetry_due = 0.0
         self._ticks = self._ticks_held = 0
-        self._failing = self._took_telemetry = False
+        self._failing = self._took_telemetry = self._in_gap = False
 
     def note_telemetry(self, payload: str) -> None:
         """The link has encoded this tick's telemetry."""
@@ -81,13 +81,14 @@ class Journal(Observer):
             self._encode(1 + len(self._queue) // 12)
 
     def close(self) -> None:
+        self._writer.wait()
+        self._end_gap()
         self._note_own_telemetry()
         error = sys.exc_info()[1]
         self._queue.append({"end": "stopped" if error is None else repr(error)[:200]})
         self._encode(len(self._queue))
-        self._writer.wait()
         self._write(last=True)
-        self._writer.wait()
+        self._writer.finish("the log")
 
     def _heading(self, after: "str | None") -> "list[bytes]":
         """All that a reader needs in order to begin here."""
@@ -130,6 +131,8 @@ class Journal(Observer):
     def _encode(self, reports: int) -> None:
         """Encode up to this many reports, and the Readings before them, which cost less."""
         queue = self._queue
+        if self._in_gap:
+            queue.clear()
         while queue and reports:
             value = queue.popleft()
             reports -= type(value) is dict
@@ -140,9 +143,7 @@ class Journal(Observer):
         self._ticks = 0
         if not self._writer.busy:
             self._review_last_write()
-        if self._ticks_held > MOST_TICKS_HELD and not last:
-            self._queue.clear()
-            self._lines, self._ticks_held = self._heading(GAP), 0
+        self._in_gap = self._ticks_held > MOST_TICKS_HELD
         if not self._writer.busy:
             lines, count = self._lines, len(self._lines)
 
@@ -162,9 +163,16 @@ class Journal(Observer):
             files.finished = None
         if error is None:
             self._ticks_held = 0
+            self._end_gap()
         if self._failing != (error is not None):
             self._failing = error is not None
             self._tell(cannot_save("the log", error) if error else "The log is being saved again.")
+
+    def _end_gap(self) -> None:
+        if self._in_gap:
+            self._in_gap = False
+            self._queue.clear()
+            self._lines += self._heading(GAP)
 
     def _tell(self, text: str) -> None:
         self._controller.mind.emit("notice", text=text)

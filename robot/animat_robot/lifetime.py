@@ -18,6 +18,8 @@ ERROR_FILE = "main.py.err.log"  # Where the brick's file browser also puts stand
 READY = "The robot is ready."
 _START_WITHIN_S = 120
 _SAVE_WITHIN_S = 10
+_NOTE_BYTES = 300
+_UNSAVED = "It did not say that it had saved its memory, so its latest learning may be lost."
 _BUSY = "The robot is already running. Press its Back button, or run ./main.py --stop."
 
 
@@ -45,13 +47,24 @@ def is_running(home: str) -> bool:
 
 @contextmanager
 def claim(home: str) -> "Iterator[None]":
+    """The lock's file holds the run's process, and afterwards what went wrong, if anything did."""
     lock = _lock(home)
     if lock is None:
         raise AnimatError(_BUSY)
+
+    def note(text: object) -> None:
+        with suppress(OSError):  # Always in the same place, which even a full card allows.
+            os.pwrite(
+                lock, str(text).encode("ascii", "replace")[:_NOTE_BYTES].ljust(_NOTE_BYTES), 0
+            )
+
     try:
-        with suppress(OSError):
-            os.write(lock, "{:<10}\n".format(os.getpid()).encode())
+        note(os.getpid())
         yield
+        note("")
+    except BaseException as failure:
+        note(failure)
+        raise
     finally:
         os.close(lock)
 
@@ -70,6 +83,18 @@ def _holder(home: str) -> "int | None":
 
 
 def stop(home: str) -> int:
+    """End the run, if there is one. It is a failure if that could not save."""
+    if is_running(home):
+        _end(home)
+        with open(os.path.join(home, LOCK_FILE)) as file:
+            note = file.read().strip()
+        if note:
+            raise AnimatError("The robot is stopped. " + (_UNSAVED if note.isdigit() else note))
+    print("The robot is stopped.")
+    return 0
+
+
+def _end(home: str) -> None:
     for ending in (signal.SIGTERM, signal.SIGKILL):
         pid = _holder(home)
         if pid:
@@ -78,8 +103,7 @@ def stop(home: str) -> int:
         deadline = time.monotonic() + _SAVE_WITHIN_S
         while time.monotonic() < deadline:
             if not is_running(home):
-                print("The robot is stopped.")
-                return 0
+                return
             time.sleep(0.1)
     raise AnimatError("The robot does not stop. Press its Back button.")
 

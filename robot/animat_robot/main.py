@@ -2,7 +2,6 @@
 
 import gc
 import os
-import sys
 
 from animat.errors import AnimatError
 from animat_robot import options
@@ -25,7 +24,10 @@ def main(home: str, argv: "list[str]") -> int:
             return 0
         return _dispatch(home, chosen, screen)
     except (AnimatError, OSError) as error:
-        print("animat:", error, file=sys.stderr)
+        try:  # noqa: SIM105
+            os.write(2, "animat: {}\n".format(error).encode("utf-8", "replace"))
+        except OSError:  # Standard error may be a file on the card that has failed.
+            pass
         if chosen is None:
             return 2
         _show_trouble(screen, str(error))

@@ -6,13 +6,14 @@ import sys
 import time
 from contextlib import ExitStack
 
+from animat.errors import AnimatError
 from animat_robot import lifetime, tasks
 from animat_robot.body import TICK_S
 from animat_robot.console.console import Console
 from animat_robot.controller import Controller
 from animat_robot.devices.brick import BrickBody
 from animat_robot.journal import Journal
-from animat_robot.loop import Loop, Slack
+from animat_robot.loop import Loop, Observer, Slack
 from animat_robot.storage import LOGS_FOLDER, MEMORY_FILE
 from animat_robot.storage.kept_settings import KeptSettings
 from animat_robot.storage.memory import Memory
@@ -35,9 +36,13 @@ def run(home: str, options: "dict[str, str]", screen: "Screen") -> None:
             robot.console.tell(news)
             robot.live()
         measured = robot.console.measured
+        if measured:
+            update_settings(home, measured)
+        if robot.unsaved:
+            raise robot.unsaved[0]
         if not measured:
             return
-        update_settings(home, measured)  # Every part reads the sizes once, so all begin again.
+        # Every part reads the sizes once, so all begin again.
         news = "Saved. " + robot.console.verdict
         options = {"--task": robot.loop.controller.task_name}
 
@@ -60,7 +65,8 @@ class Run:
         self.console = Console(brick, controller)
         self.loop = Loop(self.console, controller)
         self.link = None
-        memory.follow(controller.mind, settings)
+        self.unsaved = []  # type: list[AnimatError]  # The last saves that failed, worst first.
+        memory.follow(controller.mind)
         journal = Journal(os.path.join(home, LOGS_FOLDER), controller, memory)
         observers = [journal, KeptSettings(home, controller.mind), memory]
         if settings.broker:
@@ -74,10 +80,16 @@ class Run:
         self._slack = Slack(time.monotonic)
         for observer in observers:  # The last in is the first closed.
             observer.slack = self._slack
-            closing.callback(observer.close)
+            closing.callback(self._close, observer)
         closing.callback(brick.close)
         if "--calibrate" in options:
             self.console.calibrate()
+
+    def _close(self, observer: Observer) -> None:
+        try:
+            observer.close()
+        except AnimatError as failure:
+            self.unsaved.append(failure)
 
     def live(self) -> None:
         ending, console = lifetime.Ending(), self.console

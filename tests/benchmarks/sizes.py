@@ -113,7 +113,7 @@ def robots(times, folder):
 
 def lesson(times, folder):
     robot = LinkedRobot()
-    memory = Memory(str(folder / "memory.animat")).follow(robot.mind, robot.settings)
+    memory = Memory(str(folder / "memory.animat")).follow(robot.mind)
     journal = Journal(str(folder), robot.controller, memory)
     robot.loop.observers += [journal, memory]
     for _ in range(times * LESSON_S // 60):

@@ -36,7 +36,7 @@ class FollowedRobot(Simulation):
         settings = Settings(task=task, stay=True, password="hunter2")
         maze = Maze.parse("S..\n.#.\n..G" if task == "forage" else ".\n.\n.\nS")
         super().__init__(maze, settings, 1, records=memory.records)
-        memory.follow(self.controller.mind, settings)
+        memory.follow(self.controller.mind)
         self.journal = Journal(str(home / "logs"), self.controller, memory)
         self.loop.observers += [self.journal, memory]
         self._memory = memory
@@ -177,7 +177,9 @@ def test_a_card_that_is_full_for_a_while_loses_nothing(tmp_path, card):
     assert "card is full" in notices(events) and "gap" not in notices(events)
 
 
-def test_a_card_that_is_full_for_long_leaves_a_marked_gap(tmp_path, card, monkeypatch, capsys):
+def test_a_card_that_is_full_for_long_keeps_what_was_held_and_marks_the_gap(
+    tmp_path, card, monkeypatch, capsys
+):
     monkeypatch.setattr(journal, "MOST_TICKS_HELD", 150)
     robot = FollowedRobot(tmp_path)
     robot.pair()
@@ -187,9 +189,27 @@ def test_a_card_that_is_full_for_long_leaves_a_marked_gap(tmp_path, card, monkey
     robot.pair()
     rows, events, mirror = shown(robot.finish())
     [(before, after)] = [(a, b) for a, b in pairwise(rows) if b["seq"] > a["seq"] + 1]
-    assert 8 < before["t"] < 10 and 24 < after["t"] < 28 and rows[-1]["t"] > 39
+    assert 24 < before["t"] < 27 and 30 < after["t"] < 33 and rows[-1]["t"] > 39
     assert "gap from" in notices(events) and "gap from" in capsys.readouterr().err
     assert mirror.whole and mirror.records == robot.learned() and rows[-1]["rewards"] == 4
+
+
+@pytest.mark.parametrize("recovers", [True, False])
+def test_a_run_that_ends_in_a_gap_writes_what_was_held_or_fails(
+    tmp_path, card, monkeypatch, recovers
+):
+    monkeypatch.setattr(journal, "MOST_TICKS_HELD", 150)
+    robot = FollowedRobot(tmp_path)
+    card.free = 0
+    robot.pair(3)
+    if recovers:
+        card.free = 10**9
+        events = shown(robot.finish())[1]
+        assert sum(event["kind"] == "outcome" for event in events) == 2
+        assert "lacks all after" in notices(events)
+    else:
+        with pytest.raises(AnimatError, match="the log: the card is full"):
+            robot.finish()
 
 
 def test_a_run_that_is_killed_or_fails_says_so(tmp_path):
@@ -206,7 +226,7 @@ def test_a_run_that_is_killed_or_fails_says_so(tmp_path):
 def test_logs_are_kept_while_there_is_room_and_a_deletion_is_told(tmp_path, monkeypatch):
     (logs := tmp_path / "logs").mkdir()
     for name in ["notes.txt", *(f"run-{number:06}.jsonl" for number in range(1, 61))]:
-        (logs / name).touch()
+        (logs / name).write_bytes(bytes(20_000))
     robot = FollowedRobot(tmp_path)
     robot.run(3)
     assert len(list(logs.iterdir())) == 62
@@ -216,6 +236,15 @@ def test_logs_are_kept_while_there_is_room_and_a_deletion_is_told(tmp_path, monk
     robot.run(3)
     assert notices(robot.events).endswith("Deleted run-000001.jsonl, run-000002.jsonl.")
     assert (logs / "notes.txt").exists() and (logs / "run-000003.jsonl").exists()
+
+
+@pytest.mark.parametrize(("free", "size"), [(15e6, 67_000), (15e6, 3_000_000), (0, 67_000)])
+def test_no_log_is_deleted_where_that_frees_no_useful_room(tmp_path, card, free, size):
+    (old := tmp_path / "logs" / "run-000001.jsonl").parent.mkdir()
+    old.write_bytes(bytes(size))
+    card.free = free
+    FollowedRobot(tmp_path).run(5)
+    assert old.exists()
 
 
 def test_a_long_run_goes_on_in_a_new_file_that_stands_alone(tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 """Starting, stopping and killing a run, in real time, from a shell on the virtual brick."""
 
+import errno
 import os
 import signal
 import subprocess
@@ -56,6 +57,15 @@ def test_a_detached_run_outlives_its_login_is_the_only_one_and_can_be_stopped(br
     for _ in range(2):
         assert shell("./main.py --stop").stdout == "The robot is stopped.\n"
     assert not brick.kernel.powered
+
+
+def test_a_stop_is_a_failure_if_the_run_could_not_save(brick, shell):
+    assert shell("./main.py --detach --run").returncode == 0
+    brick.kernel.card_error = errno.ENOSPC
+    brick.run(1)
+    stopped = shell("./main.py --stop")
+    assert stopped.returncode == 1 and "The robot is stopped. " in stopped.stderr
+    assert "lost" in stopped.stderr and not brick.kernel.powered
 
 
 def test_a_killed_run_does_not_block_the_next(brick, shell, tmp_path):

@@ -31,7 +31,6 @@ class Deltas:
         if lines is None:
             lines = {key: encode_record(key, record) for key, record in mind.records().items()}
         self._lines = dict(lines)
-        self._lines.pop("s:settings", None)  # It is in the file, but is no part of the mind.
         # Each changed key, with the time of its change: first to be encoded, then to be sent.
         self._stale = OrderedDict()  # type: OrderedDict[str, float]
         self._waiting = OrderedDict()  # type: OrderedDict[str, float]

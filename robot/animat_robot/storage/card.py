@@ -4,6 +4,7 @@ import _thread
 import errno
 import os
 
+from animat.errors import AnimatError
 from animat.hints import Callable
 
 _CURES = {
@@ -68,6 +69,12 @@ class Writer:
     def wait(self) -> None:
         with self._writing:
             pass
+
+    def finish(self, what: str) -> None:
+        """Wait for a run's last write. Nothing will try it again, so its failure is the run's."""
+        self.wait()
+        if self.error:
+            raise AnimatError(cannot_save(what, self.error) + " The latest part is lost.")
 
     def _run(self, write: "Callable[[], None]") -> None:
         try:

@@ -48,7 +48,7 @@ class KeptSettings(Observer):
         self._writer.wait()
         if self._unsaved or self._writer.error:
             self._write()
-            self._writer.wait()
+            self._writer.finish(SETTINGS_FILE)
 
     def _write(self) -> None:
         values, self._unsaved = dict(self._kept), False

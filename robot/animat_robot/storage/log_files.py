@@ -7,7 +7,8 @@ from animat_robot.storage.card import numbered
 
 MAX_LOG_BYTES = 24 * 1024 * 1024  # About three hours. A longer run goes on in the next file.
 CONTINUED = "continued"
-ROOM_BYTES = 20 * 1024 * 1024  # Old logs are deleted to keep this free, for a deploy or a backup.
+ROOM_BYTES = 5 * 1024 * 1024  # Old logs are deleted to keep this free, for a deploy or a backup,
+USEFUL_BYTES = 1024 * 1024  # but only if together they free this much.
 _LAST_BYTES = 2 * 1024 * 1024  # These are left for the memory, which matters more than a log.
 _SYNC_EVERY_WRITES = 5
 _START, _END = "run-", ".jsonl"
@@ -71,10 +72,13 @@ class LogFiles:
     def _make_room(self) -> None:
         if free_bytes(self._folder) >= ROOM_BYTES:
             return
-        for _, name in numbered(self._folder, _START, _END):
-            path = os.path.join(self._folder, name)
-            if path != self.path and free_bytes(self._folder) < ROOM_BYTES:
-                os.remove(path)
-                self.deleted.append(name)
+        logs = numbered(self._folder, _START, _END)
+        paths = [os.path.join(self._folder, name) for _, name in logs]
+        old = [path for path in paths if path != self.path]
+        if sum(map(os.path.getsize, old)) >= USEFUL_BYTES:
+            for path in old:
+                if free_bytes(self._folder) < ROOM_BYTES:
+                    os.remove(path)
+                    self.deleted.append(os.path.basename(path))
         if free_bytes(self._folder) < _LAST_BYTES:
             raise _full()

@@ -4,14 +4,12 @@ Encoding holds the GIL, so it is done here, a few changed records a tick. The li
 in another tick, and a thread writes and syncs them.
 """
 
-import sys
 from collections import deque
 
 from animat.memory import memory_file
 from animat_robot.loop import Observer
-from animat_robot.settings import LEARNERS
 from animat_robot.storage.card import Writer, cannot_save
-from animat_robot.storage.memory_store import SETTINGS_KEY, MemoryStore
+from animat_robot.storage.memory_store import PARAMETERS_KEY, MemoryStore
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +18,6 @@ if TYPE_CHECKING:
 
     from animat.mind import Mind
     from animat_robot.body import Reading
-    from animat_robot.settings import Settings
 
 SAVE_EVERY_S = 3.0
 RECORDS_A_TICK = 4
@@ -30,16 +27,21 @@ _WARN_EVERY_S = 60.0
 
 
 class Memory(Observer):
-    """Make the mind from `records`, then add `follow(mind, settings)` to the loop's observers.
+    """Make the mind from `records`, then add `follow(mind)` to the loop's observers.
 
-    A learner's setting may erase learning, at once or by degrees, as a lower max_links does. So a
-    backup is made whenever one has changed, in this run or since the last, and before forgetting.
+    All that is learned reaches the card through here, so this is where backups are made. One comes
+    before forgetting. Another comes before a learner's records change under new parameters, as
+    these may erase learning, whether they came from robot.ini, an order or a task.
     """
 
     def __init__(self, path: str) -> None:
         self._store = MemoryStore(path)
         self.records = self._store.load()
         self.lines = self._store.lines  # Each record as last encoded.
+        self.lines.pop(PARAMETERS_KEY, None)
+        self._parameters = self._store.parameters
+        self._parameters_line = memory_file.encode_record(PARAMETERS_KEY, self._parameters)
+        self._retuned = set()  # type: set[tuple[str, str]]  # Each has had its backup.
         #: Is given the lines that changed, or with True all the lines that there now are.
         self.on_lines = lambda lines, whole: None  # type: Callable[[Iterable[bytes], bool], None]
         self._queue = deque()  # type: deque[str]
@@ -53,11 +55,9 @@ class Memory(Observer):
         self._joined = None  # type: bytes | None  # The lines of the next save.
         self._warned_at = None  # type: float | None
 
-    def follow(self, mind: "Mind", settings: "Settings") -> "Memory":
-        self._mind, self._settings = mind, settings
-        self._learners = self._store.settings
+    def follow(self, mind: "Mind") -> "Memory":
+        self._mind = mind
         self._backed_up = []  # type: list[bytes]
-        self._note_settings()
         self.records = {}  # The mind has them now, and the brick has no room for two copies.
         if self._store.notices:
             kept = " What was damaged is set aside." if self._store.needs_repair else ""
@@ -70,8 +70,8 @@ class Memory(Observer):
         for event in events:
             if event["kind"] == "forgot":
                 changed = self._forget()
-            elif event["kind"] == "setting":
-                self._note_settings()
+            elif event["kind"] in ("setting", "task"):
+                self._retuned.clear()
         if changed:
             self._enqueue(changed)
         if self._queue and self.slack.allows("records", _ENCODING_S, _PATIENCE):
@@ -99,11 +99,13 @@ class Memory(Observer):
         if self._unsaved or self._writer.error or self._joined is not None:
             self._join()
             self._save()
-            self._writer.wait()
-            if self._writer.error:
-                print(cannot_save("the memory", self._writer.error), file=sys.stderr)
+            self._writer.finish("the memory")
 
     def _enqueue(self, keys: "list[str]") -> None:
+        for prefix in {key.partition(":")[0] for key in keys}:
+            parameters = getattr(self._mind.parts[prefix], "parameters", None)
+            if parameters and parameters != self._parameters.get(prefix):
+                self._note_parameters(prefix, parameters)
         for key in keys:
             if key not in self._queued:
                 self._queued.add(key)
@@ -129,7 +131,7 @@ class Memory(Observer):
     def _forget(self) -> "list[str]":
         """Drop all that the mind dropped at once, so that no save holds half of it."""
         keys = self._mind.record_keys()
-        kept = {key: self.lines[key] for key in [*keys, SETTINGS_KEY] if key in self.lines}
+        kept = {key: self.lines[key] for key in keys if key in self.lines}
         if len(kept) < len(self.lines):
             self._back_up()
         self.lines, self._unsaved, self._save_due = kept, True, 0.0
@@ -138,30 +140,30 @@ class Memory(Observer):
         self._queued.clear()
         return keys
 
-    def _note_settings(self) -> None:
-        learners = {name: dict(getattr(self._settings, name)) for name in LEARNERS}
-        now = dict(learners, preset=self._settings.preset)  # type: Any
-        if now["preset"] == "default" and not any(learners.values()):
-            now = None
-        if now != self._learners:
+    def _note_parameters(self, prefix: str, parameters: "dict[str, Any]") -> None:
+        """A task that turns one parameter again and again gets one backup for it, not thousands."""
+        before = self._parameters.get(prefix, {})
+        changed = {(prefix, name) for name in parameters if parameters[name] != before.get(name)}
+        if changed - self._retuned and any(key.startswith(prefix + ":") for key in self.lines):
             self._back_up()
-            self._learners, self._unsaved = now, True
-            self.lines.pop(SETTINGS_KEY, None)
-            if now:
-                self.lines[SETTINGS_KEY] = memory_file.encode_record(SETTINGS_KEY, now)
+        if before:
+            self._retuned |= changed
+        self._parameters[prefix] = parameters
+        self._parameters_line = memory_file.encode_record(PARAMETERS_KEY, self._parameters)
 
     def _back_up(self) -> None:
         """Have the memory as it is now backed up before the next save, unless it just was."""
-        learned = self.lines.copy()
-        learned.pop(SETTINGS_KEY, None)
-        lines = list(learned.values())
-        if lines and lines != self._backed_up:
+        lines = list(self.lines.values())
+        if lines != self._backed_up:
             self._backed_up = lines
-            self._backups.append(list(self.lines.values()))
-            self._joined = None
+            self._backups.append(self._all_lines())
+            self._joined, self._unsaved = None, True
+
+    def _all_lines(self) -> "list[bytes]":
+        return [*self.lines.values(), self._parameters_line]
 
     def _join(self) -> None:
-        self._joined, self._unsaved = b"\n".join(self.lines.values()), False
+        self._joined, self._unsaved = b"\n".join(self._all_lines()), False
 
     def _save(self) -> None:
         lines, backups = [self._joined] if self._joined else [], len(self._backups)

@@ -8,8 +8,8 @@ from animat.memory import memory_file
 from animat_robot.storage import MEMORY_FILE
 from animat_robot.storage.card import numbered, write_whole
 
-#: This record is not the mind's. It holds the learners' settings, unless they were the defaults.
-SETTINGS_KEY = "s:settings"
+#: This record is not the mind's. It holds the parameters that each learner last learned with.
+PARAMETERS_KEY = "s:settings"
 _SUFFIX = os.path.splitext(MEMORY_FILE)[1]
 
 
@@ -20,13 +20,13 @@ class MemoryStore:
         self.path = str(path)
         self.notices = []  # type: list[str]  # What went wrong in `load`.
         self.lines = {}  # type: dict[str, bytes]  # The loaded records, as they were encoded.
-        self.settings = None  # type: Any  # Those that the loaded memory was last used with.
+        self.parameters = {}  # type: dict[str, Any]  # By the prefix of the learner's records.
         self.previous = self._beside("previous")
         self._damaged = []  # type: list[str]
 
     def load(self) -> "dict[str, Any]":
         """The last good records, or none. A newer version's file is refused, as is no memory."""
-        self.notices, self.lines, self.settings, self._damaged = [], {}, None, []
+        self.notices, self.lines, self.parameters, self._damaged = [], {}, {}, []
         for path in (self.path, self.previous):
             name = os.path.basename(path)
             try:
@@ -43,7 +43,7 @@ class MemoryStore:
             else:
                 if path == self.previous:
                     self.notices.append("Using the last good save, {}.".format(name))
-                self.settings = records.pop(SETTINGS_KEY, None)
+                self.parameters = records.pop(PARAMETERS_KEY, {})
                 return records
         if self.path in self._damaged and not self.path.endswith(_SUFFIX):
             raise AnimatError(

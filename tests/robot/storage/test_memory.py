@@ -17,7 +17,7 @@ from animat_desktop.sim.simulation import Simulation
 from animat_robot.loop import Slack
 from animat_robot.settings import Settings
 from animat_robot.storage.memory import BURST_TICKS, RECORDS_A_TICK, Memory
-from animat_robot.storage.memory_store import MemoryStore
+from animat_robot.storage.memory_store import PARAMETERS_KEY, MemoryStore
 from support.programs import need
 
 
@@ -32,7 +32,7 @@ class FollowedRobot:
         settings = Settings(task=task, stay=True, **keywords)
         self.simulation = Simulation(maze, settings, records=memory.records)
         self.mind = self.simulation.controller.mind
-        self.simulation.loop.observers.append(memory.follow(self.mind, settings))
+        self.simulation.loop.observers.append(memory.follow(self.mind))
         self.close = self.simulation.loop.close
 
     def run(self, seconds):
@@ -50,7 +50,8 @@ class FollowedRobot:
 
 
 def saved(path):
-    return memory_file.decode(path.read_bytes())[0]
+    records = memory_file.decode(path.read_bytes())[0]
+    return {key: records[key] for key in records if key != PARAMETERS_KEY}
 
 
 def as_json(records):
@@ -125,7 +126,7 @@ def test_a_burst_is_encoded_a_little_each_tick_and_saved_within_ten_seconds(
     for number in range(records):
         robot.mind.notes.put(str(number), number)
     robot.run(8)
-    assert records <= len(saved(path)) == len(encoded)
+    assert records <= len(saved(path)) == len(encoded) - 1  # The parameters are one more.
     assert {thread for _, thread in encoded} == {threading.get_ident()}
     assert max(map(encoded.count, set(encoded))) <= max(RECORDS_A_TICK, records / BURST_TICKS + 1)
 
@@ -159,11 +160,11 @@ def test_a_failing_card_is_reported_and_nothing_is_lost_once_it_recovers(
     assert "saved again" in taught.notices[1]
 
 
-def test_a_last_save_that_fails_is_told_on_standard_error(taught, monkeypatch, capsys):
+def test_a_last_save_that_fails_is_a_failure(taught, monkeypatch):
     fail_to_sync(monkeypatch, errno.ENOSPC)
     taught.teach("horn")
-    taught.close()
-    assert "card is full" in capsys.readouterr().err
+    with pytest.raises(AnimatError, match="the memory: the card is full"):
+        taught.close()
 
 
 @pytest.mark.parametrize("damage", [lambda data: data[:-30], lambda data: b"", bytes.upper])
@@ -225,6 +226,41 @@ def test_a_learners_setting_that_differs_from_the_last_runs_makes_one_backup(pat
         robot.close()
         assert backups(path) == [learned]
     assert len(robot.mind.agent.links()) < len(Mind(records=learned).agent.links())
+
+
+WANDERER = """
+async def main(robot):
+    agent = robot.agent(["left", "right"]{})
+    {}
+    while True:
+        agent.sense([str(robot.random.randrange(8))])
+        agent.act()
+        await robot.wait(0.1)
+"""
+
+
+@pytest.mark.parametrize("edit", [(", max_links=10", ""), ("", "agent.tune(max_links=10)")])
+def test_a_task_that_comes_to_drop_links_makes_one_backup_first(path, edit):
+    def links_after_a_run(*words):
+        path.with_name("mine.py").write_text(WANDERER.format(*words))
+        robot = FollowedRobot(path, str(path.with_name("mine.py")))
+        robot.run(15)
+        robot.close()
+        return len(robot.mind.agent.links())
+
+    learned = links_after_a_run("", "")
+    for _ in range(2):
+        assert links_after_a_run(*edit) < learned / 2
+        (kept,) = backups(path)
+        assert len(Mind(records=kept).agent.links()) >= learned
+
+
+def test_a_task_that_turns_a_parameter_at_every_step_does_not_fill_the_card(path):
+    tuning = "robot.each_tick(lambda: agent.tune(extinction_rate=0.1 + robot.t / 100))"
+    path.with_name("mine.py").write_text(WANDERER.format("", tuning))
+    robot = FollowedRobot(path, str(path.with_name("mine.py")))
+    robot.run(15)
+    assert len(backups(path)) == 1
 
 
 def test_a_learners_setting_that_is_changed_in_a_run_makes_a_backup(taught, path):

@@ -126,6 +126,8 @@ class RobotLog:
                         yield from report.items()
                     case _ if line.strip():
                         lost = lost or "the file is damaged there"
+        if lost:
+            yield "gap", f"The log lacks all after {self.t:.1f} s: {lost}."
 
 
 def flat(reading: Json) -> Json:

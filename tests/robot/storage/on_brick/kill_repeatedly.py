@@ -14,7 +14,6 @@ import time
 from types import SimpleNamespace
 
 from animat.mind import Mind
-from animat_robot.settings import Settings
 from animat_robot.storage.memory import Memory
 
 PATH = "memory.animat"
@@ -24,7 +23,7 @@ MOVES = {"N": (-1, 0), "E": (0, 1), "S": (1, 0), "W": (0, -1)}
 def live(memory, mind, progress, rng):
     os.fsync = lambda descriptor: time.sleep(0.001)  # Kills land in writes on any disk.
     lived = mind.notes.record("lived") or 0
-    memory.follow(mind, Settings())
+    memory.follow(mind)
     row = col = 0
     for tick in range(1, 10**9):
         mind.tick(tick / 10)
