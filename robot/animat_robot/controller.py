@@ -216,7 +216,8 @@ class Controller:
 
     def name_tag(self, tag_id: str, name: str, role: str) -> None:
         tag = self.mind.tags.name(tag_id, name, role)
-        self.naming = None
+        if self.naming and self.naming[0] == name:  # Any other name goes on waiting.
+            self.naming = None
         self.mind.emit("notice", text="{} is now the {} {}.".format(tag_id, tag.role, tag.name))
         self.robot.sound("beep")
 

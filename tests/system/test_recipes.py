@@ -30,7 +30,7 @@ def cook(tmp_path, monkeypatch, request):
             shlex.split(f"{command} {options} --seed {request.param}")[1:]
         )
         scene = make_scene(args, Maze.load(args.maze) if args.maze else open_floor(), {})
-        if lesson := lesson_for(scene, args.seed):
+        if lesson := lesson_for(scene):
             Person(scene).follow(lesson)
         lines = {}
         for _ in range(round(args.seconds)):

@@ -12,7 +12,7 @@ from animat.tags import checked_name
 from animat_desktop.maze import Cell, Maze, place
 from animat_desktop.mazes.notation import FLOOR, Layout
 from animat_desktop.sim.person import Person
-from animat_desktop.sim.simulation import Simulation
+from animat_desktop.sim.scene import Scene
 from animat_desktop.sim.world import FOOD_TAG
 from animat_desktop.text_files import read_text
 
@@ -20,7 +20,7 @@ Order = dict[str, Any]
 
 
 class FloorTools:
-    def __init__(self, simulation: Simulation, person: Person) -> None:
+    def __init__(self, simulation: Scene, person: Person) -> None:
         self._simulation, self._world, self._person = simulation, simulation.world, person
         self.orders: dict[str, Callable[[Order], None]] = {
             "wall": self._wall,
@@ -43,8 +43,7 @@ class FloorTools:
             self._layout = {
                 "maze": maze.grid(),
                 "maze_text": self._text(),
-                "doors": list(maze.doors),
-                "shut": sorted(maze.shut_doors),
+                "can_lay": [FOOD, "tag"] if self._world.kit.reader else [FOOD],
                 "tags": [{"row": row, "col": col} | tag for (row, col), tag in lying.items()],
             }
         return self._layout
@@ -84,10 +83,11 @@ class FloorTools:
 
     def _wall(self, order: Order) -> None:
         maze, cell = self._world.maze, self._cell(order)
-        wall = bool(order.get("wall"))
+        wall, food = bool(order.get("wall")), maze.goal
         self._build(lambda: maze.set_wall(cell, wall), lambda: maze.set_wall(cell, False))
         if wall:
             self._world.floor_tags.pop(cell, None)
+        self._follow_food(food)
 
     def _door(self, order: Order) -> None:
         maze, door = self._world.maze, checked_name(order.get("door"))
@@ -97,6 +97,7 @@ class FloorTools:
     def _tag(self, order: Order) -> None:
         """`tag` is "food", a tag's id or name, or None to lift what lies there."""
         world, cell, tag = self._world, self._cell(order), order.get("tag")
+        food = world.maze.goal
         if tag == FOOD:
             world.maze.mark(cell, "food")
             world.lay_food()
@@ -104,16 +105,25 @@ class FloorTools:
         elif tag:
             name = checked_name(tag)
             if not world.kit.reader:
-                raise AnimatError("This robot has no tag reader. Add reader to --kit.")
+                raise AnimatError("This robot has no tag reader.")
             world.maze.mark(cell, "tag")
             world.floor_tags[cell] = self._person.tag(name)
         else:
             world.floor_tags.pop(cell, None)
             if cell in world.maze.goals or world.maze.symbol(cell) in world.maze.tags:
                 world.maze.mark(cell, "floor")
+        self._follow_food(food)
+
+    def _follow_food(self, before: Cell | None) -> None:
+        """A kit that cannot sense food has the food's cell for its goal."""
+        was, now = (place(cell) if cell else "none" for cell in (before, self._world.maze.goal))
+        if not self._world.senses_food and self._simulation.settings.goal == was != now:
+            self._simulation.settings.set("goal", now)  # It may change again within this tick.
+            self._simulation.order("set", name="goal", value=now)
 
     def _name_food(self) -> None:
-        if FOOD_TAG in self._world.floor_tags.values() and FOOD_TAG not in self._person.names():
+        named = self._simulation.as_read(FOOD_TAG) in self._simulation.tag_names()
+        if FOOD_TAG in self._world.floor_tags.values() and not named:
             self._simulation.order("name_tag", tag=FOOD_TAG, name=FOOD, role="reward")
 
     def _carry(self, order: Order) -> None:
@@ -135,15 +145,14 @@ class FloorTools:
             path = Path(folder) / "maze"
             path.write_bytes(data)
             maze = Maze.parse(read_text(path))
-        simulation, settings = self._simulation, self._simulation.settings
-        old_goal = self._world.maze.goal
+        simulation, food = self._simulation, self._world.maze.goal
         simulation.load_maze(maze)
         self._carried_to = None
         self._name_food()
-        if old_goal and settings.goal == place(old_goal):  # The kit cannot sense food.
-            settings.set("goal", place(maze.goal) if maze.goal else "none")
+        self._follow_food(food)
         # What it knows of the old maze would be wrong in this one.
-        running = not simulation.controller.paused
+        running = simulation.telemetry()["state"] != "paused"
+        simulation.order("pause")
         simulation.order("forget")
         if running:
             simulation.order("start")

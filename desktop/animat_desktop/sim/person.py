@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 from animat.errors import AnimatError
 from animat_desktop.maze import Maze
 from animat_desktop.sim.scene import Scene
-from animat_desktop.sim.simulation import Simulation
 
 Result = TypeVar("Result")
 Script = Generator[None, None, Result]
@@ -84,39 +83,27 @@ class Person:
             yield
         return None
 
-    def names(self) -> dict[str, str]:
-        """The name of each tag that the robot has one for. The virtual brick's are out of sight."""
-        if not isinstance(self.simulation, Simulation):
-            return {}
-        book = self.simulation.controller.mind.tags
-        return {tag_id: book.record(tag_id)["name"] for tag_id in book.record_keys()}
-
     def tag(self, name: str, role: str = "cue") -> str:
-        """The id of the tag that has this name now, or of a card if the kit reads no tags.
+        """The id of the tag or card that has this name now. An id is given back as it is.
 
-        If none has, a spare one is named to the robot first. An id is given back as it is.
+        A card is the user's to name. For a reader, a spare tag is taken and named to the robot.
         """
+        scene, reader = self.simulation, self.world.kit.reader
         if name.startswith(("tag:", "colour:")):
             return name
-        names = self._named | self.names()
-        source = "tag:" if self.world.kit.reader else "colour:"
-        if not self.world.kit.reader:
-            names = {f"colour:{card}": card for card in CARDS} | names
+        names = self._named | scene.tag_names()
         for tag_id, known in names.items():
-            if known == name and tag_id.startswith(source):
+            if known == name and tag_id.startswith("tag:" if reader else "colour:"):
                 return tag_id
-        if self.world.kit.reader:
-            spare: Iterator[str] = (f"tag:04C0{number:04X}" for number in count())
-        elif role == "reward":
-            return "colour:green"
-        else:
-            spare = (f"colour:{card}" for card in CARDS if card != "green")
-        taken = self._named.keys() | self.names().keys()
-        tag_id = next((each for each in spare if each not in taken), "")
-        if not tag_id:
-            raise AnimatError(f"No card is left to stand for {name}. Add reader to --kit.")
-        self._named[tag_id] = name
-        self.simulation.order("name_tag", tag=tag_id, name=name, role=role)
+        if not reader:
+            if name not in CARDS and role != "reward":
+                raise AnimatError(f"No card is called {name}. Name one, or use a colour, as (red).")
+            return f"colour:{name if name in CARDS else 'green'}"
+        spares = (scene.as_read(f"tag:04C0{number:04X}") for number in count())
+        tag_id = next(each for each in spares if each not in names)
+        if not scene.telemetry().get("naming"):  # Or else it is to get the name that waits.
+            self._named[tag_id] = name
+            scene.order("name_tag", tag=tag_id, name=name, role=role)
         return tag_id
 
     def show(self, name: str, role: str = "cue", seconds: float = 0.6) -> Script[None]:

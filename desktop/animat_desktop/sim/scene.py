@@ -9,6 +9,7 @@ from animat.mind import Mind
 from animat_desktop.maze import Maze, place
 from animat_desktop.sim.keeper import Keeper
 from animat_desktop.sim.world import FOOD_TAG, Kit, World
+from animat_robot import tasks
 from animat_robot.body import TICK_S
 from animat_robot.settings import Settings
 
@@ -31,7 +32,7 @@ class Scene(ABC):
         kit: Kit | None,
         room: Mapping[str, object] | None = None,
     ) -> None:
-        self.settings = settings or Settings()
+        self.settings, self.seed = settings or Settings(), seed
         self.settings.fixed = ("floor", "cell_mm", "start")
         self.world = World(maze, self.settings, seed, noise, kit, room)
         self._furnish()
@@ -58,10 +59,22 @@ class Scene(ABC):
         world.lay_places(cell for cells in world.maze.tags.values() for cell in cells)
         self.settings.set("start", place(world.start))
 
-    def _name_food(self, mind: Mind, tag_id: str = FOOD_TAG) -> None:
+    def _name_food(self, mind: Mind) -> None:
         """As a teacher would have done beforehand."""
         if self.world.on_floor and FOOD_TAG in self.world.floor_tags.values():
-            mind.tags.name(tag_id, "food", "reward")
+            mind.tags.name(self.as_read(FOOD_TAG), "food", "reward")
+
+    def as_read(self, tag_id: str) -> str:
+        """A tag's id as the robot's reader gives it."""
+        return tag_id
+
+    def present_task(self) -> tasks.Task:
+        name = self.telemetry()["task"]
+        return tasks.find(name if name in tasks.NAMES else self.settings.task)
+
+    @abstractmethod
+    def tag_names(self) -> dict[str, str]:
+        """The name of each tag that the robot has one for."""
 
     @abstractmethod
     def order(self, do: str, **arguments: object) -> None:

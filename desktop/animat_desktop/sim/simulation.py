@@ -34,6 +34,10 @@ class Simulation(Scene, Observer):
     def order(self, do: str, **arguments: object) -> None:
         self.body.orders.append({"do": do, **arguments})
 
+    def tag_names(self) -> dict[str, str]:
+        book = self.controller.mind.tags
+        return {tag_id: book.record(tag_id)["name"] for tag_id in book.record_keys()}
+
     def telemetry(self) -> dict[str, Any]:
         return self.controller.telemetry()
 

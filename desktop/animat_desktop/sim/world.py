@@ -69,6 +69,12 @@ class World(TrueWorld):
         self.put_down(cell, heading or self.settings.heading)
         self.carries += 1
 
+    @property
+    def senses_food(self) -> bool:
+        """Whether the kit can read food that lies on the floor."""
+        source = "tag" if self.kit.reader else "colour"
+        return (self.kit.reader or self.kit.colour) and self.settings.faces_floor(source, True)
+
     def lay_food(self) -> None:
         """Mark each G with whichever of a tag and a green card the kit can read."""
         if self.kit.reader or self.kit.colour:

@@ -4,7 +4,7 @@ import json
 import re
 import signal
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from animat.mind import Mind
 from animat_desktop.deploy.bundle import write_bundle
 from animat_desktop.maze import Maze
 from animat_desktop.sim.scene import Scene
-from animat_desktop.sim.world import FOOD_TAG, Kit
+from animat_desktop.sim.world import Kit
 from animat_desktop.task_check import chosen_tasks, write_tasks
 from animat_desktop.virtual_brick import readers
 from animat_desktop.virtual_brick.brick import VirtualBrick
@@ -43,7 +43,7 @@ class BrickSimulation(Scene):
         hardware: Hardware | None = None,
     ) -> None:
         super().__init__(maze, settings, seed, noise, kit, room)
-        self._seed, settings = seed, self.settings
+        settings = self.settings
         named = settings.reader
         hardware = hardware or Hardware(
             reader=Hardware.reader if named in ("auto", "none") else named,
@@ -52,11 +52,17 @@ class BrickSimulation(Scene):
         )
         self._reader = readers.KINDS[hardware.reader]
         mind = Mind(settings.preset, seed, records, settings.expectancy, settings.conditioning)
-        self._name_food(mind, self._as_read(FOOD_TAG))
+        self._name_food(mind)
         self._records = mind.records()
         self.brick = VirtualBrick(self.world, hardware)
         self.brick.services["report"] = self._take_report
         self.changed: dict[str, Any] = {}  # The records that the last tick changed.
+        self.truth: dict[str, Any] | None = None  # For its link to send as the `world` message.
+        #: Is called with each tick's orders and events.
+        self.on_tick: Callable[[list[Any], list[Any]], None] = lambda orders, events: None
+        self._names = {
+            key[2:]: tag["name"] for key, tag in self._records.items() if key[:2] == "t:"
+        }
         self._telemetry: dict[str, Any] = {}
         self._orders: list[dict[str, object]] = []
         self._closing = ExitStack()
@@ -86,19 +92,22 @@ class BrickSimulation(Scene):
     def start(self, *options: str) -> None:
         """Start the program, as entering does, and wait for its first tick."""
         self._telemetry = {}
-        self.brick.start(self.home, "--seed", str(self._seed), *options, watched=True)
+        self.brick.start(self.home, "--seed", str(self.seed), *options, watched=True)
         while not self._telemetry:
             self._step()
 
     def order(self, do: str, **arguments: object) -> None:
         if isinstance(tag := arguments.get("tag"), str) and _READABLE.fullmatch(tag):
-            arguments["tag"] = self._as_read(tag)
+            arguments["tag"] = self.as_read(tag)
         self._orders.append({"do": do, **arguments})
 
-    def _as_read(self, tag_id: str) -> str:
+    def as_read(self, tag_id: str) -> str:
         if not self._reader.ID_BYTES:
             return tag_id
         return "tag:" + self._reader.fitted(bytes.fromhex(tag_id.partition(":")[2])).hex().upper()
+
+    def tag_names(self) -> dict[str, str]:
+        return self._names
 
     def telemetry(self) -> dict[str, Any]:
         return self._telemetry
@@ -128,9 +137,13 @@ class BrickSimulation(Scene):
             raise AnimatError(f"The robot's program ended: {said}")
 
     def _take_report(self, report: str) -> str:
-        events, self._telemetry, changed = json.loads(report)
+        events, self._telemetry, changed, given = json.loads(report)
         self.events.extend(events)
         self.changed |= changed
+        self._names |= {
+            key[2:]: tag["name"] for key, tag in changed.items() if key[:2] == "t:" and tag
+        }
+        self.on_tick(given, events)
         self.world.on_floor = self._telemetry["on_floor"]
         orders, self._orders = self._orders, []
-        return json.dumps(orders)
+        return json.dumps([orders, self.truth, self.settings.fixed])

@@ -1,10 +1,17 @@
+import base64
+
 import pytest
 
 from animat import AnimatError
 from animat_desktop.demo.maze_story import explorer
 from animat_desktop.lab.conditioning import robot_trials
 from animat_desktop.sim.live import LiveRobot
-from support.rover import chance, events, rover
+from animat_desktop.sim.person import open_floor
+from animat_desktop.sim.simulation import Simulation
+from animat_desktop.sim.world import Kit
+from animat_robot.settings import Settings
+from support.forager import Forager
+from support.rover import answer, chance, events, rover
 
 
 def test_a_wall_cannot_be_built_on_the_robot():
@@ -91,3 +98,58 @@ def test_the_person_gives_way_to_a_user_who_gives_a_cue():
     simulation.order("cue", name="A", id="1")
     simulation.run(60)
     assert (robot.teacher, len(events(simulation, "cue"))) == ("you", 1)
+
+
+@pytest.mark.parametrize("at_s", [0.5, 2.1, 2.3, 5, 10.2])
+def test_a_waiting_name_goes_to_the_tag_that_the_user_shows(at_s):
+    simulation, _ = rover(stay=True)
+    robot = LiveRobot(simulation, teacher="person")
+    simulation.run(at_s)
+    answer(simulation, "name_tag", name="bell")
+    simulation.run(30)
+    assert simulation.telemetry()["naming"] == "bell"
+    for tag in ("B", "bell"):
+        robot.obey({"do": "sim.show", "tag": tag})
+        simulation.run(5)
+    assert events(simulation, "cue")[-1]["cue"] == "bell"
+    assert set(simulation.tag_names().values()) <= {"A", "bell"}
+
+
+def test_the_person_names_no_card():
+    kit = Kit(reader=False, colour=True)
+    simulation = Simulation(open_floor(), Settings(stay=True), kit=kit)
+    simulation.order("name_tag", tag="colour:red", name="bell")
+    simulation.tick()
+    robot = LiveRobot(simulation, teacher="person")
+    simulation.run(30)
+    assert {event["cue"] for event in events(simulation, "cue")} == {"bell"}
+    simulation.order("protocol", trials=robot_trials("2A+"))
+    simulation.run(30)
+    assert (robot.teacher, simulation.tag_names()) == ("you", {"colour:red": "bell"})
+    assert "No card is called A" in robot.caption
+
+
+def test_an_obstacle_is_told_as_the_board_or_a_wall():
+    simulation, _ = rover(side=3)
+    robot = LiveRobot(simulation)
+    robot.obey({"do": "sim.obstacle"})
+    simulation.run(300)
+    board, *others = (event["cause"] for event in events(simulation, "outcome"))
+    assert (board, set(others)) == ("the board", {"a wall"})
+
+
+def test_the_goal_of_a_kit_that_senses_no_food_follows_the_food():
+    simulation = Forager("S.G ...", goal="r0c2", kit=Kit(reader=False))
+    robot = LiveRobot(simulation)
+
+    def next_goal_reached():
+        simulation.events.clear()
+        simulation.until(lambda: simulation.seen("goal", what="reached"))
+        return simulation.world.cell
+
+    simulation.tick()
+    robot.obey({"do": "sim.tag", "row": 0, "col": 2, "tag": None})
+    robot.obey({"do": "sim.tag", "row": 1, "col": 2, "tag": "food"})
+    assert next_goal_reached() == (1, 2)
+    robot.obey({"do": "sim.maze", "data": base64.b64encode(b"S\nG").decode()})
+    assert next_goal_reached() == (1, 0) and not simulation.seen("notice")

@@ -35,6 +35,12 @@ def make_scene(args: argparse.Namespace, maze: Maze, records: dict[str, Any]) ->
         scene = BrickSimulation(*arguments)
     else:
         scene = Simulation(*arguments)
+    if scene.world.on_floor and settings.goal == "food":
+        if maze.goal is None:
+            settings.set("goal", "none")
+            settings.set("after_goal", "roam")
+        elif not scene.world.senses_food:
+            settings.set("goal", place(maze.goal))
     if args.floor_tags:
         scene.world.lay_places(maze.free_cells())
     for fault in args.fault:
@@ -76,11 +82,4 @@ def _rover(args: argparse.Namespace, maze: Maze) -> tuple[Settings, Kit]:
         raise AnimatError("Place tags need a reader. Add reader to --kit.")
     if tasks.find(args.task).person and not (kit.reader or kit.colour):
         raise AnimatError("This run uses tags or cards. Add reader or colour to --kit.")
-    if on_floor and settings.goal == "food":
-        source = "tag" if kit.reader else "colour"
-        if maze.goal is None:
-            settings.set("goal", "none")
-            settings.set("after_goal", "roam")
-        elif not ((kit.reader or kit.colour) and settings.faces_floor(source, True)):
-            settings.set("goal", place(maze.goal))
     return settings, kit

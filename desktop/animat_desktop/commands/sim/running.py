@@ -31,8 +31,8 @@ def running(args: argparse.Namespace, maze: Maze) -> Iterator[Scene]:
             stack.enter_context(watching.watched(scene, broker, args.speed or 1.0))
         elif args.record:
             stack.enter_context(watching.recorded(scene, args.record))
-        followed = (args.watch or args.record) and not args.brick  # Then it has its teacher.
-        if not followed and (lesson := lesson_for(scene, args.seed)):
+        followed = args.watch or (args.record and not args.brick)  # Then it has its teacher.
+        if not followed and (lesson := lesson_for(scene)):
             Person(scene).follow(lesson)
         yield scene
 

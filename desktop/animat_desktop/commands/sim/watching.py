@@ -9,13 +9,14 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from animat.errors import AnimatError
 from animat_desktop.monitor.options import announce
 from animat_desktop.monitor.recording.log_messages import messages_of_log
 from animat_desktop.monitor.recording.recorder import Recorder
 from animat_desktop.monitor.recording.tap import Tap
+from animat_desktop.sim.attendant import Attendant
 from animat_desktop.sim.live import MAX_UNSENT, LiveRobot
 from animat_desktop.sim.pace import Pace
 from animat_desktop.sim.person import Person, Script
@@ -60,14 +61,19 @@ def dashboard(args: argparse.Namespace) -> Iterator[Address]:
 @contextmanager
 def watched(scene: Scene, broker: Address, speed: float) -> Iterator[None]:
     """Hold the scene to the wall clock."""
-    pace, live = Pace(), None
-    scene.people.append(lambda: time.sleep(pace.wait_s(live.speed_now if live else speed)))
+    pace = Pace()
+    scene.people.append(lambda: time.sleep(pace.wait_s(attendant.speed_now)))
     Person(scene).follow(_follow_task_file(scene))
     with ExitStack() as stack:
-        if isinstance(scene, Simulation):  # The virtual brick has a link of its own.
-            live = LiveRobot(scene, speed=speed, teacher="person")
+        attendant: Attendant
+        if isinstance(scene, Simulation):
+            attendant = live = LiveRobot(scene, speed=speed, teacher="person")
             live.connect(Connection(broker, max_unsent=MAX_UNSENT))
             stack.callback(scene.loop.close)
+        else:  # The virtual brick has a link of its own.
+            from animat_desktop.virtual_brick.attendant import BrickAttendant
+
+            attendant = BrickAttendant(cast(Any, scene), speed)
         yield
 
 

@@ -14,27 +14,41 @@ if TYPE_CHECKING:
 del sys.argv[0]
 sys.path.insert(0, os.path.dirname(sys.argv[0]))
 
+from animat.errors import AnimatError  # noqa: E402
 from animat_robot import loop  # noqa: E402
 
 
+def obey(order: "dict[str, Any]") -> None:
+    refusal = LINE.call("obey", json.dumps(order))
+    if refusal:
+        raise AnimatError(refusal)
+
+
 class Watcher(loop.Observer):
-    def __init__(self, controller: "Any") -> None:
-        self._controller = controller
-        self._orders = "[]"
+    """If the room is attended, the robot's link also carries the room's orders and its news."""
+
+    def __init__(self, watched: "Any") -> None:
+        self._controller, self._observers = watched.controller, watched.observers
+        self._answer = "[[], null, []]"
 
     def take_orders(self) -> "Any":
-        return json.loads(self._orders)
+        orders, truth, self._controller.settings.fixed = json.loads(self._answer)
+        for observer in self._observers:
+            if truth and hasattr(observer, "publish_world"):
+                observer.on_sim_order = obey
+                observer.publish_world(truth)
+        return orders
 
     def after_tick(self, reading: "Any", events: "Any", changed: "list[str]") -> None:
         records = {key: self._controller.mind.record(key) for key in changed}
-        report = [events, self._controller.telemetry(), records]
-        self._orders = LINE.call("report", json.dumps(report))
+        report = [events, self._controller.telemetry(), records, reading.orders]
+        self._answer = LINE.call("report", json.dumps(report))
 
 
 class WatchedLoop(loop.Loop):
     def __init__(self, body: "Any", controller: "Any") -> None:
         super().__init__(body, controller)
-        self.observers.append(Watcher(controller))
+        self.observers.append(Watcher(self))
 
 
 loop.Loop = WatchedLoop  # type: ignore[misc]
