@@ -23,6 +23,7 @@ MEANING = re.compile(
 )
 #: The letters that other programs use for each. H is a hole, and T a tree.
 CUSTOMARY = {"wall": "XOWHT", "floor": "OF", "start": "P", "goal": "EF"}
+_ARTICLE = re.compile(r"(^[Aa]|\ba) (?!(is|and|has|was|will|stays|starts|\w+ed)\b)(?=[a-z]{2})")
 
 Line = tuple[int, list[str]]
 
@@ -118,29 +119,39 @@ def _is_wordy(row: list[str]) -> bool:
 
 
 def _without_notes(lines: list[Line], known_letters: set[str]) -> list[Line]:
-    """Drop a title above the grid and notes below it."""
+    """Drop a title above the grid and notes below it, unless they may be meant as more."""
     plain = [index for index, (_, row) in enumerate(lines) if not _is_wordy(row)]
     if not plain:
         return lines
     width = len(_symbols(lines[plain[0]][1]))
     grid = "".join(_symbols(row) for _, row in lines[plain[0] : plain[-1] + 1])
-    lacking = {START, GOAL} - set(grid)
     kept = []
     for index, (number, row) in enumerate(lines):
-        symbols = _symbols(row)
-        if not plain[0] <= index <= plain[-1] and not _is_row(symbols, known_letters):
-            # One that is a cell too short or long may be the mistyped row of S or G.
-            fits = abs(len(symbols) - width) <= bool(lacking.intersection(symbols))
-            word = symbols.lstrip(WALL).isalpha()
-            if " " in symbols or not (fits or (SYMBOLS.issuperset(symbols) and not word)):
-                continue
-            if word:
-                raise AnimatError(
-                    f"line {number}: {symbols[:40]!r} could be a title or a row of doors. Start "
-                    f"a title with {COMMENT}, or name the doors on a line such as 'doors: A B'."
-                )
-        kept.append((number, row))
+        inside = plain[0] <= index <= plain[-1] or _is_row(_symbols(row), known_letters)
+        with blaming(f"line {number}"):
+            if inside or not _is_note(" ".join(row).strip(), width, set(grid)):
+                kept.append((number, row))
     return kept
+
+
+def _is_note(line: str, width: int, symbols: set[str]) -> bool:
+    """A line that speaks of the doors or tags is refused, as it would not do what it says."""
+    if " " not in line:
+        if line.istitle() and len(line) != width:
+            return True
+        if not line.lstrip(WALL).isalpha():
+            return False
+        raise AnimatError(
+            f"{line[:40].upper()!r} could be a title or a row of doors. Start a title with "
+            f"{COMMENT}, or name the doors on a line such as 'doors: A B'."
+        )
+    words = set(re.findall(r"[\w']+", _ARTICLE.sub("", line).upper()))
+    if words & (symbols - {START, GOAL}) or words & {"SHUT", "CLOSED"}:
+        raise AnimatError(
+            f"{line[:40]!r} would change nothing. Write a line such as 'shut: A' or 'tags: F', "
+            f"or start a comment with {COMMENT}."
+        )
+    return True
 
 
 def _is_row(symbols: str, known_letters: set[str]) -> bool:
