@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from animat.errors import AnimatError
-from animat_robot.tasks import FOLDER, MAX_BYTES, find
+from animat_robot.tasks import FOLDER, MAX_BYTES, find, read_source
 from animat_robot.tasks.actions import Action
 from animat_robot.tasks.robot import Robot
 from animat_robot.tasks.task_file import FORGOTTEN_AWAIT, NO_MAIN, TaskError, with_cure
@@ -46,14 +46,13 @@ def check_task(path: Path) -> bytes:
         raise TaskError(str(path), None, f"A task file may have at most {MAX_BYTES:,} bytes.")
     if not re.fullmatch(r"\w[\w .()-]{0,50}\.py", path.name, re.ASCII | re.IGNORECASE):
         raise AnimatError(f"Give {path.name} a short name of English letters, such as mine.py.")
-    data, source = path.read_bytes(), ""
+    source = read_source(str(path))
+    if "\0" in source:
+        raise TaskError(str(path), None, "This is not text. Save it as plain text.")
     try:
-        source = re.sub("\r\n?", "\n", data.decode("utf-8-sig"))
         compile(source, str(path), "exec")
     except SyntaxError as error:
         raise TaskError(str(path), error.lineno, with_cure(error), source) from None
-    except ValueError:
-        raise TaskError(str(path), None, "Python reads UTF-8. Save the file as that.") from None
     tree = ast.parse(source)
     if not any(isinstance(n, ast.AsyncFunctionDef) and n.name == "main" for n in tree.body):
         raise TaskError(str(path), None, NO_MAIN)

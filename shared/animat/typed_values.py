@@ -1,4 +1,4 @@
-"""Numbers and switches as people type them: in robot.ini, an option, a schedule or the page.
+"""Text, numbers and switches as people type them: in robot.ini, an option, a schedule or the page.
 
 Countries differ on whether a comma or a point marks decimals or thousands. Where both readings
 make sense, the text is refused.
@@ -8,10 +8,27 @@ from animat.errors import AnimatError
 
 SWITCHES = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
 
+_UTF_8_MARK = b"\xef\xbb\xbf"
 _INFINITY = float("inf")
 _MOST_CHARACTERS = 40
 # Word processors' minus signs become "-", and the marks that only ever part thousands become "_".
 _PLAIN = str.maketrans("\u2212\u2013 \u00a0\u2009\u202f'\u2019", "--______")
+
+
+def text_of(data: bytes) -> str:
+    """A file's text, saved as UTF-8, UTF-16 or Windows-1252. Each line ends in a line feed."""
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        data = data.decode("utf-16", "replace").encode("utf-8")
+    lines = data.replace(_UTF_8_MARK, b"").splitlines()
+    return "".join([_line_of(line) + "\n" for line in lines])
+
+
+def _line_of(data: bytes) -> str:
+    """Each is read alone, as two editors may have had a hand in the file."""
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
 
 
 def read_number(

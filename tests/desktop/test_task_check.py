@@ -6,6 +6,7 @@ import pytest
 
 from animat.errors import AnimatError
 from animat_desktop.task_check import check_task
+from animat_robot.tasks import read_source
 from support.programs import need
 
 MAIN = "async def main(robot):\n    await robot.wait(1)\n"
@@ -89,5 +90,7 @@ def test_a_sound_file_passes_however_it_was_saved(tmp_path):
     assert subprocess.run([need("python3.5"), "-S", path]).returncode == 0
     for encoding in ("utf-16", "cp1252"):
         path.write_bytes(source.encode(encoding))
-        with pytest.raises(AnimatError, match="UTF-8"):
-            check_task(path)
+        assert check_task(path) == source.encode() == read_source(str(path)).encode()
+    path.write_bytes(b"PK\3\4\24\0")
+    with pytest.raises(AnimatError, match="not text"):
+        check_task(path)

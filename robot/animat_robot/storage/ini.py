@@ -4,7 +4,7 @@ configparser would drop the comments on writing, and takes the brick a second to
 """
 
 from animat.errors import AnimatError, unknown
-from animat.typed_values import as_typed
+from animat.typed_values import as_typed, text_of
 from animat_robot.settings import BY_NAME, LEARNERS, SETTINGS, Settings, convert
 
 TYPE_CHECKING = False
@@ -94,10 +94,7 @@ def _lines(data: bytes) -> "list[str]":
         raise AnimatError(
             "robot.ini is over {:,} bytes, too long to be settings.".format(MAX_BYTES)
         )
-    try:
-        return data.decode("utf-8-sig").splitlines()
-    except UnicodeDecodeError:
-        raise AnimatError("robot.ini is not UTF-8 text. Save it again as UTF-8.") from None
+    return text_of(data).splitlines()
 
 
 def _scan(lines: "list[str]") -> "tuple[list[_Entry], dict[str, int]]":

@@ -7,6 +7,7 @@ import os
 
 from animat.errors import unknown
 from animat.hints import Any
+from animat.typed_values import text_of
 
 FOLDER = "tasks"  # Beside main.py on the brick, for task files.
 MAX_BYTES = 100000
@@ -81,5 +82,4 @@ def listed(folder: "str | None") -> "list[Task]":
 
 def read_source(path: str) -> str:
     with open(path, "rb") as file:
-        text = file.read(MAX_BYTES + 1).decode("utf-8", "replace")
-    return text.lstrip("\ufeff").replace("\r\n", "\n")
+        return text_of(file.read(MAX_BYTES + 1))

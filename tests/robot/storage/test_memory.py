@@ -119,14 +119,15 @@ def test_a_burst_is_encoded_a_little_each_tick_and_saved_within_ten_seconds(
     robot, encoded, encode = FollowedRobot(path), [], memory_file.encode_record
 
     def counting(key, value):
-        encoded.append((robot.mind.t, threading.get_ident()))
+        if key != PARAMETERS_KEY:  # That is no part of the burst.
+            encoded.append((robot.mind.t, threading.get_ident()))
         return encode(key, value)
 
     monkeypatch.setattr(memory_file, "encode_record", counting)
     for number in range(records):
         robot.mind.notes.put(str(number), number)
     robot.run(8)
-    assert records <= len(saved(path)) == len(encoded) - 1  # The parameters are one more.
+    assert records <= len(saved(path)) == len(encoded)
     assert {thread for _, thread in encoded} == {threading.get_ident()}
     assert max(map(encoded.count, set(encoded))) <= max(RECORDS_A_TICK, records / BURST_TICKS + 1)
 

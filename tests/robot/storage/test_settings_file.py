@@ -106,9 +106,14 @@ def test_thousands_are_never_read_as_decimals_nor_decimals_written_as_thousands(
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
-def test_another_encoding_is_named_as_the_cause(encoding):
-    with pytest.raises(AnimatError, match="UTF-8"):
-        ini.parse(CLEAN.encode(encoding))
+def test_it_is_read_as_windows_saves_it(encoding):
+    saved = "# Für die Schule\r\nname = Zoë\r\n".encode(encoding)
+    assert ini.parse(saved).name == "Zoë"
+    assert ini.updated(saved, {}).decode() == "# Für die Schule\nname = Zoë\n"
+
+
+def test_one_line_from_another_editor_spoils_no_other():
+    assert ini.parse("name = Zoë\n".encode() + "# Café".encode("cp1252")).name == "Zoë"
 
 
 def test_the_new_file_lists_every_setting_at_its_default(tmp_path):
