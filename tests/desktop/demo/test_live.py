@@ -100,7 +100,7 @@ def test_the_person_gives_way_to_a_user_who_gives_a_cue():
     assert (robot.teacher, len(events(simulation, "cue"))) == ("you", 1)
 
 
-@pytest.mark.parametrize("at_s", [0.5, 2.1, 2.3, 5, 10.2])
+@pytest.mark.parametrize("at_s", [0.5, 2, 2.1, 2.2, 2.3, 2.4, 2.5, 5, 10.2])
 def test_a_waiting_name_goes_to_the_tag_that_the_user_shows(at_s):
     simulation, _ = rover(stay=True)
     robot = LiveRobot(simulation, teacher="person")
