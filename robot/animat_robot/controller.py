@@ -86,8 +86,13 @@ class Controller:
             self.runner.close()
         self.mind.begin_task()
         agent = name if self.task.path else ""  # Our tasks share one.
-        self.mind.use_actions(self.mind.agents.get(agent, COMPASS), agent)
+        known = self.mind.agents
+        self.mind.use_actions(known.get(agent, COMPASS), agent)
         self.mind.emit("task", task=name)
+        if agent not in known and len(known) > 1:  # It may be one of those, renamed.
+            others = ", ".join(sorted(known)[1:])
+            text = "{} is new to this memory. Any links learned as {} stay with that name."
+            self.mind.emit("notice", text=text.format(name, others))
         self.robot = Robot(name, self.settings, self.mind, self._motion, self._rng)
         self.robot.reading = self._reading
         self.runner = Runner(self.task, self.robot)
@@ -215,10 +220,15 @@ class Controller:
         return bool(naming)
 
     def name_tag(self, tag_id: str, name: str, role: str) -> None:
-        tag = self.mind.tags.name(tag_id, name, role)
+        mind, old = self.mind, self.mind.tags.find(tag_id, self.task.on_floor)
+        tag = mind.tags.name(tag_id, name, role)
         if self.naming and self.naming[0] == name:  # Any other name goes on waiting.
             self.naming = None
-        self.mind.emit("notice", text="{} is now the {} {}.".format(tag_id, tag.role, tag.name))
+        text = "{} is now the {} {}.".format(tag_id, tag.role, tag.name)
+        left = [cue for cue in old.cues if cue not in tag.cues]
+        if any(cue in mind.conditioner.cues or mind.is_command(cue) for cue in left):
+            text += " What was learned stays with the name {}.".format(old.name)
+        mind.emit("notice", text=text)
         self.robot.sound("beep")
 
     # Reports
