@@ -2,7 +2,7 @@
 
 from animat.errors import AnimatError
 from animat.hints import Any
-from animat.memory.checkpoints import Checkpoint  # noqa: F401
+from animat.memory.checkpoints import Checkpoint
 from animat.mind import OBSTACLE
 from animat.tags import Tag, checked_name
 from animat_robot.tasks.condition import Rover
@@ -71,6 +71,7 @@ class PromptingRover(Rover):
         self._plan = []  # type: list[dict[str, Any]]
         self._index = 0
         self._before = []  # type: list[tuple[int, Checkpoint]]  # The mind before each trial.
+        self._last = [], 0.0  # type: tuple[list[str], float]  # A trial's cues, and their chance.
         self._clear()
         robot.show("Send a protocol")
         robot.on_order("protocol", self._load)
@@ -85,6 +86,7 @@ class PromptingRover(Rover):
         self._obstacles = []  # type: list[float]
         self._chance = None  # type: float | None  # Of the obstacle, before the trial taught it.
         self._responded = False
+        self._taught_since = False  # Cues have come after the protocol's end.
 
     def _load(self, order: "dict[str, Any]") -> None:
         self._plan, self._before = checked_trials(order.get("trials")), []
@@ -103,6 +105,8 @@ class PromptingRover(Rover):
             self._chance = mind.expect(OBSTACLE, cues)
             self._seen += [(cue, mind.t) for cue in cues]
             self._ends = max(self._ends or 0.0, mind.t + mind.window_s)
+        elif cues:
+            self._taught_since = True
         if any(tag.role == "outcome" and tag.name == OBSTACLE for tag in shown):
             self._note_obstacle(mind.t)
         super().heed(shown)
@@ -170,6 +174,8 @@ class PromptingRover(Rover):
         if self._began is not None and not (planned["cues"] or self._seen):
             self.mind.trial([], {OBSTACLE: bool(self._obstacles)})
         self._emit_trial()
+        cues = sorted({cue for cue, _ in self._seen})
+        self._last = cues, self.mind.conditioner.predict(cues, OBSTACLE)
         self._prompt(self._index + 1)
 
     def _emit_trial(self) -> None:
@@ -200,8 +206,21 @@ class PromptingRover(Rover):
         if len(self._before) < back:
             raise AnimatError("There is no trial to take back.")
         index, checkpoint = self._before[-back]
-        del self._before[-back:]
-        self.mind.roll_back(checkpoint)
+        if self._taught_since:
+            self._undo_last_alone(checkpoint)
+        else:
+            del self._before[-back:]
+            self.mind.roll_back(checkpoint)
         self.mind.report(self.mind.conditioner.cues, OBSTACLE)
         self.mind.emit("undone", number=index + 1)
         self._prompt(index)
+
+    def _undo_last_alone(self, before: "Checkpoint") -> None:
+        """What was taught after the protocol stays. So no earlier trial can be taken back."""
+        mind, (cues, chance) = self.mind, self._last
+        if mind.conditioner.predict(cues, OBSTACLE) != chance:
+            raise AnimatError("The last trial cannot be taken back, as later ones build on it.")
+        mind.interrupt()
+        old, later = (mind.earlier(each).get("c", {}) for each in (before, self._before[-1][1]))
+        mind.conditioner.put_back({key: old[key] for key in old if key not in later})
+        self._before = []

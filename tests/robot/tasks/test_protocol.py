@@ -95,3 +95,28 @@ def test_a_protocol_that_a_robot_cannot_follow_is_refused_with_no_word_of_option
     with pytest.raises(AnimatError) as refusal:
         robot_trials(text)
     assert "+" in str(refusal.value) and "--" not in str(refusal.value)
+
+
+def teach(simulation, person, cues):
+    for cue in cues:
+        person.act(person.pairing(cue, True))
+        simulation.run(4)
+
+
+def test_taking_back_the_last_trial_leaves_a_cue_that_was_taught_after_it(prompted):
+    simulation, person = prompted
+    teach(simulation, person, "AA")
+    after_two = chance(simulation, "A")
+    teach(simulation, person, "ABBB")
+    later = chance(simulation, "B")
+    assert answer(simulation, "undo")["ok"] and simulation.telemetry()["trial"] == 3
+    assert not answer(simulation, "undo")["ok"]
+    assert chance(simulation, "A") == after_two and chance(simulation, "B") == later > 0.5
+
+
+def test_a_trial_that_later_teaching_builds_on_is_not_taken_back(prompted):
+    simulation, person = prompted
+    teach(simulation, person, "AAAA")
+    learned = chance(simulation, "A")
+    assert "cannot be taken back" in answer(simulation, "undo")["error"]
+    assert chance(simulation, "A") == learned
