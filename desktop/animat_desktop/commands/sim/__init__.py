@@ -21,6 +21,7 @@ import sys
 from contextlib import redirect_stdout
 from math import inf
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from animat.errors import AnimatError
 from animat.parameters import PRESETS
@@ -34,6 +35,9 @@ from animat_desktop.sim.person import open_floor
 from animat_desktop.sim.physics.faults import KINDS
 from animat_robot import tasks
 from animat_robot.settings import Settings
+
+if TYPE_CHECKING:
+    from animat_robot.link import Address
 
 MOVES, SECONDS = 200, 600
 MAX_MOVES, MAX_SECONDS, MAX_NOISE = 1_000_000, 7 * 24 * 3600, 5
@@ -77,8 +81,25 @@ def run(args: argparse.Namespace) -> None:
         room = make_scene(args, maze, {}).world.room
         print(json.dumps(vars(room)) if args.json else "\n".join(scores.room_lines(room)))
         return
+    if not args.watch:
+        fault = _simulate(args, task, maze, None)
+    else:
+        from animat_desktop.commands.sim import watching
+
+        make_scene(args, maze, {})  # A mistake is told before a browser opens.
+        with watching.dashboard(args) as broker:
+            fault = _simulate(args, task, maze, broker)
+            watching.stay_open()
+    if fault:
+        raise AnimatError(f"The robot is halted. {fault}")
+
+
+def _simulate(
+    args: argparse.Namespace, task: tasks.Task, maze: Maze, broker: "Address | None"
+) -> object:
+    """Run to the end and print the report. Gives the fault that has halted the robot, if any."""
     printed = sys.stderr if args.json else sys.stdout  # By a task file.
-    with running(args, maze) as scene, redirect_stdout(printed):
+    with running(args, maze, broker) as scene, redirect_stdout(printed):
         while args.watch and not (args.moves or args.seconds):
             scene.tick()
         if task.on_floor and (args.moves or not task.path):
@@ -89,8 +110,7 @@ def run(args: argparse.Namespace) -> None:
     told = [event["text"] for event in scene.events if event["kind"] in ("notice", "fault")]
     report = {"task": args.task, "seed": args.seed, **report, "notices": list(dict.fromkeys(told))}
     print(json.dumps(report) if args.json else "\n".join(scores.lines(report)))
-    if fault := scene.telemetry()["fault"]:
-        raise AnimatError(f"The robot is halted. {fault}")
+    return scene.telemetry()["fault"]
 
 
 def _check(args: argparse.Namespace) -> None:

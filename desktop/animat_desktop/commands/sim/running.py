@@ -5,6 +5,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING
 
 from animat_desktop.commands.sim.building import make_scene
 from animat_desktop.maze import Maze
@@ -13,21 +14,21 @@ from animat_desktop.sim.lessons import lesson_for
 from animat_desktop.sim.person import Person
 from animat_desktop.sim.scene import Scene
 
+if TYPE_CHECKING:
+    from animat_robot.link import Address
+
 
 @contextmanager
-def running(args: argparse.Namespace, maze: Maze) -> Iterator[Scene]:
-    """The scene with its people, and with whatever watches or records it."""
+def running(args: argparse.Namespace, maze: Maze, broker: "Address | None") -> Iterator[Scene]:
+    """The scene with its people, and with whatever records it. `broker` is the dashboard's."""
     with ExitStack() as stack:
-        if args.watch or args.record:
+        if broker or args.record:
             from animat_desktop.commands.sim import watching
-        if args.watch:
-            make_scene(args, maze, {})  # A mistake is told before a browser opens.
-            broker = stack.enter_context(watching.dashboard(args))
-            if args.brick:
-                args.set += [f"broker={broker.host}", f"port={broker.port}"]
+        if broker and args.brick:
+            args.set += [f"broker={broker.host}", f"port={broker.port}"]
         scene = stack.enter_context(_remembering(args, maze))
         stack.enter_context(_ending_between_ticks(scene))
-        if args.watch:
+        if broker:
             stack.enter_context(watching.watched(scene, broker, args.speed or 1.0))
         elif args.record:
             stack.enter_context(watching.recorded(scene, args.record))

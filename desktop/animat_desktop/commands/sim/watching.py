@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, cast
 
@@ -16,6 +16,7 @@ from animat_desktop.monitor.options import announce
 from animat_desktop.monitor.recording.log_messages import messages_of_log
 from animat_desktop.monitor.recording.recorder import Recorder
 from animat_desktop.monitor.recording.tap import Tap
+from animat_desktop.monitor.running import run_until_interrupted
 from animat_desktop.sim.attendant import Attendant
 from animat_desktop.sim.live import MAX_UNSENT, LiveRobot
 from animat_desktop.sim.pace import Pace
@@ -56,6 +57,18 @@ def dashboard(args: argparse.Namespace) -> Iterator[Address]:
     finally:
         loop.call_soon_threadsafe(leave.set)
         thread.join()
+
+
+def stay_open() -> None:
+    """Wait for Ctrl-C, so that a run that has ended can be looked at and exported."""
+
+    async def wait() -> None:
+        sys.stdout.flush()
+        print("The run has ended. Its dashboard stays open until Ctrl-C.", file=sys.stderr)
+        await asyncio.Event().wait()
+
+    with suppress(KeyboardInterrupt):
+        run_until_interrupted(wait())
 
 
 @contextmanager
