@@ -27,6 +27,13 @@ async def main(robot):
             await robot.turn(90)
         robot.plot("near", near)
 '''
+COUNTING = """
+async def main(robot):
+    for n in range(40):
+        robot.plot("n", n)
+        await robot.wait(0.5)
+    await robot.wait(60)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +43,7 @@ def browser():
 
 
 @contextmanager
-def watching(browser, *options):
+def watching(browser, *options, code=130):
     command = [*ANIMAT, "sim", "--watch", "--no-browser", "--port", "0", *map(str, options)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, **pipes) as run:
@@ -44,7 +51,7 @@ def watching(browser, *options):
             with tab(browser, run.stdout.readline().split()[1], reduced_motion="reduce") as page:
                 yield page
             run.send_signal(signal.SIGINT)
-            assert run.wait(30) == 130
+            assert run.wait(30) == code
         finally:
             run.kill()
 
@@ -105,8 +112,21 @@ def test_recording_changes_nothing_and_holds_every_trial(tmp_path, body):
     recording = tmp_path / "run.mcap"
     report = animat(*options, "--record", recording).stdout
     assert report == animat(*options).stdout
-    trials = [row for row in table(recording, "trials") if row["cues"] == '["red"]']
+    trials = [row for row in table(recording, "trials") if row["cues"] == "red"]
     after = [float(row["p_after"]) for row in trials]
     assert after == json.loads(report)["predictions"]["red -> obstacle"]
     assert [float(row["p"]) for row in trials[:4]] == [0, *after[:3]]
     assert "exists" in animat(*options, "--record", recording).stderr
+
+
+@pytest.mark.parametrize("where", [(), ("--brick",)])
+def test_a_run_that_has_ended_stays_open_and_exports_every_plotted_value(browser, tmp_path, where):
+    (task := tmp_path / "count.py").write_text(COUNTING)
+    options = "--task", task, "--speed", 10, "--seconds", 25, *where
+    with watching(browser, *options, code=0) as page:
+        expect(page.get_by_text("Its program has ended")).to_be_visible(timeout=60_000)
+        page.get_by_text("Export", exact=True).click()
+        with page.expect_download() as saving:
+            page.get_by_role("button", name="CSV of plots").click()
+        with saving.value.path().open(encoding="utf-8-sig") as file:
+            assert [float(row["plot.n"]) for row in csv.DictReader(file)] == list(range(40))

@@ -1,8 +1,8 @@
 """Write a recording, or a robot's own log, as a CSV table.
 
-There is a row for each telemetry message, or with --rows for each decision, trial or event.
-From a robot's log, --rows readings gives all that its sensors read, ten times a second.
-Times are the robot's own seconds since it started, as on the dashboard's plots.
+There is a row for each telemetry message, or with --rows for each decision, trial, event or
+plotted value. From a robot's log, --rows readings gives all that its sensors read, ten times a
+second. Times are the robot's own seconds since it started, as on the dashboard's plots.
 
 examples:
   animat export lesson.mcap --csv lesson.csv
@@ -19,6 +19,7 @@ from tqdm import tqdm
 
 from animat.errors import AnimatError, unknown
 from animat_desktop.monitor.export import ROWS, export_csv
+from animat_desktop.monitor.recording.names import robot_names
 from animat_desktop.monitor.recording.opening import open_recording
 from animat_desktop.monitor.recording.robot_log import RobotLog, flat
 from animat_desktop.tables import write_csv
@@ -68,9 +69,10 @@ def _export_readings(args: argparse.Namespace) -> int:
 
 def _export_messages(args: argparse.Namespace) -> int:
     with open_recording(args.file) as recording:
-        runs = [run for run in recording.tracks if args.robot in (None, run[0])]
+        names = robot_names(recording.tracks.values())
+        runs = [run for run in names if args.robot in (None, names[run])]
         if not runs:
-            raise unknown("robot", args.robot, {name for name, _ in recording.tracks})
+            raise unknown("robot", args.robot, set(names.values()))
         with tqdm(
             total=recording.size, unit="B", unit_scale=True, delay=1, leave=False, disable=None
         ) as bar:

@@ -4,21 +4,26 @@ import json
 import math
 import pickle
 import tempfile
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, timezone
+from itertools import chain
 from pathlib import Path
 
 from animat.errors import unknown
 from animat.messages import EVENTS, TELEMETRY
 from animat_desktop.monitor.mirror import Json
+from animat_desktop.monitor.recording.names import Run, robot_names
 from animat_desktop.monitor.recording.recording import Recording
+from animat_desktop.monitor.trial_rows import trial_rows
 from animat_desktop.tables import write_csv
 
 #: The columns that each kind of table starts with. Any others follow, in the order first met.
 ROWS = {
     "telemetry": "seq task state mode cost vbp p_reward",
     "decisions": "action",
-    "trials": "cues p p_after",
+    "trials": "type cues outcome came p p_after",
+    "plots": "",
     "events": "kind",
 }
 MAX_COLUMNS = 500
@@ -29,7 +34,7 @@ def export_csv(
     recording: Recording,
     path: Path,
     rows: str = "telemetry",
-    runs: Iterable[tuple[str, str]] | None = None,
+    runs: Iterable[Run] | None = None,
     since: float = -math.inf,
     until: float = math.inf,
     progress: Callable[[int], object] = lambda _: None,
@@ -37,11 +42,14 @@ def export_csv(
     """Write the rows of these (name, boot) runs, or of all, and say how many there were."""
     if rows not in ROWS:
         raise unknown("kind of row", rows, ROWS)
-    found = _found(recording, rows, set(recording.tracks if runs is None else runs), progress)
-    if rows == "decisions":
-        found = (row for row in found if row.pop("kind") == "decision")
+    kinds = (TELEMETRY, EVENTS) if rows == "telemetry" else (EVENTS,)
+    found = _found(recording, kinds, set(recording.tracks if runs is None else runs), progress)
+    if rows == "telemetry":
+        found = _with_missed_plots(found)
     elif rows == "trials":
-        found = _trials(found)
+        found = trial_rows(found)
+    elif rows != "events":
+        found = (row for row in found if row.pop("kind") == rows.removesuffix("s"))
     columns = dict.fromkeys(f"robot boot time t {ROWS[rows]}".split())
     count = 0
     with tempfile.TemporaryFile() as spool:  # The columns are known only after the last row.
@@ -59,14 +67,15 @@ def export_csv(
 
 
 def _found(
-    recording: Recording, rows: str, runs: set[tuple[str, str]], progress: Callable[[int], object]
+    recording: Recording, kinds: Iterable[str], runs: set[Run], progress: Callable[[int], object]
 ) -> Iterator[Json]:
-    topics = {(name, TELEMETRY if rows == "telemetry" else EVENTS) for name, _ in runs}
+    topics = {(name, kind) for name, _ in runs for kind in kinds}
+    names = robot_names(recording.tracks.values())
     for name, kind, message, time_ns in recording.messages(
         lambda *topic: topic in topics, progress=progress
     ):
-        if (name, message["boot"]) in runs:
-            source = {"robot": name, "boot": message["boot"], "time": _utc(time_ns)}
+        if (run := (name, message["boot"])) in runs:
+            source = {"robot": names.get(run, name), "boot": message["boot"], "time": _utc(time_ns)}
             for row in message["events"] if kind == EVENTS else [message]:
                 yield row | source
 
@@ -77,42 +86,19 @@ def _utc(time_ns: int) -> str | None:
     return datetime.fromtimestamp(time_ns / 1e9, timezone.utc).isoformat(timespec="milliseconds")
 
 
-def _trials(events: Iterable[Json]) -> Iterator[Json]:
-    """A protocol's trials, less those taken back; otherwise, each that the learner judged.
-
-    `p` is always the chance before the trial, and `p_after` the chance after it.
-    """
-    trials: list[Json] = []
-    protocol: dict[tuple[str, str], list[Json]] = {}  # What is done of each run's present one.
-    prompted: dict[tuple[str, str], bool] = {}  # Unknown, if the recording began in mid-task.
-    undone: set[int] = set()
-    for event in events:
-        run, kind = (event["robot"], event["boot"]), event.pop("kind")
-        if kind == "task":
-            protocol.pop(run, None)
-            prompted[run] = False
-        elif kind == "prompt":
-            prompted[run] = event.get("number") is not None
-        elif kind == "trial":
-            if run not in prompted:  # What was judged so far was this same trial.
-                undone.update(id(row) for row in trials if (row["robot"], row["boot"]) == run)
-                prompted[run] = True
-            if event.get("number") == 1:
-                protocol[run] = []
-            protocol.setdefault(run, []).append(event)
-            trials.append(event)
-        elif kind == "settled" and not prompted.get(run):
-            if "p_after" not in event:  # Version 0.2.0 gave only the chance after the trial, as p.
-                event["p_after"] = event.pop("p", None)
-            trials.append(event)
-        elif kind == "undone":
-            done = protocol.get(run, [])
-            numbers = [trial.get("number") for trial in done]
-            if event.get("number") in numbers:
-                first = numbers.index(event.get("number"))
-                undone.update(map(id, done[first:]))
-                del done[first:]
-    return (trial for trial in trials if id(trial) not in undone)
+def _with_missed_plots(rows: Iterable[Json]) -> Iterator[Json]:
+    """The telemetry, and a row for each plotted value that fell between two of its samples."""
+    waiting: dict[Run, list[Json]] = defaultdict(list)
+    for row in rows:
+        run = row["robot"], row["boot"]
+        if "kind" not in row:
+            missed = waiting.pop(run, [])
+            if missed and all(row.get(k) == v for k, v in missed[-1].items() if k[:5] == "plot."):
+                missed.pop()
+            yield from (*missed, row)
+        elif row.pop("kind") == "plot":
+            waiting[run].append(row)
+    yield from chain.from_iterable(waiting.values())
 
 
 def _flat(row: Json, prefix: str = "") -> Json:

@@ -59,6 +59,10 @@ class Scene(ABC):
         world.lay_places(cell for cells in world.maze.tags.values() for cell in cells)
         self.settings.set("start", place(world.start))
 
+    def _keep(self, events: list[dict[str, Any]]) -> None:
+        """A task may plot on every tick, which would push out all else."""
+        self.events.extend(event for event in events if event["kind"] != "plot")
+
     def _name_food(self, mind: Mind) -> None:
         """As a teacher would have done beforehand."""
         if self.world.on_floor and FOOD_TAG in self.world.floor_tags.values():

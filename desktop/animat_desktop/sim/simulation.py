@@ -53,4 +53,4 @@ class Simulation(Scene, Observer):
     def after_tick(
         self, reading: Reading, events: list[dict[str, Any]], changed: list[str]
     ) -> None:
-        self.events.extend(events)
+        self._keep(events)

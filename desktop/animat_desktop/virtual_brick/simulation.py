@@ -138,7 +138,7 @@ class BrickSimulation(Scene):
 
     def _take_report(self, report: str) -> str:
         events, self._telemetry, changed, given = json.loads(report)
-        self.events.extend(events)
+        self._keep(events)
         self.changed |= changed
         self._names |= {
             key[2:]: tag["name"] for key, tag in changed.items() if key[:2] == "t:" and tag

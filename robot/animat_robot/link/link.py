@@ -27,6 +27,8 @@ _MAX_EVENTS = 200
 _EVENTS_A_MESSAGE = 8
 _SENDING_S, _PAHOS_PART_S = 0.03, 0.01  # See Slack.
 _PATIENCE, _LONG_PATIENCE = 2, 30
+_APOLOGY_EVERY_S = 60.0
+_PLOTS_LEFT_OUT = "The link could not carry every plotted value. A brick's own log has them all."
 _BOARD_INFO = "/sys/class/board-info/board0/uevent"
 
 
@@ -73,6 +75,7 @@ class Link(Observer):
         self._acks = []  # type: list[dict[str, Any]]
         self._tally, self._seq = Tally(), 0
         self._event_number = 0
+        self._next_apology_t = 0.0
         self._decided = False  # The changes that led to a decision have yet to be sent.
         self._sent_at = dict.fromkeys(messages.FROM_ROBOT, -1000)  # In ticks.
         self._ticks = 0
@@ -196,12 +199,21 @@ class Link(Observer):
             self._decided = True
         elif kind == "forgot":
             self._deltas.note_forgetting(event["t"])
+        elif kind == "plot" and len(self._events) >= _MAX_EVENTS // 2:  # They would oust the rest.
+            self._leave_out(event)
+            return
         if kind in CHANGE_STATUS:
             self._note_status()
         if len(self._events) == _MAX_EVENTS:  # The oldest go as a message that was lost.
             self._take_events()
             self.dropped += 1
         self._events.append(event)
+
+    def _leave_out(self, plotted: "dict[str, Any]") -> None:
+        self.dropped += 1
+        if plotted["t"] >= self._next_apology_t:
+            self._next_apology_t = plotted["t"] + _APOLOGY_EVERY_S
+            self._note_event({"t": plotted["t"], "kind": "notice", "text": _PLOTS_LEFT_OUT})
 
     def _wait(self, kind: str) -> int:
         """The ticks until this kind of message is due. Telemetry must leave some for the others."""

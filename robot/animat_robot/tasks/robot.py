@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 LIGHTS = ("off", "green", "amber", "red")
 SOUNDS = ("beep", "cue", "alert", "reward", "help")
 MAX_PLOTS = 20
+MAX_PLOTTED_A_TICK = 80  # Values of one name.
 
 _FLICKER_S = 0.5  # A test that is false for less than this has stayed true.
 
@@ -72,6 +73,7 @@ class Robot(Moves):
         self._walker = None  # type: Walker | None
         self._watched = []  # type: list[list[Any]]  # A tag, its test, and when that was last true.
         self._actions = None  # type: Any
+        self._told_of_flood = False
 
     # Senses
 
@@ -156,6 +158,19 @@ class Robot(Moves):
         plots[field] = (
             value if value is None else checks.number(value, "What is plotted", -1e15, 1e15)
         )
+        self._report_plotted(field)
+
+    def _report_plotted(self, field: str) -> None:
+        """Telemetry is only a sample, so each value is an event too. A tick's names share one."""
+        events, value = self.mind.events, self.outputs.plots[field]
+        if events and events[-1]["kind"] == "plot" and field not in events[-1]:
+            events[-1][field] = value
+        elif len(events) < MAX_PLOTTED_A_TICK:
+            self.mind.emit("plot", **{field: value})
+        elif not self._told_of_flood:
+            self._told_of_flood = True
+            text = "Only {} plotted values are kept between two awaits. Add await robot.wait(0.1)."
+            self.mind.emit("notice", text=text.format(MAX_PLOTTED_A_TICK))
 
     # Learning
 

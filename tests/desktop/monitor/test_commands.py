@@ -1,7 +1,6 @@
 """`animat monitor`, `replay` and `export`, as a user runs them."""
 
 import csv
-import json
 import re
 import signal
 import socket
@@ -160,7 +159,7 @@ def test_export_gives_one_robots_decisions_in_a_range_of_time(lesson, tmp_path):
 
 def test_export_gives_trials_and_events_and_a_cues_name_is_no_formula(lesson, tmp_path):
     trials = table(lesson[0], tmp_path, "--rows", "trials")
-    assert [json.loads(row["cues"]) for row in trials if row["came"] == "True"] == [["=bell"]] * 3
+    assert [row["cues"] for row in trials if row["came"] == "True"] == ["'=bell"] * 3
     events = table(lesson[0], tmp_path, "--rows", "events")
     assert [row["cue"] for row in events if row["kind"] == "cue"] == ["'=bell"] * 3
 
@@ -189,7 +188,7 @@ def test_a_recording_begun_in_mid_protocol_has_each_trial_once_and_those_after_i
         robot.run(8)
     record(tmp_path / "late.mcap", robot)
     rows = table(tmp_path / "late.mcap", tmp_path, "--rows", "trials")
-    assert [json.loads(row["cues"]) for row in rows] == [[["A", 0.0]], ["B"]]
+    assert [row["cues"] for row in rows] == ["A", "B"]
 
 
 def test_export_suggests_a_misspelt_robot_and_never_replaces_the_recording(lesson, capsys):

@@ -69,7 +69,7 @@ def test_a_drag_zooms_and_the_range_is_exported(page):
         target_position={"x": width / 2, "y": 20},
     )
     page.get_by_role("button", name="Export").click()
-    expect(page.locator("#export-menu")).to_contain_text(re.compile("From 0:(29|30) to"))
+    page.get_by_label(re.compile("Only 0:(29|30) to")).check()
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV of telemetry").click()
     with download.value.path().open(encoding="utf-8-sig") as file:

@@ -57,8 +57,8 @@ def _scan(path: Path) -> Recording:
                     head, offset = container.private_head(data, start, end), start - container.HEAD
                     name, boot = map(str, head["run"])
                     if opcode == OPENING:
-                        t = float(head["t"])
-                        tracks.setdefault((name, boot), Track(name, boot)).open(t, offset)
+                        t, track = float(head["t"]), Track(name, boot, str(head.get("called", "")))
+                        tracks.setdefault((name, boot), track).open(t, offset)
                     else:
                         tracks[name, boot].close(offset)
                     continue

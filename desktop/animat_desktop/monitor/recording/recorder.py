@@ -59,12 +59,21 @@ class Recorder:
         channels = {channel.id: topic for topic, channel in self._writer.channels.items()}
         return Recording(self.path, self._writer.size, channels, self._tracks.copy())
 
-    def add(self, mirror: Mirror, kind: str, message: Json, payload: bytes, time_ns: int) -> None:
+    def add(
+        self,
+        mirror: Mirror,
+        kind: str,
+        message: Json,
+        payload: bytes,
+        time_ns: int,
+        called: str = "",
+    ) -> None:
         """Record a message that `mirror` has just taken in."""
         if self.problem:
             return
         with self._guarded():
-            segment = self._open.get((mirror.name, mirror.boot)) or self._begin(mirror, time_ns)
+            run = mirror.name, mirror.boot
+            segment = self._open.get(run) or self._begin(mirror, time_ns, called)
             self._writer.add(segment.topics[kind], kind, payload, time_ns)
             segment.mirror = mirror
             segment.messages += 1
@@ -95,6 +104,8 @@ class Recorder:
             return
         with self._guarded():
             self._writer.flush()
+            if not self.path.exists():
+                raise AnimatError("Its file has been deleted or moved.")
             due = [
                 key
                 for key, segment in self._open.items()
@@ -122,10 +133,12 @@ class Recorder:
             self.problem = f"The recording {self.path.name} has stopped. {cause}"
             self._open.clear()
 
-    def _begin(self, mirror: Mirror, time_ns: int) -> _Open:
+    def _begin(self, mirror: Mirror, time_ns: int, called: str) -> _Open:
         key, offset = (mirror.name, mirror.boot), self._writer.size
-        self._writer.add_private(OPENING, {"run": key, "t": mirror.t}, vars(mirror))
-        self._tracks.setdefault(key, Track(*key)).open(mirror.t, offset)
+        track = self._tracks.setdefault(key, Track(*key, called))
+        head = {"run": key, "t": mirror.t, "called": track.called}
+        self._writer.add_private(OPENING, head, vars(mirror))
+        track.open(mirror.t, offset)
         topics = {kind: messages.topic(mirror.name, kind) for kind in messages.FROM_ROBOT}
         segment = self._open[key] = _Open(mirror, topics, time_ns)
         return segment

@@ -12,10 +12,10 @@ class Segment(NamedTuple):
 
 
 class Track:
-    """Costs 24 bytes a minute."""
+    """Costs 24 bytes a minute. `called` is what the monitor called the robot, if that is known."""
 
-    def __init__(self, name: str, boot: str) -> None:
-        self.name, self.boot = name, boot
+    def __init__(self, name: str, boot: str, called: str = "") -> None:
+        self.name, self.boot, self.called = name, boot, called
         self._times, self._starts, self._ends = array("d"), array("q"), array("q")
 
     def open(self, t: float, offset: int) -> None:

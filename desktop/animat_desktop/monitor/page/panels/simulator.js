@@ -51,7 +51,7 @@ function teacherMenu(session, { id, latest }) {
 
 function mazeButtons(session, watch) {
   const save = () =>
-    download(new Blob([watch.state.world?.maze_text], { type: "text/plain" }), "maze.txt");
+    download(new Blob([watch.latest.world?.maze_text], { type: "text/plain" }), "maze.txt");
   const load = async ({ target }) => {
     const [file] = target.files;
     if (!file) return;

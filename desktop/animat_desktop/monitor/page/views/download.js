@@ -7,11 +7,10 @@ export function download(blob, name) {
 }
 
 /** Saves what the monitor has at this address. Resolves to why it could not, or to null. */
-export async function downloadFrom(address) {
+export async function downloadFrom(address, name) {
   try {
     const response = await fetch(address);
     if (!response.ok) return await response.text();
-    const [, name] = /filename="(.*)"/.exec(response.headers.get("Content-Disposition"));
     download(await response.blob(), name);
     return null;
   } catch {

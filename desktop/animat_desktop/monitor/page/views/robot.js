@@ -133,14 +133,15 @@ function plotMenu(plots) {
 function exportMenu(watch) {
   const { range } = watch.playhead;
   const save = async (rows) => {
-    const problem = await downloadFrom(csvAddress(watch.id, rows, range));
+    const part = document.getElementById("export-part").checked ? range : null;
+    const problem = await downloadFrom(csvAddress(watch.id, rows, part), `${watch.id}-${rows}.csv`);
     watch.tell(problem && `The table was not saved. ${problem}`);
   };
   const button = (rows) => html`<button @click=${() => save(rows)}>CSV of ${rows}</button>`;
   return dropUp(
     "export-menu",
     "Export",
-    html`<span class="hint">From ${range.map(clock).join(" to ")}, as plotted</span>
-      ${["telemetry", "decisions", "trials"].map(button)}`,
+    html`<label><input type="checkbox" id="export-part">Only ${range.map(clock).join(" to ")}, as plotted</label>
+      ${["telemetry", "decisions", "trials", "plots"].map(button)}`,
   );
 }
