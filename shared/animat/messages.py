@@ -12,7 +12,7 @@ KINDS = (*FROM_ROBOT, COMMAND)
 
 #: The order that asks a robot to send its status and every record again.
 SNAPSHOT = "snapshot"
-STOP = "stop"
+START, STOP = "start", "stop"
 
 #: A login that is good for one robot's topics only is this, and then its name.
 ROBOT_USER = "robot/"

@@ -10,6 +10,7 @@ import time
 from contextlib import ExitStack, contextmanager, suppress
 
 from animat_desktop.monitor.broker import embedded_broker
+from animat_desktop.monitor.logins import Logins
 from animat_desktop.monitor.running import LOOPBACK, listen
 from animat_robot.link import Address, Connection
 from support.programs import free_port, need
@@ -80,7 +81,8 @@ class Broker(ExitStack):
     def start(self):
         port = self.address.port
         if self.kind == "embedded":
-            self.enter_context(in_background(embedded_broker(listen(LOOPBACK, port, ""), LOGIN)))
+            broker = embedded_broker(listen(LOOPBACK, port, ""), Logins(lambda: LOGIN))
+            self.enter_context(in_background(broker))
             return
         passwords, settings = self._folder / "passwords", self._folder / "mosquitto.conf"
         passwords.unlink(missing_ok=True)

@@ -59,22 +59,24 @@ def run(args: argparse.Namespace) -> None:
 
 async def _monitor(args: argparse.Namespace) -> None:
     from animat_desktop.deploy.tunnel import keep_tunnels
+    from animat_desktop.monitor.logins import Logins
     from animat_desktop.monitor.service import monitoring
 
     broker = address.chosen_broker(args.broker, args.ca_file)
-    login = None if broker else address.broker_login()
+    logins = None if broker else Logins(address.broker_login)
     record = args.record or (None if args.no_record else _dated_path())
+    port = broker.port if broker else args.broker_port
     # This file names the last recording made of the robots on that port.
-    pointer = home() / f"last-recording-{broker.port if broker else args.broker_port}"
-    embedded = args.broker_host, args.broker_port, login
+    pointer = home() / f"last-recording-{port}"
+    embedded = args.broker_host, args.broker_port, logins
+    kept = _just_recorded(pointer), home() / f"orders-{port}.json"
     monitor = None
     try:
-        async with monitoring(
-            args.port, broker, record, args.host, *embedded, _just_recorded(pointer)
-        ) as monitor:
-            if login:
+        async with monitoring(args.port, broker, record, args.host, *embedded, *kept) as monitor:
+            if logins:
                 where = home() / address.PASSWORD_FILE
-                print(f"Broker: port {monitor.broker.port}, user {login[0]}, password in {where}")
+                login = f"user {address.USER}, password in {where}"
+                print(f"Broker: port {monitor.broker.port}, {login}")
             if record:
                 pointer.write_text(str(record.resolve()), "utf-8")
                 print(f"Recording: {record}")

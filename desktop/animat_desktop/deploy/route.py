@@ -10,6 +10,7 @@ from animat.messages import robot_of
 from animat_desktop.deploy import roster
 from animat_desktop.deploy.brick import Brick
 from animat_desktop.monitor.address import MQTT_PORT, USER, broker_login, robot_login
+from animat_desktop.monitor.logins import Logins
 from animat_desktop.monitor.running import LOOPBACK, listen
 from animat_robot.link import Address
 from animat_robot.settings import Settings
@@ -89,5 +90,5 @@ class Reception:
             return port  # A monitor has it, or we do for another brick.
         from animat_desktop.monitor.broker import embedded_broker  # Slow to import.
 
-        await self._stack.enter_async_context(embedded_broker(listener, broker_login()))
+        await self._stack.enter_async_context(embedded_broker(listener, Logins(broker_login)))
         return int(listener.getsockname()[1])

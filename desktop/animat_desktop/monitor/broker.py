@@ -1,7 +1,6 @@
 """The embedded broker: amqtt, behind guards for what it gets wrong."""
 
 import asyncio
-import hmac
 import logging
 import socket
 import time
@@ -17,8 +16,7 @@ from amqtt.mqtt.packet import CONNECT
 from amqtt.session import Session
 
 from animat import messages
-from animat_desktop.deploy import roster
-from animat_desktop.monitor.address import robot_login
+from animat_desktop.monitor.logins import Logins
 
 MAX_CLIENTS = 500
 MAX_PACKET_BYTES = 4 * messages.MAX_BYTES
@@ -34,16 +32,14 @@ def _may_use(user: str | None, topic: str) -> bool:
     return not name or any(topic == messages.topic(name, kind) for kind in messages.KINDS)
 
 
-def _is_let_in(greeting: ConnectPacket, login: tuple[str, str]) -> bool:
-    if name := messages.robot_of(greeting.username or ""):
-        brick = roster.named(name)
+def _is_let_in(greeting: ConnectPacket, logins: Logins) -> bool:
+    if messages.robot_of(greeting.username or ""):
         # With an id of its own choice it could take over another client's connection.
         own = not greeting.will_flag or _may_use(greeting.username, greeting.will_topic)
-        if not (brick and own and greeting.client_id_is_random):
+        if not (own and greeting.client_id_is_random):
             return False
-        login = robot_login(brick.name, brick.serial, login[1])
-    given = f"{greeting.username}\0{greeting.password}"
-    return hmac.compare_digest(given.encode(), "\0".join(login).encode())
+    logins.read_again()
+    return logins.allow(greeting.username, greeting.password)
 
 
 class _Broker(Broker):  # type: ignore[misc]
@@ -79,21 +75,21 @@ class _Client(ReaderAdapter):  # type: ignore[misc]
         self._heard = self._drained = time.monotonic()
         self._patience_s = _LOGIN_S
         self._greeting = bytearray()
-        self._admitted = False
+        self.login: tuple[str | None, str | None] | None = None  # Once it has been let in.
 
-    async def log_in(self, login: tuple[str, str] | None) -> bool:
+    async def log_in(self, logins: Logins | None) -> bool:
         """amqtt would drop a live client of the same id before it checked the password."""
         greeting = await ConnectPacket.from_stream(self)
-        if login and not _is_let_in(greeting, login):
+        if logins and not _is_let_in(greeting, logins):
             self.writer.write(ConnackPacket.build(0, NOT_AUTHORIZED).to_bytes())
             self.writer.close()
             return False
         self._patience_s = 1.5 * greeting.keep_alive or float("inf")
-        self._admitted = True
+        self.login = greeting.username, greeting.password
         return True
 
     async def read(self, n: int = -1) -> bytes:
-        if self._admitted and self._greeting:  # amqtt reads the greeting again for itself.
+        if self.login and self._greeting:  # amqtt reads the greeting again for itself.
             data = bytes(self._greeting[:n])
             del self._greeting[:n]
             return data
@@ -101,7 +97,7 @@ class _Client(ReaderAdapter):  # type: ignore[misc]
             raise ConnectionAbortedError("The packet is too long.")
         data = await self._reader.readexactly(n)
         self._heard = time.monotonic()
-        if not self._admitted:
+        if not self.login:
             self._greeting += data
             if self._greeting[0] != CONNECT << 4:
                 raise ConnectionAbortedError("This is not MQTT.")
@@ -118,10 +114,8 @@ class _Client(ReaderAdapter):  # type: ignore[misc]
 
 
 @asynccontextmanager
-async def embedded_broker(
-    listener: socket.socket, login: tuple[str, str] | None
-) -> AsyncIterator[None]:
-    """Serve MQTT to the operator, who has `login`, and to known bricks; with None, to anyone."""
+async def embedded_broker(listener: socket.socket, logins: Logins | None) -> AsyncIterator[None]:
+    """Serve MQTT to those who have one of `logins`, for as long as they have; with None, to all."""
     for noisy in ("amqtt", "transitions"):  # They log a traceback for every lost client.
         logging.getLogger(noisy).setLevel(logging.CRITICAL)
     broker = _Broker(
@@ -140,7 +134,7 @@ async def embedded_broker(
                 writer.get_extra_info("socket").setsockopt(
                     socket.IPPROTO_TCP, socket.TCP_NODELAY, 1
                 )
-                if len(clients) <= MAX_CLIENTS and await client.log_in(login):
+                if len(clients) <= MAX_CLIENTS and await client.log_in(logins):
                     await broker.external_connected(client, StreamWriterAdapter(writer), "default")
         finally:
             clients.remove(client)
@@ -150,8 +144,11 @@ async def embedded_broker(
         while True:
             await asyncio.sleep(_WATCH_EVERY_S)
             now = time.monotonic()
+            if logins:
+                logins.read_again()
             for client in clients:
-                if client.is_lost(now):
+                withdrawn = logins and client.login and not logins.allow(*client.login)
+                if withdrawn or client.is_lost(now):
                     client.writer.transport.abort()
 
     await broker.start()

@@ -6,28 +6,31 @@ from collections import deque
 from collections.abc import Callable, Container, Iterable
 from contextlib import suppress
 from itertools import count
-from math import inf
 
 from animat import messages
 from animat.errors import AnimatError
-from animat.messages import COMMAND, EVENTS, STATUS, STOP, TELEMETRY, WORLD
+from animat.messages import COMMAND, EVENTS, START, STATUS, STOP, TELEMETRY, WORLD
 from animat_desktop.monitor import incoming
 from animat_desktop.monitor.mirror import Json, Mirror
 from animat_desktop.monitor.recording.recorder import Recorder
 from animat_desktop.monitor.recording.recording import Recording
 from animat_desktop.monitor.robot import SILENT_S, FollowedRobot, Order
+from animat_desktop.monitor.wishes import EVERYONE, Run, Wishes, stop_id
 from animat_robot.link import Connection
 
 MAX_RUNS = 250
 MAX_RUN_BYTES, MAX_FLEET_BYTES = 8 << 20, 64 << 20
 ACK_S = 5
 _MAX_EARLY_BYTES = 2 << 20
-_ASK_AGAIN_S, _STOP_AGAIN_S = 2.0, 0.5
-_ENDED = "Its program had ended."
+_ASK_AGAIN_S = 2.0
+_NO_BROKER = "The broker is out of reach, so nothing was sent."
 
 
 class Fleet:
-    def __init__(self, connection: Connection, recorder: Recorder) -> None:
+    def __init__(
+        self, connection: Connection, recorder: Recorder, wishes: Wishes | None = None
+    ) -> None:
+        self.wishes = wishes or Wishes()
         self.connection = connection
         self.recorder = recorder
         self.started = time.time()
@@ -35,17 +38,22 @@ class Fleet:
         self.listed: dict[str, FollowedRobot] = {}
         #: Each is called with the robot, the kind and the message, for all but repeats.
         self.listeners: set[Callable[[FollowedRobot, str, Json], None]] = set()
-        self._runs: dict[tuple[str, str], FollowedRobot] = {}
+        self._runs: dict[Run, FollowedRobot] = {}
         # What came before a run's first telemetry. Most is retained from runs that are long over.
-        self._early: deque[tuple[tuple[str, str], str, bytes]] = deque(maxlen=4 * MAX_RUNS)
-        self._all_stopped_at = -inf
-        # When each was given, for robots taken off the list.
-        self._owed_stops: dict[str, float] = {}
+        self._early: deque[tuple[Run, str, bytes]] = deque(maxlen=4 * MAX_RUNS)
+        self._full_until = 0.0
         self._malformed = 0
 
     @property
     def malformed(self) -> int:
         return self._malformed + self.connection.overflow
+
+    @property
+    def warning(self) -> str | None:
+        if time.monotonic() < self._full_until:
+            limit = f"{MAX_RUNS} robots, or {MAX_FLEET_BYTES >> 20} MB of their minds"
+            return f"Some robots are not shown, as the limit is {limit}. Stop all reaches them too."
+        return self.wishes.problem
 
     def find(self, robot_id: object) -> FollowedRobot:
         if not isinstance(robot_id, str) or robot_id not in self.listed:
@@ -67,18 +75,20 @@ class Fleet:
     def _hear(self, name: str, kind: str, payload: bytes) -> None:
         message = incoming.decode(kind, payload)
         run = name, message["boot"]
+        self._follow_orders(run, kind, message)
         if run not in self._runs:
             if kind != TELEMETRY:
                 self._early.append((run, kind, payload))
                 while sum(len(held) for _, _, held in self._early) > _MAX_EARLY_BYTES:
                     self._early.popleft()
                 return
-            self._admit(run, message["t"])
+            if not self._admit(run, message["t"]):
+                return
         robot = self._runs[run]
-        self._follow_orders(robot, kind, message)
         sizes = robot.sizes_in(kind, message, payload)
-        if kind != TELEMETRY:  # It only replaces the last, and shows that the robot is there.
-            self._make_room(robot, robot.growth(sizes))
+        # Telemetry only replaces the last, and shows that the robot is there.
+        if kind != TELEMETRY and not self._make_room(robot, robot.growth(sizes)):
+            return
         if not robot.mirror.apply(kind, message):
             return
         robot.grow(sizes)
@@ -96,7 +106,7 @@ class Fleet:
         due = (mirror.telemetry or {}).get("delta") and robot.heard - robot.asked > _ASK_AGAIN_S
         if lacking and due:
             robot.asked = robot.heard
-            self._send(robot, Order({"do": messages.SNAPSHOT}))
+            self._send(robot.run, {"do": messages.SNAPSHOT, "id": Order().id, "t": robot.t})
 
     # Listing
 
@@ -110,30 +120,25 @@ class Fleet:
         for robot in [r for r in self.listed.values() if r.ended and not r.superseded]:
             self._set_aside(self.listed.pop(robot.id))
 
-    def _admit(self, run: tuple[str, str], t: float) -> None:
+    def _admit(self, run: Run, t: float) -> bool:
         robot = FollowedRobot(Mirror(*run), t=t)
-        self._make_room(robot, 0)
+        if not self._make_room(robot, 0):
+            return False
         self._runs[run] = robot
         self._list(robot)
-        if robot.began_before(max(self._all_stopped_at, self._owed_stops.pop(robot.key, -inf))):
-            self.stop(robot)
         for early in [early for early in self._early if early[0] == run]:
             with suppress(AnimatError):
                 self._early.remove(early)
                 self._hear(run[0], *early[1:])
+        return True
 
     def _list(self, robot: FollowedRobot) -> None:
-        """A new run takes over its own robot's id and orders. A namesake gets another id."""
+        """A new run takes over its own robot's id. A namesake gets another id."""
         same = [other for other in self.listed.values() if other.key == robot.key]
         before = next((other for other in same if not other.superseded), None)
         if before:
             robot.id = before.id
             self._set_aside(before)
-            robot.orders, robot.stop, before.orders = before.orders, before.stop, {}
-            restarted = robot.mirror.boot != before.mirror.boot
-            if robot.stop and restarted and not robot.began_before(robot.stop.given):
-                robot.stop.settle(True, _ENDED)
-            before.stop = None
         else:
             name = robot.mirror.name
             robot.id = first_free(
@@ -147,8 +152,8 @@ class Fleet:
         robot.superseded = True
         self.listed[robot.id] = robot
 
-    def _make_room(self, robot: FollowedRobot, growth: int) -> None:
-        """Forget the longest silent runs, those that have ended first, or else refuse."""
+    def _make_room(self, robot: FollowedRobot, growth: int) -> bool:
+        """Forget the longest silent runs, ended ones first. False if that is not enough."""
         if robot.size + growth > MAX_RUN_BYTES:
             raise AnimatError(f"No more than {MAX_RUN_BYTES} bytes are kept of one robot.")
         while (not robot.id and len(self.listed) >= MAX_RUNS) or (
@@ -156,15 +161,15 @@ class Fleet:
         ):
             silent = [r for r in self.listed.values() if r.age_s >= SILENT_S and r is not robot]
             if not silent:
-                raise AnimatError("No more robots can be followed at once.")
+                self._full_until = time.monotonic() + SILENT_S
+                return False
             self._forget(min(silent, key=lambda other: (not other.ended, other.heard)))
+        return True
 
     def _forget(self, robot: FollowedRobot) -> None:
         del self.listed[robot.id]
-        if robot.stop and robot.stopping:
-            self._owed_stops[robot.key] = robot.stop.given
         if robot.recording is None:
-            del self._runs[robot.mirror.name, robot.mirror.boot]
+            del self._runs[robot.run]
 
     def remove(self, robot: FollowedRobot) -> None:
         """Take a robot and its earlier runs off the list, until it is heard from again."""
@@ -176,58 +181,69 @@ class Fleet:
 
     # Ordering
 
-    def _send(self, robot: FollowedRobot, order: Order) -> bool:
-        order.sent = time.monotonic()
-        payload = messages.encode(
-            {**order.fields, "id": order.id, "boot": robot.mirror.boot, "t": robot.t}
-        )
+    def _send(self, run: Run, command: Json) -> bool:
+        payload = messages.encode({**command, "boot": run[1]})
         messages.decode(COMMAND, payload.encode())
-        return self.connection.publish(messages.topic(robot.mirror.name, COMMAND), payload)
+        return self.connection.publish(messages.topic(run[0], COMMAND), payload)
 
-    def _follow_orders(self, robot: FollowedRobot, kind: str, message: Json) -> None:
-        """This comes before the mirror's checks, so that no wrong number can block a stop."""
+    def _send_owed_stop(self, run: Run) -> None:
+        if stop := self.wishes.command_due(run):
+            self._send(run, stop)
+
+    def _follow_orders(self, run: Run, kind: str, message: Json) -> None:
+        """This comes before all limits and checks, so that none of them can block a Stop."""
+        robot = self._runs.get(run)
         if kind == TELEMETRY:
-            robot.t = message["t"]
-            if robot.stop and robot.stopping and time.monotonic() > robot.stop.sent + _STOP_AGAIN_S:
-                self._send(robot, robot.stop)
+            if robot:
+                robot.t = message["t"]
+            else:
+                self.wishes.note_new_run(run, message["t"])
+            if message.get("state") == "running":
+                self.wishes.note_running(run)
+            self._send_owed_stop(run)
         elif kind == EVENTS:
-            for event in message["events"]:
-                if event["kind"] == "ack" and (order := robot.orders.get(str(event.get("id")))):
-                    ok = event.get("ok") is True
-                    order.settle(ok, None if ok else str(event.get("error"))[:500])
-        elif kind == STATUS and message.get("ended") is True and robot.stop:
-            robot.stop.settle(True, _ENDED)
+            for ack in (event for event in message["events"] if event["kind"] == "ack"):
+                if ok := ack.get("ok") is True:
+                    self.wishes.note_answer(run, ack.get("id"))
+                if robot and (order := robot.orders.get(str(ack.get("id")))):
+                    order.settle(ok, None if ok else str(ack.get("error"))[:500])
 
-    def stop(self, robot: FollowedRobot) -> Order:
-        """A stop is sent again whenever the robot is heard from, until it answers."""
-        order = robot.stop = robot.stop if robot.stop and robot.stopping else Order({"do": STOP})
-        order.given = time.monotonic()
-        robot.remember(order)
+    def stop(self, key: str) -> None:
+        """Stop the robot of this key, or EVERYONE, even if it is first heard from later."""
+        robots = [robot for robot in self.listed.values() if key in (robot.key, EVERYONE)]
+        self.wishes.stop(key, [robot.run for robot in robots])
+        for robot in robots:
+            if not robot.ended:
+                self._send_owed_stop(robot.run)
+        self.wishes.save()
+
+    def lift_stops(self) -> None:
+        """Start all begins with this, which also covers the robots that are not listed."""
+        if not self.connection.ready:
+            raise AnimatError(_NO_BROKER)
+        self.wishes.start(EVERYONE)
+        self.wishes.save()
+
+    def give(self, robot: FollowedRobot, fields: Json) -> Order:
         if robot.ended:
-            order.settle(True, _ENDED)
+            raise AnimatError("Its program has ended.")
+        if fields.get("do") == STOP:
+            self.stop(robot.key)
+            order = Order(stop_id(self.wishes.last_given, robot.run))
         else:
-            self._send(robot, order)
+            order = Order()
+            stamps = {"id": order.id, "t": robot.t, "given": self.wishes.next_given()}
+            if not self._send(robot.run, fields | stamps):
+                raise AnimatError(_NO_BROKER)
+            if fields.get("do") == START:
+                self.wishes.start(robot.key)
+                self.wishes.save()
+        robot.remember(order)
         return order
-
-    def stop_all(self) -> None:
-        """Stop every robot that is running now, even one that is first heard from later."""
-        self._all_stopped_at = time.monotonic()
-        for robot in self.listed.values():
-            self.stop(robot)
 
     async def order(self, robot: FollowedRobot, fields: Json) -> Order:
         """Give an order and wait for its answer. It may have none yet, and get one later."""
-        if fields.get("do") == STOP:
-            order = self.stop(robot)
-        elif robot.ended:
-            raise AnimatError("Its program has ended.")
-        else:
-            # Only a stop is sent again, and never after a later order, which it could undo.
-            if robot.stop and robot.stopping:
-                self._send(robot, robot.stop)
-            robot.remember(order := Order(fields))
-            if not self._send(robot, order):
-                raise AnimatError("The broker is out of reach, so nothing was sent.")
+        order = self.give(robot, fields)
         try:
             await asyncio.wait_for(order.answered.wait(), ACK_S)
         except asyncio.TimeoutError:

@@ -9,6 +9,7 @@ from animat import messages
 from animat.messages import DELTA, EVENTS
 from animat_desktop.monitor.mirror import Json, Mirror
 from animat_desktop.monitor.recording.recording import Recording
+from animat_desktop.monitor.wishes import Run, key_of
 
 SILENT_S = 3.0
 _REMEMBERED_ORDERS = 50
@@ -17,10 +18,7 @@ _BYTES_AN_ENTRY = 100  # What keeping even the smallest thing costs.
 
 @dataclass(eq=False)
 class Order:
-    fields: Json
     id: str = field(default_factory=lambda: secrets.token_hex(6))
-    given: float = field(default_factory=time.monotonic)
-    sent: float = float("-inf")
     answer: Json | None = None  #: Its `ok` and `error`.
     answered: asyncio.Event = field(default_factory=asyncio.Event)
     overdue: bool = False  #: Someone has been told that there was no answer.
@@ -42,14 +40,16 @@ class FollowedRobot:
     superseded: bool = False
     recording: Recording | None = None  #: Given for a run that an earlier monitor recorded.
     orders: dict[str, Order] = field(default_factory=dict)
-    stop: Order | None = None  #: The latest.
     sizes: dict[tuple[str, str], int] = field(default_factory=dict)  #: Of all that it holds.
     size: int = 0
 
     @property
+    def run(self) -> Run:
+        return self.mirror.name, self.mirror.boot
+
+    @property
     def key(self) -> str:
-        """Who it is. The name is part of that, as a brick's login is good for one name only."""
-        return f"{messages.serial_of(self.mirror.boot)}.{self.mirror.name}"
+        return key_of(self.run)
 
     @property
     def age_s(self) -> float:
@@ -65,17 +65,10 @@ class FollowedRobot:
         said = (self.mirror.status or {}).get("ended") is True
         return not self.online and (said or self.superseded)
 
-    @property
-    def stopping(self) -> bool:
-        return self.stop is not None and self.stop.answer is None
-
-    def began_before(self, moment: float) -> bool:
-        return time.monotonic() - self.t <= moment
-
     def remember(self, order: Order) -> None:
         self.orders[order.id] = order
         if len(self.orders) > _REMEMBERED_ORDERS:
-            del self.orders[next(key for key, old in self.orders.items() if old is not self.stop)]
+            del self.orders[next(iter(self.orders))]
 
     def sizes_in(self, kind: str, message: Json, payload: bytes) -> dict[tuple[str, str], int]:
         """The bytes of each thing that the mirror would keep of this message."""
@@ -108,6 +101,5 @@ class FollowedRobot:
             "age_s": round(self.age_s, 1),
             "ended": self.ended,
             "earlier": self.superseded and not self.online,
-            "stopping": self.stopping,
             "late": {key: order.answer for key, order in self.orders.items() if order.overdue},
         }

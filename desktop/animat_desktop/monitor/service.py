@@ -12,12 +12,15 @@ from pathlib import Path
 from animat.errors import AnimatError
 from animat.messages import FROM_ROBOT
 from animat_desktop.monitor.fleet import MAX_RUNS, Fleet
+from animat_desktop.monitor.logins import Logins
+from animat_desktop.monitor.options import announce
 from animat_desktop.monitor.recording.opening import open_recording
 from animat_desktop.monitor.recording.recorder import FLUSH_EVERY_S, Recorder
 from animat_desktop.monitor.running import LOOPBACK, in_thread, listen
 from animat_desktop.monitor.web.access import Access
 from animat_desktop.monitor.web.server import serving
-from animat_desktop.monitor.web.sources import Live, Replay
+from animat_desktop.monitor.web.sources import Live, Replay, Source
+from animat_desktop.monitor.wishes import Wishes
 from animat_robot.link import Address, Connection
 from animat_robot.link.diagnosis import explain
 
@@ -46,23 +49,25 @@ async def monitoring(
     host: str = LOOPBACK,
     broker_host: str = LOOPBACK,
     broker_port: int = 0,
-    login: tuple[str, str] | None = None,
+    logins: Logins | None = None,
     earlier: Path | None = None,
+    wishes: Path | None = None,
 ) -> AsyncIterator[Monitor]:
     """Mirror, record and show the robots on `broker`, or on an embedded one.
 
     With no `port` the page takes its usual one, or any if that is busy. With no `record` the
     recording, which scrubbing reads, is a temporary one. The runs in an `earlier` recording are
-    listed too.
+    listed too. The latest Start or Stop of each robot is kept in the file `wishes`.
     """
     async with AsyncExitStack() as stack:
+        kept = Wishes(wishes)
         listener = stack.enter_context(_page_listener(host, port))
         if broker is None:
             from animat_desktop.monitor.broker import embedded_broker
 
             mqtt = stack.enter_context(listen(broker_host, broker_port, "--broker-port"))
-            await stack.enter_async_context(embedded_broker(mqtt, login))
-            broker = Address(*_own_address(mqtt), *(login or ("", "")), False, "")
+            await stack.enter_async_context(embedded_broker(mqtt, logins))
+            broker = Address(*_own_address(mqtt), *(logins.own if logins else ("", "")), False, "")
         connection = await _connect(stack, broker)
         title = record.name if record else None
         if record is None:
@@ -70,15 +75,14 @@ async def monitoring(
             record = Path(folder) / "recording.mcap"
         recorder = Recorder(record)
         stack.callback(recorder.close)
-        fleet = Fleet(connection, recorder)
+        fleet = Fleet(connection, recorder, kept)
         if earlier:
             with suppress(AnimatError, OSError):  # It is only a help.
                 age_s = time.time() - earlier.stat().st_mtime
                 fleet.recall(stack.enter_context(open_recording(earlier)), age_s)
         await stack.enter_async_context(_following(fleet))
-        access = Access(host, listener.getsockname()[0])
-        await stack.enter_async_context(serving(listener, Live(fleet, title), access))
-        yield Monitor(*_urls(listener, access), broker, fleet)
+        page = await stack.enter_async_context(_showing(listener, Live(fleet, title), host))
+        yield Monitor(page.url, page.view_url, broker, fleet)
 
 
 @asynccontextmanager
@@ -91,9 +95,20 @@ async def replaying(
         def load() -> Replay:
             return Replay([(p.name, files.enter_context(open_recording(p))) for p in paths])
 
-        access = Access(host, listener.getsockname()[0])
-        async with serving(listener, await in_thread(load), access):
-            yield Dashboard(*_urls(listener, access))
+        async with _showing(listener, await in_thread(load), host) as page:
+            yield page
+
+
+@asynccontextmanager
+async def _showing(listener: socket.socket, source: Source, host: str) -> AsyncIterator[Dashboard]:
+    def tell() -> None:
+        print("The password has changed, and so has the address that gives control.")
+        url, view_url = _urls(listener, access)
+        announce(url, view_url, browser=False)
+
+    access = Access(host, listener.getsockname()[0])
+    async with serving(listener, source, access, tell):
+        yield Dashboard(*_urls(listener, access))
 
 
 def _page_listener(host: str, port: int | None) -> socket.socket:
@@ -134,6 +149,7 @@ async def _following(fleet: Fleet) -> AsyncIterator[None]:
         while True:
             fleet.read_messages()
             fleet.recorder.flush(time.time_ns())
+            fleet.wishes.save()
             await asyncio.sleep(FLUSH_EVERY_S)
 
     loop, arrived = asyncio.get_running_loop(), fleet.connection.on_arrival
@@ -145,3 +161,4 @@ async def _following(fleet: Fleet) -> AsyncIterator[None]:
         flushing.cancel()
         fleet.connection.on_arrival = arrived
         fleet.read_messages()
+        fleet.wishes.save()

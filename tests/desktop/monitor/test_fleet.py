@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from animat_desktop.monitor import fleet
+from animat_desktop.monitor import fleet, wishes
 from support.brokers import Broker, Client, Relay, eventually
 from support.monitor import LinkedRobot, Page, running_monitor
 
@@ -80,8 +80,10 @@ def test_a_stop_outlasts_the_removal_of_its_robot(monitor, page):
         robot.until(lambda: robot.controller.state == "paused")
 
 
-@pytest.mark.parametrize(("ran_s", "state"), [(600, "paused"), (0, "running")])
-def test_a_waiting_stop_holds_for_a_new_run_only_if_that_began_before(monitor, page, ran_s, state):
+@pytest.mark.parametrize("ran_s", [600, 0])
+def test_a_waiting_stop_holds_for_a_new_run_that_may_have_been_launched_before(
+    monitor, page, ran_s
+):
     with Relay(monitor.broker) as relay, LinkedRobot(relay.address, serial="77") as killed:
         listed(page, killed)
         relay.flowing.clear()
@@ -91,8 +93,8 @@ def test_a_waiting_stop_holds_for_a_new_run_only_if_that_began_before(monitor, p
         robot.run(ran_s)
         robot.loop.observers.append(robot.link)
         with robot:
-            listed(page, robot, stopping=False)
-            assert robot.controller.state == state
+            listed(page, robot, stop="obeyed")
+            assert robot.controller.state == "paused"
 
 
 def test_a_forged_time_or_number_blocks_neither_a_stop_nor_its_answer(monitor, page):
@@ -106,7 +108,10 @@ def test_a_forged_time_or_number_blocks_neither_a_stop_nor_its_answer(monitor, p
         assert robot.controller.state == "paused"
 
 
-def test_stop_all_reaches_a_running_robot_that_connects_later_but_no_new_one(monitor, page):
+def test_stop_all_reaches_a_running_robot_that_connects_later_but_no_new_one(
+    monitor, page, monkeypatch
+):
+    monkeypatch.setattr(wishes, "LAUNCH_S", 0)
     with Relay(monitor.broker) as relay:
         relay.flowing.clear()
         away = LinkedRobot(relay.address, "away", "condition")
@@ -129,7 +134,7 @@ def test_a_restarted_monitor_lists_the_last_ones_robots_and_keeps_their_past(sta
     with running_monitor(broker=broker.address, earlier=first) as again, Page(again.url) as page:
         assert not page.robots()["rover"]["online"]
         assert page.ask("command", "ack", robot="rover", order=STOP)["ok"] is None
-        listed(page, robot, online=True, stopping=False)
+        listed(page, robot, online=True, stop="obeyed")
         assert robot.controller.state == "paused"
         assert page.ask("history", "history", robot="rover (run 1)")["history"]["telemetry"]
 
@@ -160,3 +165,14 @@ def test_what_is_kept_of_a_robot_is_limited_in_bytes(monitor, monkeypatch):
         assert [len(send(n, {f"k{n}": "x" * 250_000})) for n in range(1, 7)] == [1, 2, 3, 4, 4, 4]
         assert send(7, {"k1": None, "k7": "x" * 250_000}) == {"k2", "k3", "k4", "k7"}
         assert monitor.fleet.malformed == 2
+
+
+def test_robots_past_the_limit_are_told_of_and_stop_all_reaches_them(monitor, page, monkeypatch):
+    monkeypatch.setattr(fleet, "MAX_RUNS", 1)
+    with LinkedRobot(monitor.broker) as first, first.in_real_time():
+        eventually(page.robots)
+        with LinkedRobot(monitor.broker, "extra", "condition") as extra:
+            assert "limit is 1 robots" in extra.until(lambda: page.wait("robots")["warning"])
+            assert list(page.robots()) == ["rover"] and monitor.fleet.malformed == 0
+            page.send("command", order={"do": "stop_all"})
+            extra.until(lambda: extra.controller.state == "paused")

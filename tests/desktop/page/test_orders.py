@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from animat_desktop.maze import Maze
-from animat_desktop.monitor import fleet
+from animat_desktop.monitor import wishes
 from support.brokers import Broker, Relay, eventually
 from support.monitor import LinkedRobot, running_monitor
 from support.programs import free_port
@@ -31,8 +31,7 @@ def test_orders_to_a_moving_robot_are_acknowledged(monitor, visit, simulated, sp
     assert page.locator(".receipt:not(.done)").count() == 0
 
 
-def test_every_silent_robot_is_named_until_it_answers(monitor, visit, running, stack, monkeypatch):
-    monkeypatch.setattr(fleet, "ACK_S", 1)
+def test_every_silent_robot_is_named_until_it_answers(monitor, visit, running, stack):
     relay = stack.enter_context(Relay(monitor.broker))
     cut = [LinkedRobot(relay.address, f"cut {n}", "condition") for n in range(5)]
     for robot in cut:
@@ -76,7 +75,7 @@ def test_a_restart_is_told_and_the_earlier_run_can_be_seen_and_removed(monitor, 
     with LinkedRobot(monitor.broker, serial="77") as first, first.in_real_time():
         page = visit(monitor.url)
         expect(page.get_by_label("Task", exact=True)).to_have_value("forage")
-    expect(page.get_by_label("Remove rover")).to_be_visible()
+    expect(page.get_by_label("Remove rover")).to_be_enabled()
     running(task="condition", serial="77")
     expect(page.locator(".news")).to_contain_text("rover has restarted")
     expect(page.get_by_label("Task", exact=True)).to_have_value("condition")
@@ -114,3 +113,101 @@ def test_a_page_with_an_old_token_says_why_it_is_read_only(monitor, visit, monke
     monkeypatch.setattr("animat_desktop.monitor.web.access.Access.may_control", lambda *_: False)
     page = visit(monitor.url + "?token=yesterdays")
     expect(page.locator(".monitor-state")).to_contain_text("this address is out of date")
+
+
+def test_stop_start_stop_on_a_held_link_stands(monitor, visit, stack):
+    relay = stack.enter_context(Relay(monitor.broker))
+    robot = stack.enter_context(LinkedRobot(relay.address, task="condition"))
+    stack.enter_context(robot.in_real_time())
+    page = visit(monitor.url)
+    expect(page.get_by_label("Stop rover")).to_be_visible()
+    relay.flowing.clear()
+    for label in ("Stop", "Start", "Stop"):
+        press(page, f"{label} rover")
+    relay.flowing.set()
+    expect(page.locator(".receipt.done").filter(has_text="Stop")).to_be_visible()
+    expect(page.locator(".mode")).to_have_text("paused")
+    assert robot.controller.state == "paused"
+
+
+def test_a_stop_outlasts_its_receipt_the_page_and_the_monitor(visit, stack, tmp_path):
+    broker = stack.enter_context(Broker("embedded", tmp_path))
+    relay = stack.enter_context(Relay(broker.address))
+    robot = stack.enter_context(LinkedRobot(relay.address, task="condition"))
+    stack.enter_context(robot.in_real_time())
+    options = {"broker": broker.address, "wishes": tmp_path / "orders.json"}
+    with running_monitor(**options) as monitor:
+        page = visit(monitor.url)
+        expect(page.get_by_label("Stop rover")).to_be_visible()
+        relay.flowing.clear()
+        press(page, "Stop rover")
+        press(page, "Dismiss")
+        page.reload()
+        expect(page.get_by_text("Stop waits")).to_be_visible()
+    page.close()
+    with running_monitor(**options):
+        relay.cut()
+        assert robot.controller.state == "running"
+        relay.flowing.set()
+        eventually(lambda: robot.controller.state == "paused")
+
+
+def test_a_receipt_tells_of_a_program_that_was_started_after_the_stop(
+    monitor, visit, running, stack, monkeypatch
+):
+    monkeypatch.setattr(wishes, "LAUNCH_S", -5)
+    running(name="ada", task="condition")
+    killed = stack.enter_context(LinkedRobot(monitor.broker, "bob", "condition", serial="77"))
+    killed.until(lambda: "bob" in monitor.fleet.listed)
+    page = visit(monitor.url + "#classroom")
+    expect(page.locator(".robot-card")).to_have_count(2)
+    press(page, "Stop all")
+    expect(page.locator(".receipt")).to_contain_text("Acknowledged by 1 of 2 robots")
+    again = running(name="bob", task="condition", serial="77")
+    receipt = page.locator(".receipt.overruled")
+    expect(receipt).to_contain_text("bob: Its program was started again after this Stop.")
+    expect(receipt).to_contain_text("Acknowledged by 1 of 2 robots")
+    assert again.controller.state == "running"
+
+
+def test_no_button_moves_under_the_pointer_or_the_focus(monitor, visit, running):
+    bob, dan = (running(name=name, task="condition") for name in ("bob", "dan"))
+    with LinkedRobot(monitor.broker, "ben", "condition") as ben:
+        ben.until(lambda: "ben" in monitor.fleet.listed)
+    page = visit(monitor.url)
+    press(page, "Stop all")
+    expect(page.get_by_text("Acknowledged by 2 robots")).to_be_visible()
+
+    def places():
+        return [page.get_by_label(name).bounding_box() for name in ("Start bob", "Stop dan")]
+
+    before = places()
+    page.get_by_label("Remove ben").click()
+    expect(page.get_by_label("Remove ben")).to_be_hidden()
+    page.mouse.down()
+    page.mouse.up()
+    assert places() == before
+
+    press(page, "Start dan")
+    eventually(lambda: dan.controller.state == "running")
+    page.get_by_label("Stop dan").focus()
+    page.mouse.move(0, 0)
+    running(name="ada", task="condition")
+    expect(page.get_by_label("Stop ada")).to_be_visible()
+    assert places() == before
+    page.keyboard.press("Enter")
+    eventually(lambda: dan.controller.state == "paused")
+    assert bob.controller.state == "paused"
+
+    page.get_by_role("button", name="Stop all").focus()
+    expect(page.locator(".robot-card h3")).to_have_text(["ada", "bob", "dan"])
+
+
+def test_a_robot_that_ran_through_a_restart_of_the_monitor_has_not_ended(visit, stack, tmp_path):
+    broker, first = stack.enter_context(Broker("embedded", tmp_path)), tmp_path / "first.mcap"
+    stack.enter_context(stack.enter_context(LinkedRobot(broker.address)).in_real_time())
+    with running_monitor(broker=broker.address, record=first) as monitor:
+        eventually(lambda: monitor.fleet.listed)
+    with running_monitor(broker=broker.address, earlier=first) as monitor:
+        earlier = visit(monitor.url + "#classroom").locator("[data-robot='rover (run 1)']")
+        expect(earlier).to_contain_text("Heard before the monitor restarted")

@@ -3,6 +3,7 @@
 import hmac
 import ipaddress
 import socket
+from contextlib import suppress
 from datetime import date
 from urllib.parse import urlsplit
 
@@ -24,14 +25,25 @@ class Access:
     """On loopback whoever is at this computer has control; beyond it, whoever has the token.
 
     The token lasts for the day, so that the teacher's page keeps control if the monitor restarts.
+    It is made from the broker's password, and changes with it.
     """
 
     def __init__(self, host: str, address: str) -> None:
         """`host` is what the user asked to listen on, and `address` what that came to."""
-        local = ipaddress.ip_address(address).is_loopback
-        self.token = None if local else derived_secret(broker_login()[1], f"page {date.today()}")
+        self._local, self._day = ipaddress.ip_address(address).is_loopback, date.today()
+        self.token = self._make_token()
         machine = socket.gethostname().lower()
         self._names = {"localhost", host.lower(), machine, machine.partition(".")[0] + ".local"}
+
+    def _make_token(self) -> str | None:
+        return None if self._local else derived_secret(broker_login()[1], f"page {self._day}")
+
+    def renew(self) -> bool:
+        """True if the token has changed."""
+        before = self.token
+        with suppress(OSError, ValueError):
+            self.token = self._make_token()
+        return self.token != before
 
     def admits(self, request: web.Request) -> bool:
         """Shuts out other web sites, which a browser would otherwise let in as its user."""

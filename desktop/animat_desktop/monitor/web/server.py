@@ -4,7 +4,7 @@ import asyncio
 import re
 import socket
 import tempfile
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
 
@@ -20,10 +20,16 @@ from animat_desktop.monitor.web.sources import Source
 
 PAGE = Path(__file__).parents[1] / "page"
 MAX_PAGES = 200
+_TOKEN_EVERY_S = 0.25
 
 
 @asynccontextmanager
-async def serving(listener: socket.socket, source: Source, access: Access) -> AsyncIterator[None]:
+async def serving(
+    listener: socket.socket,
+    source: Source,
+    access: Access,
+    on_new_token: Callable[[], object] = lambda: None,
+) -> AsyncIterator[None]:
     pages: set[asyncio.Transport] = set()
     exporting = asyncio.Lock()
 
@@ -57,16 +63,27 @@ async def serving(listener: socket.socket, source: Source, access: Access) -> As
         async with exporting:
             return await _download(request, source)
 
+    async def follow_token() -> None:
+        """Each page connects again, and has control only if it has the new token."""
+        while True:
+            await asyncio.sleep(_TOKEN_EVERY_S)
+            if access.renew():
+                for transport in pages:
+                    transport.abort()
+                on_new_token()
+
     app = web.Application(middlewares=[guard])
     app.on_response_prepare.append(add_headers)
     app.add_routes([web.get("/", index), web.get("/ws", websocket), web.static("/page", PAGE)])
     app.add_routes([web.get("/export.csv", download)])
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
     await runner.setup()
+    following = asyncio.create_task(follow_token())
     try:
         await web.SockSite(runner, listener).start()
         yield
     finally:
+        following.cancel()
         for transport in pages:
             transport.abort()
         await runner.cleanup()

@@ -88,7 +88,10 @@ class Session:
             while all(watch.backlog < _MAX_BACKLOG for watch in self._feed.watches.values()):
                 self._news.clear()
                 batch = []
-                now_listed = self._fleet and list(self._fleet.listed.items())
+                now_listed = self._fleet and [
+                    (key, robot, self._fleet.wishes.standing(robot.run))
+                    for key, robot in self._fleet.listed.items()
+                ]
                 if now_listed != listed or time.monotonic() >= overview_due:
                     listed, overview_due = now_listed, time.monotonic() + _OVERVIEW_EVERY_S
                     batch.append({"type": "robots"} | self._source.overview())

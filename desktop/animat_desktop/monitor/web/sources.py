@@ -34,7 +34,12 @@ class Live:
     def overview(self) -> Json:
         fleet = self.fleet
         return {
-            "robots": [_entry(key, r.mirror) | r.standing() for key, r in fleet.listed.items()],
+            "robots": [
+                _entry(key, r.mirror) | r.standing() | {"stop": fleet.wishes.standing(r.run)}
+                for key, r in fleet.listed.items()
+            ],
+            "given": fleet.wishes.last_given,
+            "warning": fleet.warning,
             "started": fleet.started,
             "broker": fleet.connection.connected,
             "malformed": fleet.malformed,
@@ -44,8 +49,7 @@ class Live:
     def recorded(self, robot_id: object) -> tuple[Recording, Track]:
         robot = self.fleet.find(robot_id)
         recording = robot.recording or self.fleet.recorder.so_far()
-        run = robot.mirror.name, robot.mirror.boot
-        return recording, recording.tracks.get(run) or Track(*run)
+        return recording, recording.tracks.get(robot.run) or Track(*robot.run)
 
 
 class Replay:

@@ -3,7 +3,7 @@
 import { redraw } from "../draw.js";
 import { byName } from "../words/format.js";
 import { Connection } from "./connection.js";
-import { Receipts } from "./receipts.js";
+import { EVERYONE, Receipts } from "./receipts.js";
 import { Watch } from "./watch.js";
 
 const STALE_S = 3;
@@ -65,15 +65,28 @@ export class Session {
     return this.#request(robot, "Load the protocol", { type: "protocol", text });
   }
 
-  /** Order every robot under one receipt, those that the last monitor had and this lacks too. */
-  orderAll(label, order) {
+  start({ id, key }) {
+    this.receipts.lift(key);
+    this.order(id, "Start", { do: "start" });
+  }
+
+  startAll() {
     const robots = this.present.filter((robot) => !robot.ended);
-    const names = new Set(this.present.map(({ name }) => name));
-    if (Date.now() - this.#before?.at < EXPECTED_MS) {
-      const missing = this.#before.robots.filter(({ name, ended }) => !ended && !names.has(name));
-      robots.push(...missing.map((robot) => ({ ...robot, absent: true })));
-    }
-    return this.receipts.give(label, robots, { type: "command", order }, true);
+    this.receipts.lift(EVERYONE);
+    this.#connection.send({ type: "command", order: { do: "lift_stops" } });
+    this.receipts.give("Start", robots, { type: "command", order: { do: "start" } });
+  }
+
+  stop(robot) {
+    this.receipts.stop("Stop", [robot], robot.key);
+  }
+
+  /** Its receipt also names the robots that the last monitor had and this one lacks. */
+  stopAll() {
+    const known = Date.now() - this.#before?.at < EXPECTED_MS ? this.#before.robots : [];
+    const missing = known.filter(({ key }) => !this.present.some((robot) => robot.key === key));
+    const robots = [...this.present, ...missing].filter((robot) => !robot.ended);
+    this.receipts.stop("Stop all", robots, EVERYONE);
   }
 
   /** Take a silent robot or an earlier run off the list. */
@@ -92,6 +105,7 @@ export class Session {
         break;
       case "closed":
         this.lost = true;
+        this.receipts.lose();
         break;
       case "robots":
         this.#list(message);
@@ -134,6 +148,6 @@ export class Session {
       this.restarted = true;
       this.recordingBefore = this.#before.recording;
     }
-    this.receipts.review(this.present);
+    this.receipts.review(this.present, message.given);
   }
 }

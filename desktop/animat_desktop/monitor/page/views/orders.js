@@ -1,26 +1,24 @@
 // Buttons and forms that give a robot an order.
 
-import { html } from "../draw.js";
+import { html, nothing } from "../draw.js";
 import { icon } from "./icons.js";
-
-export const stopAll = (session) => session.orderAll("Stop all", { do: "stop" });
 
 /** A button whose text is also the label of its receipt. */
 export const orderButton = (session, id, label, order) =>
   html`<button @click=${() => session.order(id, label, order)}>${label}</button>`;
 
-/** Start or Pause, whichever applies, and Stop. A silent robot can be taken off the list. */
-export function runButtons(session, { id, telemetry, online, ended }) {
-  const remove = html`<button aria-label="Remove ${id}" @click=${() => session.remove(id)}>${icon("close")}Remove</button>`;
-  if (ended) return remove;
-  const [label, verb, picture] =
-    telemetry?.state === "running" ? ["Pause", "pause", "pause"] : ["Start", "start", "play"];
-  const run = html`<button class="run" aria-label="${label} ${id}"
-      @click=${() => session.order(id, label, { do: verb })}>${icon(picture)}${label}</button>`;
-  return html`
-    ${online ? run : remove}
-    <button class="stop" aria-label="Stop ${id}"
-      @click=${() => session.order(id, "Stop", { do: "stop" })}>${icon("stop")}Stop</button>`;
+/** Each button keeps its place and its meaning, whatever the robot does. */
+export function runButtons(session, robot) {
+  const { id, online, ended } = robot;
+  const button = (label, picture, style, disabled, act) => html`
+    <button class=${style} title=${label} aria-label="${label} ${id}" ?disabled=${disabled}
+      @click=${act}>${icon(picture)}${style === "square" ? nothing : label}</button>`;
+  return html`<div class="run-buttons">
+    ${button("Remove", "close", "square", online, () => session.remove(id))}
+    ${button("Start", "play", "", ended, () => session.start(robot))}
+    ${button("Pause", "pause", "square", ended, () => session.order(id, "Pause", { do: "pause" }))}
+    ${button("Stop", "stop", "stop", ended, () => session.stop(robot))}
+  </div>`;
 }
 
 /** A submit listener that hands a form's fields to `send`. */

@@ -1,18 +1,19 @@
 // Each order with the robots' answers to it, and news of restarts.
 
+import { EVERYONE } from "../data/receipts.js";
 import { html, nothing, redraw } from "../draw.js";
 import { plural, together } from "../words/format.js";
 import { icon, iconButton } from "./icons.js";
 import { robotHash } from "./links.js";
 
-const ICONS = { sent: "waiting", done: "done", refused: "warning", silent: "warning" };
+const ICONS = { sent: "waiting", done: "done" };
 const dismissed = new Set();
 
 export function receipts(session, route) {
   const orders = session.receipts.shown.map((receipt) =>
     slip(
       `receipt ${receipt.state}`,
-      ICONS[receipt.state],
+      ICONS[receipt.state] ?? "warning",
       () => session.receipts.dismiss(receipt),
       [
         html`<b>${receipt.label}</b>`,
@@ -28,22 +29,24 @@ export function receipts(session, route) {
 const slip = (kind, picture, dismiss, content) => html`
   <div class=${kind}>${icon(picture)}<div>${content}</div>${iconButton("close", "Dismiss", dismiss)}</div>`;
 
-function answers({ rows, stop, everyone }, monitorLost) {
+function answers({ rows, stop }, monitorLost) {
   const named = (state) => rows.filter((row) => row.state === state);
   const names = (some) => together(some.map(({ id }) => id));
-  const [waiting, silent, done] = [named("sent"), named("silent"), named("done")];
+  const [waiting, silent] = [named("sent"), named("silent")];
+  const done = named("done").filter(({ error }) => !error);
+  const remarks = [...named("done").filter(({ error }) => error), ...named("overruled")];
   const all = plural(rows.length, "robot");
   const share = done.length < rows.length ? `${done.length} of ${all}` : all;
   const lines = [
     !rows.length && "No robot is connected.",
     done.length && `Acknowledged by ${rows.length > 1 ? share : names(done)}.`,
-    rows.length === 1 && done[0]?.error,
+    ...remarks.map(({ id, error }) => `${id}: ${error}`),
     waiting.length && `Waiting for ${waiting.length > 3 ? waiting.length : names(waiting)}…`,
     ...named("refused").map(({ id, error }) => `Not done by ${id}. ${error}`),
     silent.length && `No answer from ${names(silent)}.`,
-    silent.length && monitorLost && "The page has no connection to the monitor.",
+    (silent.length || !rows.length) && monitorLost && "The page has no connection to the monitor.",
     silent.length && (stop ? "It is sent again until answered." : "It may have been done."),
-    stop && everyone && "Any other that is running will be stopped when it connects.",
+    stop === EVERYONE && "Any other that is running will be stopped when it connects.",
   ];
   return lines.filter(Boolean);
 }

@@ -23,7 +23,9 @@ export function currentRoute(session) {
   if (present.length === 2 && !asked.has("classroom")) {
     return { hash: "#both", watched: present.map(({ id }) => id), view: () => stories(session) };
   }
-  return plain(asked.has("both") ? "#both" : "#classroom", () => classroom(session));
+  // A class stays a class when robots are removed, or other buttons would come under the pointer.
+  const pinned = present.length > 2 ? "#classroom" : null;
+  return { ...plain(asked.has("both") ? "#both" : "#classroom", () => classroom(session)), pinned };
 }
 
 function find(session, asked) {

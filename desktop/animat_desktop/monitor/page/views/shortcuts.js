@@ -1,7 +1,5 @@
 // Keys that work anywhere on the page, except while typing.
 
-import { stopAll } from "./orders.js";
-
 export const SHORTCUTS = [
   { keys: ["S"], name: "Shift S", does: "Stop every robot" },
   { keys: ["k", " "], name: "K or Space", does: "Pause or play the view", act: (p) => p.toggle() },
@@ -21,7 +19,7 @@ export function onShortcut(event, session, route) {
   if (!shortcut || typing || pressing || ctrlKey || metaKey || altKey) return;
   event.preventDefault();
   if (!shortcut.act) {
-    if (session.control) stopAll(session);
+    if (session.control) session.stopAll();
     return;
   }
   for (const id of route.robot ? [route.robot] : route.watched) {

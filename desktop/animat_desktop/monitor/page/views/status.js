@@ -48,15 +48,19 @@ export function doing({ state, gap }) {
 /** What is wrong, if anything: silence first, as it makes the rest old news. */
 export function trouble(session, robot, telemetry) {
   const silence = session.silence(robot);
-  if (silence === "robot" && robot.ended)
-    return html`<span class="chip trouble">Its program has ended.</span>`;
+  if (silence === "robot" && robot.ended) {
+    const goesOn = session.present.some((run) => run !== robot && run.boot === robot.boot);
+    const text = goesOn ? "Heard before the monitor restarted." : "Its program has ended.";
+    return html`<span class="chip trouble">${text}</span>`;
+  }
   const since = robot.age_s > 0 ? ` for ${clock(robot.age_s)}` : "";
   const text =
     {
       monitor: "Not live: no connection to the monitor.",
-      robot: `Not live: nothing heard${since}.`,
+      robot: `${robot.stop === "waiting" ? "Stop waits" : "Not live"}: nothing heard${since}.`,
     }[silence] ?? telemetry?.fault;
-  return text ? html`<span class="chip bad trouble">${icon("warning")}${text}</span>` : nothing;
+  if (!text) return nothing;
+  return html`<span class="chip bad trouble" title=${text}>${icon("warning")}${text}</span>`;
 }
 
 /** "stale" if what is shown was not heard. A silent robot's past was, but for its gaps. */

@@ -4,7 +4,7 @@ import { html, nothing } from "../draw.js";
 import { help } from "./help.js";
 import { icon, iconButton } from "./icons.js";
 import { robotHash } from "./links.js";
-import { menu, stopAll } from "./orders.js";
+import { menu } from "./orders.js";
 import { switchTheme } from "./theme.js";
 
 const MOST_LINKED = 4; // More robots than this are chosen from a menu.
@@ -18,7 +18,7 @@ export function topBar(session, route) {
     ${iconButton("theme", "Switch between light and dark", switchTheme)}
     ${
       session.control
-        ? html`<button class="stop-all" title="Shift S" @click=${() => stopAll(session)}>${icon("stop")}Stop all</button>`
+        ? html`<button class="stop-all" title="Shift S" @click=${() => session.stopAll()}>${icon("stop")}Stop all</button>`
         : nothing
     }
     ${help(session)}`;
@@ -49,6 +49,7 @@ function monitorState({ hello, monitor, lost, replay, control }) {
   if (replay) return html`<span class="chip">Replay</span>`;
   if (!monitor.broker) return alarm("The monitor has lost its broker.");
   const query = new URLSearchParams(location.search);
+  if (monitor.warning) return alarm(monitor.warning);
   if (!control && query.has("token") && !query.has("view")) {
     return alarm("Read-only: this address is out of date. Open the one that animat printed last.");
   }
