@@ -15,6 +15,7 @@ from animat_robot.tasks.runner import Runner
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable  # noqa: F401
     from typing import Any
 
     from animat_robot.settings import Settings
@@ -39,7 +40,10 @@ class Controller:
         self.settings = settings
         self.seed = seed
         self.mind = Mind(settings.preset, seed, records, settings.expectancy, settings.conditioning)
-        self.paused = paused
+        self.stopped = paused  # By a person. Only a start undoes that.
+        self.paused = paused  # It is stopped, has finished, or waits to be put on the start.
+        #: Raises AnimatError for a task file that must not run. The desktop knows of more mistakes.
+        self.check_file = lambda path: None  # type: Callable[[str], object]
         self.state = "paused" if paused else "running"
         self.naming = None  # type: tuple[str, str] | None  # The next tag's name and role.
         self.faults = ()  # type: tuple[str, ...]  # Of the devices.
@@ -72,6 +76,8 @@ class Controller:
         if name not in self.task_names:
             raise unknown("task", name, self.task_names)
         task = tasks.find(self.tasks[name].path or name)
+        if task.path:
+            self.check_file(task.path)
         if task.on_floor:
             from animat_robot.floors.kinds import check_floor  # Only some tasks need it.
 

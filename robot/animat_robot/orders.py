@@ -25,21 +25,21 @@ def _start(controller: "Controller", order: "dict[str, Any]") -> None:
         raise AnimatError("The robot cannot start. " + controller.faults[0])
     if controller.runner.ended:
         controller.begin_task(controller.task_name)
-    controller.paused = False
+    controller.paused = controller.stopped = False
     _refuse_if_failed(controller)
 
 
 def _pause(controller: "Controller", order: "dict[str, Any]") -> None:
-    controller.paused = True
+    controller.paused = controller.stopped = True
 
 
 def _stop(controller: "Controller", order: "dict[str, Any]") -> None:
-    controller.paused = True
+    _pause(controller, order)
     controller.naming = None
 
 
 def _task(controller: "Controller", order: "dict[str, Any]") -> None:
-    _begin(controller, order.get("name"))
+    _begin(controller, order.get("name"), order.get("placed") is True)
     _refuse_if_failed(controller)
 
 
@@ -47,13 +47,15 @@ def _forget(controller: "Controller", order: "dict[str, Any]") -> None:
     controller.check_task(controller.task_name)
     controller.runner.close()
     controller.mind.forget()
-    _begin(controller, controller.task_name)
+    _begin(controller, controller.task_name, order.get("placed") is True)
 
 
-def _begin(controller: "Controller", name: "Any") -> None:
+def _begin(controller: "Controller", name: "Any", placed: bool = False) -> None:
+    """A task on the floor takes wherever the robot stands for the start, so it must be `placed`."""
     controller.begin_task(name)
-    # A task on the floor takes wherever the robot stands for the start.
-    if controller.task.on_floor and not (controller.paused or controller.runner.ended):
+    if placed:
+        controller.paused = controller.stopped
+    elif controller.task.on_floor and not (controller.paused or controller.runner.ended):
         controller.paused = True
         controller.mind.emit(
             "notice", text="Put the robot on the start, then start it.", until="running"

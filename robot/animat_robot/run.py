@@ -1,5 +1,6 @@
 """Wires the robot together, and ticks it ten times a second until it is told to end."""
 
+import _signal as signal  # type: ignore[import-not-found]
 import gc
 import os
 import sys
@@ -18,6 +19,7 @@ from animat_robot.storage import LOGS_FOLDER, MEMORY_FILE
 from animat_robot.storage.kept_settings import KeptSettings
 from animat_robot.storage.memory import Memory
 from animat_robot.storage.settings_file import read_settings, update_settings
+from animat_robot.tasks.task_file import MOST_S_A_TICK, break_into_task
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
 # A tick gives the interpreter up at each of some forty system calls, and a busy thread (paho as it
 # loads, a save) then keeps it for this long. Python's usual 5 ms would treble the tick.
 _THREAD_SLICE_S = 0.0005
+_STUCK_S = MOST_S_A_TICK + 1  # A task's own loops are noticed first.
 
 
 def run(home: str, options: "dict[str, str]", screen: "Screen") -> None:
@@ -82,6 +85,8 @@ class Run:
             observer.slack = self._slack
             closing.callback(self._close, observer)
         closing.callback(brick.close)
+        signal.signal(signal.SIGALRM, break_into_task)
+        closing.callback(signal.setitimer, signal.ITIMER_REAL, 0)
         if "--calibrate" in options:
             self.console.calibrate()
 
@@ -100,6 +105,7 @@ class Run:
         due = time.monotonic()
         while not (ending.asked or console.finished or console.measured):
             began = time.monotonic()
+            signal.setitimer(signal.ITIMER_REAL, _STUCK_S, _STUCK_S)
             self._slack.begin(TICK_S)
             self.loop.tick()
             now = time.monotonic()

@@ -22,6 +22,17 @@ def test_stop_stills_the_wheels_on_its_own_tick(task):
     assert not simulation.run(5, until=lambda: not is_still(simulation))
 
 
+@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("do", ["task", "forget"])
+def test_a_robot_that_is_put_on_the_start_runs_on_unless_it_was_stopped(task, do):
+    simulation, _ = rover(task=task)
+    assert answer(simulation, do, name=task, placed=True)["ok"]
+    assert simulation.telemetry()["state"] == "running" and not events(simulation, "notice")
+    simulation.order("stop")
+    assert answer(simulation, do, name=task, placed=True)["ok"]
+    assert simulation.telemetry()["state"] == "paused"
+
+
 def test_a_fault_halts_the_robot_and_teaches_nothing_until_the_device_is_back():
     simulation, person = rover(stay=True)
     person.act(person.pairing("A", True))

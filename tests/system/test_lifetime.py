@@ -7,11 +7,14 @@ import subprocess
 
 import pytest
 
+from animat.mind import Mind
 from animat_desktop.deploy.bundle import write_bundle
 from animat_desktop.maze import Maze
 from animat_desktop.sim.world import World
 from animat_desktop.virtual_brick import VirtualBrick
 from animat_robot.settings import Settings
+from animat_robot.storage import MEMORY_FILE
+from animat_robot.storage.memory_store import MemoryStore
 from support.programs import need
 from support.virtual import ROOM
 
@@ -66,6 +69,30 @@ def test_a_stop_is_a_failure_if_the_run_could_not_save(brick, shell):
     stopped = shell("./main.py --stop")
     assert stopped.returncode == 1 and "The robot is stopped. " in stopped.stderr
     assert "lost" in stopped.stderr and not brick.kernel.powered
+
+
+HANGS = """import re
+def fib(n): return n if n < 2 else fib(n - 1) + fib(n - 2)
+async def main(robot):
+    agent = robot.agent(["go"])
+    for sign in "abc":
+        agent.sense([sign])
+        agent.act()
+    await robot.wheels(99, 99, 0.3)
+    open("hung", "w").close()
+    {}
+"""
+
+
+@pytest.mark.parametrize(("call", "line"), [("fib(60)", 2), ("re.match('(a*)*b', 'a' * 60)", 10)])
+def test_a_task_that_hangs_is_stopped_with_its_line_and_memory(brick, shell, tmp_path, call, line):
+    (tmp_path / "tasks").mkdir(exist_ok=True)
+    (tmp_path / "tasks/mine.py").write_text(HANGS.format(call))
+    assert shell("./main.py --detach --run --task mine.py").returncode == 0
+    assert brick.run(60, until=(tmp_path / "hung").exists)
+    assert shell("./main.py --stop").returncode == 0 and not brick.kernel.powered
+    assert f"mine.py, line {line}: This" in (tmp_path / "main.py.err.log").read_text()
+    assert len(Mind(records=MemoryStore(tmp_path / MEMORY_FILE).load()).agent.links()) == 2
 
 
 def test_a_killed_run_does_not_block_the_next(brick, shell, tmp_path):

@@ -79,9 +79,18 @@ def test_a_task_file_is_drawn_explained_and_restarted_when_it_is_saved(browser, 
             expect(page.locator(".mistake")).to_contain_text(f"walls.py, line {line}")
             expect(page.locator(".mistake")).to_contain_text(error)
             expect(page.locator(".mistake pre")).to_contain_text(slip)
+        page.locator(".run-buttons").get_by_title("Start").click()
+        expect(page.locator(".receipt.refused")).to_contain_text("f-string")
+        expect(page.locator(".mistake")).to_contain_text("f-string")
         task.write_text(TASK.replace('"near", near', '"range", robot.range_mm'))
         expect(page.locator("[data-plot='plot.range']")).to_be_visible()
         expect(page.locator(".mistake")).to_have_count(0)
+
+        page.locator(".run-buttons").get_by_title("Stop").click()
+        expect(page.locator(".mode")).to_have_text("paused")
+        task.write_text(TASK.replace("Keep clear of walls", "Saved after Stop"))
+        expect(page.get_by_label("Task", exact=True)).to_contain_text("Saved after Stop")
+        expect(page.locator(".mode")).to_have_text("paused")
     assert {row["plot.near"] for row in table(recording, "telemetry")} >= {"0.0", "1.0"}
 
 

@@ -151,8 +151,4 @@ class FloorTools:
         self._name_food()
         self._follow_food(food)
         # What it knows of the old maze would be wrong in this one.
-        running = simulation.telemetry()["state"] != "paused"
-        simulation.order("pause")
-        simulation.order("forget")
-        if running:
-            simulation.order("start")
+        simulation.order("forget", placed=True)

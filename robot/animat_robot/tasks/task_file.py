@@ -1,8 +1,8 @@
 """Loads a task file so that two common mistakes show their line.
 
-A call is put at the top of each loop, which notices a loop that never awaits. Each statement that
-is only a call has its result looked at, which notices a forgotten `await`. (`_ast` is `ast` without
-the helpers, which the brick would have to load.)
+A call is put at the top of each loop and function, which notices one that never awaits. A statement
+that is only a call has its result looked at, to notice a forgotten `await`. (`_ast` is `ast`
+without the helpers, which the brick would have to load.)
 """
 
 import _ast
@@ -17,9 +17,10 @@ FORGOTTEN_AWAIT = "Nothing happens without await. Write await before the call."
 NO_MAIN = "A task file needs a function that begins: async def main(robot):"
 MOST_S_A_TICK = 2.0
 _NEVER_AWAITS = (
-    "This loop has run for {:g} s with no await, so the robot can do nothing else. "
-    "Put await robot.wait(0.1) in it.".format(MOST_S_A_TICK)
+    "This has run for {:g} s with no await, so the robot can do nothing else. "
+    "Give it less to do, or put await robot.wait(0.1) in it.".format(MOST_S_A_TICK)
 )
+_NEVER_RETURNS = "This call keeps the robot waiting, so it can do nothing else. Do it another way."
 _NO_ECHO = "range_mm is None when there is no echo. Write (robot.range_mm or 1000)."
 _CURES = (
     ("'Action'", FORGOTTEN_AWAIT),
@@ -51,6 +52,20 @@ class _NeverAwaits(BaseException):
     """Not an Exception, so that the task's own `except Exception` lets it by."""
 
 
+def break_into_task(_: int, frame: "Any") -> None:
+    """A signal's handler, for a task that is stuck in a library.
+
+    It leaves our own code alone, which could be halfway through learning, and a slow import too.
+    """
+    while frame and _TURN not in frame.f_globals:
+        module = str(frame.f_globals.get("__name__"))
+        if module.startswith("animat") or "importlib" in module:
+            return
+        frame = frame.f_back
+    if frame:
+        raise _NeverAwaits(_NEVER_RETURNS)
+
+
 def _refuse_awaitable(result: "Any") -> None:
     if result is not None and hasattr(type(result), "__await__"):
         if hasattr(result, "close"):
@@ -74,6 +89,12 @@ def _watch(node: "Any") -> None:
                 _watch(child)
     if isinstance(node, (_ast.While, _ast.For)):
         node.body.insert(0, _ast.Expr(_call(_TURN, [], node), **_place(node)))
+    elif isinstance(node, (_ast.FunctionDef, _ast.AsyncFunctionDef)) and node.name != "main":
+        documented = type(getattr(node.body[0], "value", None)).__name__ in ("Str", "Constant")
+        first = documented and isinstance(node.body[0], _ast.Expr)
+        node.body.insert(first, _ast.Expr(_call(_TURN, [], node), **_place(node)))
+    elif isinstance(node, _ast.Lambda):
+        node.body = _ast.BoolOp(_ast.And(), [_call(_TURN, [], node), node.body], **_place(node))
     elif isinstance(node, _ast.comprehension):
         node.ifs.insert(0, _call(_TURN, [], node.iter))
     elif isinstance(node, _ast.Expr) and isinstance(node.value, _ast.Call):

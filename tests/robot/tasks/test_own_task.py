@@ -161,6 +161,9 @@ MISTAKES = [
     (main("while True:", "    try: [0 for _ in 'ab']", "    except: pass"), 2, "no await"),
     ("def spin():\n    while 1: pass\n" + main("spin()"), 2, "no await"),
     ("while True: pass\n" + main("pass"), 1, "no await"),
+    (main("def fib(n):", "    return n < 2 or fib(n - 1) + fib(n - 2)", "fib(60)"), 2, "no await"),
+    (main("fib = lambda n: n < 2 or fib(n - 1) + fib(n - 2)", "fib(60)"), 2, "no await"),
+    (main("async def f(n): n and [await f(n - 1), await f(n - 1)]", "await f(60)"), 2, "no await"),
     (main("while True:", "    robot.drive(100)", "    await robot.wait(1)"), 3, "without await"),
     (main("if robot.drive(100):", "    pass"), 2, "without await"),
     (main("robot.listen() < 300"), 2, "without await"),
@@ -195,6 +198,12 @@ def test_a_mistake_stops_the_wheels_and_shows_its_line(task, monkeypatch, source
     command = simulation.body.command
     assert command.left_dps == command.right_dps == 0 and fault["text"] in command.screen
     assert simulation.telemetry()["fault"] == fault["text"]
+
+
+def test_a_function_keeps_its_result_and_its_docstring_under_the_guard(task):
+    lines = ["def f():", "    'abc'", "    return (lambda: 0)()"]
+    source = main(*lines, 'robot.plot("f", f())', 'robot.plot("doc", len(f.__doc__))')
+    assert plots(task(source)) == {"f": 0, "doc": 3}
 
 
 def test_a_mended_file_goes_on_with_what_was_learned_before_the_mistake(task, tmp_path):

@@ -23,6 +23,7 @@ from animat_desktop.sim.pace import Pace
 from animat_desktop.sim.person import Person, Script
 from animat_desktop.sim.scene import Scene
 from animat_desktop.sim.simulation import Simulation
+from animat_desktop.task_check import check_task, chosen_tasks, write_tasks
 from animat_robot import tasks
 from animat_robot.link import Address, Connection
 
@@ -80,6 +81,7 @@ def watched(scene: Scene, broker: Address, speed: float) -> Iterator[None]:
     with ExitStack() as stack:
         attendant: Attendant
         if isinstance(scene, Simulation):
+            scene.controller.check_file = lambda path: check_task(Path(path))
             attendant = live = LiveRobot(scene, speed=speed, teacher="person")
             live.connect(Connection(broker, max_unsent=MAX_UNSENT))
             stack.callback(scene.loop.close)
@@ -117,8 +119,6 @@ def _saved_at(path: str) -> tuple[int, int] | None:
 
 
 def _restart(scene: Scene, task: tasks.Task) -> None:
-    from animat_desktop.task_check import chosen_tasks, write_tasks
-
     try:
         _, checked = chosen_tasks([task.path])
         if home := getattr(scene, "home", None):  # The virtual brick runs a copy.
@@ -130,8 +130,7 @@ def _restart(scene: Scene, task: tasks.Task) -> None:
             print(mistake, file=sys.stderr, flush=True)
         return
     scene.world.carry()
-    scene.order("task", name=task.name)
-    scene.order("start")
+    scene.order("task", name=task.name, placed=True)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ import { batteryIsLow } from "../panels/health.js";
 import { amount, chance, clock, plural } from "../words/format.js";
 import { icon } from "./icons.js";
 import { robotHash } from "./links.js";
-import { runButtons } from "./orders.js";
+import { firstClick, runButtons } from "./orders.js";
 import { seating } from "./seats.js";
 import { modeChip, staleness, trouble } from "./status.js";
 
@@ -30,7 +30,7 @@ export function classroom(session) {
       <header>
         <h2 class="title">${plural(robots.length, session.replay ? "run" : "robot")}</h2>
         ${session.replay ? nothing : html`<span class="hint">${running.length} running${silent.length ? `, ${silent.length} not heard from` : ""}</span>`}
-        ${session.control ? html`<button @click=${() => session.startAll()}>${icon("play")}Start all</button>` : nothing}
+        ${session.control ? html`<button @click=${firstClick(() => session.startAll())}>${icon("play")}Start all</button>` : nothing}
       </header>
       <ul class="robots">${seat(cards).map(({ item, gone }) => (item ? card(session, item, gone) : heading))}</ul>
     </section>`;

@@ -7,6 +7,9 @@ import { icon } from "./icons.js";
 export const orderButton = (session, id, label, order) =>
   html`<button @click=${() => session.order(id, label, order)}>${label}</button>`;
 
+/** The second click of a double click may have been meant for something that has just gone. */
+export const firstClick = (act) => (event) => event.detail < 2 && act();
+
 /** Each button keeps its place and its meaning, whatever the robot does. */
 export function runButtons(session, robot) {
   const { id, online, ended } = robot;
@@ -15,7 +18,13 @@ export function runButtons(session, robot) {
       @click=${act}>${icon(picture)}${style === "square" ? nothing : label}</button>`;
   return html`<div class="run-buttons">
     ${button("Remove", "close", "square", online, () => session.remove(id))}
-    ${button("Start", "play", "", ended, () => session.start(robot))}
+    ${button(
+      "Start",
+      "play",
+      "",
+      ended,
+      firstClick(() => session.start(robot)),
+    )}
     ${button("Pause", "pause", "square", ended, () => session.order(id, "Pause", { do: "pause" }))}
     ${button("Stop", "stop", "stop", ended, () => session.stop(robot))}
   </div>`;
