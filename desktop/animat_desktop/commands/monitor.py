@@ -22,6 +22,7 @@ from animat_desktop.monitor.options import add_page_options, announce
 from animat_desktop.monitor.running import run_until_interrupted
 
 RESTART_S = 300
+_MOST_RECALLED = 10
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -66,10 +67,11 @@ async def _monitor(args: argparse.Namespace) -> None:
     logins = None if broker else Logins(address.broker_login)
     record = args.record or (None if args.no_record else _dated_path())
     port = broker.port if broker else args.broker_port
-    # This file names the last recording made of the robots on that port.
+    # This file lists the recordings of the robots on that port, back to the last long break.
     pointer = home() / f"last-recording-{port}"
     embedded = args.broker_host, args.broker_port, logins
-    kept = _just_recorded(pointer), home() / f"orders-{port}.json"
+    earlier = _just_recorded(pointer)
+    kept = earlier, home() / f"orders-{port}.json"
     monitor = None
     try:
         async with monitoring(args.port, broker, record, args.host, *embedded, *kept) as monitor:
@@ -78,7 +80,7 @@ async def _monitor(args: argparse.Namespace) -> None:
                 login = f"user {address.USER}, password in {where}"
                 print(f"Broker: port {monitor.broker.port}, {login}")
             if record:
-                pointer.write_text(str(record.resolve()), "utf-8")
+                pointer.write_text("\n".join(map(str, [*earlier, record.resolve()])), "utf-8")
                 print(f"Recording: {record}")
             announce(monitor.url, monitor.view_url, not args.no_browser)
             await keep_tunnels(
@@ -86,19 +88,23 @@ async def _monitor(args: argparse.Namespace) -> None:
             )
             await asyncio.Event().wait()
     finally:
+        if monitor and record:
+            pointer.touch()
         if monitor and monitor.fleet.recorder.problem:
             print(monitor.fleet.recorder.problem)
         elif monitor and record and not args.record and monitor.fleet.recorder.empty:
             record.unlink(missing_ok=True)
 
 
-def _just_recorded(pointer: Path) -> Path | None:
-    """The last monitor's recording, if it ended so lately that this start is a restart."""
+def _just_recorded(pointer: Path) -> list[Path]:
+    """The earlier monitors' recordings, if the last ran so lately that this start is a restart."""
     with suppress(OSError, ValueError):
-        path = Path(pointer.read_text("utf-8"))
-        if time.time() - path.stat().st_mtime < RESTART_S:
-            return path
-    return None
+        paths = [
+            path for path in map(Path, pointer.read_text("utf-8").split("\n")) if path.exists()
+        ]
+        if time.time() - max(path.stat().st_mtime for path in [pointer, *paths]) < RESTART_S:
+            return paths[-_MOST_RECALLED:]
+    return []
 
 
 def _dated_path() -> Path:

@@ -110,11 +110,13 @@ class Fleet:
 
     # Listing
 
-    def recall(self, recording: Recording, age_s: float) -> None:
-        """List the runs in the last monitor's recording, as their robots may be driving still."""
-        for track in list(recording.tracks.values())[-MAX_RUNS // 2 :]:
+    def recall(self, recordings: list[Recording]) -> None:
+        """List the runs that earlier monitors recorded, as their robots may be driving still."""
+        runs = [(each, track) for each in recordings for track in each.tracks.values()]
+        for recording, track in runs[-MAX_RUNS // 2 :]:
             mirror = recording.last_mirror(track)
             if mirror and mirror.telemetry:
+                age_s = time.time() - recording.path.stat().st_mtime
                 heard = time.monotonic() - max(age_s, SILENT_S)
                 self._list(FollowedRobot(mirror, heard=heard, t=mirror.t, recording=recording))
         for robot in [r for r in self.listed.values() if r.ended and not r.superseded]:
@@ -172,12 +174,10 @@ class Fleet:
             del self._runs[robot.run]
 
     def remove(self, robot: FollowedRobot) -> None:
-        """Take a robot and its earlier runs off the list, until it is heard from again."""
+        """Take a run off the list, until it is heard from again."""
         if robot.online:
             raise AnimatError("It is still connected.")
-        for other in list(self.listed.values()):
-            if other is robot or (other.key == robot.key and other.ended and not robot.superseded):
-                self._forget(other)
+        self._forget(robot)
 
     # Ordering
 

@@ -50,13 +50,13 @@ async def monitoring(
     broker_host: str = LOOPBACK,
     broker_port: int = 0,
     logins: Logins | None = None,
-    earlier: Path | None = None,
+    earlier: Sequence[Path] = (),
     wishes: Path | None = None,
 ) -> AsyncIterator[Monitor]:
     """Mirror, record and show the robots on `broker`, or on an embedded one.
 
     With no `port` the page takes its usual one, or any if that is busy. With no `record` the
-    recording, which scrubbing reads, is a temporary one. The runs in an `earlier` recording are
+    recording, which scrubbing reads, is a temporary one. The runs in `earlier` recordings are
     listed too. The latest Start or Stop of each robot is kept in the file `wishes`.
     """
     async with AsyncExitStack() as stack:
@@ -76,10 +76,11 @@ async def monitoring(
         recorder = Recorder(record)
         stack.callback(recorder.close)
         fleet = Fleet(connection, recorder, kept)
-        if earlier:
+        recordings = []
+        for path in earlier:
             with suppress(AnimatError, OSError):  # It is only a help.
-                age_s = time.time() - earlier.stat().st_mtime
-                fleet.recall(stack.enter_context(open_recording(earlier)), age_s)
+                recordings.append(stack.enter_context(open_recording(path)))
+        fleet.recall(recordings)
         await stack.enter_async_context(_following(fleet))
         page = await stack.enter_async_context(_showing(listener, Live(fleet, title), host))
         yield Monitor(page.url, page.view_url, broker, fleet)

@@ -60,6 +60,19 @@ def test_the_monitor_wants_its_password_records_by_default_and_ends_on_ctrl_c(ad
         assert make_reader(file).get_summary().statistics.message_count > 0
 
 
+def test_earlier_runs_stay_listed_through_restarts_even_of_a_monitor_that_heard_nothing(address):
+    for name in ("ada", None, "bob", None):
+        with started("monitor", *ON_LOOPBACK, "--broker-port", address.port) as (process, page):
+            if name:
+                with LinkedRobot(address, name) as robot:
+                    robot.until(lambda name=name: name in page.robots())
+            overview = page.wait("robots")
+            process.send_signal(signal.SIGINT)
+            process.wait(60)
+    assert [run["name"] for run in overview["robots"]] == ["ada", "bob"]
+    assert overview["recalled"] == sorted(path.name for path in (home() / "recordings").iterdir())
+
+
 def test_closing_the_terminal_leaves_no_unwanted_recording_behind(tmp_path, monkeypatch):
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setenv("TMPDIR", str(scratch))

@@ -53,6 +53,8 @@ def test_a_restart_keeps_the_id_and_the_earlier_run_and_a_namesake_gets_another(
         assert not page.ask("command", "ack", again.tick, robot="rover", order=remove)["ok"]
         assert page.ask("command", "ack", robot="rover #2", order=remove)["ok"]
         again.until(lambda: set(page.robots()) == {"rover", "rover (run 1)"})
+    eventually(lambda: page.ask("command", "ack", robot="rover", order=remove)["ok"])
+    eventually(lambda: set(page.robots()) == {"rover (run 1)"})
 
 
 def test_a_stop_is_kept_for_a_robot_whose_link_is_cut_and_its_late_answer_is_told(monitor, page):
@@ -131,7 +133,7 @@ def test_a_restarted_monitor_lists_the_last_ones_robots_and_keeps_their_past(sta
     robot = stack.enter_context(LinkedRobot(broker.address))
     with running_monitor(broker=broker.address, record=first) as monitor, Page(monitor.url) as page:
         listed(page, robot)
-    with running_monitor(broker=broker.address, earlier=first) as again, Page(again.url) as page:
+    with running_monitor(broker=broker.address, earlier=[first]) as again, Page(again.url) as page:
         assert not page.robots()["rover"]["online"]
         assert page.ask("command", "ack", robot="rover", order=STOP)["ok"] is None
         listed(page, robot, online=True, stop="obeyed")

@@ -123,11 +123,12 @@ def test_scrubbing_back_while_live_shows_the_mind_as_it_was(monitor, page):
     assert state["mind"]["weights"] == [] and "cue" not in state["last"] and state["t"] <= before
 
 
-def test_the_page_stays_live_if_the_recording_is_deleted(monitor, page, robot):
+def test_the_page_stays_live_and_is_told_if_the_recording_is_deleted(monitor, page, robot):
     monitor.fleet.recorder.path.unlink()
     page.send("watch", robots=["rover"])
     assert page.wait("watching")["history"]["telemetry"] == []
     assert page.wait("update")
+    assert "deleted or moved" in eventually(lambda: page.wait("robots")["problem"])
 
 
 def test_a_page_is_told_to_start_afresh_when_its_robot_restarts(monitor, page):

@@ -202,12 +202,19 @@ def test_no_button_moves_under_the_pointer_or_the_focus(monitor, visit, running)
     page.get_by_role("button", name="Stop all").focus()
     expect(page.locator(".robot-card h3")).to_have_text(["ada", "bob", "dan"])
 
+    link = page.locator("nav").get_by_role("link", name="dan")
+    link.focus()
+    before = link.bounding_box()
+    running(name="abe", task="condition")
+    expect(page.locator("nav a")).to_have_text(["Classroom", "ada", "bob", "dan", "abe"])
+    assert link.bounding_box() == before
+
 
 def test_a_robot_that_ran_through_a_restart_of_the_monitor_has_not_ended(visit, stack, tmp_path):
     broker, first = stack.enter_context(Broker("embedded", tmp_path)), tmp_path / "first.mcap"
     stack.enter_context(stack.enter_context(LinkedRobot(broker.address)).in_real_time())
     with running_monitor(broker=broker.address, record=first) as monitor:
         eventually(lambda: monitor.fleet.listed)
-    with running_monitor(broker=broker.address, earlier=first) as monitor:
+    with running_monitor(broker=broker.address, earlier=[first]) as monitor:
         earlier = visit(monitor.url + "#classroom").locator("[data-robot='rover (run 1)']")
         expect(earlier).to_contain_text("Heard before the monitor restarted")

@@ -32,7 +32,7 @@ class Live:
         self.title = title
 
     def overview(self) -> Json:
-        fleet = self.fleet
+        fleet, runs = self.fleet, self.fleet.listed.values()
         return {
             "robots": [
                 _entry(key, r.mirror) | r.standing() | {"stop": fleet.wishes.standing(r.run)}
@@ -41,6 +41,7 @@ class Live:
             "given": fleet.wishes.last_given,
             "warning": fleet.warning,
             "started": fleet.started,
+            "recalled": sorted({r.recording.path.name for r in runs if r.recording}),
             "broker": fleet.connection.connected,
             "malformed": fleet.malformed,
             "problem": fleet.recorder.problem,

@@ -15,7 +15,6 @@ export class Session {
   monitor = null; // The last `robots` message: the monitor's own health.
   lost = false;
   restarted = false; // This monitor is not the first that the page has spoken to.
-  recordingBefore = null;
   robots = new Map(); // Every run by its id, earlier ones too.
   watches = new Map();
   #connection = new Connection((message) => this.#receive(message));
@@ -128,7 +127,7 @@ export class Session {
 
   #greet(hello) {
     const { present: robots, monitor } = this;
-    if (monitor) this.#before = { ...this.hello, started: monitor.started, robots, at: Date.now() };
+    if (monitor) this.#before = { started: monitor.started, robots, at: Date.now() };
     this.hello = hello;
     this.lost = false;
     this.monitor = null;
@@ -144,10 +143,7 @@ export class Session {
       return [robot.id, { ...robot, recent: recent.slice(-RECENT_SAMPLES) }];
     });
     this.robots = new Map(entries);
-    if (this.#before && this.#before.started !== message.started) {
-      this.restarted = true;
-      this.recordingBefore = this.#before.recording;
-    }
+    if (this.#before && this.#before.started !== message.started) this.restarted = true;
     this.receipts.review(this.present, message.given);
   }
 }

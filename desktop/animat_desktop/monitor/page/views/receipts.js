@@ -53,8 +53,9 @@ function answers({ rows, stop }, monitorLost) {
 
 /** Pairs of a key and a text: for the monitor, and for each robot on show that has an earlier run. */
 function restarts(session, route) {
+  const files = session.monitor?.recalled ?? [];
   const monitor = html`<b>The monitor was restarted.</b>
-    ${session.recordingBefore ? html`<p>What came before is in ${session.recordingBefore}.</p>` : nothing}`;
+    ${files.length ? html`<p>What came before is in ${together(files)}.</p>` : nothing}`;
   const news = session.restarted ? [[session.monitor?.started, monitor]] : [];
   for (const robot of session.present.filter(({ id }) => route.watched.includes(id))) {
     const before = session.earlierRuns(robot).at(-1);

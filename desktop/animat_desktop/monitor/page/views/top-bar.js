@@ -5,9 +5,11 @@ import { help } from "./help.js";
 import { icon, iconButton } from "./icons.js";
 import { robotHash } from "./links.js";
 import { menu } from "./orders.js";
+import { seating } from "./seats.js";
 import { switchTheme } from "./theme.js";
 
 const MOST_LINKED = 4; // More robots than this are chosen from a menu.
+const seat = seating("#top nav");
 
 export function topBar(session, route) {
   return html`
@@ -31,14 +33,16 @@ function navigation(session, route) {
     html`<a href=${hash} aria-current=${hash === route.hash ? "page" : nothing}>${text}</a>`;
   const open = (id) => location.assign(robotHash(id));
   const choices = [["", "One robot…"], ...ids.map((id) => [id, id])];
-  return html`
-    ${ids.length === 2 ? link("#both", "Both") : nothing}
-    ${link("#classroom", session.replay ? "All runs" : "Classroom")}
-    ${
-      ids.length <= MOST_LINKED
-        ? ids.map((id) => link(robotHash(id), id))
-        : menu("Robot", choices, route.robot ?? "", open)
-    }`;
+  const links = [
+    ...(ids.length === 2 ? [["#both", "Both"]] : []),
+    ["#classroom", session.replay ? "All runs" : "Classroom"],
+    ...(ids.length <= MOST_LINKED ? ids.map((id) => [robotHash(id), id]) : []),
+  ];
+  const items = new Map(links.map(([hash, text]) => [hash, link(hash, text)]));
+  if (ids.length > MOST_LINKED) {
+    items.set("menu", menu("Robot", choices, route.robot ?? "", open));
+  }
+  return seat(items).map(({ item }) => item);
 }
 
 function monitorState({ hello, monitor, lost, replay, control }) {
