@@ -12,6 +12,7 @@ from animat_desktop.monitor.mirror import Json, Mirror
 
 # What comes of using data from the network or a file, where anything may stand in for anything.
 NONSENSE = (*checks.NONSENSE, RecursionError)
+_OF_TRIALS, _MOST_OF_TRIALS = ("prompt", "trial", "undone"), 1000
 
 
 def rebuild(mirror: Mirror, prefixes: tuple[str, ...]) -> Mind:
@@ -137,12 +138,16 @@ def thinned(rows: Sequence[Json], most: int) -> list[Json]:
 
 
 def thinned_events(events: Sequence[Json], most: int) -> list[Json]:
-    """Rare kinds of event are kept whole, and the common ones share what room is left."""
+    """Rare kinds of event are kept whole, and the common ones share what room is left.
+
+    A protocol's latest trials are kept besides, as a table of them must have no holes.
+    """
+    trials = [event for event in events if event["kind"] in _OF_TRIALS][-_MOST_OF_TRIALS:]
     groups = defaultdict(list)
-    for event in events:
+    for event in (event for event in events if event["kind"] not in _OF_TRIALS):
         groups[event["kind"], str(event.get("cue")), str(event.get("outcome"))].append(event)
     kept: list[Json] = []
     for done, group in enumerate(sorted(groups.values(), key=len)):
         kept += thinned(group, (most - len(kept)) // (len(groups) - done))
-    chosen = set(map(id, kept))
+    chosen = set(map(id, kept + trials))
     return sorted((event for event in events if id(event) in chosen), key=lambda event: event["t"])

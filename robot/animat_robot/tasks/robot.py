@@ -219,8 +219,10 @@ class Robot(Moves):
         if reading.tags or self.cards:
             in_view = [*reading.tags, *self.cards]
             arrived = showings.new(in_view, reading.t)
+            # A tag that is read with the order to name the next one was shown before that.
+            early = any(order.get("do") == "name_tag" for order in reading.orders)
             for tag_id in in_view:
-                if tag_id in arrived and takes_name(tag_id):
+                if tag_id in arrived and not early and takes_name(tag_id):
                     continue
                 faces_floor = self.settings.faces_floor(tag_id.partition(":")[0], on_floor)
                 tag = tags.find(tag_id, faces_floor)

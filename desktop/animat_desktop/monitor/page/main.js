@@ -3,11 +3,15 @@
 import { choose } from "./data/choices.js";
 import { Session } from "./data/session.js";
 import { drawWith, render } from "./draw.js";
+import { heedLateQuery } from "./views/links.js";
 import { receipts } from "./views/receipts.js";
 import { currentRoute, pinRoute } from "./views/routes.js";
 import { onShortcut } from "./views/shortcuts.js";
 import { applyTheme } from "./views/theme.js";
 import { topBar } from "./views/top-bar.js";
+
+heedLateQuery();
+addEventListener("hashchange", heedLateQuery);
 
 const session = new Session();
 const [top, view, answers] = ["top", "view", "receipts"].map((id) => document.getElementById(id));

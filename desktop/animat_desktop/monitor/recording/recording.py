@@ -116,11 +116,11 @@ class Recording:
             if event["kind"] == "belief" and event["t"] < since
         }
         gaps = [
-            {"from": before["t"], "to": after["t"]}
+            gap
             for before, after in pairwise(rows)
             if after["seq"] - before["seq"] > (KEEP_EVERY if before["seq"] in sparse else 1)
-            and after["t"] > since
-            and before["t"] < until
+            for gap in self._gaps(track, before, after, before["seq"] in sparse)
+            if gap["to"] > since and gap["from"] < until
         ]
         rows = [row for row in rows if since <= row["t"] <= until]
         events = [*known.values(), *(event for event in events if since <= event["t"] <= until)]
@@ -134,6 +134,17 @@ class Recording:
             "events": thinned_events(events, MAX_EVENTS),
             "gaps": [gap for gap in gaps if gap["to"] - gap["from"] >= shortest],
         }
+
+    def _gaps(self, track: Track, before: Json, after: Json, thinned: bool) -> list[Json]:
+        """Just when nothing was heard between two rows, though those between were `thinned`."""
+        rows = [before]
+        for segment in track.segments(before["t"], after["t"], self.size) if thinned else ():
+            with suppress(AnimatError, OSError):
+                found = self._read_again(track, segment)[1]
+                heard = (row for kind, row in found if kind == messages.TELEMETRY)
+                rows += (row for row in heard if before["seq"] < row["seq"] < after["seq"])
+        pairs = pairwise([*rows, after])
+        return [{"from": a["t"], "to": b["t"]} for a, b in pairs if b["seq"] > a["seq"] + 1]
 
     def _add_in_full(
         self, track: Track, segment: Segment, rows: list[Json], events: list[Json], beliefs: Beliefs

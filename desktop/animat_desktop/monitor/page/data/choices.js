@@ -20,7 +20,6 @@ export const chosen = {
   sort: { by: "ce", descending: true },
   cue: null,
   outcome: null,
-  compare: "",
   decisions: true, // Whether the log lists them.
   keep: false, // Whether a changed setting is saved on the robot.
 };

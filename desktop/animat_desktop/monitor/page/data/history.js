@@ -15,6 +15,7 @@ export function countUpTo(items, t) {
 
 export class History {
   revision = 0;
+  #latest = null; // For each field, the last row in which it has a value.
 
   constructor({ from, to, telemetry = [], events = [], gaps = [] } = {}) {
     this.from = from ?? telemetry[0]?.t ?? 0;
@@ -33,10 +34,47 @@ export class History {
       const before = this.rows.at(-1);
       if (row.seq > before?.seq + 1) this.gaps.push({ from: before.t, to: row.t });
       this.rows.push(row);
+      if (this.#latest) this.#note(row);
     }
     for (const event of events) this.events.splice(countUpTo(this.events, event.t), 0, event);
     this.to = Math.max(this.to, rows.at(-1)?.t ?? 0, events.at(-1)?.t ?? 0);
     this.revision++;
+  }
+
+  /** Each field that the robot has given a value for, with the last row that has one. */
+  get reported() {
+    if (!this.#latest) {
+      this.#latest = new Map();
+      for (const row of this.rows) this.#note(row);
+    }
+    return this.#latest;
+  }
+
+  #note(row) {
+    for (const field in row) if (row[field] !== null) this.#latest.set(field, row);
+  }
+
+  /** This history with a stretch of it taken from `detail`, if that is finer. */
+  refinedBy(detail) {
+    // Its last rows are left out, as their events may have been on their way when it was read.
+    const rows = detail?.rows.slice(0, -2) ?? [];
+    const [from, to] = [rows[0]?.t, rows.at(-1)?.t];
+    if (!(countUpTo(this.rows, to) - countUpTo(this.rows, from) < rows.length - 1)) return this;
+    const splice = (own, finer) => [
+      ...own.slice(0, countUpTo(own, from)),
+      ...finer.slice(countUpTo(finer, from), countUpTo(finer, to)),
+      ...own.slice(countUpTo(own, to)),
+    ];
+    const inside = (gap) => from <= gap.from && gap.to <= to;
+    return new History({
+      from: this.from,
+      to: this.to,
+      telemetry: splice(this.rows, rows),
+      events: splice(this.events, detail.events),
+      gaps: [...this.gaps.filter((gap) => !inside(gap)), ...detail.gaps.filter(inside)].sort(
+        (a, b) => a.from - b.from,
+      ),
+    });
   }
 
   /** The rows from `from` to `to`, and one either side so that lines reach the edges. */

@@ -50,7 +50,9 @@ export function momentOf(state) {
   return { ...state, telemetry: since.sort((a, b) => a.t - b.t).reduce(afterEvent, telemetry) };
 }
 
-/** The latest event of this kind, unless the task has begun afresh since. */
+/** The latest event of this kind, unless it is over. A new task ends all; a new mode, giving up. */
 export function standing({ last }, kind) {
-  return last?.task?.t > last?.[kind]?.t ? undefined : last?.[kind];
+  const event = last?.[kind];
+  const ends = list(event?.gave_up).length ? [last.task, last.mode] : [last?.task];
+  return ends.some((end) => end?.t > event?.t) ? undefined : event;
 }

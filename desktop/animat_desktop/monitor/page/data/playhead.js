@@ -35,11 +35,16 @@ export class Playhead {
 
   /** The time that the plots can span: that of the run, and of any run compared with it. */
   get extent() {
-    const runs = [this.watch, this.watch.rival].flatMap((watch) => watch?.history ?? []);
+    const runs = this.watch.runs.map(({ history }) => history);
     return {
       from: Math.min(...runs.map(({ from }) => from)),
       to: Math.max(...runs.map(({ to }) => to)),
     };
+  }
+
+  /** Whether the range keeps still. */
+  get framed() {
+    return this.#end !== null;
   }
 
   get range() {
@@ -102,9 +107,8 @@ export class Playhead {
 
   /** Go to the next decision (1) or to the one before that which is shown (-1). */
   step(direction) {
-    const { nearby, history, state } = this.watch;
-    const decisions = [...nearby.eventsOf("decision"), ...history.eventsOf("decision")];
-    const times = decisions.map(({ t }) => t).sort((a, b) => a - b);
+    const { detailed, state } = this.watch;
+    const times = detailed.eventsOf("decision").map(({ t }) => t);
     const shown = times.findLast((t) => t <= (this.at ?? state.t));
     const next = direction > 0 ? times.find((t) => t > this.t) : times.findLast((t) => t < shown);
     if (next !== undefined) this.pauseAt(next);
@@ -133,7 +137,6 @@ export class Playhead {
   #frame(end) {
     const { from, to } = this.extent;
     this.#end = Math.min(Math.max(to, this.range[1]), Math.max(end, from + this.#span));
-    this.watch.fetchRange(...this.range);
     redraw();
   }
 

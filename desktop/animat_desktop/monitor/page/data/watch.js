@@ -1,7 +1,8 @@
 // One robot followed closely: its present, its history, and its state at the playhead.
 
-import { redraw } from "../draw.js";
+import { cache, redraw } from "../draw.js";
 import { clock } from "../words/format.js";
+import { Detail } from "./detail.js";
 import { History } from "./history.js";
 import { momentOf } from "./moment.js";
 import { Playhead } from "./playhead.js";
@@ -9,7 +10,9 @@ import { Question } from "./question.js";
 
 const MOST_HELD = 12_000; // Rows and events. Past this the monitor is asked for a thinner history.
 const PLOT_EVERY_MS = 100;
-const NEARBY_S = 240;
+const MARGIN_S = 15; // So that lines reach the edges of a zoomed plot.
+
+const refined = cache();
 
 export class Watch {
   latest = null; // The newest state; in a replay, the first.
@@ -19,9 +22,7 @@ export class Watch {
   problem = null; // Why the last moment or table that was asked for could not be had.
   #heard = null; // The newest state as the monitor has it.
   #past = null;
-  #zoomed = null;
-  #nearby = null;
-  #nearbyAt = null;
+  #details = {}; // Of the plots' range, and around the playhead and the pointer.
   #waiting = { rows: [], events: [] };
   #rest = null;
   #thinning = false;
@@ -42,12 +43,6 @@ export class Watch {
         this.playhead.retreat(this.#past?.t);
       },
     );
-    this.zoomQuestion = new Question(this.ask, ({ history }, { from, to }) => {
-      this.#zoomed = { from, to, history: new History(history) };
-    });
-    this.nearbyQuestion = new Question(this.ask, ({ history }) => {
-      this.#nearby = new History(history);
-    });
   }
 
   /** What every panel shows. Until the monitor answers, its `t` is behind the playhead's. */
@@ -57,7 +52,7 @@ export class Watch {
 
   /** The stretch in which nothing was heard, if the moment shown lies in one. */
   get gap() {
-    return this.playhead.live ? undefined : this.history.gapAt(this.state.t);
+    return this.playhead.live ? undefined : this.detailed.gapAt(this.state.t);
   }
 
   tell(problem) {
@@ -65,16 +60,40 @@ export class Watch {
     redraw();
   }
 
-  /** The history of what the plots show, in the finest detail at hand. */
-  get plotted() {
-    const [from, to] = this.playhead.range;
-    const zoomed = this.#zoomed;
-    return zoomed?.from === from && zoomed.to === to ? zoomed.history : this.history;
+  /** The history in the finest detail at hand. */
+  get detailed() {
+    const { history } = this;
+    const { range, playhead, pointer } = this.#details;
+    const details = [range, playhead, pointer].map((detail) => detail?.history);
+    return refined(this, [history, history.revision, ...details], () =>
+      details.reduce((coarse, detail) => coarse.refinedBy(detail), history),
+    );
   }
 
-  /** The history around the playhead, with nothing left out. */
-  get nearby() {
-    return (this.playhead.live ? null : this.#nearby) ?? this.history;
+  /** Call before drawing. `rival`, if there is one, gets the same detail as this run. */
+  prepare(rival = null) {
+    if (rival && rival !== this.rival) {
+      if (rival.replay) rival.playhead.halt();
+      this.playhead.showAll();
+    }
+    this.rival = rival;
+    for (const run of this.runs) run.#fetchDetails(this.playhead);
+  }
+
+  /** Those on the plots. */
+  get runs() {
+    return this.rival ? [this, this.rival] : [this];
+  }
+
+  #fetchDetails({ framed, range: [from, to], at, hover }) {
+    const detail = (name) => {
+      this.#details[name] ??= new Detail(this.ask);
+      return this.#details[name];
+    };
+    if (at === null && hover === null) this.#details = {};
+    if (framed) detail("range").cover(from - MARGIN_S, to + MARGIN_S);
+    if (at !== null) detail("playhead").around(at);
+    if (hover !== null) detail("pointer").around(hover);
   }
 
   /** A run begins to be watched, or the robot has restarted. */
@@ -85,7 +104,8 @@ export class Watch {
     // If the recording has failed, its end is not the present.
     if (!this.replay && state.telemetry?.t > this.history.to)
       this.history.add([state.telemetry], []);
-    this.#past = this.#zoomed = this.#nearby = this.#nearbyAt = null;
+    this.#past = null;
+    this.#details = {};
     this.#waiting = { rows: [], events: [] };
     this.playhead.reset();
   }
@@ -112,21 +132,11 @@ export class Watch {
   /** The playhead has moved to `t`. */
   fetchMoment(t) {
     this.stateQuestion.put({ type: "state", t });
-    const inside = this.#nearbyAt !== null && Math.abs(t - this.#nearbyAt) < NEARBY_S / 2;
-    const outgrown = !this.replay && t > this.#nearby?.events.at(-1)?.t;
-    if (inside && !outgrown) return;
-    this.#nearbyAt = t;
-    this.nearbyQuestion.put({ type: "history", from: t - NEARBY_S, to: t + NEARBY_S });
-  }
-
-  /** The plots have been fixed on this range. */
-  fetchRange(from, to) {
-    this.zoomQuestion.put({ type: "history", from, to });
   }
 
   /** The page has gone back to the present. */
   forgetMoment() {
-    this.#past = this.#nearby = this.#nearbyAt = null;
+    this.#past = null;
   }
 
   // Telemetry alone comes more often than plots are worth drawing. Events are drawn at once.

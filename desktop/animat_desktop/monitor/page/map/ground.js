@@ -42,13 +42,17 @@ function discovered(mind) {
     notes.flatMap(([key, note]) => (key.startsWith("cell ") && note === what && cellOf(key)) || []);
   const visited = new Set(list(mind?.links).map(({ context }) => context));
   const floor = [...seenAs("free"), ...[...visited].flatMap((sign) => cellOf(sign) ?? [])];
-  const walls = seenAs("wall");
+  const isDoor = (cell) => visited.has(placeName(cell));
+  const walls = seenAs("wall").filter((cell) => !isDoor(cell));
+  const doors = seenAs("wall")
+    .filter(isDoor)
+    .map((cell) => ({ ...cell, symbol: "", shut: true }));
   const marks = notes
     .filter(([key, note]) => key.startsWith("tag ") && isCell(note))
     .map(([, note]) => tagMark(note));
   const explored = floor.length ? floor : [ORIGIN];
   const bounds = boundsOf([...explored.flatMap((cell) => around(cell, 1)), ...walls]);
-  return { walls, floor, doors: [], marks, bounds };
+  return { walls, floor, doors, marks, bounds };
 }
 
 const tagMark = ({ row, col, role }) => ({ row, col, kind: role === "reward" ? "food" : "tag" });
@@ -63,16 +67,14 @@ export function floorLayer({ floor, walls, enclosed, tape }, { top, left, bottom
     <path class=${tape ? "floor" : "wall"} d=${squares(walls)} />`;
 }
 
-/** On a floor of tape, a line joins each two open cells that are side by side. */
-export function tapeLayer({ floor, doors }) {
-  const shut = new Set(doors.filter((door) => door.shut).map(placeName));
-  const cells = floor.filter((cell) => !shut.has(placeName(cell)));
-  const open = new Set(cells.map(placeName));
+/** On a floor of tape, a line joins each two cells that are side by side. A shut door stands on it. */
+export function tapeLayer({ floor }) {
+  const open = new Set(floor.map(placeName));
   const line = ({ row, col }, down) =>
     open.has(placeName({ row: row + down, col: col + 1 - down }))
       ? `M${col} ${row}${down ? "v" : "h"}1`
       : "";
-  return svg`<path class="tape" d=${cells.map((cell) => line(cell, 0) + line(cell, 1)).join("")} />`;
+  return svg`<path class="tape" d=${floor.map((cell) => line(cell, 0) + line(cell, 1)).join("")} />`;
 }
 
 /** Lines a cell apart, for an open floor. */

@@ -32,21 +32,20 @@ const PLANNING = [
 
 const WARNED = entry("warned of", svg`<g transform="scale(1.6)">${WARNING}</g>`);
 
-const ROAMING = [
-  TRAIL,
-  entry("sonar", svg`<path class="beam" d="M-.45 0L.45-.3v.6z" />`),
-  entry(
-    "red light",
-    svg`<g transform="scale(2.6)"><circle class="lamp red" r=".105" /><path class="alarm" d="M0-.06v.07m0 .05v.005" /></g>`,
-  ),
-];
+const SONAR = entry("sonar", svg`<path class="beam" d="M-.45 0L.45-.3v.6z" />`);
+
+const RED_LIGHT = entry(
+  "red light",
+  svg`<g transform="scale(2.6)"><circle class="lamp red" r=".105" /><path class="alarm" d="M0-.06v.07m0 .05v.005" /></g>`,
+);
 
 const TAPE = entry("tape", svg`<path class="tape" d="M-.3 0h.6" />`);
 
-export function mapKey(state) {
+export function mapKey({ state, history }) {
   const { telemetry, mind, status } = state;
   const onGrid = [hasPolicy(state) ? PLANNING : EXPLORING, mind?.warned?.length ? WARNED : nothing];
+  const roaming = [TRAIL, history.reported.has("range_cm") ? SONAR : nothing, RED_LIGHT];
   return html`<ul class="map-key">
-    ${status?.settings?.floor === "tape" ? TAPE : nothing}${hasPlaces(telemetry) ? onGrid : ROAMING}
+    ${status?.settings?.floor === "tape" ? TAPE : nothing}${hasPlaces(telemetry) ? onGrid : roaming}
   </ul>`;
 }

@@ -2,7 +2,6 @@
 
 import { choose, chosen } from "../data/choices.js";
 import { hasPlaces, standing } from "../data/moment.js";
-import { clamp } from "../data/values.js";
 import { cache, html, nothing, svg } from "../draw.js";
 import { floorLayer, gridLayer, groundOf, markLayer, tapeLayer } from "./ground.js";
 import { around, boundsOf, cellOf, ORIGIN, placeName, polyline, STEPS, squares } from "./places.js";
@@ -38,7 +37,7 @@ export function map(watch, onPick) {
   const decision = standing(state, "decision");
   const following =
     planning && telemetry.period === "goal-directed" && decision?.reason === "route";
-  const trail = trailOf(watch.nearby, state);
+  const trail = trailOf(watch.detailed, state);
   const pose = poseOf(state);
   const open = !ground.enclosed && !gridded;
   const bounds = open ? openFloor(pose ?? ORIGIN) : ground.bounds;
@@ -46,7 +45,8 @@ export function map(watch, onPick) {
   const lead = RIM + (gridded ? rulerRoom(bounds) : 0);
   const [width, height] = [right - left + 1 + lead + RIM, bottom - top + 1 + lead + RIM];
   const where = pose && placeName({ row: Math.round(pose.row), col: Math.round(pose.col) });
-  const picker = onPick && pickerOf(bounds, cellOf(chosen.cell ?? where), onPick);
+  const picked = [cellOf(chosen.cell)].find((cell) => isWithin(bounds, cell));
+  const picker = onPick && pickerOf(bounds, picked ?? cellOf(where), onPick);
   return html`
     <div class="map">
       <svg viewBox="${left - 0.5 - lead} ${top - 0.5 - lead} ${width} ${height}"
@@ -57,7 +57,7 @@ export function map(watch, onPick) {
         ${following ? routeLayer(mind, telemetry.place, decision) : nothing}
         <polyline class="trail" points=${polyline(trail)} />
         ${gridded ? goalLayer(telemetry.goal) : nothing} ${over}
-        ${picker ? pickLayer() : nothing} ${roverLayer(watch)}
+        ${picker ? pickLayer(picked && chosen.cell) : nothing} ${roverLayer(watch)}
       </svg>
       ${heldUp(state)}
     </div>`;
@@ -98,14 +98,14 @@ function goalLayer(goal) {
 }
 
 /** The cell that was picked, and the two ends of the link pointed at in the table. */
-function pickLayer() {
+function pickLayer(picked) {
   const outline = (...signs) =>
     squares(
       signs.flatMap((sign) => cellOf(sign) ?? []),
       0.92,
     );
   return svg`
-    <path class="picked" d=${outline(chosen.cell)} />
+    <path class="picked" d=${outline(picked)} />
     <path class="pointed" d=${outline(chosen.link?.context, chosen.link?.outcome)} />`;
 }
 
@@ -118,20 +118,23 @@ function heldUp({ world, mind }) {
   </div>`;
 }
 
-function pickerOf({ top, left, bottom, right }, cursor, onPick) {
-  const inside = (row, col) => ({ row: clamp(row, top, bottom), col: clamp(col, left, right) });
+const isWithin = ({ top, left, bottom, right }, cell) =>
+  cell?.row >= top && cell.row <= bottom && cell.col >= left && cell.col <= right;
+
+function pickerOf(bounds, cursor, onPick) {
   return {
     click({ clientX, clientY, currentTarget }) {
       const toMap = currentTarget.getScreenCTM().inverse();
       const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(toMap);
-      const [row, col] = [Math.round(y), Math.round(x)];
-      const cell = inside(row, col);
-      if (cell.row === row && cell.col === col) onPick(cell);
+      const cell = { row: Math.round(y), col: Math.round(x) };
+      if (isWithin(bounds, cell)) onPick(cell);
     },
     key(event) {
-      const from = cellOf(chosen.cell) ?? cursor ?? { row: top, col: left };
+      const corner = { row: bounds.top, col: bounds.left };
+      const from = [cellOf(chosen.cell), cursor, corner].find((cell) => isWithin(bounds, cell));
       const step = STEPS.get(KEYS[event.key]);
-      if (step) choose({ cell: placeName(inside(from.row + step.row, from.col + step.col)) });
+      const to = step && { row: from.row + step.row, col: from.col + step.col };
+      if (to) choose({ cell: placeName(isWithin(bounds, to) ? to : from) });
       else if (event.key === "Enter") onPick(from);
       else if (event.key === "Escape") choose({ cell: null });
       else return;

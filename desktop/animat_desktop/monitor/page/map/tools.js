@@ -2,6 +2,7 @@
 
 import { choose, chosen } from "../data/choices.js";
 import { takes } from "../data/moment.js";
+import { list } from "../data/values.js";
 import { html, nothing } from "../draw.js";
 import { groundOf } from "./ground.js";
 import { placeName } from "./places.js";
@@ -12,7 +13,7 @@ const marker = (kind, name, thing) => ({
   id: kind,
   name,
   hint: `Pick a cell to drop ${thing} on it, or to lift what is there.`,
-  simulated: true,
+  offered: ({ world }) => list(world?.can_lay).includes(kind),
   order: (cell, { marks }) => {
     const lying = marks.find((mark) => mark.kind !== "start" && isAt(cell)(mark));
     const tag = kind === "food" ? kind : `tag:${placeName(cell)}`;
@@ -28,14 +29,14 @@ const TOOLS = [
     id: "goal",
     name: "Goal",
     hint: "Pick a cell to send the robot there.",
-    needs: "goal",
+    offered: (state) => takes(state, "goal"),
     order: (cell) => [`Go to ${placeName(cell)}`, { do: "goal", place: placeName(cell) }],
   },
   {
     id: "wall",
     name: "Wall or door",
     hint: "Pick a cell to build or remove a wall, or to shut or open a door.",
-    simulated: true,
+    offered: ({ world }) => world?.maze,
     order: (cell, { doors, walls }) => {
       const door = doors.find(isAt(cell));
       if (door) {
@@ -53,15 +54,13 @@ const TOOLS = [
     id: "carry",
     name: "Carry",
     hint: "Pick a cell to put the robot down on it. It is told only of the start.",
-    simulated: true,
+    offered: ({ world }) => world?.maze,
     order: (cell) => [`Carry to ${placeName(cell)}`, { do: "sim.carry", ...cell }],
   },
 ];
 
 function toolsFor({ latest, obeys }) {
-  const fits = ({ needs, simulated }) =>
-    obeys && (!needs || takes(latest, needs)) && (!simulated || latest.world);
-  return TOOLS.filter((tool) => !tool.order || fits(tool));
+  return TOOLS.filter(({ offered }) => !offered || (obeys && offered(latest)));
 }
 
 function toolInHand(watch) {

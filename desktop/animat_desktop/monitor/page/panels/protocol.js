@@ -9,34 +9,37 @@ import { chance } from "../words/format.js";
 const MOST_TRIALS = 100;
 
 export function protocolSection(session, watch) {
-  const { id, latest } = watch;
+  const { id } = watch;
   const load = ({ text }) => session.sendProtocol(id, text);
   return html`
     <h3>Step through a protocol</h3>
-    ${latest.telemetry?.trials ? progress(session, watch) : nothing}
     <form class="row" @submit=${submitting(load)}>
       ${textField("text", "Protocol", "3A+/3B-")}
       <button>Load</button>
     </form>
-    <p class="hint"><code>3A+/3B-</code> mixes three trials of A, then the obstacle, with three of B alone. <code>|</code> starts a new phase, and <code>3(red)+</code> names a card.</p>`;
+    <p class="hint"><code>3A+/3B-</code> mixes three trials of A, then the obstacle, with three of B alone. <code>|</code> starts a new phase, and <code>3(red)+</code> names a card.</p>
+    ${trialTable(watch)}`;
 }
 
-function progress(session, { id, state, history }) {
+export function promptSection(session, { id, state }) {
   const { trial, trials } = state.telemetry;
-  if (!trials) return nothing;
-  const row = (each) =>
-    html`<tr><td>${each.number}. ${trialSummary(each)}</td><td>${chance(each.p)}</td><td>${chance(each.p_after)}</td></tr>`;
-  const done = trialsDone(history, state.t).reverse();
   return html`
     <div class="prompt" role="status">
-      <span class="hint">${trial ? `Trial ${trial} of ${trials}` : nothing}</span>
+      <span class="hint">${trial ? `Trial ${trial} of ${trials}` : "No trial is due"}</span>
       <p>${state.last?.prompt?.text}</p>
       <progress max=${trials} value=${trial ? trial - 1 : trials}></progress>
     </div>
     <div class="row">
       ${orderButton(session, id, "Next trial", { do: "next" })}
       ${orderButton(session, id, "Take back a trial", { do: "undo" })}
-    </div>
+    </div>`;
+}
+
+function trialTable({ state, detailed }) {
+  const row = (each) =>
+    html`<tr><td>${each.number}. ${trialSummary(each)}</td><td>${chance(each.p)}</td><td>${chance(each.p_after)}</td></tr>`;
+  const done = state.telemetry?.trials ? trialsDone(detailed, state.t).reverse() : [];
+  return html`
     <table class="trials" ?hidden=${!done.length}>
       <thead><tr><th>What happened</th><th>P before</th><th>after</th></tr></thead>
       <tbody>${done.slice(0, MOST_TRIALS).map(row)}</tbody>

@@ -18,7 +18,7 @@ const LEARNERS = [
 export function settingsPanel({ session, watch }) {
   const { status } = watch.obeys ? watch.latest : watch.state;
   const values = status?.settings ?? {};
-  const keeps = watch.obeys && !watch.latest.world; // A simulated robot has no robot.ini.
+  const keeps = watch.obeys && !watch.latest.world?.maze; // Only a brick has a robot.ini.
   const keep = keeps && chosen.keep;
   const set = (name, value) => {
     const label = `Set ${name} to ${value}${keep ? ", and keep it" : ""}`;

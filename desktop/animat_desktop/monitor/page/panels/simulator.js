@@ -2,7 +2,6 @@
 
 import { list } from "../data/values.js";
 import { html, nothing } from "../draw.js";
-import { groundOf } from "../map/ground.js";
 import { download } from "../views/download.js";
 import { menu, orderButton } from "../views/orders.js";
 
@@ -20,21 +19,24 @@ export function simulatorSection(session, watch) {
     world.speed,
     (speed) => session.order(id, `Speed ${speed}×`, { do: "sim.speed", speed: Number(speed) }),
   );
-  const doors = new Map(groundOf(latest).doors.map(({ symbol, shut }) => [symbol, shut]));
-  const door = ([door, shut]) =>
-    button(`${shut ? "Open" : "Shut"} door ${door}`, { do: "sim.door", door, shut: !shut });
+  const door = (door) => {
+    const shut = list(world.shut).includes(door);
+    return button(`${shut ? "Open" : "Shut"} door ${door}`, { do: "sim.door", door, shut: !shut });
+  };
   const show = (thing) => button(`Show ${thing?.label}`, { do: "sim.show", tag: thing?.tag });
   const press = (key) =>
     button(`Press ${key === "enter" ? "centre" : key}`, { do: "sim.press", button: key });
   return html`
     <h3>Simulator</h3>
-    ${teacherMenu(session, watch)}
     <div class="row">
-      ${speedMenu} ${[...doors].map(door)} ${list(world.can_show).map(show)}
-      ${button("Hold up an obstacle", { do: "sim.obstacle" })}
+      ${button("Hold up an obstacle", { do: "sim.obstacle" })} ${list(world.can_show).map(show)}
     </div>
     <div class="row">${list(world.can_press).map(press)}</div>
-    <div class="row">${mazeButtons(session, watch)}</div>`;
+    ${teacherMenu(session, watch)}
+    <div class="row">
+      ${speedMenu} ${list(world.doors).map(door)} ${world.maze ? mazeButtons(session, watch) : nothing}
+      ${world.can_restart ? button("Restart its program", { do: "sim.restart" }) : nothing}
+    </div>`;
 }
 
 /** Who gives the trials, in a task that is taught. */

@@ -1,12 +1,13 @@
 // What a teacher does by hand: cues, rewards, goals and the names of tags.
 
 import { takes } from "../data/moment.js";
-import { list } from "../data/values.js";
+import { list, objects } from "../data/values.js";
 import { html, nothing } from "../draw.js";
+import { placeName } from "../map/places.js";
 import { choiceField, textField } from "../views/drafts.js";
 import { orderButton, submitting } from "../views/orders.js";
 import { capital } from "../words/format.js";
-import { protocolSection } from "./protocol.js";
+import { promptSection, protocolSection } from "./protocol.js";
 import { simulatorSection } from "./simulator.js";
 
 const MOST_CUES = 12;
@@ -15,24 +16,26 @@ const ROLES = ["cue", "reward", "place"].map((role) => [role, role]);
 export function teachPanel({ session, watch }) {
   const { latest } = watch;
   const section = (wanted, make) => (wanted ? make(session, watch) : nothing);
-  const prompting = latest.telemetry?.trials > 0;
+  // What grows comes last, so that no button is pushed away while trials are given.
   return html`
-    ${section(prompting, protocolSection)}
+    ${section(latest.telemetry?.trials > 0, promptSection)}
     ${section(takes(latest, "goal"), goalSection)}
-    ${section(takes(latest, "cue") || takes(latest, "outcome"), cueSection)}
     ${section(latest.world, simulatorSection)}
+    ${section(takes(latest, "cue") || takes(latest, "outcome"), cueSection)}
     ${tagSection(session, watch)}
-    ${section(!prompting && takes(latest, "protocol"), protocolSection)}`;
+    ${section(takes(latest, "protocol"), protocolSection)}`;
 }
 
 function goalSection(session, { id, latest }) {
   const putBack = latest.world
     ? ["Carry it to the start", { do: "sim.carry" }]
     : ["It is back on the start", { do: "carried" }];
+  // Food with no tag or card on it cannot be sensed, so its cell stands for it.
+  const bare = objects(latest.world?.tags).find(({ role, id }) => role === "reward" && !id);
   return html`
     <h3>Goals</h3>
     <div class="row">
-      ${orderButton(session, id, "Find food", { do: "goal", place: "food" })}
+      ${orderButton(session, id, "Find food", { do: "goal", place: bare ? placeName(bare) : "food" })}
       ${takes(latest, "home") ? orderButton(session, id, "Go home", { do: "home" }) : nothing}
       ${takes(latest, "carried") ? orderButton(session, id, ...putBack) : nothing}
     </div>`;

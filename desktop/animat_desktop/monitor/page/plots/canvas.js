@@ -129,10 +129,10 @@ class PlotCanvas extends HTMLElement {
           (plot) => paintGaps(plot, this.#type, now().gaps),
         ],
         draw: [
-          (plot) => paintLevels(plot, this.#type, now().levels),
           (plot) => paintMarks(plot, this.#type, now().marks),
           (plot) => paintTips(plot, this.#type, now().drawn),
           (plot) => paintFlags(plot, this.#type, now().flags),
+          (plot) => paintLevels(plot, this.#type, now().levels),
         ],
         setSelect: [(plot) => this.#zoom(plot)],
       },
@@ -190,9 +190,9 @@ function heightTicks({ log, whole, range }) {
   if (whole) return { incrs: WHOLE_TICKS };
   if (range) return { incrs: [0.25, 0.5, 1] };
   if (!log) return {};
-  const decades = ({ scales, height }) => {
+  const decades = ({ scales, bbox }) => {
     const count = Math.round(Math.log10(scales.y.max));
-    const every = Math.ceil((count * 26) / height);
+    const every = Math.ceil((count * 18 * devicePixelRatio) / bbox.height);
     return Array.from({ length: Math.floor(count / every) + 1 }, (_, i) => 10 ** (i * every));
   };
   return { splits: decades, filter: (_, ticks) => ticks };

@@ -7,7 +7,7 @@ import { hasSignGraph } from "../map/signs.js";
 import { amount, chance, figure, plural } from "../words/format.js";
 import { beliefsOf, steps, stretches } from "./lines.js";
 
-export const INKS = ["blue", "orange", "green", "purple", "teal", "pink"];
+const INKS = ["blue", "orange", "green", "purple", "teal", "pink"];
 const DASHED = [7, 4];
 const DOTTED = [2, 3];
 const EXPECTED_ABOVE = 0.5;
@@ -149,11 +149,23 @@ const record = {
 const sonar = {
   id: "sonar",
   title: "Distance ahead (sonar, cm)",
-  empty: "No echo yet.",
+  empty: "No echo in this time.",
   format: amount,
   chart: ({ rows, startles }) => ({
     lines: [{ name: "range", ink: "teal", main: true, thin: true, ...steps(rows, "range_cm") }],
     levels: startles ? [{ y: OBSTACLE_CM, name: "an obstacle" }] : [],
+  }),
+};
+
+const infrared = {
+  id: "infrared",
+  title: "Ahead (infrared: 0 is near, 100 is far)",
+  empty: "No reading in this time.",
+  format: amount,
+  chart: ({ rows }) => ({
+    lines: [
+      { name: "proximity", ink: "teal", main: true, thin: true, ...steps(rows, "proximity") },
+    ],
   }),
 };
 
@@ -180,13 +192,19 @@ function ownPlot(field) {
 export const seeksGoals = ({ telemetry, last }) =>
   hasPlaces(telemetry) || Boolean(telemetry?.goal) || last?.goal?.t >= (last?.task?.t ?? 0);
 
-/** Every plot, in the order of what they tell of a robot in this state. */
-export function plotsFor(state) {
+/** The plots of what the runs have reported, in the order of what they tell of the robot. */
+export function plotsFor({ state, runs, playhead }) {
   const { telemetry, mind } = state;
-  const fields = Object.keys(telemetry ?? {}).filter((field) => field.startsWith(OWN));
-  const own = fields.sort().map(ownPlot);
+  const reported = runs.flatMap(({ history }) => [...history.reported]);
+  const [from] = playhead.range;
+  const inView = reported.filter(([, row]) => row.task === telemetry?.task && row.t >= from);
+  const fields = new Set([...inView.map(([field]) => field), ...Object.keys(telemetry ?? {})]);
+  const own = [...fields].filter((field) => field.startsWith(OWN));
+  const of = (field, spec) => (reported.some(([each]) => each === field) ? [spec] : []);
+  const eyes = [...of("range_cm", sonar), ...of("proximity", infrared)];
   const heeds = list(mind?.weights).length > 0;
-  if (seeksGoals(state)) return [...own, cost, record, ...(heeds ? [cues, sonar] : [sonar, cues])];
-  if (hasSignGraph(state) && !heeds) return [...own, record, sonar, cost, cues];
-  return [...own, cues, record, sonar, cost];
+  let ours = [cues, record, ...eyes, ...of("goal", cost)];
+  if (seeksGoals(state)) ours = [cost, record, ...(heeds ? [cues, ...eyes] : [...eyes, cues])];
+  else if (hasSignGraph(state) && !heeds) ours = [record, ...eyes, ...of("goal", cost), cues];
+  return [...own.sort().map(ownPlot), ...ours];
 }

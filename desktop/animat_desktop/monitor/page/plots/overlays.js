@@ -2,6 +2,8 @@
 
 import { ink } from "./ink.js";
 
+const written = new WeakMap(); // For each canvas, the boxes of its labels.
+
 function painting(plot, { em, family }, paint) {
   const { ctx, bbox } = plot;
   const size = 0.82 * em * devicePixelRatio;
@@ -19,6 +21,7 @@ function painting(plot, { em, family }, paint) {
 
 /** Periods, under the lines, each named above the plot where there is room. */
 export function paintBands(plot, type, bands = []) {
+  written.set(plot.ctx, []); // The bands are painted first.
   painting(plot, type, ({ ctx, left, right, top, height, size, x }) => {
     for (const band of bands) {
       const from = Math.max(left, x(band.from));
@@ -44,7 +47,7 @@ export function paintGaps(plot, type, gaps) {
       ctx.clearRect(from, top, width, height);
       ctx.fillStyle = hatching(ctx, ink("line"));
       ctx.fillRect(from, top, width, height);
-      if (width > 5 * size) label(ctx, "not heard", [from + width / 2, top + height / 2], "muted");
+      if (width > 5 * size) label(ctx, "not heard", "muted", [from + width / 2, top + height / 2]);
     }
   });
 }
@@ -53,12 +56,13 @@ export function paintGaps(plot, type, gaps) {
 export function paintFlags(plot, type, flags = []) {
   painting(plot, type, ({ ctx, left, right, size, x, y }) => {
     ctx.font = `600 ${ctx.font}`;
-    for (const flag of flags.filter(({ t }) => x(t) >= left && x(t) <= right)) {
-      const side = x(flag.t) > right - 5 * size ? -1 : 1;
-      ctx.textAlign = "center";
-      label(ctx, "✕", [x(flag.t), y(flag.y)], "red");
-      ctx.textAlign = side > 0 ? "left" : "right";
-      label(ctx, flag.name, [x(flag.t) + 0.7 * side * size, y(flag.y)], "red");
+    ctx.textAlign = "center";
+    const shown = flags.filter(({ t }) => x(t) >= left && x(t) <= right);
+    for (const flag of shown) label(ctx, "✕", "red", [x(flag.t), y(flag.y)]);
+    for (const { name, t, y: value } of shown) {
+      const half = ctx.measureText(name).width / 2;
+      const spots = [1, -1].map((side) => [x(t) + side * (half + 0.7 * size), y(value)]);
+      label(ctx, name, "red", ...spots.filter(([at]) => at - half > left && at + half < right));
     }
   });
 }
@@ -82,13 +86,28 @@ export function paintLevels(plot, type, levels = []) {
       ctx.setLineDash([size / 6, size / 3]);
       if (!above) ctx.stroke(new Path2D(`M${left} ${at}H${right}`));
       const offset = at - top < 1.4 * size ? 0.8 * size : -0.7 * size;
-      label(ctx, `${above ? "↑ " : ""}${level.name}`, [left + size / 2, at + offset], "muted");
+      const text = `${above ? "↑ " : ""}${level.name}`;
+      const room = right - left - ctx.measureText(text).width - size;
+      const spots = (y) => [0, 0.5, 1].map((share) => [left + size / 2 + share * room, y]);
+      label(ctx, text, "muted", ...spots(at + offset), ...spots(at + 1.5 * size));
     }
   });
 }
 
-/** Text with a halo, so that it can be read over a line. */
-function label(ctx, text, at, colour) {
+/** Text on the first of these spots that is clear of other labels, with a halo against lines. */
+function label(ctx, text, colour, ...spots) {
+  const size = ctx.measureText(text);
+  const boxAt = ([x, y]) => ({
+    left: x - size.actualBoundingBoxLeft,
+    right: x + size.actualBoundingBoxRight,
+    top: y - size.actualBoundingBoxAscent,
+    bottom: y + size.actualBoundingBoxDescent,
+  });
+  const apart = (a, b) =>
+    a.right < b.left || b.right < a.left || a.bottom < b.top || b.bottom < a.top;
+  const at = spots.find((spot) => written.get(ctx).every((box) => apart(box, boxAt(spot))));
+  if (!at) return;
+  written.get(ctx).push(boxAt(at));
   ctx.save();
   ctx.setLineDash([]);
   ctx.lineJoin = "round";
@@ -129,7 +148,7 @@ export function paintTips(plot, type, lines) {
       const lowest = top + height - 1.15 * size * (tips.length - i - 0.4);
       const level = Math.min(lowest, Math.max(free, y(ys[last]) - 0.7 * size));
       free = level + 1.15 * size;
-      label(ctx, tip, [Math.min(right, x(xs.at(-1))) - size / 3, level], colour);
+      label(ctx, tip, colour, [Math.min(right, x(xs.at(-1))) - size / 3, level]);
     });
   });
 }

@@ -5,10 +5,11 @@ import { list } from "../data/values.js";
 import { cache, html, nothing, svg } from "../draw.js";
 import { iconButton } from "../views/icons.js";
 import "./canvas.js";
-import { INKS, seeksGoals } from "./charts.js";
+import { seeksGoals } from "./charts.js";
 import { valueAt, withGaps } from "./lines.js";
 import { savePicture } from "./picture.js";
 
+const RIVAL_INKS = ["text", "olive", "muted"]; // No plot has the first run in these.
 const RIVAL_DASH = [10, 3, 2, 3];
 const LAST_WORD_S = 1; // Of two runs, the shorter one's lines end this long after it does.
 const charts = new Map(); // A cache for each kind of plot.
@@ -43,7 +44,7 @@ export function plot(spec, watch, range = watch.playhead.range) {
 }
 
 function chartOf(spec, watch, [from, to]) {
-  const { plotted, state, rival } = watch;
+  const { state, rival, runs } = watch;
   const view = {
     from,
     to,
@@ -51,36 +52,33 @@ function chartOf(spec, watch, [from, to]) {
     startles: list(state.status?.offers?.outcomes).includes("obstacle"),
     omega: state.status?.settings?.expectancy?.cancellation_level,
   };
-  const other = rival?.history;
-  const inputs = [...Object.values(view), plotted, plotted.revision, other, other?.revision];
+  const histories = [watch.detailed, rival?.detailed];
+  const inputs = [...Object.values(view), ...histories, ...histories.map((it) => it?.revision)];
   if (!charts.has(spec)) charts.set(spec, cache());
   return charts.get(spec)(watch, [...inputs, kept.lines], () => {
-    const of = (history) => {
+    const [chart, other] = runs.map(({ detailed: history }) => {
       const chart = spec.chart({ ...view, history, rows: history.momentsAround(from, to) });
       const gaps = history.gaps.filter((gap) => gap.to > from && gap.from < to);
       const over = {
         from: history.to + LAST_WORD_S,
         to: Math.max(to, history.to) + 2 * LAST_WORD_S,
       };
-      const cut = (line) => withGaps(line, other ? [...gaps, over] : gaps);
+      const cut = (line) => withGaps(line, rival ? [...gaps, over] : gaps);
       return { ...chart, gaps, lines: chart.lines.map(cut) };
-    };
-    const chart = of(plotted);
-    const lines = [...chart.lines, ...(other ? rivalLines(of(other), chart, rival.id) : [])];
+    });
+    const lines = [...chart.lines, ...(other ? rivalLines(other, rival.id) : [])];
     return { ...chart, from, to, lines, drawn: lines.filter(isShown), key: keyOf(lines) };
   });
 }
 
-/** A second run's main lines: dash-dotted, named after it, and in the inks that are still free. */
-function rivalLines({ lines }, own, label) {
-  const used = new Set(own.lines.map(({ ink }) => ink));
-  const inks = [...INKS, "text", "red"].sort((a, b) => used.has(a) - used.has(b));
+/** A second run's main lines: dash-dotted, named after it, and in inks of its own. */
+function rivalLines({ lines }, label) {
   return lines
     .filter(({ main }) => main)
     .map(({ name, tip, xs, ys }, i) => ({
       name: `${label}: ${name}`,
       tip: tip && `${label}: ${tip}`,
-      ink: inks[i],
+      ink: RIVAL_INKS[i % RIVAL_INKS.length],
       dash: RIVAL_DASH,
       xs,
       ys,

@@ -14,6 +14,7 @@ export function notice(watch) {
   const { t, last, telemetry, world } = watch.state;
   const told = last?.notice;
   const pending = telemetry?.state === "paused" && told?.t >= last?.state?.t;
-  if (!(pending || t - told?.t < SHOWN_S * (world?.speed ?? 1))) return nothing;
+  const fresh = !told?.until && t - told?.t < SHOWN_S * (world?.speed ?? 1);
+  if (!(pending || fresh)) return nothing;
   return html`<p class="notice" role="status">${told.text}</p>`;
 }

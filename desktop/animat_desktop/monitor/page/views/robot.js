@@ -1,6 +1,7 @@
 // One robot in full: its map and reasons, its plots, and the panels beside them.
 
-import { choose, chosen, keep, kept } from "../data/choices.js";
+import { keep, kept } from "../data/choices.js";
+import { takes } from "../data/moment.js";
 import { list } from "../data/values.js";
 import { html, nothing } from "../draw.js";
 import { mapKey } from "../map/key.js";
@@ -15,7 +16,7 @@ import { plot } from "../plots/plot.js";
 import { clock, percent } from "../words/format.js";
 import { taskTitle } from "../words/terms.js";
 import { downloadFrom } from "./download.js";
-import { csvAddress } from "./links.js";
+import { compareWith, csvAddress } from "./links.js";
 import { notice } from "./notice.js";
 import { menu, runButtons } from "./orders.js";
 import { doing, staleness, trouble } from "./status.js";
@@ -27,10 +28,10 @@ export function robotView(session, id, rival) {
   const [robot, watch] = [session.robots.get(id), session.watches.get(id)];
   if (!watch.state) return nothing;
   watch.obeys = session.control && !robot.ended;
-  watch.rival = rival?.latest ? rival : null;
+  watch.prepare(rival?.latest ? rival : null);
   const { state } = watch;
   const graphed = hasSignGraph(state);
-  const plots = plotsFor(state).map((spec, i) => {
+  const plots = plotsFor(watch).map((spec, i) => {
     const key = `${state.telemetry?.task} ${spec.id}`;
     return { spec, key, shown: kept.shown[key] ?? (spec.fitted || i < USUAL_PLOTS - graphed) };
   });
@@ -41,8 +42,8 @@ export function robotView(session, id, rival) {
       <div class="scene">
         <section class="card map-card" aria-label="Map">
           ${state.world?.caption ? html`<p class="caption">${state.world.caption}</p>` : nothing}
-          ${mistake(state)} ${map(watch, (cell) => useTool(session, watch, cell))} ${mapKey(state)}
-          ${whereabouts(state, watch.gap || (!robot.ended && staleness(session, robot, watch)))} ${toolBar(watch)}
+          ${mistake(state)} ${map(watch, (cell) => useTool(session, watch, cell))} ${mapKey(watch)} ${screen(state)}
+          ${whereabouts(watch, watch.gap || (!robot.ended && staleness(session, robot, watch)))} ${toolBar(watch)}
         </section>
         ${whyPanel(watch)}
       </div>
@@ -89,7 +90,16 @@ function mistake({ telemetry, last }) {
   </div>`;
 }
 
-function whereabouts({ telemetry, world }, stale) {
+/** The task's line on the brick's screen. */
+function screen({ telemetry }) {
+  const text = telemetry?.naming ? `Show the tag for ${telemetry.naming}` : telemetry?.screen;
+  return text
+    ? html`<p class="screen"><span class="hint">On its screen</span> ${text}</p>`
+    : nothing;
+}
+
+function whereabouts({ state, obeys }, stale) {
+  const { telemetry, world } = state;
   if (telemetry?.place === undefined) return nothing;
   const { place, sure, goal, mode } = telemetry;
   if (stale) return html`<p class="whereabouts">Its place is not known, as nothing was heard.</p>`;
@@ -102,19 +112,16 @@ function whereabouts({ telemetry, world }, stale) {
   return html`<p class="whereabouts">
     ${place ? html`In <b>${place}</b>, ${percent(sure)} sure.` : "Does not know its place."}
     ${mode === "going home" ? "Going home." : goal ? html`Wants <b>${goal}</b>.` : "No goal."}
+    ${!goal && mode === "waiting" && obeys && takes(state, "goal") ? "It waits until you give it one." : nothing}
   </p>`;
 }
 
-function comparison(session, { id, playhead }) {
+function comparison(session, { id, rival }) {
   const others = [...session.robots.values()].filter((other) => other.id !== id);
   if (!others.length) return nothing;
   const choices = others.map((other) => [other.id, `Compare with ${other.id}`]);
-  const rival = others.some((other) => other.id === chosen.compare) ? chosen.compare : "";
-  const compare = (other) => {
-    choose({ compare: other });
-    playhead.showAll();
-  };
-  return menu("Second run on the plots", [["", "No comparison"], ...choices], rival, compare);
+  const all = [["", "No comparison"], ...choices];
+  return menu("Second run on the plots", all, rival?.id ?? "", compareWith);
 }
 
 const dropUp = (id, label, content) => html`

@@ -37,11 +37,12 @@ export function doing({ state, gap }) {
     const span = `${clock(gap.from)} to ${clock(gap.to)}`;
     return html`<span class="chip bad trouble">${icon("warning")}Nothing was heard from ${span}.</span>`;
   }
-  const news = standing(state, "goal");
+  const [goal, home] = [standing(state, "goal"), standing(state, "home")];
+  const news = isGivingUp(home) && !(goal?.t > home.t) ? home : goal;
   if (!isGivingUp(news)) return modeChip(state.telemetry);
   return html`${modeChip(state.telemetry)}
     <span class="chip bad gave-up" title=${goalNews(news)}>
-      <b>gave up</b><span>on ${news.goal} at ${clock(news.t)}: the cost passed Ω</span>
+      <b>gave up</b><span>on ${news === home ? "going home" : news.goal} at ${clock(news.t)}: the cost passed Ω</span>
     </span>`;
 }
 

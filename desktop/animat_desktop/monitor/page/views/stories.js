@@ -33,10 +33,10 @@ function story(session, watch) {
   const robot = session.robots.get(watch.id);
   const { telemetry, world, status } = watch.state;
   const reason = reasonNow(watch.state)?.sentence;
-  watch.rival = null;
+  watch.prepare();
   return html`
     <article class="story card ${staleness(session, robot, watch)}" data-robot=${watch.id}>
-      <div class="story-map">${hasSignGraph(watch.state) ? signGraph(watch) : [map(watch), mapKey(watch.state)]}</div>
+      <div class="story-map">${hasSignGraph(watch.state) ? signGraph(watch) : [map(watch), mapKey(watch)]}</div>
       <div class="story-text">
         <header>
           <h2>${world?.title || taskTitle(status, telemetry?.task)}</h2>
@@ -44,7 +44,7 @@ function story(session, watch) {
           <a class="open" href=${robotHash(watch.id)}>Open ${watch.id} →</a>
         </header>
         <p class="caption">${world?.caption || reason}</p>
-        ${plot(plotsFor(watch.state)[0], watch, storyRange(watch))}
+        ${plot(plotsFor(watch)[0], watch, storyRange(watch))}
         ${
           watch.playhead.live
             ? html`<p class="story-why">${world?.caption && reason ? html`<b>Why</b> ${reason}` : nothing}</p>`

@@ -3,13 +3,13 @@
 import { html, nothing } from "../draw.js";
 import { robotHash } from "./links.js";
 
-export function absent({ monitor, replay, present }, name) {
+export function absent({ monitor, present }, name) {
   if (!monitor) return nothing;
   const namesake = present.find(({ id }) => id === name);
   return html`
     <section class="waiting">
-      <h2 class="title">${name} is not ${replay ? "in this recording" : "connected"}</h2>
-      ${replay ? nothing : html`<p>It appears here as soon as it is heard from.</p>`}
+      <h2 class="title">${name} is not connected</h2>
+      <p>It appears here as soon as it is heard from.</p>
       ${namesake ? html`<p><a href=${robotHash(name)}>Another robot called ${name}</a> is connected.</p>` : nothing}
     </section>`;
 }

@@ -10,7 +10,7 @@ export const SENTENCES = new Map(
     goal: goalNews,
     home: goalNews,
     cue: ({ cue }) => `Saw the cue ${cue}.`,
-    outcome: ({ outcome }) => `Outcome: ${outcome}.`,
+    outcome: ({ outcome, cause }) => `Outcome: ${outcome}${cause ? ` (${cause})` : ""}.`,
     prediction: ({ cue, outcome, p }) => `After ${cue}, ${outcome} has chance ${chance(p)}.`,
     state: ({ state }) => `Now ${state}.`,
     task: ({ task }) => `Began the task ${task}.`,

@@ -7,7 +7,11 @@ export const NONE = "–";
 const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 const tenths = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
-const digits = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
+const digits = new Intl.NumberFormat("en", {
+  maximumSignificantDigits: 6,
+  maximumFractionDigits: 0,
+  roundingPriority: "morePrecision",
+});
 const collator = new Intl.Collator("en", { numeric: true });
 const conjunction = new Intl.ListFormat("en-GB");
 
@@ -28,7 +32,7 @@ export const together = (names) => conjunction.format(names.map(String));
 export const plural = (count, noun, s = "s") => `${amount(count)} ${noun}${count === 1 ? "" : s}`;
 export const shortened = (name) => (name.length > 12 ? `${name.slice(0, 11)}…` : name);
 
-/** A number of any size, such as a task's own: 0.00125, 1,305. */
+/** A number of any size, such as a task's own: 0.00125, 12,463. */
 export const figure = (value) => (isNumber(value) ? digits.format(value) : NONE);
 
 /** Seconds as 4:05, or 1:04:05. */
