@@ -67,7 +67,7 @@ def test_a_task_file_is_drawn_explained_and_restarted_when_it_is_saved(browser, 
     task, recording = tmp_path / "walls.py", tmp_path / "run.mcap"
     task.write_text(TASK)
     with watching(browser, "box", "--task", task, "--speed", 10, "--record", recording) as page:
-        expect(page.locator(".signs .sign text")).to_have_text(["clear", "near"])
+        expect(page.locator(".signs .contexts .sign")).to_have_text(["clear", "near"])
         expect(page.locator(".why .sentence")).to_contain_text(
             re.compile("Sensing (near|clear), it chose (go|turn)")
         )
@@ -103,7 +103,7 @@ def test_a_maze_is_loaded_on_tape_and_the_mind_is_saved(browser, tmp_path):
         expect(page.locator(".receipt.refused")).to_contain_text("line")
         page.get_by_label("Maze file").set_input_files(file)
         acknowledged(page, "Load mine.txt")
-        expect(page.locator(".map .tape")).to_have_attribute("d", "M0 0h1M1 0v1M1 1h1")
+        expect(page.locator(".map .tape")).to_have_attribute("d", "M0 0h1M1 0h1M1 0v1M2 0v1M1 1h1")
         expect(page.locator(".map .wall")).to_have_count(0)
         expect(open_panel(page, "Log")).to_contain_text("Reached")
         open_panel(page, "Teach")

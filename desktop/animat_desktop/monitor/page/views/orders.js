@@ -3,9 +3,9 @@
 import { html, nothing } from "../draw.js";
 import { icon } from "./icons.js";
 
-/** A button whose text is also the label of its receipt. */
+/** A button whose text is also the label of its receipt. A double click is one order. */
 export const orderButton = (session, id, label, order) =>
-  html`<button @click=${() => session.order(id, label, order)}>${label}</button>`;
+  html`<button @click=${firstClick(() => session.order(id, label, order))}>${label}</button>`;
 
 /** The second click of a double click may have been meant for something that has just gone. */
 export const firstClick = (act) => (event) => event.detail < 2 && act();
