@@ -5,7 +5,8 @@ import json
 import re
 import signal
 import subprocess
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -43,17 +44,26 @@ def browser():
 
 
 @contextmanager
-def watching(browser, *options, code=130):
-    command = [*ANIMAT, "sim", "--watch", "--no-browser", "--port", "0", *map(str, options)]
+def serving(*arguments, port=0, code=130):
+    """Gives the address of the command's page."""
+    command = [*ANIMAT, *map(str, arguments), "--no-browser", "--port", str(port)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, **pipes) as run:
         try:
-            with tab(browser, run.stdout.readline().split()[1], reduced_motion="reduce") as page:
-                yield page
+            yield run.stdout.readline().split()[1]
             run.send_signal(signal.SIGINT)
             assert run.wait(30) == code
         finally:
             run.kill()
+
+
+@contextmanager
+def watching(browser, *options, code=130):
+    with (
+        serving("sim", "--watch", *options, code=code) as url,
+        tab(browser, url, reduced_motion="reduce") as page,
+    ):
+        yield page
 
 
 def table(recording, rows):
@@ -139,3 +149,61 @@ def test_a_run_that_has_ended_stays_open_and_exports_every_plotted_value(browser
             page.get_by_role("button", name="CSV of plots").click()
         with saving.value.path().open(encoding="utf-8-sig") as file:
             assert [float(row["plot.n"]) for row in csv.DictReader(file)] == list(range(40))
+
+
+def test_an_open_tab_follows_a_second_run_and_then_a_replay(browser, tmp_path):
+    recording = tmp_path / "run.mcap"
+    with ExitStack() as stack:
+        with serving("sim", "--watch", "--set", "name=first", "--record", recording) as url:
+            page = stack.enter_context(tab(browser, url, reduced_motion="reduce"))
+            expect(page).to_have_url(re.compile("#robot=first"))
+        with serving("sim", "--watch", "--task", "condition", port=urlsplit(url).port):
+            expect(page.get_by_label("Task", exact=True)).to_have_value("condition")
+            page.goto(page.url + "?view")
+            expect(page).to_have_url(re.compile(r"\?view#robot="))
+            expect(page.locator(".rover")).to_be_visible()
+            expect(page.locator(".run-buttons")).to_have_count(0)
+        with serving("replay", recording, port=urlsplit(url).port):
+            expect(page.get_by_role("heading", name="first")).to_be_visible()
+
+
+def test_a_virtual_brick_draws_its_own_map_of_tape_and_keeps_a_change(browser):
+    need("python3.5")
+    maze = Maze.load("classroom")
+    with watching(browser, "classroom", "--brick", "--kit", "home", "--speed", 20) as page:
+        expect(page.locator(".whereabouts")).to_contain_text("Going home", timeout=90_000)
+        lines = re.findall(r"M(\S+) (\S+?)([hv])1", page.locator(".map .tape").get_attribute("d"))
+        starts = {(int(row), int(col)) for col, row, _ in lines}
+        ends = {(int(row) + (way == "v"), int(col) + (way == "h")) for col, row, way in lines}
+        assert {maze.start, maze.goal} <= starts | ends <= set(maze.free_cells())
+        expect(page.locator(".map .enclosure, .map .wall")).to_have_count(0)
+
+        speed = open_panel(page, "Settings").get_by_label("speed_mm_s")
+        for value, keep in (("120", True), ("90", False)):
+            page.get_by_label("Keep my changes").set_checked(keep)
+            speed.fill(value)
+            speed.press("Enter")
+            acknowledged(page, f"speed_mm_s to {value}")
+        open_panel(page, "Teach")
+        press(page, "Restart its program")
+        expect(page.get_by_text("has restarted")).to_be_visible(timeout=90_000)
+        open_panel(page, "Settings")
+        expect(speed).to_have_value("120")
+
+
+def test_the_user_names_a_virtual_bricks_tag_and_gives_its_trials(browser):
+    need("python3.5")
+    with watching(browser, "--task", "condition", "--brick", "--speed", 10) as page:
+        page.get_by_label("Name of the tag").fill("bell")
+        press(page, "Name")
+        expect(page.locator(".screen")).to_contain_text("Show the tag for bell")
+        press(page, "Show tag B")
+        expect(page.get_by_label("Tag to name")).to_contain_text("bell (cue")
+
+        page.get_by_label("Protocol").fill("2(bell)-")
+        press(page, "Load")
+        expect(page.locator(".prompt")).to_contain_text("Trial 1 of 2")
+        expect(page.get_by_label("Who gives the trials")).to_have_value("you")
+        press(page, "Show tag bell")
+        expect(page.locator(".trials tbody td:first-child")).to_have_text(["1. bell, no obstacle."])
+        expect(page.locator(".prompt")).to_contain_text("Trial 2 of 2")

@@ -6,7 +6,7 @@ import pytest
 
 from animat_desktop.cli import main
 from animat_desktop.lab.conditioning import robot_trials
-from support.monitor import LinkedRobot, record
+from support.monitor import LinkedRobot, Page, record, running_monitor, running_replay
 
 
 def table(path, rows, *options):
@@ -78,3 +78,21 @@ def test_a_protocol_is_one_plain_row_a_trial(tmp_path):
     ]
     assert rows[3]["missed"] == "obstacle"
     assert not any("[" in cell for row in rows for cell in row.values())
+
+
+def test_namesakes_are_called_in_a_replay_and_an_export_as_they_were_live(tmp_path):
+    path = tmp_path / "two.mcap"
+    with (
+        running_monitor(record=path) as monitor,
+        LinkedRobot(monitor.broker, task="forage", serial="11") as first,
+    ):
+        first.run_for(2)
+        with LinkedRobot(monitor.broker, task="train", serial="22") as second:
+            for robot in (second, first, second):
+                robot.run_for(2)
+            assert sorted(monitor.fleet.listed) == ["rover", "rover #2"]
+    with running_replay(path) as replay, Page(replay.url) as page:
+        assert sorted(page.robots()) == ["rover", "rover #2"]
+    for name, task in (("rover", "forage"), ("rover #2", "train")):
+        rows = table(path, "telemetry", "--robot", name)
+        assert {(row["robot"], row["task"]) for row in rows} == {(name, task)}

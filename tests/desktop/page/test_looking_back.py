@@ -96,3 +96,16 @@ def test_two_runs_share_a_plot_which_saves_as_an_image(page):
     assert alone.shape[1] > 1000
     below_the_key = slice(100, None)
     assert (alone[below_the_key] != both[below_the_key]).any()
+
+
+def test_a_run_that_has_ended_keeps_its_colours_in_a_comparison(monitor, visit, running):
+    with LinkedRobot(monitor.broker, "over") as over:
+        over.run_for(3)
+    running()
+    page = visit(monitor.url + "#robot=over")
+    expect(page.get_by_text("Its program has ended")).to_be_visible()
+    page.get_by_label("Second run").select_option("rover")
+    expect(page.locator("[data-plot=sonar] .plot-key")).to_contain_text("rover: range")
+    for part in ("", " .plot-area", " canvas"):
+        expect(page.locator(f"[data-plot=sonar]{part}")).to_have_css("filter", "none")
+    expect(page.locator(".plots")).to_have_css("filter", "none")

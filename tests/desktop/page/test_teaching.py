@@ -117,3 +117,23 @@ def test_real_curves_stay_on_the_plot_and_a_second_run_is_whole_and_distinct(two
     assert chart["to"] == pytest.approx(longer, abs=1)
     inks = [line["ink"] for line in chart["lines"] if "→" in line["name"]]
     assert len(set(inks)) == len(inks) == 8
+
+
+def test_the_buttons_keep_still_through_a_protocol_and_a_double_click_is_one_step(
+    monitor, visit, simulated
+):
+    simulated(open_floor(), 5, stay=True)
+    page = visit(monitor.url)
+    page.get_by_label("Protocol").fill("7A+/6(a long name for a cue)-")
+    press(page, "Load")
+    names = "Next trial", "Show tag A", "Hold up an obstacle"
+    buttons = [page.get_by_role("button", name=name) for name in names]
+    places = []
+    for trial in range(1, 14):
+        expect(page.locator(".prompt")).to_contain_text(f"Trial {trial} of 13")
+        places.append([button.bounding_box()["y"] for button in buttons])
+        buttons[0].dblclick()
+    expect(page.locator(".trials tbody tr")).to_have_count(13)
+    assert places == [places[0]] * 13
+    for button in buttons:
+        expect(button).to_be_in_viewport(ratio=1)

@@ -37,7 +37,7 @@ export function map(watch, onPick) {
   const decision = standing(state, "decision");
   const following =
     planning && telemetry.period === "goal-directed" && decision?.reason === "route";
-  const trail = trailOf(watch.detailed, state);
+  const trail = trailOf(watch.detailed, state, ground);
   const pose = poseOf(state);
   const open = !ground.enclosed && !gridded;
   const bounds = open ? openFloor(pose ?? ORIGIN) : ground.bounds;

@@ -4,7 +4,7 @@ import { hasPlaces } from "../data/moment.js";
 import { clamp, isNumber } from "../data/values.js";
 import { cache, nothing, svg } from "../draw.js";
 import { lettering } from "./lettering.js";
-import { isCell } from "./places.js";
+import { isCell, placeName } from "./places.js";
 
 const TRAIL_S = { grid: 45, open: 15 }; // Odometry alone soon drifts.
 const TOP_SPEED = 0.7; // Cells a second. Anything faster was a carry.
@@ -22,7 +22,7 @@ export function poseOf({ telemetry, world }) {
 }
 
 /** The recent path, turned and moved so that it ends at the robot as it is drawn. */
-export function trailOf(history, state) {
+export function trailOf(history, state, { enclosed, floor }) {
   const [pose, now] = [poseOf(state), state.telemetry];
   if (!isCell(now)) return [];
   const angle = ((pose.heading - now.heading) * Math.PI) / 180 || 0;
@@ -37,7 +37,11 @@ export function trailOf(history, state) {
     col: pose.col + (col - now.col) * cos - (row - now.row) * sin,
   }));
   const carried = (point, i) => i > 0 && tooFar(trail[i - 1], point, point.t - trail[i - 1].t);
-  return trail.slice(Math.max(0, trail.findLastIndex(carried)));
+  // Wheels that slip against a wall count a path that would have begun beyond the room.
+  const open = new Set(floor.map(placeName));
+  const beyond = ({ row, col }) =>
+    enclosed && !open.has(placeName({ row: Math.round(row), col: Math.round(col) }));
+  return trail.slice(Math.max(trail.findLastIndex(carried), trail.findLastIndex(beyond) + 1));
 }
 
 const tooFar = (a, b, seconds) =>

@@ -22,9 +22,16 @@ export function teachPanel({ session, watch }) {
     ${section(takes(latest, "goal"), goalSection)}
     ${section(latest.world, simulatorSection)}
     ${section(takes(latest, "cue") || takes(latest, "outcome"), cueSection)}
-    ${tagSection(session, watch)}
+    ${section(readsTags(latest), tagSection)}
     ${section(takes(latest, "protocol"), protocolSection)}`;
 }
+
+/** A reader may be plugged into a real robot at any time. A simulated kit is what it is. */
+const readsTags = ({ world, mind }) =>
+  !world ||
+  list(world.can_show).length > 0 ||
+  list(world.can_lay).includes("tag") ||
+  Object.keys(mind?.tags ?? {}).length > 0;
 
 function goalSection(session, { id, latest }) {
   const putBack = latest.world

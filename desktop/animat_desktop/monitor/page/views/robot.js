@@ -109,10 +109,11 @@ function whereabouts({ state, obeys }, stale) {
       ${place ? html`It believes that it is in <b>${place}</b>.` : nothing}
     </p>`;
   }
+  const idle = !goal && mode === "waiting" && telemetry.state === "running";
   return html`<p class="whereabouts">
     ${place ? html`In <b>${place}</b>, ${percent(sure)} sure.` : "Does not know its place."}
     ${mode === "going home" ? "Going home." : goal ? html`Wants <b>${goal}</b>.` : "No goal."}
-    ${!goal && mode === "waiting" && obeys && takes(state, "goal") ? "It waits until you give it one." : nothing}
+    ${idle && obeys && takes(state, "goal") ? "It waits until you give it one." : nothing}
   </p>`;
 }
 
