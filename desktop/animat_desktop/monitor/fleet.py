@@ -3,15 +3,15 @@
 import asyncio
 import time
 from collections import deque
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable
 from contextlib import suppress
-from itertools import count
 
 from animat import messages
 from animat.errors import AnimatError
 from animat.messages import COMMAND, EVENTS, START, STATUS, STOP, TELEMETRY, WORLD
 from animat_desktop.monitor import incoming
 from animat_desktop.monitor.mirror import Json, Mirror
+from animat_desktop.monitor.recording.names import earlier_name, free_name
 from animat_desktop.monitor.recording.recorder import Recorder
 from animat_desktop.monitor.recording.recording import Recording
 from animat_desktop.monitor.robot import SILENT_S, FollowedRobot, Order
@@ -92,7 +92,7 @@ class Fleet:
         if not robot.mirror.apply(kind, message):
             return
         robot.grow(sizes)
-        self.recorder.add(robot.mirror, kind, message, payload, time.time_ns())
+        self.recorder.add(robot.mirror, kind, message, payload, time.time_ns(), robot.id)
         if kind == TELEMETRY:
             robot.heard = time.monotonic()
             self._ask_for_what_is_lacking(robot)
@@ -142,15 +142,12 @@ class Fleet:
             robot.id = before.id
             self._set_aside(before)
         else:
-            name = robot.mirror.name
-            robot.id = first_free(
-                (f"{name} #{n}" if n > 1 else name for n in count(1)), self.listed
-            )
+            robot.id = free_name(robot.mirror.name, self.listed)
         self.listed[robot.id] = robot
 
     def _set_aside(self, robot: FollowedRobot) -> None:
         """List it as an earlier run."""
-        robot.id = first_free((f"{robot.id} (run {n})" for n in count(1)), self.listed)
+        robot.id = earlier_name(robot.id, self.listed)
         robot.superseded = True
         self.listed[robot.id] = robot
 
@@ -249,7 +246,3 @@ class Fleet:
         except asyncio.TimeoutError:
             order.overdue = True
         return order
-
-
-def first_free(labels: Iterable[str], taken: Container[str]) -> str:
-    return next(label for label in labels if label not in taken)

@@ -1,11 +1,12 @@
 """What the page is shown: live robots, or recorded runs."""
 
+from collections import Counter
 from collections.abc import Sequence
-from itertools import count
 
 from animat.errors import AnimatError, unknown
-from animat_desktop.monitor.fleet import Fleet, first_free
+from animat_desktop.monitor.fleet import Fleet
 from animat_desktop.monitor.mirror import Json, Mirror
+from animat_desktop.monitor.recording.names import free_name, run_names
 from animat_desktop.monitor.recording.recording import Recording
 from animat_desktop.monitor.recording.track import Track
 
@@ -54,23 +55,21 @@ class Live:
 
 
 class Replay:
-    """Runs of one name are told apart by their files, and then by their order."""
+    """Runs are called as they were live. A name that is in several files gets the file's too."""
 
     def __init__(self, files: Sequence[tuple[str, Recording]]) -> None:
         self.title = ", ".join(file for file, _ in files)
         self._runs: dict[str, tuple[Recording, Track]] = {}
         self._entries = []
         found = [
-            (file, recording, track, mirror)
+            (file, recording, recording.tracks[run], name, mirror)
             for file, recording in files
-            for track in recording.tracks.values()
-            if (mirror := recording.last_mirror(track)) and mirror.telemetry
+            for run, name in run_names(recording.tracks.values()).items()
+            if (mirror := recording.last_mirror(recording.tracks[run])) and mirror.telemetry
         ]
-        for file, recording, track, mirror in found:
-            namesakes = [other for other, _, each, _ in found if each.name == track.name]
-            label = track.name if len(set(namesakes)) == 1 else f"{track.name} ({file})"
-            if namesakes.count(file) > 1:
-                label = first_free((f"{label} (run {n})" for n in count(1)), self._runs)
+        uses = Counter(name for _, _, _, name, _ in found)
+        for file, recording, track, name, mirror in found:
+            label = free_name(name if uses[name] == 1 else f"{name} ({file})", self._runs)
             self._runs[label] = recording, track
             self._entries.append(_entry(label, mirror))
         if not self._runs:
