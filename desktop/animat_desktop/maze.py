@@ -7,8 +7,9 @@ from pathlib import Path
 from string import ascii_uppercase
 
 from animat.errors import AnimatError, unknown
+from animat.mind import FOOD
 from animat_desktop.mazes import generator, notation
-from animat_desktop.mazes.notation import FLOOR, GOAL, START, WALL
+from animat_desktop.mazes.notation import FLOOR, GOAL, START, WALL, Thing
 from animat_desktop.text_files import blaming, read_text
 from animat_robot.floors.grid import place_name
 
@@ -28,10 +29,11 @@ class Maze:
     def __init__(self, layout: notation.Layout) -> None:
         self._grid = [list(row) for row in layout.grid]
         self.rows, self.cols = len(self._grid), len(self._grid[0])
-        marked = self._marked()
+        marked = self.lettered()
         self.start: Cell | None = marked.pop(START)[0] if START in marked else None
         self.goals = marked.pop(GOAL, [])
         self.tags = {letter: marked.pop(letter) for letter in sorted(layout.tags)}
+        self.named = dict(layout.named)
         self.doors = dict(sorted(marked.items()))
         self.shut_doors = set(layout.shut)
         self.changes = 0  # Counts the changes to walls and doors, so the simulator notices them.
@@ -109,24 +111,35 @@ class Maze:
         if symbol in (WALL, START, *self.doors):
             kind = {WALL: "a wall", START: "the start"}.get(symbol, "a door")
             raise AnimatError(f"{place(cell)} is {kind}, so nothing can lie there.")
-        letters = [*self.tags, *(x for x in "T" + ascii_uppercase if x not in (START, GOAL))]
-        tag = symbol if symbol in self.tags else next(x for x in letters if x not in self.doors)
+        taken = {FLOOR, START, GOAL, *self.doors, *self.named}
+        tag = next(x for x in [symbol, *self.tags, "T", *ascii_uppercase] if x not in taken)
         symbols = {"floor": FLOOR, "food": GOAL, "tag": tag}
         if what not in symbols:
             raise unknown("mark", what, symbols)
         self._grid[cell[0]][cell[1]] = symbols[what]
-        marked = self._marked()
+        marked = self.lettered()
         self.goals = marked.get(GOAL, [])
         self.tags = {x: marked[x] for x in sorted({*self.tags, tag}) if x in marked}
         self.changes += 1
 
-    def _marked(self) -> dict[str, list[Cell]]:
+    def lettered(self) -> dict[str, list[Cell]]:
+        """The cells of each letter."""
         marked: dict[str, list[Cell]] = {}
         for row, symbols in enumerate(self._grid):
             for col, symbol in enumerate(symbols):
                 if symbol.isalpha():
                     marked.setdefault(symbol, []).append((row, col))
         return marked
+
+    def things(self) -> dict[Cell, Thing]:
+        """What lies in each cell. G has food, and a tag with no other name goes by its letter."""
+        kinds = {x: self.named.get(x, Thing("tags", x)) for x in self.tags}
+        kinds[GOAL], marked = Thing("food", FOOD), self.lettered()
+        return {cell: thing for x, thing in kinds.items() for cell in marked.get(x, ())}
+
+    def has(self, kind: str) -> bool:
+        """Whether any "food", "cards" or "tags" lie in it."""
+        return any(thing.kind == kind for thing in self.things().values())
 
     def distances(
         self, sources: Iterable[Cell], moves: Mapping[str, Cell] = FOUR_MOVES
@@ -160,8 +173,19 @@ class Maze:
         # A row of letters might be taken for a title, and a door for another program's wall.
         lettered = any(row.lstrip(WALL).isalpha() for row in lines)
         lettered = lettered or bool(notation.foreign_letters(lines))
-        declared = {"doors": self.doors if lettered else (), "tags": self.tags}
+        declared: dict[str, list[str]] = {"doors": list(self.doors) if lettered else []}
+        for letter in self.tags:
+            kind, name = self.named.get(letter, Thing("tags", letter))
+            entry = f"{letter}={name}" if letter in self.named else letter
+            declared.setdefault(kind, []).append(entry)
         for kind, letters in {**declared, "shut": self.shut_doors}.items():
             if letters:
                 lines.append(f"{kind}: {' '.join(sorted(letters))}")
         return "\n".join(lines) + "\n"
+
+
+def open_floor(side: int = 9) -> Maze:
+    """A bare square room, with the start in its middle."""
+    rows = [FLOOR * side] * side
+    rows[side // 2] = START.center(side, FLOOR)
+    return Maze.parse("\n".join(rows))

@@ -4,6 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from animat_desktop.sim.experimenters.experimenter import conduct
+from animat_desktop.sim.experimenters.presenter import pairing
+from animat_desktop.sim.experimenters.room import Room
 from animat_robot.settings import BY_NAME
 from animat_robot.tasks import NAMES as TASKS
 from support.rover import answer, chance, events, rover
@@ -16,10 +19,13 @@ def is_still(simulation):
 @pytest.mark.parametrize("task", TASKS)
 def test_stop_stills_the_wheels_on_its_own_tick(task):
     simulation, _ = rover(task=task)
-    simulation.order("cue", name="A")
-    assert simulation.run(30, until=lambda: not is_still(simulation)) or task == "train"
+    for _ in range(5):  # In train each command brings another trick, and one trick is a beep.
+        simulation.order("cue", name="A")
+        if simulation.run(10, until=lambda: not is_still(simulation)):
+            break
+    assert not is_still(simulation)
     assert answer(simulation, "stop")["ok"]
-    assert not simulation.run(5, until=lambda: not is_still(simulation))
+    assert is_still(simulation) and not simulation.run(5, until=lambda: not is_still(simulation))
 
 
 @pytest.mark.parametrize("task", TASKS)
@@ -34,9 +40,9 @@ def test_a_robot_that_is_put_on_the_start_runs_on_unless_it_was_stopped(task, do
 
 
 def test_a_fault_halts_the_robot_and_teaches_nothing_until_the_device_is_back():
-    simulation, person = rover(stay=True)
-    person.act(person.pairing("A", True))
-    person.act(person.show("A"))
+    simulation, _ = rover(stay=True)
+    conduct(simulation, pairing, "A", True)
+    conduct(simulation, Room.show, "A")
     simulation.run(1)
     learned = chance(simulation, "A")
     simulation.body.faults.append("No ultrasonic sensor on port 4.")

@@ -5,7 +5,7 @@ import random
 import subprocess
 from pathlib import Path
 
-from animat_desktop.deploy.bundle import PAHO
+from animat_desktop.bundle import PAHO
 from support.programs import need
 
 ROOT = Path(__file__).parents[2]

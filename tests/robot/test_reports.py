@@ -3,6 +3,8 @@
 import pytest
 
 from animat_desktop.lab.conditioning import robot_trials
+from animat_desktop.sim.experimenters.experimenter import conduct
+from animat_desktop.sim.experimenters.presenter import pairing
 from support.forager import Forager
 from support.rover import answer, events, rover
 
@@ -102,10 +104,10 @@ def test_a_robot_that_has_lost_a_part_refuses_to_start_and_stays_stopped_when_it
 
 
 def test_p_is_the_prediction_before_the_trial_by_hand_and_in_a_protocol():
-    simulation, person = rover(stay=True)
+    simulation, _ = rover(stay=True)
     assert answer(simulation, "protocol", trials=robot_trials("3A+"))["ok"]
     for _ in range(3):
-        person.act(person.pairing("A", True))
+        conduct(simulation, pairing, "A", True)
         simulation.run(3)
     settled, trials = (
         [(event["p"], event["p_after"]) for event in events(simulation, kind)]

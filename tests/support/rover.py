@@ -1,7 +1,7 @@
-"""A simulated rover on an open floor, with a person beside it."""
+"""A simulated rover on an open floor, and its room."""
 
-from animat_desktop.sim.person import open_floor
-from animat_desktop.sim.presenter import Presenter
+from animat_desktop.maze import open_floor
+from animat_desktop.sim.experimenters.room import Room
 from animat_desktop.sim.simulation import Simulation
 from animat_robot.settings import Settings
 
@@ -9,7 +9,7 @@ from animat_robot.settings import Settings
 def rover(seed=1, side=9, stray_echoes=0.0, **settings):
     room = {"stray_share": stray_echoes}
     simulation = Simulation(open_floor(side), Settings(**settings), seed, room=room)
-    return simulation, Presenter(simulation)
+    return simulation, Room(simulation)
 
 
 def events(simulation, kind):

@@ -7,8 +7,7 @@ import json
 
 import pytest
 
-from animat_desktop.maze import BUILT_IN
-from animat_desktop.sim.person import open_floor
+from animat_desktop.maze import BUILT_IN, open_floor
 from animat_desktop.sim.world import Kit
 from support.brokers import eventually, link_settings
 from support.monitor import Page, running_monitor

@@ -1,15 +1,14 @@
 """Each recipe of docs/recipes.md, saved and run as the page says, does what the page says."""
 
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from animat_desktop.cli import build_parser
-from animat_desktop.commands.sim.building import make_scene
-from animat_desktop.maze import Maze
-from animat_desktop.sim.lessons import lesson_for
-from animat_desktop.sim.person import Person, open_floor
+from animat_desktop.commands.sim import setup_of
+from animat_desktop.sim.experimenters.choice import experimenter_for
 from animat_desktop.task_check import check_task
 from support.pages import save_tasks
 from support.rover import events
@@ -29,9 +28,8 @@ def cook(tmp_path, monkeypatch, request):
         args = build_parser("sim").parse_args(
             shlex.split(f"{command} {options} --seed {request.param}")[1:]
         )
-        scene = make_scene(args, Maze.load(args.maze) if args.maze else open_floor(), {})
-        if lesson := lesson_for(scene):
-            Person(scene).follow(lesson)
+        scene = replace(setup_of(args), task=name).scene()
+        scene.experimenter = experimenter_for(scene)
         lines = {}
         for _ in range(round(args.seconds)):
             scene.run(1)

@@ -8,7 +8,7 @@ import pytest
 
 from animat.errors import AnimatError
 from animat.mind import Mind
-from animat_desktop.deploy.bundle import write_bundle
+from animat_desktop.bundle import write_bundle
 from animat_desktop.maze import Maze
 from animat_desktop.sim.world import Kit
 from animat_desktop.virtual_brick import Hardware

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from animat_desktop.deploy.bundle import PAHO
+from animat_desktop.bundle import PAHO
 
 ROOT = Path(__file__).parents[2]
 PACKAGES = ("shared/animat", "robot/animat_robot", "desktop/animat_desktop")

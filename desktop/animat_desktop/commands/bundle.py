@@ -12,7 +12,7 @@ examples:
 import argparse
 from pathlib import Path
 
-from animat_desktop.deploy.bundle import LAUNCHER, write_bundle
+from animat_desktop.bundle import LAUNCHER, write_bundle
 from animat_desktop.task_check import add_task_option, chosen_tasks, write_tasks
 from animat_robot.storage.settings_file import update_settings
 

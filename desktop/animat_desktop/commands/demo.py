@@ -40,8 +40,6 @@ async def _demo(args: argparse.Namespace) -> None:
     broker = chosen_broker(args.broker)
     async with monitoring(args.port, broker, args.record, args.host) as monitor:
         robots = [explorer(args.seed), pavlov(args.seed)]
-        for robot in robots:
-            robot.held = args.seconds is None
 
         async def raise_the_curtain() -> None:
             """A story's first part is over in seconds, which is less than a browser may take."""
@@ -49,10 +47,10 @@ async def _demo(args: argparse.Namespace) -> None:
             while len(monitor.fleet.listed) < len(robots) and time.monotonic() < deadline:
                 await asyncio.sleep(0.02)  # A page that found one robot would stay on it.
             announce(monitor.url, monitor.view_url, not args.no_browser)
-            while not monitor.fleet.listeners and time.monotonic() < deadline:
+            while not (monitor.fleet.listeners or args.seconds) and time.monotonic() < deadline:
                 await asyncio.sleep(0.1)
             for robot in robots:
-                robot.held = False
+                robot.begin_story()
 
         runs = [asyncio.create_task(robot.run(monitor.broker)) for robot in robots]
         runs.append(asyncio.create_task(raise_the_curtain()))

@@ -1,13 +1,13 @@
 """A robot explores, takes the short way, meets a shut door, and finds the other way.
 
-The script moves the world and writes the captions. Every choice is the robot's own.
+The story moves the world and writes the captions. Every choice is the robot's own.
 """
 
 from animat_desktop.demo.story import StoryRobot
 from animat_desktop.maze import Maze, place
-from animat_desktop.sim.live import LiveRobot
-from animat_desktop.sim.person import Script
+from animat_desktop.sim.experimenters.room import Room
 from animat_desktop.sim.simulation import Simulation
+from animat_robot.body import TICK_S
 from animat_robot.settings import Settings
 
 EXPLORE_S = 450.0
@@ -21,56 +21,48 @@ def explorer(seed: int) -> StoryRobot:
     return StoryRobot(Simulation(maze, settings, seed), "Finding the way", _story, OWN_SPEED)
 
 
-def _story(robot: LiveRobot) -> Script[None]:
-    person, simulation = robot.presenter, robot.simulation
-    world, maze = simulation.world, simulation.world.maze
-    assert maze.goal is not None
-    goal = place(maze.goal)
+async def _story(room: Room) -> None:
+    lettered = room.world.maze.lettered()
 
     def set_off() -> None:
-        world.carry()
-        simulation.order("carried")
-        simulation.order("goal", place=goal)
+        room.carry()
+        room.order("goal", place=place(lettered["G"][0]))
 
-    def arrival() -> Script[int]:
-        """Gives the number of moves tried since the goal was set."""
-        yield from person.event("goal", what="reached")
+    async def arrival() -> int:
+        """Gives the number of moves that it tries on the way."""
         moves = 0
-        for event in reversed(simulation.events):
-            if event["kind"] == "goal" and event["what"] == "set":
-                break
-            moves += event["kind"] == "decision"
+        await room.wait(TICK_S)  # For a goal that has just been ordered.
+        while room.latest("goal")["what"] != "reached":
+            moves += bool(await room.event("decision", within=TICK_S))
         return moves
 
-    robot.tell("It has no map and no goal. It explores, and learns where each move leads.", 50)
-    while world.cell != maze.goal:
-        yield
-    yield from person.event("decision", EXPLORE_S - world.t, reason="probe")  # Nothing is untried.
+    room.say("It has no map and no goal. It explores, and learns where each move leads.", 50)
+    await room.reaches("G")
+    await room.event("decision", max(0, EXPLORE_S - room.t), reason="probe")  # Nothing is untried.
 
     set_off()
-    robot.tell("Back on the start, it is given a goal. It plans a route, and the cost falls.", 8)
-    moves = yield from arrival()
+    room.say("Back on the start, it is given a goal. It plans a route, and the cost falls.", 8)
+    moves = await arrival()
 
     set_off()
-    maze.shut("B")
-    maze.open("A")
-    robot.tell(f"That took {moves} moves. Now door B is shut and A is open. It is not told.", 8)
-    row, col = maze.doors["B"][0]
-    yield from person.event("decision", expects=place((row, col)))
+    room.shut("B")
+    room.open("A")
+    room.say(f"That took {moves} moves. Now door B is shut and A is open. It is not told.", 8)
+    await room.event("decision", expects=place(lettered["B"][0]))
 
-    robot.tell("It persists. Each failed try raises the cost towards the break point.", 4)
-    yield from person.event("decision", period="unvalenced")
+    room.say("It persists. Each failed try raises the cost towards the break point.", 4)
+    await room.event("decision", period="unvalenced")
 
-    robot.tell("The cost has passed the break point. It rests from its goal, and looks about.", 8)
-    yield from person.event("decision", period="goal-directed")
+    room.say("The cost has passed the break point. It rests from its goal, and looks about.", 8)
+    await room.event("decision", period="goal-directed")
 
-    robot.tell("It has found door A. The cost drops, and it takes up its goal again.", 8)
-    yield from arrival()
+    room.say("It has found door A. The cost drops, and it takes up its goal again.", 8)
+    await arrival()
 
     set_off()
-    robot.tell("Back on the start, its plan now goes through door A.", 8)
-    yield from arrival()
+    room.say("Back on the start, its plan now goes through door A.", 8)
+    await arrival()
 
-    simulation.order("set", name="after_goal", value="home")
+    room.order("set", name="after_goal", value="home")
     invitation = "Your turn: open its view, shut and open doors, and click a cell as its goal."
-    robot.tell(invitation, OWN_SPEED)
+    room.say(invitation, OWN_SPEED)

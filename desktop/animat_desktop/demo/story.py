@@ -1,15 +1,15 @@
-"""A live robot that acts out a script, until the viewer takes it over."""
+"""A live robot that acts out a story, until the viewer takes it over."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from typing import Any
 
+from animat_desktop.sim.experimenters.experimenter import Experimenter
+from animat_desktop.sim.experimenters.room import Room
 from animat_desktop.sim.live import LiveRobot
-from animat_desktop.sim.person import Script
 from animat_desktop.sim.simulation import Simulation
 
 TAKEN_OVER = "You are in charge now, and it goes on learning."
 _ASTRAY_SPEED = 25
-_OVER = object()
 _WATCHING = ("start", "pause", "stop", "sim.speed")  # Orders that leave a story true.
 
 
@@ -20,27 +20,25 @@ class StoryRobot(LiveRobot):
         self,
         simulation: Simulation,
         title: str,
-        story: Callable[[LiveRobot], Script[None]],
+        story: Callable[[Room], Coroutine[None, None, None]],
         own_speed: float,
     ) -> None:
         super().__init__(simulation, title)
-        self._script, self._own_speed = story(self), own_speed
-        self._telling = False
-        self.held = False  #: The story waits for its audience.
-        simulation.people.append(self._go_on)
+        self._story, self._own_speed = Experimenter(simulation, story), own_speed
 
-    def _go_on(self) -> None:
-        if not (self.held or self.simulation.controller.paused):
-            self._telling = next(self._script, _OVER) is not _OVER
+    def begin_story(self) -> None:
+        self.simulation.experimenter = self._story
 
     @property
     def speed_now(self) -> float:
         """A search for its place is no part of the story, so it is passed over quickly."""
-        astray = self._telling and self.simulation.telemetry().get("place", "") is None
-        return self._chosen_speed or (_ASTRAY_SPEED if astray else self.speed)
+        scene = self.simulation
+        telling = scene.experimenter is self._story and not self._story.ended
+        astray = telling and scene.telemetry().get("place", "") is None
+        return self._chosen_speed or (_ASTRAY_SPEED if astray else scene.speed)
 
     def _obeyed(self, order: dict[str, Any]) -> None:
         super()._obeyed(order)
         if order["do"] not in _WATCHING:
-            self._script.close()
-            self.tell(TAKEN_OVER, self._own_speed)
+            self._story.ended = True
+            self._story.room.say(TAKEN_OVER, self._own_speed)

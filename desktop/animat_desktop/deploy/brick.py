@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import asyncssh
 
 from animat.errors import AnimatError
+from animat_desktop.bundle import ON_BRICK
 from animat_desktop.deploy import roster
 from animat_desktop.deploy.address import STOCK_HOST, SshAddress
-from animat_desktop.deploy.bundle import ON_BRICK
 from animat_desktop.deploy.login import Login, changed_key, connect
 from animat_desktop.deploy.roster import KnownBrick
 from animat_desktop.monitor.running import LOOPBACK

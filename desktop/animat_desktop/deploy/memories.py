@@ -8,8 +8,8 @@ from typing import Any, Protocol
 
 from animat.errors import AnimatError
 from animat.memory import memory_file
+from animat_desktop.bundle import ON_BRICK
 from animat_desktop.deploy.brick import Brick
-from animat_desktop.deploy.bundle import ON_BRICK
 from animat_desktop.memory_lock import locked_memory
 from animat_robot.storage import MEMORY_FILE
 from animat_robot.storage.memory_store import MemoryStore

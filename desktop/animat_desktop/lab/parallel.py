@@ -46,17 +46,21 @@ def run_all(
         yield from tqdm(results, label, len(jobs), leave=False, unit="run", delay=0.5, disable=None)
 
 
+def cores() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, MAX_WORKERS)
+
+
 def _do(job: Callable[[], T]) -> T:
     return job()
 
 
 def _results(jobs: deque[Callable[[], T]], alone_s: float) -> Generator[T, None, None]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     until = time.monotonic() + alone_s
-    while jobs and (cores == 1 or len(jobs) == 1 or time.monotonic() < until):
+    while jobs and (cores() == 1 or len(jobs) == 1 or time.monotonic() < until):
         yield jobs.popleft()()
     if jobs:
-        yield from _in_workers(jobs, min(cores or 1, len(jobs), MAX_WORKERS))
+        yield from _in_workers(jobs, min(cores(), len(jobs)))
 
 
 def _in_workers(jobs: Iterable[Callable[[], T]], workers: int) -> Generator[T, None, None]:

@@ -2,10 +2,12 @@
 
 import difflib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from string import ascii_uppercase
+from typing import NamedTuple
 
 from animat.errors import AnimatError, unknown
+from animat.tags import checked_name
 from animat_desktop.text_files import COMMENT, blaming, cells, numbered_lines
 
 WALL, FLOOR, START, GOAL = "#.SG"
@@ -14,6 +16,11 @@ MAX_SIDE = 200
 MAX_LINES = 5 * MAX_SIDE  # With titles, notes and declarations.
 DECLARATIONS = {"tags": "tags", "tag": "tags", "doors": "doors", "door": "doors", "shut": "shut"}
 DECLARATIONS |= {"close": "shut", "closed": "shut"}
+#: The kinds of thing that can be laid under a name, as in `cards: A=red B=blue`.
+KINDS = {"tag": "tags", "card": "cards", "food": "food"}
+CARDS = ("red", "blue", "yellow", "green")  # The robot takes green for food.
+_NAMING = re.compile(r"\s*(tag|card|food)s?\b\s*[:=]?\s*(.*)", re.I)
+_NAMED = re.compile(r"([A-Za-z])(?:=([^=]+))?")
 FILLERS = ("AND", "DOOR", "DOORS")
 LEGEND = "Use # for a wall, . for floor, S, G, and other letters for doors and tags."
 #: A line such as `walls: X` says what another program's symbols stand for.
@@ -28,16 +35,25 @@ _ARTICLE = re.compile(r"(^[Aa]|\ba) (?!(is|and|has|was|will|stays|starts|\w+ed)\
 Line = tuple[int, list[str]]
 
 
+class Thing(NamedTuple):
+    kind: str  # "tags", "cards" or "food".
+    name: str
+
+
 @dataclass(frozen=True)
 class Layout:
+    """`tags` are all the letters that are not doors. Those not in `named` are tags of that name."""
+
     grid: list[str]
     tags: set[str]
     shut: set[str]
+    named: dict[str, Thing] = field(default_factory=dict)
 
 
 def parse(text: str) -> Layout:
     declared: dict[str, dict[str, int]] = {kind: {} for kind in DECLARATIONS.values()}
     meanings: dict[int, str] = {}
+    named: dict[str, Thing] = {}
     lines: list[Line] = []
     for number, line in numbered_lines(text, MAX_LINES):
         with blaming(f"line {number}"):
@@ -47,6 +63,11 @@ def parse(text: str) -> Layout:
                 for symbol in re.findall(r'[^\s,;"]', match[2].upper()):
                     if meanings.setdefault(ord(symbol[0]), meant) != meant:
                         raise AnimatError(f"{symbol} cannot stand for two things.")
+            elif things := _things(" ".join(row)):
+                declared["tags"].update((letter, number) for letter, _ in things)
+                for letter, thing in things:
+                    if named.setdefault(letter, thing) != thing:
+                        raise AnimatError(f"{letter} cannot stand for two things.")
             elif declaration := _declaration(" ".join(row)):
                 kind, letters = declaration
                 declared[kind].update(dict.fromkeys(letters, number))
@@ -62,7 +83,7 @@ def parse(text: str) -> Layout:
                 f"{letter} could be a door, or another program's {kind}. Say which, on a line "
                 f"such as '{kind}: {letter}' or 'doors: {letter}'."
             )
-    return Layout(grid, set(declared["tags"]), set(declared["shut"]))
+    return Layout(grid, set(declared["tags"]), set(declared["shut"]), named)
 
 
 def foreign_letters(grid: list[str]) -> dict[str, str]:
@@ -84,6 +105,27 @@ def _translated(row: list[str], meanings: dict[int, str]) -> list[str]:
     if meanings and " " not in _symbols(row).strip():
         return [cell.upper().translate(meanings) for cell in row]
     return row
+
+
+def _things(line: str) -> list[tuple[str, Thing]]:
+    """The letters and things of a line that names them. Any other line has none."""
+    match = _NAMING.fullmatch(line)
+    if not match:
+        return []
+    kind, words = KINDS[match[1].lower()], re.sub(r"\s*=\s*", "=", match[2]).split()
+    if "=" not in match[2] and (kind == "tags" or not re.match(r"[A-Z]\b", match[2])):
+        return []
+    things = []
+    for word in (word for word in words if word.upper() not in FILLERS):
+        entry = _NAMED.fullmatch(word.strip(",;"))
+        if not entry or not (entry[2] or kind == "tags"):
+            example = {"tags": "F=feeder", "cards": "A=red B=blue", "food": "A=cheese B=water"}
+            raise AnimatError(f"Give each letter one name, as in '{kind}: {example[kind]}'.")
+        name = checked_name(entry[2] or entry[1].upper())
+        if kind == "cards" and (name := name.lower()) not in CARDS:
+            raise unknown("colour of card", name, CARDS)
+        things.append((entry[1].upper(), Thing(kind, name)))
+    return things
 
 
 def _declaration(line: str) -> tuple[str, list[str]] | None:

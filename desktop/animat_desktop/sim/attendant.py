@@ -5,12 +5,13 @@ from typing import Any
 
 from animat.errors import AnimatError, unknown
 from animat.tags import checked_name
+from animat_desktop.sim.experimenters.choice import experimenter_for
+from animat_desktop.sim.experimenters.experimenter import Experimenter
+from animat_desktop.sim.experimenters.room import Room
 from animat_desktop.sim.floor_tools import FloorTools
-from animat_desktop.sim.lessons import lesson_for
 from animat_desktop.sim.pace import MAX_SPEED, MIN_SPEED
-from animat_desktop.sim.person import CARDS, Script
-from animat_desktop.sim.presenter import Presenter
 from animat_desktop.sim.scene import Scene
+from animat_desktop.sim.things import CARDS
 from animat_robot.devices import hears_remote
 
 _HAND_GONE_S = 0.6
@@ -21,16 +22,14 @@ _TEACHERS = ("you", "person")
 
 
 class Attendant:
-    """`speed` is robot seconds to a second. `caption` is shown above the robot's map.
+    """`teacher` says who gives the trials: "you", at the dashboard, or the simulated "person".
 
-    `teacher` says who gives the trials: "you", at the dashboard, or the simulated "person".
+    That person is the `experimenter`: the file at `path`, or else one of ours that suits the task.
     """
 
-    def __init__(self, simulation: Scene, speed: float, teacher: str) -> None:
-        self.simulation = simulation
-        self.caption, self.speed, self.teacher = "", speed, teacher
-        self.presenter = Presenter(simulation)
-        self.floor = FloorTools(simulation, self.presenter)
+    def __init__(self, simulation: Scene, teacher: str, path: str | None = None) -> None:
+        self.simulation, self._path = simulation, path
+        self.floor = FloorTools(simulation)
         self.orders: dict[str, Callable[[dict[str, Any]], None]] = self.floor.orders | {
             "speed": self._set_speed,
             "teacher": self._set_teacher,
@@ -38,23 +37,22 @@ class Attendant:
             "obstacle": self._obstacle,
             "press": self._press,
         }
-        self._obstacle_wanted = False
-        self._chosen_speed: float | None = None  # The user's, which overrides `speed`.
+        self._chosen_speed: float | None = None  # The user's, which overrides the scene's.
+        self._board: Experimenter | None = None
         self._task = simulation.present_task()
-        self._lesson: Script[object] | None = None
-        self.presenter.follow(self._teach())
-        self.presenter.follow(self._raise_obstacles())
+        self._begin(teacher)
+        simulation.people.append(self._attend)
 
     @property
     def speed_now(self) -> float:
-        return self._chosen_speed or self.speed
+        return self._chosen_speed or self.simulation.speed
 
     def truth(self) -> dict[str, Any]:
         """The `world` message, but for the maze and the robot's place in it."""
         world = self.simulation.world
         obstacle_mm = world.obstacle_mm
         return {
-            "caption": self.caption,
+            "caption": self.simulation.caption or self._progress(),
             "speed": self.speed_now,
             "doors": list(world.maze.doors),
             "shut": sorted(world.maze.shut_doors),
@@ -62,16 +60,27 @@ class Attendant:
             "showing": world.showing,
             "can_show": self._things_to_show(),
             "can_press": self._buttons(),
-            "teacher": self.teacher if self._lesson else None,
+            "teacher": self.teacher if self.experimenter else None,
+            "experimenter": self.experimenter and self.experimenter.name,
         }
+
+    def _progress(self) -> str:
+        """Says who acts, if it is the user's own experimenter, and how the last trial went."""
+        if not (self._path and self.experimenter and self.teacher == "person"):
+            return ""
+        name, trials = self.experimenter.name, self.experimenter.trials
+        if not trials:
+            return f"{name} gives the trials."
+        scores = [f"{score} {value}" for score, value in trials[-1].items() if score != "t"]
+        return f"{name} gives the trials. Trial {len(trials)}: {', '.join(scores)}."
 
     def _things_to_show(self) -> list[dict[str, str]]:
         """The tags and cards that the kit can read from a hand."""
-        things = []
-        if self._reads_hand("tag"):
-            names = sorted({"A", "B", *self.simulation.tag_names().values()})
+        things, world = [], self.simulation.world
+        if world.reads_hand("tag"):
+            names = sorted({"A", "B", *self.simulation.names_in_hand().values()})
             things += [{"tag": name, "label": f"tag {name}"} for name in names]
-        if self._reads_hand("colour"):
+        if world.reads_hand("colour"):
             things += [{"tag": f"colour:{card}", "label": f"the {card} card"} for card in CARDS]
         return things
 
@@ -79,11 +88,6 @@ class Attendant:
         world = self.simulation.world
         listening = world.kit.infrared and hears_remote(world.settings.remote, self._task)
         return _BUTTONS + _REMOTE_KEYS if listening else _BUTTONS
-
-    def _reads_hand(self, source: str) -> bool:
-        world = self.simulation.world
-        fitted = world.kit.colour if source == "colour" else world.kit.reader
-        return fitted and not world.faces_floor(source)
 
     # Orders
 
@@ -96,7 +100,7 @@ class Attendant:
         self._obeyed(order)
 
     def note_orders(self, orders: Sequence[dict[str, Any]], events: list[dict[str, Any]]) -> None:
-        """Of a tick. A script's own orders have no id, and so are never acknowledged."""
+        """Of a tick. An experimenter's own orders have no id, and so are never acknowledged."""
         obeyed = [event["id"] for event in events if event["kind"] == "ack" and event["ok"]]
         for order in orders:
             if order.get("id") in obeyed:
@@ -107,7 +111,7 @@ class Attendant:
         if order["do"] == "name_tag" and self.teacher == "person":
             self.simulation.world.withdraw()  # Or the name would go to the tag in that hand.
         if order["do"] in _TEACHING:
-            self.teacher = "you"
+            self._begin("you")
 
     def _set_speed(self, order: dict[str, Any]) -> None:
         speed = order.get("speed")
@@ -116,18 +120,19 @@ class Attendant:
         self._chosen_speed = speed
 
     def _set_teacher(self, order: dict[str, Any]) -> None:
-        self.teacher = _one_of("teacher", order.get("who"), _TEACHERS)
+        self._begin(_one_of("teacher", order.get("who"), _TEACHERS))
 
     def _show(self, order: dict[str, Any]) -> None:
-        tag = checked_name(order.get("tag"))
-        if not self._reads_hand("colour" if tag.startswith("colour:") else "tag"):
+        scene, name = self.simulation, checked_name(order.get("tag"))
+        source = "colour" if name.startswith("colour:") else "tag"
+        if not scene.world.reads_hand(source):
             raise AnimatError("No reader for that faces your hand now. Give the cue instead.")
         self._check_running()
-        self.simulation.world.show(self.presenter.tag(tag))
+        scene.world.show(name if name.startswith(f"{source}:") else scene.in_hand(name) or "")
 
     def _obstacle(self, order: dict[str, Any]) -> None:
         self._check_running()
-        self._obstacle_wanted = True
+        self._board = Experimenter(self.simulation, _raise_board)
 
     def _press(self, order: dict[str, Any]) -> None:
         button = _one_of("button", order.get("button"), self._buttons())
@@ -141,31 +146,28 @@ class Attendant:
 
     # The simulated person
 
-    def _teach(self) -> Script[None]:
+    def _begin(self, teacher: str) -> None:
         """Each change of task or of teacher begins the lesson afresh."""
-        scene, begun_by = self.simulation, None
-        for news in self.presenter.news():
-            tasks = [(event["t"], event["task"]) for event in news if event["kind"] == "task"]
-            if self.teacher != begun_by or tasks not in ([], [(0, self._task.name)]):
-                begun_by, self._task = self.teacher, scene.present_task()
-                self._lesson = lesson_for(scene)
-            if self._lesson and self.teacher == "person":
-                try:
-                    next(self._lesson, None)
-                except AnimatError as trouble:
-                    self.teacher, self.caption = "you", str(trouble)
-            yield
+        scene = self.simulation
+        self.teacher, self.experimenter = teacher, experimenter_for(scene, self._path)
+        scene.experimenter = self.experimenter if teacher == "person" else None
 
-    def _raise_obstacles(self) -> Script[None]:
-        """A board that comes up beside the hand with a tag is taken for that hand, so it waits."""
-        person = self.presenter
-        while True:
-            yield from person.until(lambda: self._obstacle_wanted)
-            while person.world.showing:
-                yield from person.until(lambda: not person.world.showing)
-                yield from person.wait(_HAND_GONE_S)
-            self._obstacle_wanted = False
-            person.hold_obstacle()
+    def _attend(self) -> None:
+        scene = self.simulation
+        tasks = [(event["t"], event["task"]) for event in scene.news if event["kind"] == "task"]
+        if tasks not in ([], [(0, self._task.name)]):
+            self._task = scene.present_task()
+            self._begin(self.teacher)
+        if self._board:
+            self._board.step()
+
+
+async def _raise_board(room: Room) -> None:
+    """A board that comes up beside the hand with a tag is taken for that hand, so it waits."""
+    while room.world.showing:
+        await room.wait(until=lambda: not room.world.showing)
+        await room.wait(_HAND_GONE_S)
+    room.obstacle()
 
 
 def _one_of(what: str, word: object, words: Sequence[str]) -> str:

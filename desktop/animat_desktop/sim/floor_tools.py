@@ -10,18 +10,16 @@ from animat.errors import AnimatError
 from animat.mind import FOOD
 from animat.tags import checked_name
 from animat_desktop.maze import Cell, Maze, place
-from animat_desktop.mazes.notation import FLOOR, Layout
-from animat_desktop.sim.person import Person
+from animat_desktop.mazes.notation import FLOOR, Thing
 from animat_desktop.sim.scene import Scene
-from animat_desktop.sim.world import FOOD_TAG
 from animat_desktop.text_files import read_text
 
 Order = dict[str, Any]
 
 
 class FloorTools:
-    def __init__(self, simulation: Scene, person: Person) -> None:
-        self._simulation, self._world, self._person = simulation, simulation.world, person
+    def __init__(self, simulation: Scene) -> None:
+        self._simulation, self._world = simulation, simulation.world
         self.orders: dict[str, Callable[[Order], None]] = {
             "wall": self._wall,
             "door": self._door,
@@ -51,15 +49,12 @@ class FloorTools:
     def _text(self) -> str:
         """The maze as a file, with the tags that `--floor-tags` laid beyond its own."""
         maze = self._world.maze
-        letter = next(x for x in "TUVWXYZABCDEFHIJKLMNOPQR" if x not in maze.doors)
-        extra = {cell for cell in self._world.floor_tags if maze.symbol(cell) == FLOOR}
-        if not extra:
-            return maze.text()
-        grid = [
-            "".join(letter if (row, col) in extra else symbol for col, symbol in enumerate(line))
-            for row, line in enumerate(maze.grid())
-        ]
-        return Maze(Layout(grid, {letter, *maze.tags}, maze.shut_doors)).text()
+        extra = [cell for cell in self._world.floor_tags if maze.symbol(cell) == FLOOR]
+        if extra:
+            maze = Maze.parse(maze.text())
+        for cell in extra:
+            maze.mark(cell, "food" if cell in self._world.maze.goals else "tag")
+        return maze.text()
 
     def untold(self) -> str | None:
         """Where the user put the robot down, until it knows its place again."""
@@ -75,24 +70,20 @@ class FloorTools:
             raise AnimatError("That is not a cell of this maze.")
         return row, col
 
-    def _build(self, change: Callable[[], None], undo: Callable[[], None]) -> None:
-        change()
-        if not self._world.chassis.fits(*self._world.pose):
-            undo()
-            raise AnimatError("The robot is in the way. Try again when it has passed.")
-
     def _wall(self, order: Order) -> None:
-        maze, cell = self._world.maze, self._cell(order)
+        world, maze, cell = self._world, self._world.maze, self._cell(order)
         wall, food = bool(order.get("wall")), maze.goal
-        self._build(lambda: maze.set_wall(cell, wall), lambda: maze.set_wall(cell, False))
+        maze.set_wall(cell, wall)
+        if wall and not world.chassis.fits(*world.pose):
+            maze.set_wall(cell, False)
+            raise AnimatError("The robot is in the way. Try again when it has passed.")
         if wall:
-            self._world.floor_tags.pop(cell, None)
+            world.floor_tags.pop(cell, None)
         self._follow_food(food)
 
     def _door(self, order: Order) -> None:
-        maze, door = self._world.maze, checked_name(order.get("door"))
-        move = maze.shut if order.get("shut") else maze.open
-        self._build(lambda: move(door), lambda: maze.open(door))
+        move = self._world.shut if order.get("shut") else self._world.maze.open
+        move(checked_name(order.get("door")))
 
     def _tag(self, order: Order) -> None:
         """`tag` is "food", a tag's id or name, or None to lift what lies there."""
@@ -100,14 +91,14 @@ class FloorTools:
         food = world.maze.goal
         if tag == FOOD:
             world.maze.mark(cell, "food")
-            world.lay_food()
-            self._name_food()
+            self._simulation.things.lay(Thing("food", FOOD), cell)
+            self._simulation.name_things()
         elif tag:
             name = checked_name(tag)
             if not world.kit.reader:
                 raise AnimatError("This robot has no tag reader.")
             world.maze.mark(cell, "tag")
-            world.floor_tags[cell] = self._person.tag(name)
+            world.floor_tags[cell] = name if ":" in name else self._simulation.tag_called(name)
         else:
             world.floor_tags.pop(cell, None)
             if cell in world.maze.goals or world.maze.symbol(cell) in world.maze.tags:
@@ -121,19 +112,11 @@ class FloorTools:
             self._simulation.settings.set("goal", now)  # It may change again within this tick.
             self._simulation.order("set", name="goal", value=now)
 
-    def _name_food(self) -> None:
-        named = self._simulation.as_read(FOOD_TAG) in self._simulation.tag_names()
-        if FOOD_TAG in self._world.floor_tags.values() and not named:
-            self._simulation.order("name_tag", tag=FOOD_TAG, name=FOOD, role="reward")
-
     def _carry(self, order: Order) -> None:
-        """As on a real floor, the robot can be told of the start and of nowhere else."""
         world = self._world
         cell = self._cell(order) if "row" in order else world.start
-        world.carry(cell)
+        self._simulation.carry(cell)
         self._carried_to = None if cell == world.start else cell
-        if cell == world.start and "place" in self._simulation.telemetry():
-            self._simulation.order("carried")
 
     def _load(self, order: Order) -> None:
         """`data` is a maze file's bytes, in base64."""
@@ -148,7 +131,6 @@ class FloorTools:
         simulation, food = self._simulation, self._world.maze.goal
         simulation.load_maze(maze)
         self._carried_to = None
-        self._name_food()
         self._follow_food(food)
         # What it knows of the old maze would be wrong in this one.
         simulation.order("forget", placed=True)

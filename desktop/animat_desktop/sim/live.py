@@ -21,15 +21,12 @@ class LiveRobot(Attendant, Observer):
     simulation: Simulation
 
     def __init__(
-        self, simulation: Simulation, title: str = "", speed: float = 1.0, teacher: str = "you"
+        self, simulation: Simulation, title: str = "", teacher: str = "you", path: str | None = None
     ) -> None:
-        super().__init__(simulation, speed, teacher)
+        super().__init__(simulation, teacher, path)
         self.title = title
         self._met: str | None = None  # What has startled the robot.
         simulation.loop.observers.append(self)
-
-    def tell(self, caption: str, speed: float) -> None:
-        self.caption, self.speed = caption, speed
 
     def connect(self, connection: Connection, paced: bool = True) -> Link:
         """From now on each tick reports, and takes orders. If not `paced`, as often as a brick."""

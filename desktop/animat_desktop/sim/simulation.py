@@ -5,6 +5,8 @@ from typing import Any
 
 from animat_desktop.maze import Maze
 from animat_desktop.sim.body import SimBody
+from animat_desktop.sim.experimenters import keeper
+from animat_desktop.sim.experimenters.experimenter import Experimenter
 from animat_desktop.sim.scene import Scene
 from animat_desktop.sim.world import Kit
 from animat_robot.body import Reading
@@ -26,7 +28,8 @@ class Simulation(Scene, Observer):
     ) -> None:
         super().__init__(maze, settings, seed, noise, kit, room)
         self.controller = Controller(self.settings, seed, records)
-        self._name_food(self.controller.mind)
+        self._name_things_in(self.controller.mind)
+        self.keeper = Experimenter(self, keeper.main)
         self.body = SimBody(self.world)
         self.loop = Loop(self.body, self.controller)
         self.loop.observers.append(self)

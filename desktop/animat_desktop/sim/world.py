@@ -75,11 +75,11 @@ class World(TrueWorld):
         source = "tag" if self.kit.reader else "colour"
         return (self.kit.reader or self.kit.colour) and self.settings.faces_floor(source, True)
 
-    def lay_food(self) -> None:
-        """Mark each G with whichever of a tag and a green card the kit can read."""
-        if self.kit.reader or self.kit.colour:
-            for cell in self.maze.goals:
-                self.floor_tags[cell] = FOOD_TAG if self.kit.reader else FOOD_CARD
+    def shut(self, door: str) -> None:
+        self.maze.shut(door)
+        if not self.chassis.fits(*self.pose):
+            self.maze.open(door)
+            raise AnimatError(f"The robot is in the way of door {door}. Wait until it has passed.")
 
     def inject(self, fault: str) -> None:
         """Make a part fail, as in "gyro:stuck", "sonar:late=0.3@60" or "left:unplugged@10-20"."""
@@ -105,6 +105,11 @@ class World(TrueWorld):
     def faces_floor(self, source: str) -> bool:
         """Whether the "tag" reader or the "colour" sensor is mounted over the floor."""
         return self.settings.faces_floor(source, self.on_floor)
+
+    def reads_hand(self, source: str) -> bool:
+        """Whether that reader or sensor is fitted, and can read what a hand holds up."""
+        fitted = self.kit.colour if source == "colour" else self.kit.reader
+        return fitted and not self.faces_floor(source)
 
     def in_field(self, source: str) -> list[str]:
         """The ids that the "tag" reader or the "colour" sensor can read now."""

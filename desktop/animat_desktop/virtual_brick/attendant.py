@@ -14,13 +14,12 @@ class BrickAttendant(Attendant):
 
     simulation: BrickSimulation
 
-    def __init__(self, simulation: BrickSimulation, speed: float) -> None:
-        super().__init__(simulation, speed, "person")
+    def __init__(self, simulation: BrickSimulation, path: str | None) -> None:
+        super().__init__(simulation, "person", path)
         self.orders["restart"] = self._ask_for_restart
         self._restart_wanted = False
         simulation.brick.services["obey"] = self._refusal
         simulation.on_tick = self.note_orders
-        simulation.people.append(self._attend)
 
     def _refusal(self, order: str) -> str | None:
         try:
@@ -33,6 +32,7 @@ class BrickAttendant(Attendant):
         self._restart_wanted = True
 
     def _attend(self) -> None:
+        super()._attend()
         scene = self.simulation
         scene.truth = self.truth() | {"can_restart": True}
         if self._restart_wanted:

@@ -11,8 +11,10 @@ from typing import Any
 
 from animat.errors import AnimatError
 from animat.mind import Mind
-from animat_desktop.deploy.bundle import write_bundle
+from animat_desktop.bundle import write_bundle
 from animat_desktop.maze import Maze
+from animat_desktop.sim.experimenters import keeper
+from animat_desktop.sim.experimenters.experimenter import Experimenter
 from animat_desktop.sim.scene import Scene
 from animat_desktop.sim.world import Kit
 from animat_desktop.task_check import chosen_tasks, write_tasks
@@ -52,7 +54,8 @@ class BrickSimulation(Scene):
         )
         self._reader = readers.KINDS[hardware.reader]
         mind = Mind(settings.preset, seed, records, settings.expectancy, settings.conditioning)
-        self._name_food(mind)
+        self._name_things_in(mind)
+        self.keeper = Experimenter(self, keeper.main)
         self._records = mind.records()
         self.brick = VirtualBrick(self.world, hardware)
         self.brick.services["report"] = self._take_report
@@ -102,7 +105,7 @@ class BrickSimulation(Scene):
         self._orders.append({"do": do, **arguments})
 
     def as_read(self, tag_id: str) -> str:
-        if not self._reader.ID_BYTES:
+        if not (self._reader.ID_BYTES and tag_id.startswith("tag:")):
             return tag_id
         return "tag:" + self._reader.fitted(bytes.fromhex(tag_id.partition(":")[2])).hex().upper()
 

@@ -5,8 +5,8 @@ import pytest
 from animat import AnimatError
 from animat_desktop.demo.maze_story import explorer
 from animat_desktop.lab.conditioning import robot_trials
+from animat_desktop.maze import open_floor
 from animat_desktop.sim.live import LiveRobot
-from animat_desktop.sim.person import open_floor
 from animat_desktop.sim.simulation import Simulation
 from animat_desktop.sim.world import Kit
 from animat_robot.settings import Settings
@@ -86,9 +86,9 @@ def test_a_skipped_trial_does_not_spill_into_the_next(at_s):
 
 
 def test_the_person_does_not_show_a_tag_that_has_been_renamed():
-    robot, simulation = taught("A+ | A-")
+    _, simulation = taught("A+ | A-")
     assert simulation.run(30, until=lambda: events(simulation, "trial"))
-    simulation.order("name_tag", tag=robot.presenter.tag("A"), name="Z")
+    simulation.order("name_tag", tag=simulation.in_hand("A"), name="Z")
     assert trials_given(simulation)[1] == (["A"], False, [])
 
 
@@ -124,9 +124,8 @@ def test_the_person_names_no_card():
     simulation.run(30)
     assert {event["cue"] for event in events(simulation, "cue")} == {"bell"}
     simulation.order("protocol", trials=robot_trials("2A+"))
-    simulation.run(30)
-    assert (robot.teacher, simulation.tag_names()) == ("you", {"colour:red": "bell"})
-    assert "No card is called A" in robot.caption
+    assert trials_given(simulation) == [(["A"], True, [])] * 2
+    assert (robot.teacher, simulation.tag_names()) == ("person", {"colour:red": "bell"})
 
 
 def test_an_obstacle_is_told_as_the_board_or_a_wall():

@@ -12,7 +12,8 @@ from support.rover import events
 def play(story, seed):
     """The robot at the story's end, and the telemetry at each moment of an onlooker's time."""
     robot, seen, wall_s = story(seed), [], 0.0
-    while "Your turn" not in robot.caption:
+    robot.begin_story()
+    while "Your turn" not in robot.simulation.caption:
         robot.simulation.tick()
         wall_s += TICK_S / robot.speed_now
         seen.append((wall_s, robot.simulation.telemetry()))
@@ -56,6 +57,7 @@ def test_pavlov_learns_then_unlearns(seed):
 )
 def test_a_viewers_change_ends_the_story(story, order):
     robot = story(1)
+    robot.begin_story()
     simulation = robot.simulation
     simulation.run(1)
     if order["do"].startswith("sim."):
@@ -63,19 +65,20 @@ def test_a_viewers_change_ends_the_story(story, order):
     else:
         simulation.order(**order, id="1")
     simulation.run(20)
-    assert (robot.caption, events(simulation, "cue")) == (TAKEN_OVER, [])
-    assert robot.speed <= 4
+    assert (robot.simulation.caption, events(simulation, "cue")) == (TAKEN_OVER, [])
+    assert robot.simulation.speed <= 4
 
 
 def test_a_story_waits_for_a_stopped_robot_and_outlasts_a_refused_order():
     def second_caption(*orders):
         robot = pavlov(1)
+        robot.begin_story()
         robot.simulation.run(1)
-        first = robot.caption
+        first = robot.simulation.caption
         for n, order in enumerate(orders):
             robot.simulation.order(order, id=n)
             robot.simulation.run(30 if order == "stop" else 0.1)
-        assert robot.simulation.run(100, until=lambda: robot.caption != first)
-        return robot.caption
+        assert robot.simulation.run(100, until=lambda: robot.simulation.caption != first)
+        return robot.simulation.caption
 
     assert second_caption("stop", "outcome", "start") == second_caption()

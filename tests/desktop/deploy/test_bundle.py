@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from animat.errors import AnimatError
-from animat_desktop.deploy import bundle
-from animat_desktop.deploy.bundle import write_bundle
+from animat_desktop import bundle
+from animat_desktop.bundle import write_bundle
 from support.programs import animat, need
 
 IMPORT_ALL = """

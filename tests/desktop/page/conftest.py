@@ -66,7 +66,7 @@ def simulated(monitor, stack):
     def make(maze, speed=1.0, records=None, kit=None, **settings):
         simulation = Simulation(maze, Settings(**settings), seed=1, kit=kit, records=records)
         live = LiveRobot(simulation, "A story")
-        live.speed = speed
+        simulation.speed = speed
         stack.enter_context(monitor.entered(run(live)))
         return live
 

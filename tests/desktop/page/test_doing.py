@@ -4,8 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from animat_desktop.maze import Maze
-from animat_desktop.sim.person import open_floor
+from animat_desktop.maze import Maze, open_floor
 from support.brokers import eventually
 from support.browser import acknowledged, click_cell, open_panel, press
 

@@ -6,8 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from animat.mind import Mind
-from animat_desktop.maze import FOUR_MOVES, Maze
-from animat_desktop.sim.person import open_floor
+from animat_desktop.maze import FOUR_MOVES, Maze, open_floor
 from support.browser import open_panel
 from support.monitor import journeys
 
@@ -37,8 +36,8 @@ def test_an_empty_page_says_what_to_do_and_opens_on_the_first_robot(monitor, vis
 
 def test_two_stories_fit_the_first_screen(monitor, visit, simulated):
     caption = "A long caption, which takes up as much room as any of those in the demo does. " * 2
-    simulated(Maze.load("sutton"), name="b", task="forage").caption = caption
-    simulated(open_floor(), name="a", task="condition").caption = caption
+    simulated(Maze.load("sutton"), name="b", task="forage").simulation.caption = caption
+    simulated(open_floor(), name="a", task="condition").simulation.caption = caption
     page = visit(monitor.url)
     for width, height in ((1366, 768), (1920, 1080)):
         page.set_viewport_size({"width": width, "height": height})

@@ -3,8 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from animat_desktop.maze import Maze
-from animat_desktop.sim.person import open_floor
+from animat_desktop.maze import Maze, open_floor
 from animat_desktop.sim.world import Kit
 from support.browser import acknowledged, click_cell, open_panel, press
 from support.monitor import LinkedRobot, record, running_replay

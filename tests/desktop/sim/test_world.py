@@ -225,7 +225,7 @@ def test_a_dark_box_seems_further_to_the_infrared_sensor():
 
 def test_one_pass_in_ten_over_a_tag_is_missed_for_as_long_as_it_lasts():
     floor = world(task="forage", room={"missed_share": 0.1})
-    floor.lay_food()
+    floor.floor_tags[floor.maze.goal] = FOOD_TAG
     read = 0
     for _ in range(1000):
         floor.chassis.put(Pose(1200, 1231, 0))

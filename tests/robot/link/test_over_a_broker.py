@@ -12,7 +12,7 @@ import pytest
 from paho.mqtt import client as paho
 
 from animat.errors import AnimatError
-from animat_desktop.deploy.bundle import PAHO
+from animat_desktop.bundle import PAHO
 from animat_robot.link import Address
 from animat_robot.link.diagnosis import diagnose
 from support.brokers import Broker, Client, Relay, altered, eventually

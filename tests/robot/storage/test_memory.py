@@ -10,7 +10,7 @@ import pytest
 from animat.errors import AnimatError
 from animat.memory import memory_file
 from animat.mind import Mind
-from animat_desktop.deploy.bundle import write_bundle
+from animat_desktop.bundle import write_bundle
 from animat_desktop.maze import Maze
 from animat_desktop.memory_lock import locked_memory
 from animat_desktop.sim.simulation import Simulation

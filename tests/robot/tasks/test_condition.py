@@ -2,7 +2,9 @@ from math import degrees, dist
 
 import pytest
 
-from animat_desktop.sim.person import open_floor
+from animat_desktop.maze import open_floor
+from animat_desktop.sim.experimenters.experimenter import conduct
+from animat_desktop.sim.experimenters.presenter import pairing
 from animat_desktop.sim.simulation import Simulation
 from animat_desktop.sim.world import Kit
 from animat_robot.settings import Settings
@@ -29,8 +31,8 @@ def test_normal_mode_steps_20_cm_or_veers_45_degrees():
 
 
 def test_an_obstacle_brings_the_red_light_a_wait_of_2_s_and_a_half_turn():
-    simulation, person = rover()
-    person.hold_obstacle()
+    simulation, room = rover()
+    room.obstacle()
     assert simulation.run(1.5, until=lambda: simulation.body.command.light == "red")
     before = simulation.world.pose
     simulation.run(1.9)
@@ -52,17 +54,17 @@ def test_a_thing_beyond_20_cm_is_no_obstacle():
     ("preset", "delay_s"), [("paper", 3), ("default", 1.5), ("default", 3), ("default", 4.6)]
 )
 def test_the_fourth_showing_brings_the_response(preset, delay_s):
-    simulation, person = rover(preset=preset, stay=True)
+    simulation, _ = rover(preset=preset, stay=True)
     for _ in range(4):
-        person.act(person.pairing("A", True, delay_s))
+        conduct(simulation, pairing, "A", True, delay_s)
     assert responses(simulation) == [False, False, False, True]
 
 
 def test_conditioning_mode_is_a_red_light_and_5_s_forward():
-    simulation, person = rover(side=15)
+    simulation, _ = rover(side=15)
     for _ in range(3):
-        person.act(person.pairing("A", True))
-    person.act(person.wait(5))
+        conduct(simulation, pairing, "A", True)
+    simulation.run(5)
     before = simulation.world.pose
     simulation.order("cue", name="A")
     simulation.run(4.9)
@@ -79,12 +81,12 @@ def test_conditioning_mode_is_a_red_light_and_5_s_forward():
 def test_hands_and_stray_echoes_neither_spoil_pairings_nor_teach(stay):
     taught = untaught = 0
     for seed in range(20):
-        simulation, person = rover(seed, stay=stay, stray_echoes=0.1)
+        simulation, _ = rover(seed, stay=stay, stray_echoes=0.1)
         for _ in range(4):
-            person.act(person.pairing("A", True))
+            conduct(simulation, pairing, "A", True)
         taught += responses(simulation) == [False, False, False, True]
         for _ in range(6):
-            person.act(person.pairing("B", False))
+            conduct(simulation, pairing, "B", False)
         untaught += chance(simulation, "B") < 0.5
     assert min(taught, untaught) >= 18
 
@@ -108,9 +110,9 @@ def test_a_resting_tag_is_one_cue():
 
 
 def test_an_obstacle_that_comes_while_the_card_is_still_held_is_paired_with_it():
-    simulation, person = rover(stay=True)
+    simulation, room = rover(stay=True)
     simulation.run(simulation.world.show("tag:0A", seconds=8, in_beam=False) + 3)
-    person.hold_obstacle()
+    room.obstacle()
     simulation.run(10)
     assert chance(simulation, "0A") > 0.2
 
@@ -132,9 +134,9 @@ def test_a_button_pressed_during_a_startle_does_not_leave_it_facing_the_wall_for
 
 
 def test_the_screen_keeps_to_the_obstacle_after_a_stray_reward():
-    simulation, person = rover(stay=True)
+    simulation, _ = rover(stay=True)
     simulation.world.press("enter")
-    person.act(person.pairing("A", True))
+    conduct(simulation, pairing, "A", True)
     simulation.run(5)
     assert "P 0.24" in simulation.body.command.screen
     assert {event["outcome"] for event in events(simulation, "settled")} == {"obstacle"}

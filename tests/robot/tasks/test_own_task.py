@@ -8,8 +8,7 @@ import pytest
 
 from animat.errors import AnimatError
 from animat.mind import Mind
-from animat_desktop.maze import Maze
-from animat_desktop.sim.person import open_floor
+from animat_desktop.maze import Maze, open_floor
 from animat_desktop.sim.simulation import Simulation
 from animat_desktop.sim.world import Kit
 from animat_robot.body import Reading

@@ -3,14 +3,17 @@ import pytest
 from animat import AnimatError
 from animat_desktop.lab.conditioning import robot_trials
 from animat_desktop.lab.rover.trials import run_on_rover
+from animat_desktop.sim.experimenters.experimenter import conduct
+from animat_desktop.sim.experimenters.presenter import pairing
+from animat_desktop.sim.experimenters.room import Room
 from support.rover import answer, chance, events, rover
 
 
 @pytest.fixture
 def prompted():
-    simulation, person = rover(task="protocol", stay=True)
+    simulation, room = rover(task="protocol", stay=True)
     assert answer(simulation, "protocol", trials=robot_trials("3A+"))["ok"]
-    return simulation, person
+    return simulation, room
 
 
 def test_the_simulator_presents_a_protocol_and_each_trial_records_what_came():
@@ -29,10 +32,10 @@ def test_the_prompt_says_what_to_do(prompted):
 
 
 def test_a_wrong_cue_and_an_accidental_obstacle_are_recorded(prompted):
-    simulation, person = prompted
-    person.hold_obstacle()
+    simulation, room = prompted
+    room.obstacle()
     simulation.run(8)
-    person.act(person.pairing("B", False))
+    conduct(simulation, pairing, "B", False)
     (trial,) = events(simulation, "trial")
     assert trial["cues"] == [["B", 0.0]]
     assert trial["missed"] == ["A", "obstacle"]
@@ -40,11 +43,11 @@ def test_a_wrong_cue_and_an_accidental_obstacle_are_recorded(prompted):
 
 
 def test_a_botched_trial_can_be_taken_back(prompted):
-    simulation, person = prompted
-    person.act(person.pairing("A", True))
+    simulation, _ = prompted
+    conduct(simulation, pairing, "A", True)
     simulation.run(2)
     learned = chance(simulation, "A")
-    person.act(person.pairing("A", False))
+    conduct(simulation, pairing, "A", False)
     assert chance(simulation, "A") < learned
     assert answer(simulation, "undo")["ok"]
     assert chance(simulation, "A") == learned
@@ -55,8 +58,8 @@ def test_a_botched_trial_can_be_taken_back(prompted):
 
 
 def test_a_trial_that_a_pause_cuts_short_is_asked_for_again(prompted):
-    simulation, person = prompted
-    person.act(person.show("A"))
+    simulation, _ = prompted
+    conduct(simulation, Room.show, "A")
     simulation.run(1)
     answer(simulation, "pause")
     answer(simulation, "start")
@@ -97,17 +100,17 @@ def test_a_protocol_that_a_robot_cannot_follow_is_refused_with_no_word_of_option
     assert "+" in str(refusal.value) and "--" not in str(refusal.value)
 
 
-def teach(simulation, person, cues):
+def teach(simulation, cues):
     for cue in cues:
-        person.act(person.pairing(cue, True))
+        conduct(simulation, pairing, cue, True)
         simulation.run(4)
 
 
 def test_taking_back_the_last_trial_leaves_a_cue_that_was_taught_after_it(prompted):
-    simulation, person = prompted
-    teach(simulation, person, "AA")
+    simulation, _ = prompted
+    teach(simulation, "AA")
     after_two = chance(simulation, "A")
-    teach(simulation, person, "ABBB")
+    teach(simulation, "ABBB")
     later = chance(simulation, "B")
     assert answer(simulation, "undo")["ok"] and simulation.telemetry()["trial"] == 3
     assert not answer(simulation, "undo")["ok"]
@@ -115,8 +118,8 @@ def test_taking_back_the_last_trial_leaves_a_cue_that_was_taught_after_it(prompt
 
 
 def test_a_trial_that_later_teaching_builds_on_is_not_taken_back(prompted):
-    simulation, person = prompted
-    teach(simulation, person, "AAAA")
+    simulation, _ = prompted
+    teach(simulation, "AAAA")
     learned = chance(simulation, "A")
     assert "cannot be taken back" in answer(simulation, "undo")["error"]
     assert chance(simulation, "A") == learned

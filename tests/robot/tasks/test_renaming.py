@@ -1,6 +1,6 @@
 """Learning goes by name, and whoever changes a name is told so."""
 
-from animat_desktop.sim.person import open_floor
+from animat_desktop.maze import open_floor
 from animat_desktop.sim.simulation import Simulation
 from animat_robot.settings import Settings
 from support.rover import answer, events, rover

@@ -5,13 +5,13 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from animat_desktop.commands.sim.building import make_scene
-from animat_desktop.maze import Maze
+from animat_desktop.lab.tasks.setup import Setup
 from animat_desktop.monitor.running import ending_signals
-from animat_desktop.sim.lessons import lesson_for
-from animat_desktop.sim.person import Person
+from animat_desktop.sim.experimenters.choice import experimenter_for
 from animat_desktop.sim.scene import Scene
 
 if TYPE_CHECKING:
@@ -19,36 +19,36 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def running(args: argparse.Namespace, maze: Maze, broker: "Address | None") -> Iterator[Scene]:
-    """The scene with its people, and with whatever records it. `broker` is the dashboard's."""
+def running(args: argparse.Namespace, setup: Setup, broker: "Address | None") -> Iterator[Scene]:
+    """The scene with its experimenter, and whatever records it. `broker` is the dashboard's."""
     with ExitStack() as stack:
         if broker or args.record:
             from animat_desktop.commands.sim import watching
         if broker and args.brick:
-            args.set += [f"broker={broker.host}", f"port={broker.port}"]
-        scene = stack.enter_context(_remembering(args, maze))
+            link = {"broker": broker.host, "port": str(broker.port)}
+            setup = replace(setup, settings={**setup.settings, **link})
+        scene = stack.enter_context(_remembering(setup, args.memory))
+        scene.experimenter = experimenter_for(scene, setup.experimenter)
         stack.enter_context(_ending_between_ticks(scene))
         if broker:
-            stack.enter_context(watching.watched(scene, broker, args.speed or 1.0))
+            scene.speed = args.speed or 1.0
+            stack.enter_context(watching.watched(scene, broker, setup.experimenter))
         elif args.record:
-            stack.enter_context(watching.recorded(scene, args.record))
-        followed = args.watch or (args.record and not args.brick)  # Then it has its teacher.
-        if not followed and (lesson := lesson_for(scene)):
-            Person(scene).follow(lesson)
+            stack.enter_context(watching.recorded(scene, args.record, setup.experimenter))
         yield scene
 
 
 @contextmanager
-def _remembering(args: argparse.Namespace, maze: Maze) -> Iterator[Scene]:
+def _remembering(setup: Setup, memory: Path | None) -> Iterator[Scene]:
     """The running scene. What it has learned is saved at its end, even on Ctrl-C."""
-    if not args.memory:
-        with make_scene(args, maze, {}) as scene:
+    if not memory:
+        with setup.scene() as scene:
             yield scene
         return
     from animat_desktop.memory_lock import locked_memory
 
-    with locked_memory(args.memory) as store:
-        scene = make_scene(args, maze, store.load())
+    with locked_memory(memory) as store:
+        scene = setup.scene(store.load())
         for notice in store.notices:
             print(notice, file=sys.stderr)
         try:

@@ -18,9 +18,9 @@ from animat_desktop.monitor.recording.recorder import Recorder
 from animat_desktop.monitor.recording.tap import Tap
 from animat_desktop.monitor.running import run_until_interrupted
 from animat_desktop.sim.attendant import Attendant
+from animat_desktop.sim.experimenters.experimenter import Experimenter
 from animat_desktop.sim.live import MAX_UNSENT, LiveRobot
 from animat_desktop.sim.pace import Pace
-from animat_desktop.sim.person import Person, Script
 from animat_desktop.sim.scene import Scene
 from animat_desktop.sim.simulation import Simulation
 from animat_desktop.task_check import check_task, chosen_tasks, write_tasks
@@ -73,41 +73,68 @@ def stay_open() -> None:
 
 
 @contextmanager
-def watched(scene: Scene, broker: Address, speed: float) -> Iterator[None]:
+def watched(scene: Scene, broker: Address, experimenter: str | None) -> Iterator[None]:
     """Hold the scene to the wall clock."""
     pace = Pace()
     scene.people.append(lambda: time.sleep(pace.wait_s(attendant.speed_now)))
-    Person(scene).follow(_follow_task_file(scene))
+    scene.people.append(_FileWatcher(scene, experimenter).look)
     with ExitStack() as stack:
         attendant: Attendant
         if isinstance(scene, Simulation):
             scene.controller.check_file = lambda path: check_task(Path(path))
-            attendant = live = LiveRobot(scene, speed=speed, teacher="person")
+            attendant = live = LiveRobot(scene, teacher="person", path=experimenter)
             live.connect(Connection(broker, max_unsent=MAX_UNSENT))
             stack.callback(scene.loop.close)
         else:  # The virtual brick has a link of its own.
             from animat_desktop.virtual_brick.attendant import BrickAttendant
 
-            attendant = BrickAttendant(cast(Any, scene), speed)
+            attendant = BrickAttendant(cast(Any, scene), experimenter)
         yield
 
 
-def _follow_task_file(scene: Scene) -> Script[None]:
-    """Begin a task file again whenever it is saved, and print the robot's faults as they come."""
-    task = tasks.find(scene.settings.task)
-    seen = running = _saved_at(task.path)
-    look_at = 0.0
-    for news in Person(scene).news():
-        for event in news:
+class _FileWatcher:
+    """Begins again whenever the task or the experimenter is saved, and tells of their mistakes."""
+
+    def __init__(self, scene: Scene, experimenter: str | None) -> None:
+        self._scene, self._task = scene, tasks.find(scene.settings.task)
+        self._paths = [path for path in (self._task.path, experimenter) if path]
+        self._seen = self._running = list(map(_saved_at, self._paths))
+        self._look_at = 0.0
+
+    def look(self) -> None:
+        scene = self._scene
+        for event in scene.news:
             if event["kind"] == "fault":
                 print(event["text"], file=sys.stderr, flush=True)
-        if task.path and time.monotonic() >= look_at:
-            look_at = time.monotonic() + _LOOK_EVERY_S
-            before, seen = seen, _saved_at(task.path)
-            if seen and running != seen == before:  # An editor may save in several steps.
-                running = seen
-                _restart(scene, task)
-        yield
+        if isinstance(scene.experimenter, Experimenter) and scene.experimenter.error:
+            self._show(scene.experimenter.error)
+            scene.experimenter = None
+        if time.monotonic() >= self._look_at:
+            self._look_at = time.monotonic() + _LOOK_EVERY_S
+            before, self._seen = self._seen, list(map(_saved_at, self._paths))
+            if all(before) and self._running != self._seen == before:  # A save may take steps.
+                self._running = before
+                self._restart()
+
+    def _restart(self) -> None:
+        scene = self._scene
+        try:
+            _, checked = chosen_tasks([self._task.path or self._task.name])
+            if home := getattr(scene, "home", None):  # The virtual brick runs a copy.
+                write_tasks(checked, home)
+        except AnimatError as mistake:
+            self._show(mistake)
+            return
+        scene.caption = ""
+        scene.world.carry()
+        scene.order("task", name=self._task.name, placed=True)
+
+    def _show(self, mistake: AnimatError) -> None:
+        if isinstance(self._scene, Simulation):
+            self._scene.controller.fail(mistake)
+        else:
+            self._scene.caption = str(mistake)
+            print(mistake, file=sys.stderr, flush=True)
 
 
 def _saved_at(path: str) -> tuple[int, int] | None:
@@ -118,23 +145,8 @@ def _saved_at(path: str) -> tuple[int, int] | None:
     return stat.st_mtime_ns, stat.st_size
 
 
-def _restart(scene: Scene, task: tasks.Task) -> None:
-    try:
-        _, checked = chosen_tasks([task.path])
-        if home := getattr(scene, "home", None):  # The virtual brick runs a copy.
-            write_tasks(checked, home)
-    except AnimatError as mistake:
-        if isinstance(scene, Simulation):
-            scene.controller.fail(mistake)
-        else:
-            print(mistake, file=sys.stderr, flush=True)
-        return
-    scene.world.carry()
-    scene.order("task", name=task.name, placed=True)
-
-
 @contextmanager
-def recorded(scene: Scene, path: Path) -> Iterator[None]:
+def recorded(scene: Scene, path: Path, experimenter: str | None) -> Iterator[None]:
     """Record a run at full speed, as a monitor would have heard it in real time."""
     recorder, tap, began_ns = Recorder(path), Tap(), time.time_ns()
 
@@ -152,7 +164,7 @@ def recorded(scene: Scene, path: Path) -> Iterator[None]:
     with ExitStack() as stack:
         stack.callback(recorder.close)
         if isinstance(scene, Simulation):
-            LiveRobot(scene, teacher="person").connect(tap, paced=False)
+            LiveRobot(scene, teacher="person", path=experimenter).connect(tap, paced=False)
             scene.people.append(hear_link)
             stack.callback(hear_link)
             stack.callback(scene.loop.close)

@@ -2,23 +2,25 @@
 
 from animat_desktop.lab.report.results import Experiment, Result
 from animat_desktop.lab.rover.setups import curve, figure, share
-from animat_desktop.sim.person import Script, open_floor
-from animat_desktop.sim.presenter import Presenter
+from animat_desktop.maze import open_floor
+from animat_desktop.sim.experimenters import presenter
+from animat_desktop.sim.experimenters.experimenter import conduct
+from animat_desktop.sim.experimenters.room import Room
 from animat_desktop.sim.simulation import Simulation
 from animat_robot.settings import Settings
 
 LEARNING, THERE, GONE, LAST = 3, 33, 25, 10
 
 
-def _script(person: Presenter) -> Script[list[bool]]:
+async def main(room: Room) -> list[bool]:
     """Whether it turned away on each trial. The obstacle is met only by a robot that does not."""
     turned = []
     for trial in range(THERE + GONE):
-        yield from person.trial({"cues": [["A", 0.0]], "outcome_at": None})
-        turned.append(bool((yield from person.event("mode", 3.0, mode="avoiding"))))
+        await presenter.trial(room, {"cues": [["A", 0.0]], "outcome_at": None})
+        turned.append(bool(await room.event("mode", within=3, mode="avoiding")))
         if trial < THERE and not turned[-1]:
-            person.hold_obstacle()
-        yield from person.wait(4.0)
+            room.obstacle()
+        await room.wait(4.0)
     return turned
 
 
@@ -28,8 +30,7 @@ def run(seed: int) -> list[list[bool]]:
     for joined in (True, False):
         simulation = Simulation(open_floor(15), Settings(response="avoid"), seed)
         simulation.controller.mind.joined = joined
-        person = Presenter(simulation)
-        groups.append(person.act(_script(person)))
+        groups.append(conduct(simulation, main))
     return groups
 
 

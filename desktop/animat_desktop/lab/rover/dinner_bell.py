@@ -5,55 +5,50 @@ from math import dist
 from animat_desktop.lab.report.results import Experiment, Result
 from animat_desktop.lab.rover.setups import classroom_robot, curve, figure, share
 from animat_desktop.maze import place
-from animat_desktop.sim.person import Person, Script
+from animat_desktop.sim.experimenters.experimenter import conduct
+from animat_desktop.sim.experimenters.room import Room
 
 PAIRINGS, FED, UNFED, LAST = 6, 4, 8, 3
 
 Run = dict[str, list[bool]]
 
 
-def _script(person: Person) -> Script[Run]:
-    simulation, world = person.simulation, person.world
-    feeder = world.maze.goals[0]
+async def main(room: Room) -> Run:
+    (feeder,) = room.world.maze.goals
 
-    def at_home() -> Script[None]:
-        def waits() -> bool:
-            return world.cell == world.start and simulation.telemetry()["goal"] is None
+    async def at_home() -> None:
+        await room.wait(300, until=lambda: room.place == "S" and room.telemetry["goal"] is None)
+        await room.wait(6)
 
-        yield from person.until(waits, 300)
-        yield from person.wait(6.0)
-
-    def goes_for(tag: str) -> Script[bool]:
-        yield from person.show(tag)
-        went = False
-        if (yield from person.until(lambda: world.cell != world.start, 8)):
-            went = yield from person.until(lambda: world.cell == feeder, 90)
-        yield from at_home()
+    async def goes_for(tag: str) -> bool:
+        await room.show(tag)
+        set_off = await room.wait(8, until=lambda: room.place != "S")
+        went = set_off and await room.wait(90, until=lambda: room.place == "G")
+        await at_home()
         return went
 
     def is_near() -> bool:
-        pose = world.grid_pose()
+        pose = room.world.grid_pose()
         return dist((pose["row"], pose["col"]), feeder) < 0.9
 
     for _ in range(PAIRINGS):
-        simulation.order("goal", place=place(feeder))
-        yield from person.until(is_near, 300)
-        yield from person.show("bell")
-        yield from at_home()
-        yield from goes_for("other")
+        room.order("goal", place=place(feeder))
+        await room.wait(300, until=is_near)
+        await room.show("bell")
+        await at_home()
+        await goes_for("other")
     run: Run = {"bell": [], "other": []}
     for trial in range(FED + UNFED):
         if trial == FED:
-            world.floor_tags.clear()
+            room.put("food", None)
         for tag, went in run.items():
-            went.append((yield from goes_for(tag)))
+            went.append(await goes_for(tag))
     return run
 
 
 def run(seed: int) -> list[Run]:
     """With the join, then with it cut."""
-    people = [Person(classroom_robot(seed, joined, goal="none")) for joined in (True, False)]
-    return [person.act(_script(person)) for person in people]
+    return [conduct(classroom_robot(seed, joined, goal="none"), main) for joined in (True, False)]
 
 
 def analyse(runs: list[list[Run]]) -> Result:

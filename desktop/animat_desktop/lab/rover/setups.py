@@ -8,7 +8,7 @@ from animat_desktop.lab.report.results import Figure, Finding, Series
 from animat_desktop.lab.report.spread import spread
 from animat_desktop.maze import Maze
 from animat_desktop.sim.simulation import Simulation
-from animat_desktop.sim.world import FOOD_CARD, Kit
+from animat_desktop.sim.world import Kit
 from animat_robot.settings import Settings
 
 Runs = Sequence[Sequence[bool]]  # For each seed, whether something happened on each trial.
@@ -18,7 +18,6 @@ def classroom_robot(seed: int, joined: bool, **settings: Any) -> Simulation:
     """A forager in the classroom maze. Its reader faces the hand; a green card on G is food."""
     mounted = Settings(task="forage", reader_faces="hand", colour_faces="floor", **settings)
     simulation = Simulation(Maze.load("classroom"), mounted, seed, kit=Kit(colour=True))
-    simulation.world.floor_tags = dict.fromkeys(simulation.world.maze.goals, FOOD_CARD)
     simulation.controller.mind.joined = joined
     return simulation
 

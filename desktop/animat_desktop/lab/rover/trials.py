@@ -1,12 +1,11 @@
 """Runs a conditioning protocol on the simulated rover."""
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import takewhile
 from typing import Any
 
 from animat.conditioning import Conditioner
-from animat_desktop.sim.person import Script, open_floor
-from animat_desktop.sim.presenter import Presenter
+from animat_desktop.maze import open_floor
+from animat_desktop.sim.experimenters.choice import experimenter_for
 from animat_desktop.sim.simulation import Simulation
 from animat_robot.settings import Settings
 from animat_robot.tasks.protocol import checked_trials
@@ -28,21 +27,19 @@ def run_on_rover(
     """
     settings = Settings(task="protocol", preset=preset, stay=True, conditioning=conditioning)
     simulation = Simulation(open_floor(), settings, seed, room={"stray_share": stray_echoes})
-    presenter = Presenter(simulation)
-    presenter.follow(presenter.answer_prompts())
+    simulation.experimenter = experimenter_for(simulation)
+    simulation.order("protocol", trials=checked_trials(list(trials)))
+    records: list[dict[str, Any]] = []
 
-    def watch() -> Script[list[dict[str, Any]]]:
-        records: list[dict[str, Any]] = []
-        simulation.order("protocol", trials=checked_trials(list(trials)))
-        while len(records) < len(trials):
-            patience_s = _PATIENCE_S + (trials[len(records)].get("rest") or 0)
-            if not (yield from presenter.event("prompt", patience_s)):
-                simulation.order("next")
-            latest = (event for event in reversed(simulation.events) if event["kind"] == "trial")
-            for record in [*takewhile(lambda event: event["number"] > len(records), latest)][::-1]:
-                records.append(record)
-                if after_trial:
-                    after_trial(len(records) - 1, simulation.controller.mind.conditioner)
-        return records
+    def news(kind: str) -> list[dict[str, Any]]:
+        return [event for event in simulation.news if event["kind"] == kind]
 
-    return presenter.act(watch())
+    while len(records) < len(trials):
+        patience_s = _PATIENCE_S + (trials[len(records)].get("rest") or 0)
+        if not simulation.run(patience_s, until=lambda: news("prompt") or news("trial")):
+            simulation.order("next")
+        for record in news("trial"):
+            records.append(record)
+            if after_trial:
+                after_trial(len(records) - 1, simulation.controller.mind.conditioner)
+    return records

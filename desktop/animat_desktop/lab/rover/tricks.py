@@ -2,9 +2,11 @@
 
 from animat_desktop.lab.report.results import Experiment, Result
 from animat_desktop.lab.rover.setups import curve, figure, share
-from animat_desktop.sim.person import Script, open_floor
+from animat_desktop.maze import open_floor
+from animat_desktop.sim.experimenters.experimenter import conduct
+from animat_desktop.sim.experimenters.room import Room
+from animat_desktop.sim.experimenters.trainer import LESSON, charge, teach
 from animat_desktop.sim.simulation import Simulation
-from animat_desktop.sim.trainer import LESSON, Trainer
 from animat_robot.settings import Settings
 
 TRAINING, TESTS = 40, 15
@@ -13,24 +15,21 @@ ONE_COMMAND, LAST = 20, 5
 Run = dict[str, list[bool]]
 
 
-def _script(trainer: Trainer, paired: bool) -> Script[Run]:
+async def main(room: Room, paired: bool) -> Run:
     """The control group's rewards and clicks are of no use to it: its `paired` is False."""
-    reward = "treat" if paired else "nothing"
-    run = {"taught": (yield from trainer.teach(LESSON, TRAINING + TESTS, reward))}
-    run["retrained"] = yield from trainer.teach({"A": "beep"}, ONE_COMMAND, reward)
+    token = "" if paired else "nothing"
+    run = {"taught": await teach(room, LESSON, TRAINING + TESTS, token)}
+    run["retrained"] = await teach(room, {"A": "beep"}, ONE_COMMAND, token)
     if paired:
-        yield from trainer.charge("clicker", 4)
-    run["clicked"] = yield from trainer.teach({"D": "come"}, ONE_COMMAND, "clicker")
+        await charge(room, "clicker", 4)
+    run["clicked"] = await teach(room, {"D": "come"}, ONE_COMMAND, "clicker")
     return run
 
 
 def run(seed: int) -> list[Run]:
-    trainers = [
-        Trainer(Simulation(open_floor(), Settings(task="train"), seed), seed) for _ in range(2)
-    ]
     return [
-        each.act(_script(each, paired))
-        for each, paired in zip(trainers, (True, False), strict=True)
+        conduct(Simulation(open_floor(), Settings(task="train"), seed), main, paired)
+        for paired in (True, False)
     ]
 
 

@@ -1,41 +1,33 @@
 """A tag at the start announces that the short way is shut, and the robot takes the long one."""
 
-from random import Random
-
 from animat_desktop.lab.report.results import Experiment, Result
 from animat_desktop.lab.rover.setups import classroom_robot, curve, figure, share
-from animat_desktop.maze import Cell
-from animat_desktop.sim.person import Person, Script
-from animat_desktop.sim.simulation import Simulation
+from animat_desktop.sim.experimenters.experimenter import conduct
+from animat_desktop.sim.experimenters.room import Room
 
 PRACTICE, TRAINING, TESTS = 3, 20, 20
 
 Run = dict[bool, list[bool]]  # By whether it was warned: whether it took the right way at once.
 
 
-def _script(person: Person, simulation: Simulation, seed: int) -> Script[Run]:
-    world, maze = person.world, person.world.maze
-    simulation.keeper = None
-    rng = Random(f"warning {seed}")
-    schedule = [w for n in (TRAINING, TESTS) for w in rng.sample([True, False] * (n // 2), n)]
-    visited: set[Cell] = set()
+async def main(room: Room) -> Run:
+    shuffled = room.random.sample
+    schedule = [w for n in (TRAINING, TESTS) for w in shuffled([True, False] * (n // 2), n)]
+    maze, visited = room.world.maze, set()
 
     def is_done() -> bool:
-        visited.add(world.cell)
-        return simulation.controller.robot.mode in ("wants carrying", "lost")
+        visited.add(room.world.cell)
+        return room.called
 
     run: Run = {True: [], False: []}
-    yield from person.until(is_done, 600)
+    await room.wait(600, until=is_done)
     for warned in [False] * PRACTICE + schedule:
-        world.carry()
-        (maze.shut if warned else maze.open)("B")
+        room.carry()
+        (room.shut if warned else room.open)("B")
         if warned:
-            yield from person.show("warning")
-            yield from person.wait(1.5)
-        simulation.order("carried")
-        yield from person.wait(0.5)
+            await room.show("warning")
         visited.clear()
-        yield from person.until(is_done, 600)
+        await room.wait(600, until=is_done)
         run[warned].append(maze.goal in visited and len(visited) - 1 == maze.shortest())
     del run[False][:PRACTICE]
     return run
@@ -43,12 +35,8 @@ def _script(person: Person, simulation: Simulation, seed: int) -> Script[Run]:
 
 def run(seed: int) -> list[Run]:
     """With the join, then with it cut."""
-    runs = []
-    for joined in (True, False):
-        simulation = classroom_robot(seed, joined, after_goal="wait")
-        person = Person(simulation)
-        runs.append(person.act(_script(person, simulation, seed)))
-    return runs
+    robots = [classroom_robot(seed, joined, after_goal="wait") for joined in (True, False)]
+    return [conduct(robot, main) for robot in robots]
 
 
 def analyse(runs: list[list[Run]]) -> Result:

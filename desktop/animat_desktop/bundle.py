@@ -11,8 +11,8 @@ from animat.errors import AnimatError
 from animat_robot.storage import SETTINGS_FILE, ini
 from animat_robot.storage.card import write_whole
 
-ON_BRICK = Path(__file__).parent / "on_brick"
-PAHO = Path(__file__).parent / "paho.zip"
+ON_BRICK = Path(__file__).parent / "deploy" / "on_brick"
+PAHO = Path(__file__).parent / "deploy" / "paho.zip"
 LAUNCHER = "main.py"
 
 _MANIFEST = ".bundle"  # Lists the files that are ours to replace, each with its checksum.

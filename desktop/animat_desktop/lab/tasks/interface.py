@@ -1,0 +1,124 @@
+"""Many seeds and many tasks, from Python. `animat sim --seeds` runs them in the same way."""
+
+import threading
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from animat.errors import AnimatError
+from animat.typed_values import read_whole
+from animat_desktop.lab.parallel import cores, run_all
+from animat_desktop.lab.settings import seed_count
+from animat_desktop.lab.tasks.results import TaskResults
+from animat_desktop.lab.tasks.setup import Setup, task_files
+from animat_desktop.lab.tasks.worker import Outcome, Worker
+from animat_desktop.maze import Maze
+from animat_desktop.task_check import check_task
+from animat_robot import tasks
+
+MAX_ROWS = 2_000_000
+_OPTIONS = "seconds", "moves", "kit", "noise", "room", "faults", "floor_tags", "brick"
+
+Source = str | Path
+
+
+def sim(
+    maze: Source | Maze | None = None,
+    task: Source | Iterable[Source] = "forage",
+    experimenter: Source | None = None,
+    *,
+    seeds: int = 1,
+    first_seed: int = 1,
+    **settings: Any,
+) -> TaskResults:
+    """Run one task or several on the simulated robot, over seeds, on all cores.
+
+    `maze` is a file, a built-in name or a maze's text. `settings` are those of robot.ini, and
+    `seconds`, `moves`, `kit`, `noise`, `room`, `faults`, `floor_tags` and `brick`.
+    """
+    if isinstance(maze, Source):
+        maze = Maze.parse(str(maze)) if "\n" in str(maze) else Maze.load(maze)
+    options = {name: settings.pop(name) for name in _OPTIONS if name in settings}
+    setup = Setup(
+        maze.text() if maze else None,
+        experimenter=str(experimenter) if experimenter else None,
+        seed=first_seed,
+        settings={name: str(value) for name, value in settings.items()},
+        **options,
+    )
+    given = [task] if isinstance(task, Source) else task
+    return run_tasks(setup, task_files([str(each) for each in given], setup.experimenter), seeds)
+
+
+def run_tasks(setup: Setup, paths: Sequence[str], seeds: object) -> TaskResults:
+    """Each task is run in the same rooms, from the setup's own seed on."""
+    first = read_whole("The first seed", setup.seed)
+    every_seed = range(first, first + seed_count(seeds))
+    replace(setup, task="condition", moves=None).scene()  # A mistake that all would share.
+    refusals = {path: _refusal(path) for path in paths}
+    runs = [replace(setup, task=path, seed=s) for path in paths for s in every_seed]
+    outcomes: dict[str, dict[int, Outcome]] = {path: {} for path in paths}
+    rows = 0
+    with closing(_Workers(refusals)) as workers:
+        jobs = [partial(workers.run, run) for run in runs]
+        with closing(run_all(jobs, "robots", executor=workers.threads)) as done:
+            for run, outcome in zip(runs, done, strict=True):
+                if not any(earlier.hung for earlier in outcomes[run.task].values()):
+                    outcomes[run.task][run.seed] = outcome
+                if (rows := rows + len(outcome.rows)) > MAX_ROWS:
+                    raise AnimatError(f"That is over {MAX_ROWS:,} rows. Use fewer seeds.")
+    return TaskResults(setup, every_seed, {_name(path, paths): outcomes[path] for path in paths})
+
+
+def _name(path: str, paths: Sequence[str]) -> str:
+    """The file's name, with its folders if another has that name too."""
+    name = Path(path).name
+    return name if sum(Path(other).name == name for other in paths) == 1 else path
+
+
+def _refusal(path: str) -> str | None:
+    """Why a task cannot be run at all."""
+    task = tasks.find(path)
+    if task.begun_by:
+        return "To simulate a protocol, use: animat protocol --rover."
+    try:
+        if task.path:
+            check_task(Path(task.path))
+    except (AnimatError, OSError) as mistake:
+        return str(mistake)
+    return None
+
+
+class _Workers:
+    """A process for each core, which is replaced for each task. One that hangs gets no more."""
+
+    def __init__(self, refusals: Mapping[str, str | None]) -> None:
+        self.threads = ThreadPoolExecutor(cores())
+        self._refusals = refusals
+        self._hung_at: dict[str, int] = {}
+        self._by_thread: dict[int, Worker] = {}
+
+    def run(self, setup: Setup) -> Outcome:
+        if self._refusals[setup.task] or setup.seed > self._hung_at.get(setup.task, setup.seed):
+            return Outcome(error=self._refusals[setup.task])
+        thread = threading.get_ident()
+        if thread in self._by_thread and self._by_thread[thread].task != setup.task:
+            self._by_thread.pop(thread).close()
+        if thread not in self._by_thread:
+            self._by_thread[thread] = Worker(setup.task)
+        outcome = self._by_thread[thread].run(setup)
+        if outcome.hung:
+            self._hung_at.setdefault(setup.task, setup.seed)
+        return outcome
+
+    def close(self) -> None:
+        self.threads.shutdown(wait=False, cancel_futures=True)
+        for worker in list(self._by_thread.values()):
+            worker.kill()
+        self.threads.shutdown()
+        for worker in self._by_thread.values():
+            worker.close()

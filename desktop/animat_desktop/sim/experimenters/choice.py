@@ -1,0 +1,19 @@
+"""Who gives the trials: the user's own experimenter, or the one of ours that suits the task."""
+
+from animat_desktop.sim.experimenters import presenter, trainer
+from animat_desktop.sim.experimenters.experimenter import Experimenter, ExperimenterFile
+from animat_desktop.sim.scene import Scene
+
+_OURS = {
+    "presenter": presenter.main,
+    "trainer": trainer.main,
+    "follower of prompts": presenter.follow_prompts,
+}
+
+
+def experimenter_for(scene: Scene, path: str | None = None) -> Experimenter | None:
+    """One who has yet to begin. None if there is no file, and the present task needs nobody."""
+    if path:
+        return ExperimenterFile(scene, path)
+    main = _OURS.get(scene.present_task().person)
+    return Experimenter(scene, main, "A simulated person") if main else None
