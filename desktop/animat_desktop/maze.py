@@ -33,7 +33,7 @@ class Maze:
         self.start: Cell | None = marked.pop(START)[0] if START in marked else None
         self.goals = marked.pop(GOAL, [])
         self.tags = {letter: marked.pop(letter) for letter in sorted(layout.tags)}
-        self.named = dict(layout.named)
+        self.named, self.rounded = dict(layout.named), layout.rounded
         self.doors = dict(sorted(marked.items()))
         self.shut_doors = set(layout.shut)
         self.changes = 0  # Counts the changes to walls and doors, so the simulator notices them.
@@ -141,6 +141,18 @@ class Maze:
         """Whether any "food", "cards" or "tags" lie in it."""
         return any(thing.kind == kind for thing in self.things().values())
 
+    def curve(self, cell: Cell) -> Cell | None:
+        """At a round corner of the tape, the (down, right) of its two ways, each 1 or -1."""
+        if not self.rounded or self.symbol(cell) == WALL:
+            return None
+        row, col = cell
+        downs = [down for down in (1, -1) if self.symbol((row + down, col)) != WALL]
+        rights = [right for right in (1, -1) if self.symbol((row, col + right)) != WALL]
+        return (downs[0], rights[0]) if len(downs) == len(rights) == 1 else None
+
+    def curves(self) -> dict[Cell, Cell]:
+        return {cell: ways for cell in self.free_cells() if (ways := self.curve(cell))}
+
     def distances(
         self, sources: Iterable[Cell], moves: Mapping[str, Cell] = FOUR_MOVES
     ) -> dict[Cell, int]:
@@ -181,6 +193,7 @@ class Maze:
         for kind, letters in {**declared, "shut": self.shut_doors}.items():
             if letters:
                 lines.append(f"{kind}: {' '.join(sorted(letters))}")
+        lines += ["corners: round"] * self.rounded
         return "\n".join(lines) + "\n"
 
 

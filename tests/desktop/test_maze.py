@@ -201,3 +201,35 @@ def test_a_generated_maze_has_a_name():
     assert Maze.load("random-7x8-3").text().count("#") == 14
     with pytest.raises(AnimatError, match="2 to 200 rows"):
         Maze.load("random-9999x9999")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "tags: F=Feeder\ncards: A=red\nfood: W=water C=cheese\ncorners: round",
+        "TAGS: f = Feeder\r\nCard: a=RED\r\nFoods: W=water, and C=cheese\r\nCorners = Rounded\r\n",
+        "tags:;F=Feeder;\ncards;A=red;\nfood:;W=water;C=cheese\ncorners;round;;\nFood: a treat",
+    ],
+)
+def test_things_have_names_that_outlast_saving(lines):
+    maze = Maze.parse(Maze.parse(f"SFA\n#CW\n{lines}").text())
+    names = {cell: thing.name for cell, thing in maze.things().items()}
+    assert names == {(0, 1): "Feeder", (0, 2): "red", (1, 1): "cheese", (1, 2): "water"}
+    assert not maze.doors and maze.curves() == {(0, 2): (1, -1), (1, 1): (-1, 1), (1, 2): (-1, -1)}
+
+
+@pytest.mark.parametrize(
+    ("line", "cure"),
+    [
+        ("cards: A red", "as in 'cards: A=red"),
+        ("cards: A=pink", "Unknown colour of card"),
+        ("food: A", "as in 'food: A=cheese"),
+        ("food: A=water A=cheese", "two things"),
+        ("food: Q=water", "Unknown door or tag letter"),
+        ("food: A=water\nshut: A", "both a tag and a door"),
+        ("corners: bent", "Unknown kind of corner"),
+    ],
+)
+def test_a_thing_that_is_wrongly_named_is_refused(line, cure):
+    with pytest.raises(AnimatError, match=f"line [34]: .*{cure}"):
+        Maze.parse(f"S.A\n#..\n{line}")

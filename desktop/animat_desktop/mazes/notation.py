@@ -21,6 +21,7 @@ KINDS = {"tag": "tags", "card": "cards", "food": "food"}
 CARDS = ("red", "blue", "yellow", "green")  # The robot takes green for food.
 _NAMING = re.compile(r"\s*(tag|card|food)s?\b\s*[:=]?\s*(.*)", re.I)
 _NAMED = re.compile(r"([A-Za-z])(?:=([^=]+))?")
+_CORNERS = re.compile(r'[\s"]*corners?\s*[:=]?[\s,;"]*(\w+)[\s,;"]*', re.I)
 FILLERS = ("AND", "DOOR", "DOORS")
 LEGEND = "Use # for a wall, . for floor, S, G, and other letters for doors and tags."
 #: A line such as `walls: X` says what another program's symbols stand for.
@@ -48,12 +49,14 @@ class Layout:
     tags: set[str]
     shut: set[str]
     named: dict[str, Thing] = field(default_factory=dict)
+    rounded: bool = False
 
 
 def parse(text: str) -> Layout:
     declared: dict[str, dict[str, int]] = {kind: {} for kind in DECLARATIONS.values()}
     meanings: dict[int, str] = {}
     named: dict[str, Thing] = {}
+    rounded = False
     lines: list[Line] = []
     for number, line in numbered_lines(text, MAX_LINES):
         with blaming(f"line {number}"):
@@ -63,6 +66,10 @@ def parse(text: str) -> Layout:
                 for symbol in re.findall(r'[^\s,;"]', match[2].upper()):
                     if meanings.setdefault(ord(symbol[0]), meant) != meant:
                         raise AnimatError(f"{symbol} cannot stand for two things.")
+            elif match := _CORNERS.fullmatch(line):
+                rounded = match[1].lower() in ("round", "rounded")
+                if not rounded and match[1].lower() != "square":
+                    raise unknown("kind of corner", match[1].lower(), ("round", "square"))
             elif things := _things(" ".join(row)):
                 declared["tags"].update((letter, number) for letter, _ in things)
                 for letter, thing in things:
@@ -83,7 +90,7 @@ def parse(text: str) -> Layout:
                 f"{letter} could be a door, or another program's {kind}. Say which, on a line "
                 f"such as '{kind}: {letter}' or 'doors: {letter}'."
             )
-    return Layout(grid, set(declared["tags"]), set(declared["shut"]), named)
+    return Layout(grid, set(declared["tags"]), set(declared["shut"]), named, rounded)
 
 
 def foreign_letters(grid: list[str]) -> dict[str, str]:

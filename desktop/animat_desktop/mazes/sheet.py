@@ -3,17 +3,17 @@
 import textwrap
 from collections.abc import Iterable
 from itertools import groupby
-from math import ceil
+from math import atan2, ceil, degrees
 from pathlib import Path
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import Circle, Rectangle
+from matplotlib.patches import Arc, Circle, Rectangle
 
 from animat.errors import AnimatError
 from animat_desktop.maze import FOUR_MOVES, Cell, Maze, place
-from animat_desktop.mazes.notation import WALL
+from animat_desktop.mazes.notation import WALL, Thing
 from animat_robot.floors.walls.outline import Outline
 from animat_robot.settings import Settings
 
@@ -133,9 +133,16 @@ def _steps(maze: Maze, settings: Settings, lines: list[Line]) -> list[str]:
         how = "stand a box on its dot" if taped else "fill its cell with a box"
         shut = f" Begin with {_letters(maze.shut_doors)} shut." if maze.shut_doors else ""
         steps.append(f"To shut a door ({_letters(maze.doors)}), {how}.{shut}")
-    if maze.tags:
+    if taped and maze.rounded:
+        steps.append(
+            f"Cut each corner with a curve, from {cell_cm / 2:g} cm before to as far after."
+        )
+    if cards := [f"{x} ({name})" for x, (kind, name) in maze.named.items() if kind == "cards"]:
+        steps.append(f"Tape down a card of 8 × 8 cm on {_letters(cards)}.")
+    things = {x: maze.named.get(x, Thing("tags", "")) for x in maze.tags}
+    if tags := [f"{x} {name}".strip() for x, (kind, name) in things.items() if kind != "cards"]:
         where = "under the tape at" if taped else "in the middle of"
-        steps.append(f"Stick an NFC tag {where} each circle ({_letters(maze.tags)}).")
+        steps.append(f"Stick an NFC tag {where} each circle ({_letters(tags)}).")
     ini = f"floor = {settings.floor}, cell_mm = {settings.cell_mm:g}"
     if maze.start:
         ini += f", start = {place(maze.start)}, heading = {settings.heading}"
@@ -179,6 +186,11 @@ class _Drawing:
             at = (x + along, y) if _is_level(line) else (x, y + along)
             box = {"boxstyle": "round,pad=0.2", "fc": "w", "ec": _INK, "lw": 0.5}
             self._write(at, f"{_cells_long(line) * cell_cm:g}", bbox=box)
+        for (row, col), (down, right) in maze.curves().items() if taped else ():
+            axes.add_patch(Rectangle((col - 0.5, row - 0.5), 1, 1, fc="w", alpha=0.8, zorder=2.5))
+            towards = degrees(atan2(-down, -right))
+            ends: dict[str, Any] = {"theta1": towards - 45, "theta2": towards + 45, "zorder": 3}
+            axes.add_patch(Arc((col + right / 2, row + down / 2), 1, 1, lw=width, **ends))
         self._marks(0.5 if taped else 0.9)
 
     def _rulers(self, edge: float, cell_cm: float) -> None:

@@ -39,6 +39,7 @@ class Attendant:
         }
         self._chosen_speed: float | None = None  # The user's, which overrides the scene's.
         self._board: Experimenter | None = None
+        self.experimenter: Experimenter | None = None
         self._task = simulation.present_task()
         self._begin(teacher)
         simulation.people.append(self._attend)
@@ -149,6 +150,8 @@ class Attendant:
     def _begin(self, teacher: str) -> None:
         """Each change of task or of teacher begins the lesson afresh."""
         scene = self.simulation
+        if self.experimenter and self.experimenter is scene.experimenter:
+            scene.caption = ""
         self.teacher, self.experimenter = teacher, experimenter_for(scene, self._path)
         scene.experimenter = self.experimenter if teacher == "person" else None
 

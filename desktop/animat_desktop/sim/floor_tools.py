@@ -36,11 +36,15 @@ class FloorTools:
         maze, tags = self._world.maze, self._world.floor_tags
         if self._laid_out != (maze, maze.changes, tags):
             self._laid_out = maze, maze.changes, tags.copy()
-            lying: dict[Cell, dict[str, Any]] = {cell: {"id": tag} for cell, tag in tags.items()}
+            lying: dict[Cell, dict[str, Any]] = {}
+            for cell, tag in tags.items():
+                name, role = self._simulation.things.names.get(tag, (None, None))
+                lying[cell] = {"id": tag} | ({"name": name, "role": role} if name else {})
             lying |= {cell: {"id": tags.get(cell), "role": "reward"} for cell in maze.goals}
             self._layout = {
                 "maze": maze.grid(),
                 "maze_text": self._text(),
+                "curves": [[*cell, *ways] for cell, ways in maze.curves().items()],
                 "can_lay": [FOOD, "tag"] if self._world.kit.reader else [FOOD],
                 "tags": [{"row": row, "col": col} | tag for (row, col), tag in lying.items()],
             }

@@ -12,8 +12,8 @@ INSIDE = 0.25  # A move is done when the axle is within this share of a cell fro
 class Judge:
     """A move is one cell driven. It is right if the robot then believes in that cell.
 
-    A goal is an arrival on G, by the robot's own wheels, for the first time since it was on S.
-    If the setting `goal` names a cell, that cell takes the place of G.
+    A goal is an arrival on food, by the robot's own wheels, for the first time since it was on S.
+    If the setting `goal` names a cell, that cell takes the place of the food.
     """
 
     def __init__(
@@ -56,7 +56,9 @@ class Judge:
 
     def _is_goal(self, cell: Cell) -> bool:
         if self._goal in ("food", "none"):
-            return cell in self._world.maze.goals
+            maze = self._world.maze
+            other = maze.named.get(maze.symbol(cell))
+            return cell in maze.goals or bool(other and other.kind == "food")
         return place(cell) == self._goal
 
     def _well_inside(self) -> bool:

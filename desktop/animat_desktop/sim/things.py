@@ -23,6 +23,8 @@ class Things:
     def furnish(self) -> None:
         """Lay all that the maze has, as it has it."""
         self._moved = {}
+        if self._world.on_floor and self._id(Thing("food", FOOD), (0, 0)) == FOOD_TAG:
+            self.names[FOOD_TAG] = FOOD, "reward"  # Food may be put down later.
         for cell, thing in self._world.maze.things().items():
             self.lay(thing, cell)
 

@@ -84,10 +84,15 @@ class Run:
 
     def trials(self) -> list[dict[str, Score]]:
         """As the experimenter scored them. With none, each of forage's trips to its goal is one."""
-        if acting := self._experimenter():
+        if (acting := self._experimenter()) and (acting.trials or self._setup.experimenter):
             return acting.trials
         goals = self._judge.goals if self._judge else []
         return [{"t": round(t, 1), "moves": moves} for t, moves in goals]
+
+    @property
+    def note(self) -> str:
+        """What our own experimenter had to say."""
+        return "" if self._setup.experimenter else self._scene.caption
 
     def report(self) -> dict[str, Any]:
         report = self._of_moves(self._judge) if self._judge else self._of_trials()
@@ -97,6 +102,7 @@ class Run:
             report["trials"] = len(trials)
             report["scores"] = {name: [trial.get(name) for trial in trials] for name in names}
         told = [each["text"] for each in self._scene.events if each["kind"] in ("notice", "fault")]
+        told += filter(None, [self.note])
         return report | {"stopped_early": self.stopped_early, "notices": list(dict.fromkeys(told))}
 
     def _of_moves(self, judge: Judge) -> dict[str, Any]:

@@ -77,6 +77,8 @@ class Setup:
         if "home" in parts:
             parts, values = parts.union(HOME_PARTS), HOME_SIZES | values
         has_sonar = not parts & {"no-sonar", "infrared"}
+        if maze.rounded and (task.on_floor or values.setdefault("floor", "tape").lower() != "tape"):
+            raise AnimatError("Round corners are for a task that follows tape, and takes no steps.")
         needs_tape = task.on_floor and not has_sonar
         if needs_tape and values.setdefault("floor", "tape").lower() == "walls":
             raise AnimatError("A maze of walls needs the ultrasonic sensor. Use --set floor=tape.")

@@ -122,7 +122,7 @@ def _run(setup: Setup) -> Outcome:
         run.to_end()
         hung = bool(run.mistake) and time.monotonic() - tick_began > MOST_S_A_TICK
         follow()
-    notes = [note for note in (run.stopped_early,) if note]
+    notes = [note for note in (run.stopped_early, run.note) if note]
     return Outcome(plotted or run.trials(), bool(plotted), run.mistake, hung, notes)
 
 

@@ -1,6 +1,6 @@
 """Who gives the trials: the user's own experimenter, or the one of ours that suits the task."""
 
-from animat_desktop.sim.experimenters import presenter, trainer
+from animat_desktop.sim.experimenters import nobody, presenter, trainer
 from animat_desktop.sim.experimenters.experimenter import Experimenter, ExperimenterFile
 from animat_desktop.sim.scene import Scene
 
@@ -15,5 +15,9 @@ def experimenter_for(scene: Scene, path: str | None = None) -> Experimenter | No
     """One who has yet to begin. None if there is no file, and the present task needs nobody."""
     if path:
         return ExperimenterFile(scene, path)
-    main = _OURS.get(scene.present_task().person)
-    return Experimenter(scene, main, "A simulated person") if main else None
+    task = scene.present_task()
+    if task.person:
+        return Experimenter(scene, _OURS[task.person], "A simulated person")
+    if awaited := task.path and nobody.what_is_awaited(scene, task.path):
+        return Experimenter(scene, lambda room: nobody.main(room, awaited), "Nobody")
+    return None

@@ -33,6 +33,7 @@ function simulated(world, mind) {
     marks: [...starts.map((start) => ({ ...start, kind: "start" })), ...tags.map(tagMark)],
     bounds: boundsOf([ORIGIN, ...cells]),
     enclosed: true,
+    curves: list(world.curves).map(list),
   };
 }
 
@@ -55,7 +56,11 @@ function discovered(mind) {
   return { walls, floor, doors, marks, bounds };
 }
 
-const tagMark = ({ row, col, role }) => ({ row, col, kind: role === "reward" ? "food" : "tag" });
+function tagMark({ row, col, role, id, name }) {
+  const [source, colour] = String(id).split(":");
+  const kind = role === "reward" ? "food" : source === "colour" ? "card" : "tag";
+  return { row, col, kind, colour, name: kind === "card" ? colour : name };
+}
 
 /** What lies under everything else. */
 export function floorLayer({ floor, walls, enclosed, tape }, { top, left, bottom, right }) {
@@ -67,14 +72,21 @@ export function floorLayer({ floor, walls, enclosed, tape }, { top, left, bottom
     <path class=${tape ? "floor" : "wall"} d=${squares(walls)} />`;
 }
 
-/** On a floor of tape, a line joins each two cells that are side by side. A shut door stands on it. */
-export function tapeLayer({ floor }) {
+/** Tape joins each two cells that are side by side, and cuts across a corner that is round. */
+export function tapeLayer({ floor, curves = [] }) {
   const open = new Set(floor.map(placeName));
-  const line = ({ row, col }, down) =>
-    open.has(placeName({ row: row + down, col: col + 1 - down }))
-      ? `M${col} ${row}${down ? "v" : "h"}1`
+  const round = new Set(curves.map(([row, col]) => placeName({ row, col })));
+  const line = ({ row, col }, down) => {
+    const ends = [placeName({ row, col }), placeName({ row: row + down, col: col + 1 - down })];
+    const [first, last] = ends.map((end) => round.has(end) / 2);
+    return open.has(ends[1])
+      ? `M${col + first * (1 - down)} ${row + first * down}${down ? "v" : "h"}${1 - first - last}`
       : "";
-  return svg`<path class="tape" d=${floor.map((cell) => line(cell, 0) + line(cell, 1)).join("")} />`;
+  };
+  const arc = ([row, col, down, right]) =>
+    `M${col} ${row + down / 2}A.5 .5 0 0 ${Number(down === right)} ${col + right / 2} ${row}`;
+  const pieces = [...floor.map((cell) => line(cell, 0) + line(cell, 1)), ...curves.map(arc)];
+  return svg`<path class="tape" d=${pieces.join("")} />`;
 }
 
 /** Lines a cell apart, for an open floor. */
@@ -103,8 +115,11 @@ export function markLayer({ doors, marks }) {
       <rect x="-.46" y="-.46" width=".92" height=".92" rx=".06" />
       ${lettering("name", -0.3, -0.28, symbol)} ${shut ? lettering("name", 0, 0, "shut") : nothing}
     </g>`;
-  return [
-    doors.map((each) => at(each, door(each))),
-    marks.map((mark) => at(mark, MARKS[mark.kind])),
+  const card = ({ colour }) =>
+    svg`<rect fill=${colour} x="-.14" y="-.14" width=".28" height=".28" />`;
+  const thing = (mark) => [
+    MARKS[mark.kind] ?? card(mark),
+    mark.name ? lettering("thing", 0, 0.36, mark.name) : nothing,
   ];
+  return [doors.map((each) => at(each, door(each))), marks.map((mark) => at(mark, thing(mark)))];
 }

@@ -41,11 +41,11 @@ export function simulatorSection(session, watch) {
 
 /** Who gives the trials, in a task that is taught. */
 function teacherMenu(session, { id, latest }) {
-  const { teacher } = latest.world;
+  const { teacher, experimenter } = latest.world;
   if (!teacher) return nothing;
   const choices = [
     ["you", "You give the trials"],
-    ["person", "A simulated person gives the trials"],
+    ["person", `${experimenter ?? "A simulated person"} gives the trials`],
   ];
   const change = (who) => session.order(id, new Map(choices).get(who), { do: "sim.teacher", who });
   return menu("Who gives the trials", choices, teacher, change);
