@@ -9,81 +9,72 @@ from operator import attrgetter
 
 from animat.messages import encode
 from animat.version import __version__
-from animat_robot.body import TICK_S, Reading
+from animat_robot.body import Reading
 from animat_robot.loop import Observer
 from animat_robot.storage.card import Writer, cannot_save
 from animat_robot.storage.log_files import LogFiles
-from animat_robot.tally import CHANGE_STATUS, Tally
+from animat_robot.stream import Follower
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
     from typing import Any
 
-    from animat_robot.controller import Controller
-    from animat_robot.storage.memory import Memory
+    from animat_robot.stream import Change, Stream
 
 FORMAT, VERSION = "animat-log", 2
 GAP = "gap"  # What a heading comes after, if lines were lost before it.
-TELEMETRY_EVERY_S = 0.4
 MOST_TICKS_HELD = 3000  # While the card takes nothing, the first five minutes wait, in 0.7 MB.
 _WRITE_EVERY_TICKS = 10
-_ENCODING_S, _WRITING_S, _PATIENCE = 0.015, 0.025, 20  # See Slack.
 _FIELDS = ("t", *sorted(set(Reading.__slots__) - {"t"}))
 _values_of = attrgetter(*_FIELDS)
 _WHOLE_MIND = b'{"mind":"whole"}'  # The records that follow are all that the mind has.
 
 
-class Journal(Observer):
-    """Make it before the first tick, and put it before `memory` among the loop's observers.
+class Journal(Observer, Follower):
+    """Writes the stream down, with each Reading. Make it before the first tick."""
 
-    It encodes little: records come encoded from `memory`, and telemetry from the link if there is
-    one.
-    """
-
-    def __init__(self, folder: str, controller: "Controller", memory: "Memory") -> None:
+    def __init__(self, folder: str, stream: "Stream") -> None:
         self.files = LogFiles(folder)
-        self._controller, self._memory = controller, memory
-        memory.on_lines = self._note_records
+        self._stream = stream
+        stream.follow(self)
         self._writer = Writer()
         self._queue = deque()  # type: deque[Any]  # Values to encode, and lines, in their order.
         self._lines = self._heading(None)  # Those that are not yet on the card.
-        self._tally = Tally()
-        self._t = self._telemetry_due = 0.0
         self._ticks = self._ticks_held = 0
-        self._failing = self._took_telemetry = self._in_gap = False
+        self._failing = self._in_gap = False
 
-    def note_telemetry(self, payload: str) -> None:
-        """The link has encoded this tick's telemetry."""
+    def hear_tick(self, reading: Reading, events: "list[dict[str, Any]]") -> None:
+        self._queue.append(_values_of(reading))
+        if events:
+            self._queue.append({"events": events})
+
+    def hear_status(self, status: "dict[str, Any]") -> None:
+        self._queue.append({"status": status})
+
+    def hear_telemetry(self, payload: str, t: float) -> None:
         self._queue.append(b'{"telemetry":' + payload.encode() + b"}")
-        self._telemetry_due = self._t + TELEMETRY_EVERY_S + 2.5 * TICK_S  # It will again.
+
+    def hear_records(self, changes: "list[Change]") -> None:
+        self._queue.extend([line for _, line, _ in changes])
+
+    def hear_forgetting(self, kept: "dict[str, bytes]") -> None:
+        self._queue.append(b"\n".join([_WHOLE_MIND, *kept.values()]))
 
     def after_tick(
         self, reading: Reading, events: "list[dict[str, Any]]", changed: "list[str]"
     ) -> None:
-        self._t = reading.t
-        self._queue.append(_values_of(reading))
-        if events:
-            self._note_events(events)
+        slack = self._stream.slack
         self._ticks += 1
-        if not self.slack.allows("log", _ENCODING_S, _PATIENCE):
-            return
-        # A tick does one of three jobs. However slow the ticks are, telemetry leaves room.
-        self._took_telemetry = self._t >= self._telemetry_due and not self._took_telemetry
-        if self._took_telemetry:
-            self._note_own_telemetry()
-        elif self._ticks >= _WRITE_EVERY_TICKS and self.slack.allows(
-            "write", _WRITING_S, _PATIENCE
-        ):
-            self.slack.book(_WRITING_S)
+        if self._ticks >= _WRITE_EVERY_TICKS and slack.allows("write the log"):
             self._write()
-        else:
+        elif slack.allows("log"):
             self._encode(1 + len(self._queue) // 12)
 
     def close(self) -> None:
         self._writer.wait()
+        self._stream.flush()
         self._end_gap()
-        self._note_own_telemetry()
+        self._stream.tell_telemetry()
         error = sys.exc_info()[1]
         self._queue.append({"end": "stopped" if error is None else repr(error)[:200]})
         self._encode(len(self._queue))
@@ -92,8 +83,7 @@ class Journal(Observer):
 
     def _heading(self, after: "str | None") -> "list[bytes]":
         """All that a reader needs in order to begin here."""
-        controller, records = self._controller, self._memory.lines
-        self._status = controller.status()
+        stream, controller = self._stream, self._stream.controller
         heading = {
             "format": FORMAT,
             "version": VERSION,
@@ -103,30 +93,8 @@ class Journal(Observer):
             "after": after,
             "fields": _FIELDS,
         }
-        lines = [encode(heading).encode(), encode({"status": self._status}).encode()]
-        return [*lines, _WHOLE_MIND, *records.values()]
-
-    def _note_records(self, lines: "Iterable[bytes]", whole: bool) -> None:
-        self._queue.append(b"\n".join([_WHOLE_MIND, *lines] if whole else lines))
-
-    def _note_events(self, events: "list[dict[str, Any]]") -> None:
-        self._queue.append({"events": events})
-        kinds = set()
-        for event in events:
-            self._tally.note(event)
-            kinds.add(event["kind"])
-        if not kinds.isdisjoint(CHANGE_STATUS):
-            status = self._controller.status()
-            if status != self._status:
-                self._status = status
-                self._queue.append({"status": status})
-        link_just_sent = self._telemetry_due > self._t + TELEMETRY_EVERY_S
-        if "decision" in kinds and not link_just_sent:  # A decision is shown with its own moment.
-            self._note_own_telemetry()
-
-    def _note_own_telemetry(self) -> None:
-        self._telemetry_due = self._t + TELEMETRY_EVERY_S - TICK_S / 2
-        self._queue.append({"telemetry": dict(self._controller.telemetry(), **self._tally.counts)})
+        lines = [encode(heading).encode(), encode({"status": stream.status}).encode()]
+        return [*lines, _WHOLE_MIND, *stream.lines.values()]
 
     def _encode(self, reports: int) -> None:
         """Encode up to this many reports, and the Readings before them, which cost less."""
@@ -175,4 +143,4 @@ class Journal(Observer):
             self._lines += self._heading(GAP)
 
     def _tell(self, text: str) -> None:
-        self._controller.mind.emit("notice", text=text)
+        self._stream.controller.mind.emit("notice", text=text)

@@ -14,7 +14,8 @@ from animat_robot.console.console import Console
 from animat_robot.controller import Controller
 from animat_robot.devices.brick import BrickBody
 from animat_robot.journal import Journal
-from animat_robot.loop import Loop, Observer, Slack
+from animat_robot.loop import Loop, Observer
+from animat_robot.slack import Slack
 from animat_robot.storage import LOGS_FOLDER, MEMORY_FILE
 from animat_robot.storage.kept_settings import KeptSettings
 from animat_robot.storage.memory import Memory
@@ -66,23 +67,21 @@ class Run:
         controller = Controller(settings, seed, memory.records, paused, folder)
         brick = BrickBody(settings, screen)
         self.console = Console(brick, controller)
-        self.loop = Loop(self.console, controller)
+        self.loop = Loop(self.console, controller, Slack(time.monotonic))
+        stream = self.loop.stream
         self.link = None
         self.unsaved = []  # type: list[AnimatError]  # The last saves that failed, worst first.
-        memory.follow(controller.mind)
-        journal = Journal(os.path.join(home, LOGS_FOLDER), controller, memory)
+        memory.follow(stream)
+        journal = Journal(os.path.join(home, LOGS_FOLDER), stream)
         observers = [journal, KeptSettings(home, controller.mind), memory]
         if settings.broker:
             from animat_robot.link import Address, Connection, Link, serial_of_brick
 
             connection = Connection(Address.of(settings))
-            self.link = Link(controller, connection, memory.lines, serial_of_brick(home))
-            self.link.on_telemetry = journal.note_telemetry
+            self.link = Link(stream, connection, serial_of_brick(home))
             observers.insert(0, self.link)
         self.loop.observers += [self.console, *observers]
-        self._slack = Slack(time.monotonic)
         for observer in observers:  # The last in is the first closed.
-            observer.slack = self._slack
             closing.callback(self._close, observer)
         closing.callback(brick.close)
         signal.signal(signal.SIGALRM, break_into_task)
@@ -97,7 +96,7 @@ class Run:
             self.unsaved.append(failure)
 
     def live(self) -> None:
-        ending, console = lifetime.Ending(), self.console
+        ending, console, stream = lifetime.Ending(), self.console, self.loop.stream
         lifetime.announce_ready()
         gc.collect(1)  # Or all that was loaded would be walked later, with the wheels turning.
         gc.enable()
@@ -106,11 +105,11 @@ class Run:
         while not (ending.asked or console.finished or console.measured):
             began = time.monotonic()
             signal.setitimer(signal.ITIMER_REAL, _STUCK_S, _STUCK_S)
-            self._slack.begin(TICK_S)
+            stream.slack.begin(TICK_S)
             self.loop.tick()
             now = time.monotonic()
+            stream.tick_took(now - began)
             if self.link:
-                self.link.tick_took(now - began)
                 console.linked = self.link.connection.connected
             due = max(due + TICK_S, now)  # A late tick is not made up for.
             time.sleep(due - now)

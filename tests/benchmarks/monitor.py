@@ -30,7 +30,7 @@ from animat_desktop.monitor.fleet import Fleet
 from animat_desktop.monitor.recording.opening import open_recording
 from animat_desktop.monitor.recording.recorder import FLUSH_EVERY_S, Recorder
 from animat_robot.link import Address
-from animat_robot.link.link import INTERVAL_S
+from animat_robot.stream import INTERVAL_S
 from support.brokers import Broker, Client, Relay, eventually
 from support.browser import chromium, dashboard, heap_bytes, tab
 from support.monitor import START_NS, LinkedRobot, Page, running_monitor

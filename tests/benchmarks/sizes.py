@@ -24,8 +24,7 @@ from monitor import command, cpu_s, laps, monitor
 from animat import messages
 from animat.memory import memory_file
 from animat_robot.journal import Journal
-from animat_robot.link.link import INTERVAL_S
-from animat_robot.storage.memory import Memory
+from animat_robot.stream import INTERVAL_S
 from support.brokers import Client
 from support.browser import chromium, dashboard, open_panel, tab
 from support.monitor import LinkedRobot, Page, record
@@ -113,9 +112,7 @@ def robots(times, folder):
 
 def lesson(times, folder):
     robot = LinkedRobot()
-    memory = Memory(str(folder / "memory.animat")).follow(robot.mind)
-    journal = Journal(str(folder), robot.controller, memory)
-    robot.loop.observers += [journal, memory]
+    robot.loop.observers.append(Journal(str(folder), robot.stream))
     for _ in range(times * LESSON_S // 60):
         robot.pair()
         robot.run(47)

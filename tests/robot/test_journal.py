@@ -20,7 +20,6 @@ from animat_robot import journal
 from animat_robot.body import Reading
 from animat_robot.journal import Journal
 from animat_robot.link import Link
-from animat_robot.loop import Slack
 from animat_robot.settings import Settings
 from animat_robot.storage import log_files
 from animat_robot.storage.memory import Memory
@@ -36,8 +35,8 @@ class FollowedRobot(Simulation):
         settings = Settings(task=task, stay=True, password="hunter2")
         maze = Maze.parse("S..\n.#.\n..G" if task == "forage" else ".\n.\n.\nS")
         super().__init__(maze, settings, 1, records=memory.records)
-        memory.follow(self.controller.mind)
-        self.journal = Journal(str(home / "logs"), self.controller, memory)
+        memory.follow(self.loop.stream)
+        self.journal = Journal(str(home / "logs"), self.loop.stream)
         self.loop.observers += [self.journal, memory]
         self._memory = memory
 
@@ -110,23 +109,23 @@ def test_a_log_holds_every_reading_every_event_and_the_mind(task, tmp_path):
     assert "speed_mm_s" in readings[0]["orders"]
 
 
-def test_the_log_takes_the_links_telemetry_and_makes_its_own_while_the_link_is_down(tmp_path):
-    robot = FollowedRobot(tmp_path)
-    link = Link(robot.controller, Tap())
-    link.on_telemetry = robot.journal.note_telemetry
-    robot.loop.observers.insert(0, link)
-    robot.run(10)
-    robot.loop.observers.remove(link)
+def test_the_log_holds_what_the_link_sends_and_goes_on_while_the_link_is_down(tmp_path):
+    robot, tap = FollowedRobot(tmp_path), Tap()
+    robot.loop.observers.insert(0, Link(robot.loop.stream, tap))
+    robot.pair()
+    sent = [json.loads(payload) for topic, payload in tap.published if topic.endswith("telemetry")]
+    tap.publish = lambda *_, **__: False
     robot.run(10)
     rows = shown(robot.finish())[0]
-    assert all(("dropped" in row) == (row["t"] < 10) for row in rows)
+    of_the_link = dict.fromkeys(("boot", "delta", "dropped"))
+    assert [row | of_the_link for row in rows[:25]] == [row | of_the_link for row in sent]
+    assert rows[-1]["t"] >= 19.9
     assert max(b["t"] - a["t"] for a, b in pairwise(rows)) < 0.8
 
 
 def test_the_log_keeps_up_when_every_tick_has_events_and_no_time_left(tmp_path):
     robot = FollowedRobot(tmp_path)
-    robot.journal.slack = Slack()
-    robot.people.append(lambda: robot.journal.slack.begin(0))
+    robot.people.append(lambda: robot.loop.stream.slack.begin(0))
     robot.people.append(lambda: robot.controller.mind.emit("notice", text="again"))
     robot.run(30)
     assert shown(Path(robot.journal.files.path))[0][-1]["t"] > 25

@@ -69,7 +69,8 @@ class LinkedRobot(Simulation):
         maze = maze or (Maze.load("classroom") if task == "forage" else Maze.parse(OPEN_FLOOR))
         super().__init__(maze, settings, seed, records=records)
         self.mind = self.controller.mind
-        self.link = Link(self.controller, Connection(address) if address else Tap(), serial=serial)
+        self.stream = self.loop.stream
+        self.link = Link(self.stream, Connection(address) if address else Tap(), serial=serial)
         self.loop.observers.append(self.link)
 
     def __enter__(self):
@@ -113,7 +114,7 @@ class LinkedRobot(Simulation):
             while not stop.wait(0.1 / speed):
                 self.tick()
 
-        self.link.interval_s *= speed
+        self.stream.interval_s *= speed
         thread = threading.Thread(target=run, daemon=True)
         thread.start()
         try:

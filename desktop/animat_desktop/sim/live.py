@@ -30,12 +30,13 @@ class LiveRobot(Attendant, Observer):
 
     def connect(self, connection: Connection, paced: bool = True) -> Link:
         """From now on each tick reports, and takes orders. If not `paced`, as often as a brick."""
-        link = Link(self.simulation.controller, connection)
+        stream = self.simulation.loop.stream
+        link = Link(stream, connection)
         link.on_sim_order = self.obey
 
         def report() -> None:
             if paced:
-                link.interval_s = _MESSAGE_EVERY_S * self.speed_now
+                stream.interval_s = _MESSAGE_EVERY_S * self.speed_now
             link.publish_world(self.truth())
 
         self.simulation.people.append(report)

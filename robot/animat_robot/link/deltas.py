@@ -1,4 +1,4 @@
-"""The mind's changed records as numbered deltas, a few encoded on each tick."""
+"""The mind's changed records as numbered deltas."""
 
 import json
 from collections import OrderedDict
@@ -9,55 +9,40 @@ from animat.messages import encode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from animat.memory.records import Recorded
+    from collections.abc import Iterable
 
-RECORDS_A_TICK = 4
+    from animat_robot.stream import Change
+
 _FULL_BYTES = 1400  # One packet, which costs the brick about as much as a telemetry message.
 _SHORT_LINE_BYTES = 48
 _MAX_WAITING = 200  # Past this many changes, a snapshot is sent in their place.
 
 
 class Deltas:
-    """Keeps every record encoded, so that a snapshot costs the brick little.
+    """`lines` are the stream's, so a snapshot costs the brick little.
 
     Only keys wait their turn, so a slow link skips values and memory stays bounded. A snapshot is
     a delta marked `reset`, then every record, up to a delta marked `whole`.
     """
 
-    def __init__(self, mind: "Recorded", lines: "dict[str, bytes] | None" = None) -> None:
-        """`lines` are the mind's records as the memory file has them, if they are at hand."""
+    def __init__(self, lines: "dict[str, bytes]") -> None:
         self.number = 0
-        self._mind = mind
-        if lines is None:
-            lines = {key: encode_record(key, record) for key, record in mind.records().items()}
-        self._lines = dict(lines)
-        # Each changed key, with the time of its change: first to be encoded, then to be sent.
-        self._stale = OrderedDict()  # type: OrderedDict[str, float]
-        self._waiting = OrderedDict()  # type: OrderedDict[str, float]
+        self._lines = lines
+        self._waiting = OrderedDict()  # type: OrderedDict[str, float]  # With when each changed.
         self._t = 0.0
-        self.restart()
+        self.restart(lines)
 
-    def restart(self) -> None:
-        """Begin a snapshot."""
-        self._unsent = list(self._lines)
+    def restart(self, keys: "Iterable[str]") -> None:
+        """Begin a snapshot of these records."""
+        self._unsent = list(keys)
         self._waiting.clear()
         self._reset = True
 
-    def note(self, changed: "list[str]", t: float) -> None:
-        for key in changed:
-            self._stale.setdefault(key, t)
-
-    def note_forgetting(self, t: float) -> None:
-        """So few records are left that a snapshot is far quicker than removing the others."""
-        keys = self._mind.record_keys()
-        self._lines = {key: self._lines[key] for key in keys if key in self._lines}
-        self._stale.clear()
-        self.note(keys, t)
-        self.restart()
-
-    @property
-    def encoding(self) -> bool:
-        return bool(self._stale)
+    def note(self, changes: "list[Change]") -> None:
+        if len(self._waiting) > _MAX_WAITING:
+            self.restart(self._lines)
+        for key, _, t in changes:
+            self._waiting.setdefault(key, t)
 
     @property
     def waiting(self) -> int:
@@ -67,18 +52,6 @@ class Deltas:
     @property
     def in_snapshot(self) -> bool:
         return self._reset or bool(self._unsent)
-
-    def encode_some(self) -> None:
-        for _ in range(min(RECORDS_A_TICK, len(self._stale))):
-            key, t = self._stale.popitem(last=False)
-            record = self._mind.record(key)
-            if record is None:
-                self._lines.pop(key, None)
-            else:
-                self._lines[key] = encode_record(key, record)
-            self._waiting.setdefault(key, t)
-        if len(self._waiting) > _MAX_WAITING:
-            self.restart()
 
     def take(self, boot: str, t: float, with_snapshot: bool) -> str:
         """The next delta's payload. Its time is that of its oldest change."""

@@ -7,11 +7,10 @@ from collections import deque
 from animat import messages
 from animat.errors import AnimatError
 from animat.messages import COMMAND, DELTA, EVENTS, STATUS, TELEMETRY, WORLD, encode
-from animat_robot.body import TICK_S
 from animat_robot.link.commands import Commands
-from animat_robot.link.deltas import RECORDS_A_TICK, Deltas
+from animat_robot.link.deltas import Deltas
 from animat_robot.loop import Observer
-from animat_robot.tally import CHANGE_STATUS, Tally
+from animat_robot.stream import Follower
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,14 +18,11 @@ if TYPE_CHECKING:
     from typing import Any
 
     from animat_robot.body import Reading
-    from animat_robot.controller import Controller
     from animat_robot.link.connection import Connection
+    from animat_robot.stream import Change, Stream
 
-INTERVAL_S = 0.4
 _MAX_EVENTS = 200
-_EVENTS_A_MESSAGE = 8
-_SENDING_S, _PAHOS_PART_S = 0.03, 0.01  # See Slack.
-_PATIENCE, _LONG_PATIENCE = 2, 30
+_EVENTS_A_MESSAGE, _CHANGES_A_MESSAGE = 8, 32
 _APOLOGY_EVERY_S = 60.0
 _PLOTS_LEFT_OUT = "The link could not carry every plotted value. A brick's own log has them all."
 _BOARD_INFO = "/sys/class/board-info/board0/uevent"
@@ -41,53 +37,40 @@ def serial_of_brick(home: str) -> str:
     return "{:08x}".format(crc32(board + os.fsencode(os.path.abspath(home))))
 
 
-class Link(Observer):
-    """Sends by a timetable, so that no kind of message can hold up another.
+class Link(Observer, Follower):
+    """Sends the stream as the tick's slack allows, each kind of message about once an interval.
 
-    An acknowledgement goes at once. Telemetry goes once in each interval, and events on the tick
-    before it. The ticks between are for the status and the mind. A snapshot goes on only when the
-    broker has taken its last part, so nothing has to queue behind it on a slow network.
+    An acknowledgement goes at once. A snapshot goes on only when the broker has taken its last
+    part, so nothing has to queue behind it on a slow network.
     """
 
     def __init__(
-        self,
-        controller: "Controller",
-        connection: "Connection",
-        lines: "dict[str, bytes] | None" = None,
-        serial: "str | None" = None,
+        self, stream: "Stream", connection: "Connection", serial: "str | None" = None
     ) -> None:
-        """`lines` are as for Deltas. With no `serial`, it is a robot that has never run before."""
+        """With no `serial`, it is a robot that has never run before."""
         self.connection = connection
         self.boot = "{}-{}".format(serial or os.urandom(4).hex(), os.urandom(3).hex())
-        self.interval_s = INTERVAL_S  # Between telemetry messages, on the robot's clock.
         self.dropped = 0
         #: Carries out a simulator's "sim." orders, or raises AnimatError.
         self.on_sim_order = None  # type: Callable[[dict[str, Any]], None] | None
-        #: Is given each telemetry payload, so that the log need not encode its own.
-        self.on_telemetry = None  # type: Callable[[str], None] | None
-        self._controller = controller
-        settings = controller.settings
+        self._stream, self._mind = stream, stream.controller.mind
+        stream.follow(self)
+        settings = stream.controller.settings
         name = messages.robot_of(settings.user) or settings.name
         self._topics = {kind: messages.topic(name, kind) for kind in messages.KINDS}
         self._commands = Commands(self.boot)
-        self._deltas = Deltas(controller.mind, lines)
+        self._deltas = Deltas(stream.lines)
         self._events = deque()  # type: deque[dict[str, Any]]
         self._acks = []  # type: list[dict[str, Any]]
-        self._tally, self._seq = Tally(), 0
-        self._event_number = 0
+        self._telemetry = ""  # The latest, until it is sent.
+        self._event_number = self._ticks = 0
         self._next_apology_t = 0.0
         self._decided = False  # The changes that led to a decision have yet to be sent.
         self._sent_at = dict.fromkeys(messages.FROM_ROBOT, -1000)  # In ticks.
-        self._ticks = 0
-        self._mind_waits = False
         self._retained = {}  # type: dict[str, dict[str, Any]]
         self._retained_due = set()  # type: set[str]
         self._session = None  # type: int | None
-        self._worst_tick_s = None  # type: float | None
-
-    def tick_took(self, seconds: float) -> None:
-        """The loop's owner says how long a tick's work took."""
-        self._worst_tick_s = max(seconds, self._worst_tick_s or 0.0)
+        self.hear_status(stream.status)
 
     def publish_world(self, world: "dict[str, Any]") -> None:
         """A simulator's truth, not to be changed in place. Sent with telemetry, if it differs."""
@@ -110,7 +93,7 @@ class Link(Observer):
             try:
                 order = self._commands.order(command)
                 if order["do"] == messages.SNAPSHOT:
-                    self._deltas.restart()
+                    self._deltas.restart(self._stream.lines)
                     self._retained_due.update(self._retained)
                 elif order["do"].startswith("sim.") and self.on_sim_order:
                     self.on_sim_order(order)
@@ -122,45 +105,48 @@ class Link(Observer):
                 self._acknowledge(command, str(refusal))
         return orders
 
+    def hear_tick(self, reading: "Reading", events: "list[dict[str, Any]]") -> None:
+        for event in events:
+            self._note_event(event)
+
+    def hear_status(self, status: "dict[str, Any]") -> None:
+        self._retain(STATUS, dict(status, online=True))
+
+    def hear_telemetry(self, payload: str, t: float) -> None:
+        self._commands.note_telemetry(t)
+        self._telemetry = payload
+
+    def hear_records(self, changes: "list[Change]") -> None:
+        self._deltas.note(changes)
+
+    def hear_forgetting(self, kept: "dict[str, bytes]") -> None:
+        """So few records are left that a snapshot is far quicker than removing the others."""
+        self._deltas.restart(kept)
+
     def after_tick(
         self, reading: "Reading", events: "list[dict[str, Any]]", changed: "list[str]"
     ) -> None:
-        t = reading.t
         if self._session != self.connection.session:
             self._begin_session()
-        if changed:
-            self._deltas.note(changed, t)
-        for event in events:
-            self._note_event(event)
-        if not self.slack.allows("send", _SENDING_S, _PATIENCE):
-            return  # The timetable stands still.
         self._ticks += 1
-        wait = self._wait(TELEMETRY)
-        events_due = wait == 1 or (wait > 1 and len(self._events) >= _EVENTS_A_MESSAGE)
-        # A tick has time for one message. What has had to wait for that goes out as a second.
-        free = True
-        if (self._acks or (self._events and events_due)) and self.connection.ready:
+        full = len(self._events) >= _EVENTS_A_MESSAGE
+        due = self._acks or full or (self._events and self._is_due(EVENTS))
+        if due and self._may("send an answer" if self._acks else "send events"):
             self._send_events()
-            free = False
-        if wait <= 0:
-            if free or wait < 0:
-                self._send_telemetry(t)
-            return
-        status_due = STATUS in self._retained_due and self._wait(STATUS) <= 0
-        if status_due and self.connection.ready and (free or self._mind_waits):
-            self._send_retained(STATUS, t)
-            free = False
-        self._mind_waits = not (free or self._mind_waits)
-        if not self._mind_waits:
-            self._send_mind(t)
+        if self._telemetry and self._may("send telemetry"):
+            self._send_telemetry()
+        elif self._telemetry and not self.connection.ready:
+            self._telemetry, self.dropped = "", self.dropped + (self.connection.session > 0)
+        if STATUS in self._retained_due and self._is_due(STATUS) and self._may("send the status"):
+            self._send_retained(STATUS)
+        self._send_mind()
 
     def close(self) -> None:
-        t = self._controller.mind.t
         while (self._events or self._acks) and self.connection.ready:
             self._send_events()
-        self._deltas.encode_some()
-        if self._deltas.waiting:
-            self._send(DELTA, self._deltas.take(self.boot, t, False))
+        self._stream.flush()
+        while self._deltas.waiting and self.connection.ready:
+            self._send(DELTA, self._deltas.take(self.boot, self._mind.t, False))
         farewell = {"online": False, "ended": True, "boot": self.boot}
         self._send(STATUS, encode(farewell), retain=True)
         self.connection.close()
@@ -170,11 +156,7 @@ class Link(Observer):
             will = self._topics[STATUS], encode({"online": False, "boot": self.boot})
             self.connection.start([self._topics[COMMAND]], will)
         self._session = self.connection.session
-        self._note_status()
         self._retained_due.update(self._retained)
-
-    def _note_status(self) -> None:
-        self._retain(STATUS, dict(self._controller.status(), online=True))
 
     def _retain(self, kind: str, message: "dict[str, Any]") -> None:
         if message != self._retained.get(kind):
@@ -182,7 +164,7 @@ class Link(Observer):
             self._retained_due.add(kind)
 
     def _acknowledge(self, command: "dict[str, Any]", error: "str | None") -> None:
-        t = round(self._controller.mind.t, 2)
+        t = round(self._mind.t, 2)
         self._note_event(
             {"t": t, "kind": "ack", "id": command["id"], "ok": error is None, "error": error}
         )
@@ -194,16 +176,11 @@ class Link(Observer):
                 self._commands.answers[event["id"]] = event
             self._acks = [*self._acks[-_MAX_EVENTS:], event]
             return
-        self._tally.note(event)
         if kind == "decision":
             self._decided = True
-        elif kind == "forgot":
-            self._deltas.note_forgetting(event["t"])
         elif kind == "plot" and len(self._events) >= _MAX_EVENTS // 2:  # They would oust the rest.
             self._leave_out(event)
             return
-        if kind in CHANGE_STATUS:
-            self._note_status()
         if len(self._events) == _MAX_EVENTS:  # The oldest go as a message that was lost.
             self._take_events()
             self.dropped += 1
@@ -215,58 +192,40 @@ class Link(Observer):
             self._next_apology_t = plotted["t"] + _APOLOGY_EVERY_S
             self._note_event({"t": plotted["t"], "kind": "notice", "text": _PLOTS_LEFT_OUT})
 
-    def _wait(self, kind: str) -> int:
-        """The ticks until this kind of message is due. Telemetry must leave some for the others."""
-        return self._sent_at[kind] + max(2, round(self.interval_s / TICK_S)) - self._ticks
+    def _is_due(self, kind: str) -> bool:
+        return self._ticks >= self._sent_at[kind] + self._stream.interval_ticks
+
+    def _may(self, chore: str, gives_way: bool = False) -> bool:
+        return self.connection.ready and self._stream.slack.allows(chore, gives_way)
 
     def _send(self, kind: str, payload: str, **how: bool) -> None:
         self._sent_at[kind] = self._ticks
-        self.slack.book(_PAHOS_PART_S)
         if not self.connection.publish(self._topics[kind], payload, **how):
             self.dropped += 1
 
-    def _send_retained(self, kind: str, t: float) -> None:
+    def _send_retained(self, kind: str) -> None:
         self._retained_due.remove(kind)
-        message = dict(self._retained[kind], boot=self.boot, t=round(t, 2))
+        message = dict(self._retained[kind], boot=self.boot, t=round(self._mind.t, 2))
         self._send(kind, encode(message), retain=True)
 
-    def _send_telemetry(self, t: float) -> None:
-        self._sent_at[TELEMETRY] = self._ticks
-        self._seq += 1
-        self._commands.note_telemetry(round(t, 2))
-        worst_s, self._worst_tick_s = self._worst_tick_s, None
-        if not self.connection.ready:
-            self.dropped += self.connection.session > 0
-            return
+    def _send_telemetry(self) -> None:
         if WORLD in self._retained_due:
-            self._send_retained(WORLD, t)
-        telemetry = self._controller.telemetry()
-        telemetry.update(
-            self._tally.counts,
-            seq=self._seq,
-            t=round(t, 2),
-            boot=self.boot,
-            delta=self._deltas.number,
-            dropped=self.dropped,
-            tick_ms=None if worst_s is None else round(worst_s * 1000),
-        )
-        payload = encode(telemetry)
+            self._send_retained(WORLD)
+        own = ',"boot":"{}","delta":{},"dropped":{}}}'
+        payload = self._telemetry[:-1] + own.format(self.boot, self._deltas.number, self.dropped)
+        self._telemetry = ""
         self._send(TELEMETRY, payload)
-        if self.on_telemetry:
-            self.on_telemetry(payload)
 
-    def _send_mind(self, t: float) -> None:
-        connection, deltas = self.connection, self._deltas
-        due = self._wait(DELTA) <= 0
-        deltas.encode_some()
-        snapshot = deltas.in_snapshot and connection.idle
-        snapshot = snapshot and self.slack.allows("snapshot", _SENDING_S, _LONG_PATIENCE, True)
-        changes = deltas.waiting and (
-            due or deltas.waiting >= 8 * RECORDS_A_TICK or (self._decided and not deltas.encoding)
+    def _send_mind(self) -> None:
+        deltas = self._deltas
+        urgent = deltas.waiting >= _CHANGES_A_MESSAGE or (self._decided and not self._stream.stale)
+        snapshot = (
+            deltas.in_snapshot and self.connection.idle and self._may("send a snapshot", True)
         )
-        if (snapshot or changes) and connection.ready:
-            self._send(DELTA, deltas.take(self.boot, t, snapshot), confirm=snapshot)
-        self._decided = self._decided and deltas.encoding
+        due = deltas.waiting and (urgent or self._is_due(DELTA))
+        if snapshot or (due and self._may("send changes")):
+            self._send(DELTA, deltas.take(self.boot, self._mind.t, snapshot), confirm=snapshot)
+        self._decided = self._decided and bool(self._stream.stale or deltas.waiting)
 
     def _take_events(self) -> "list[dict[str, Any]]":
         self._event_number += 1

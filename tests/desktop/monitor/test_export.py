@@ -35,7 +35,7 @@ def plotter(tmp_path, values, step):
 )
 def test_every_plotted_value_is_exported(tmp_path, step, interval_s):
     robot, path = plotter(tmp_path, 40, step), tmp_path / "run.mcap"
-    robot.link.interval_s = interval_s
+    robot.stream.interval_s = interval_s
     robot.run(25)
     record(path, robot)
     plotted = [(float(row["plot.n"]), float(row["plot.half"])) for row in table(path, "plots")]

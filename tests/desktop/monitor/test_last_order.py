@@ -64,8 +64,8 @@ class Program(Body):
     def __init__(self, name, task, paused):
         self.controller = Controller(Settings(name=name, task=task), paused=paused)
         self.wire, self.menu, self.ticks, self.wheels = Wire(), [], 0, 0
-        self.link = Link(self.controller, self.wire, serial="77")
         self.loop = Loop(self, self.controller)
+        self.link = Link(self.loop.stream, self.wire, serial="77")
         self.loop.observers.append(self.link)
         self.run = name, self.link.boot
 

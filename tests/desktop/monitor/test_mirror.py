@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from animat import messages
+from animat.memory.memory_file import encode_record
 from animat.memory.records import Notes
 from animat.mind import Mind
 from animat_desktop.monitor.digest import mind_of, rebuild
@@ -22,13 +23,15 @@ from support.monitor import LinkedRobot, journeys, running_monitor
 @given(st.integers(), st.floats(0, 0.5), st.floats(0, 0.5))
 def test_lost_repeated_and_late_deltas_are_made_good(seed, loss, repeats):
     rng, notes, mirror, sent = random.Random(seed), Notes(), Mirror("rover", "b"), []
-    deltas = Deltas(notes)
+    lines = {}
+    deltas = Deltas(lines)
     for tick in range(260):
         calm = tick >= 200
         if not calm:
             notes.put(str(rng.randrange(30)), rng.choice([None, tick]))
-        deltas.note(notes.take_changes(), tick)
-        deltas.encode_some()
+        for key in notes.take_changes():
+            lines[key] = encode_record(key, notes.record(key))
+            deltas.note([(key, lines[key], tick)])
         if deltas.waiting or deltas.in_snapshot:
             sent.append(deltas.take("b", tick, True))
             if calm or rng.random() >= loss:
@@ -37,7 +40,7 @@ def test_lost_repeated_and_late_deltas_are_made_good(seed, loss, repeats):
             mirror.apply("delta", json.loads(rng.choice(sent)))
         mirror.apply("telemetry", {"t": tick, "seq": tick, "delta": deltas.number})
         if not mirror.following and tick % 10 == 0:
-            deltas.restart()
+            deltas.restart(lines)
     assert mirror.whole and mirror.records == notes.records()
 
 

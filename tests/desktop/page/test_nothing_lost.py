@@ -12,7 +12,7 @@ from support.browser import acknowledged, click_cell, press
 
 def test_an_export_after_forty_minutes_has_every_trial_and_the_robots_name(monitor, visit, robot):
     rover = robot(name="Łucja", task="protocol", stay=True)
-    rover.link.interval_s = 2
+    rover.stream.interval_s = 2
     rover.order("protocol", trials=robot_trials("120A-"))
     for _ in range(120):
         rover.order("cue", name="A")

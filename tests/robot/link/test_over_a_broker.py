@@ -213,7 +213,7 @@ class Still:
 settings = Settings(name="rover", broker="127.0.0.1", port=sys.argv[1], user="animat")
 settings.set("password", "secret")
 loop = Loop(Still(), Controller(settings))
-link = Link(loop.controller, Connection(Address.of(settings)))
+link = Link(loop.stream, Connection(Address.of(settings)))
 loop.observers.append(link)
 assert not {"paho", "ssl", "socket"} & set(sys.modules)
 while not loop.controller.paused:

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from animat.memory.records import Notes
+from animat.memory.memory_file import encode_record
 from animat_desktop.monitor.mirror import Mirror
 from animat_robot.link.deltas import Deltas
-from animat_robot.loop import Slack
+from animat_robot.slack import Slack
 from support.monitor import LinkedRobot
 
 
@@ -29,7 +29,9 @@ def test_telemetry_is_flat_numbered_and_has_the_promised_fields():
 def test_a_foraging_robot_sends_under_two_kilobytes_a_second_and_one_message_a_tick():
     robot = LinkedRobot()
     published = robot.link.connection.published
+    robot.stream.slack = Slack(lambda: 0.02 * len(published))
     for _ in range(3000):
+        robot.stream.slack.begin(0.04)  # What the brick's controller usually leaves.
         before = len(published)
         robot.tick()
         assert len(published) - before <= 1
@@ -49,7 +51,7 @@ def test_a_snapshot_waits_for_the_broker_to_take_each_part_and_learning_does_not
 @pytest.mark.parametrize("speed", [0.25, 1, 2, 5, 50])
 def test_a_world_that_changes_on_every_tick_holds_up_nothing(speed):
     robot = LinkedRobot()
-    robot.link.interval_s = speed / 10
+    robot.stream.interval_s = speed / 10
     published, waited = robot.link.connection.published, []
     for tick in range(600):
         robot.link.publish_world({"tick": tick})
@@ -74,11 +76,11 @@ def test_a_world_that_changes_on_every_tick_holds_up_nothing(speed):
 def test_sending_waits_for_a_tick_with_time_left_but_not_for_long(long_ticks):
     robot = LinkedRobot()
     robot.run(1)
-    robot.link.slack, published = Slack(), robot.link.connection.published
+    published = robot.link.connection.published
     published.clear()
     robot.order("stop", id="a")
     for tick in range(40):
-        robot.link.slack.begin(0 if tick < long_ticks else 0.1)
+        robot.stream.slack.begin(0 if tick < long_ticks else 0.1)
         robot.tick()
         assert bool(published) == (tick >= min(long_ticks, 2))
     assert robot.sent("events")[0]["events"][-1]["id"] == "a" and len(robot.sent("telemetry")) >= 9
@@ -86,8 +88,7 @@ def test_sending_waits_for_a_tick_with_time_left_but_not_for_long(long_ticks):
 
 def test_a_snapshot_ends_on_a_brick_that_never_has_time_left():
     robot = LinkedRobot(records={f"n:note {n}": "x" * 30 for n in range(1500)})
-    robot.link.slack = Slack()
-    robot.people.append(lambda: robot.link.slack.begin(0))
+    robot.people.append(lambda: robot.stream.slack.begin(0))
     robot.run(20)
     assert any(delta.get("whole") for delta in robot.sent("delta"))
 
@@ -132,7 +133,7 @@ def test_the_status_follows_a_setting_and_never_holds_the_password():
 
 def test_a_sped_up_simulation_sends_less_often_and_its_world_only_when_it_changes():
     robot = LinkedRobot()
-    robot.link.interval_s = 3.0
+    robot.stream.interval_s = 3.0
     for tick in range(300):
         robot.link.publish_world({"caption": "early" if tick < 150 else "late"})
         robot.tick()
@@ -143,36 +144,39 @@ def test_a_sped_up_simulation_sends_less_often_and_its_world_only_when_it_change
 def test_the_worst_tick_since_the_last_message_is_reported():
     robot = LinkedRobot()
     for seconds in (0.01, 0.02, 0.09, 0.03, *[0.01] * 5):
-        robot.link.tick_took(seconds)
+        robot.stream.tick_took(seconds)
         robot.tick()
     assert [row["tick_ms"] for row in robot.sent("telemetry")] == [10, 90, 10]
 
 
+def lines_of(records):
+    return {key: encode_record(key, records[key]) for key in records}
+
+
 @given(st.dictionaries(st.text('a",\\é:[', max_size=5), st.text('a",') | st.integers()))
 def test_any_key_comes_through_a_snapshot(records):
-    assert json.loads(Deltas(Notes(records)).take("b", 0, True))["records"] == records
+    assert json.loads(Deltas(lines_of(records)).take("b", 0, True))["records"] == records
 
 
 def test_a_snapshot_ends_however_busy_the_mind():
-    notes = Notes({f"k{n}": "x" * 100 for n in range(100)})
-    deltas, sent = Deltas(notes), []
+    lines = lines_of({f"k{n}": "x" * 100 for n in range(100)})
+    deltas, sent = Deltas(lines), []
     while not (sent and sent[-1].get("whole")):
-        for n in range(10):
-            notes.put(f"busy{n}", "x" * (1000 + len(sent)))
-        deltas.note(notes.take_changes(), 0.0)
-        deltas.encode_some()
+        busy = lines_of({f"busy{n}": "x" * (1000 + len(sent)) for n in range(10)})
+        deltas.note([(key, line, 0.0) for key, line in busy.items()])
+        lines.update(busy)
         sent.append(json.loads(deltas.take("boot", 0.0, True)))
         assert len(sent) <= 20
     assert [delta["n"] for delta in sent if delta.get("reset")] == [1]
     assert {key for delta in sent for key in delta["records"]} >= {f"k{n}" for n in range(100)}
 
 
-def test_records_that_come_and_go_with_no_link_do_not_pile_up():
-    notes = Notes()
-    deltas = Deltas(notes)
-    for n in range(5000):
-        notes.put(str(n), 1)
-        notes.put(str(n - 1), None)
-        deltas.note(notes.take_changes(), n)
-        deltas.encode_some()
-    assert max(len(held) for held in vars(deltas).values() if isinstance(held, (dict, list))) < 300
+def test_records_that_come_and_go_with_no_link_do_not_pile_up(monkeypatch):
+    robot = LinkedRobot(task="train")
+    monkeypatch.setattr(type(robot.link.connection), "ready", False)
+    for n in range(1000):
+        robot.mind.notes.put(str(n), 1)
+        robot.mind.notes.put(str(n - 1), None)
+        robot.tick()
+    held = [*vars(robot.link._deltas).values(), *vars(robot.stream).values()]
+    assert max(len(each) for each in held if isinstance(each, (dict, list))) < 300

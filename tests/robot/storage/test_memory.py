@@ -14,10 +14,11 @@ from animat_desktop.bundle import write_bundle
 from animat_desktop.maze import Maze
 from animat_desktop.memory_lock import locked_memory
 from animat_desktop.sim.simulation import Simulation
-from animat_robot.loop import Slack
+from animat_robot import stream
 from animat_robot.settings import Settings
-from animat_robot.storage.memory import BURST_TICKS, RECORDS_A_TICK, Memory
+from animat_robot.storage.memory import Memory
 from animat_robot.storage.memory_store import PARAMETERS_KEY, MemoryStore
+from animat_robot.stream import BURST_TICKS, RECORDS_A_TICK
 from support.programs import need
 
 
@@ -32,7 +33,7 @@ class FollowedRobot:
         settings = Settings(task=task, stay=True, **keywords)
         self.simulation = Simulation(maze, settings, records=memory.records)
         self.mind = self.simulation.controller.mind
-        self.simulation.loop.observers.append(memory.follow(self.mind))
+        self.simulation.loop.observers.append(memory.follow(self.simulation.loop.stream))
         self.close = self.simulation.loop.close
 
     def run(self, seconds):
@@ -103,7 +104,7 @@ def test_learning_is_saved_within_seconds_and_an_idle_robot_writes_nothing(taugh
 
 def test_a_save_waits_for_a_quiet_tick_but_not_for_long(taught, path):
     taught.run(10)
-    taught.simulation.loop.observers[-1].slack = slack = Slack()
+    slack = taught.simulation.loop.stream.slack
     taught.simulation.people.append(lambda: slack.begin(0))
     taught.teach("horn")
     taught.run(1)
@@ -119,11 +120,10 @@ def test_a_burst_is_encoded_a_little_each_tick_and_saved_within_ten_seconds(
     robot, encoded, encode = FollowedRobot(path), [], memory_file.encode_record
 
     def counting(key, value):
-        if key != PARAMETERS_KEY:  # That is no part of the burst.
-            encoded.append((robot.mind.t, threading.get_ident()))
+        encoded.append((robot.mind.t, threading.get_ident()))
         return encode(key, value)
 
-    monkeypatch.setattr(memory_file, "encode_record", counting)
+    monkeypatch.setattr(stream, "encode_record", counting)
     for number in range(records):
         robot.mind.notes.put(str(number), number)
     robot.run(8)

@@ -46,10 +46,10 @@ class Watcher(loop.Observer):
 
 
 class WatchedLoop(loop.Loop):
-    def __init__(self, body: "Any", controller: "Any") -> None:
-        super().__init__(body, controller)
+    def __init__(self, *parts: "Any") -> None:
+        super().__init__(*parts)
         self.observers.append(Watcher(self))
 
 
-loop.Loop = WatchedLoop  # type: ignore[misc]
+loop.Loop = WatchedLoop  # type: ignore[assignment, misc]
 runpy.run_path(sys.argv[0], run_name="__main__")

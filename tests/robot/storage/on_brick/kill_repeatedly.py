@@ -13,17 +13,21 @@ import sys
 import time
 from types import SimpleNamespace
 
-from animat.mind import Mind
+from animat_robot.controller import Controller
+from animat_robot.settings import Settings
+from animat_robot.slack import Slack
 from animat_robot.storage.memory import Memory
+from animat_robot.stream import Stream
 
 PATH = "memory.animat"
 MOVES = {"N": (-1, 0), "E": (0, 1), "S": (1, 0), "W": (0, -1)}
 
 
-def live(memory, mind, progress, rng):
+def live(memory, controller, progress, rng):
     os.fsync = lambda descriptor: time.sleep(0.001)  # Kills land in writes on any disk.
+    mind, stream = controller.mind, Stream(controller, Slack())
     lived = mind.notes.record("lived") or 0
-    memory.follow(mind)
+    memory.follow(stream)
     row = col = 0
     for tick in range(1, 10**9):
         mind.tick(tick / 10)
@@ -34,26 +38,29 @@ def live(memory, mind, progress, rng):
             mind.trial([rng.choice("ABC")], {"food": rng.random() < 0.5})
         mind.notes.put("lived", lived + tick)
         progress[:] = struct.pack("q", lived + tick)
-        memory.after_tick(SimpleNamespace(t=tick / 10), [], mind.take_changes())
+        news = SimpleNamespace(t=tick / 10), [], mind.take_changes()
+        stream.after_tick(*news)
+        memory.after_tick(*news)
         if tick % 20 == 0:
             memory._writer.wait()
 
 
 def wake():
     memory = Memory(PATH)
-    return memory, Mind(records=memory.records)
+    controller = Controller(Settings(), records=memory.records)
+    return memory, controller, controller.mind
 
 
 def main(times):
     rng, progress, kills = random.Random(1), mmap.mmap(-1, 8), []
-    memory, mind = wake()
+    memory, controller, mind = wake()
     for _ in range(times):
         kill_after = (mind.notes.record("lived") or 0) + rng.randrange(1, 130)
         progress[:] = bytes(8)
         child = os.fork()
         if not child:
             try:
-                live(memory, mind, progress, rng)
+                live(memory, controller, progress, rng)
             finally:
                 os._exit(1)
         while struct.unpack("q", progress)[0] < kill_after:
@@ -61,7 +68,7 @@ def main(times):
             time.sleep(0.001)
         os.kill(child, signal.SIGKILL)
         os.waitpid(child, 0)
-        memory, mind = wake()
+        memory, controller, mind = wake()
         lost = struct.unpack("q", progress)[0] - (mind.notes.record("lived") or 0)
         writing = os.path.exists(PATH + ".part")
         kills.append(
