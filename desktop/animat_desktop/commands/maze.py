@@ -27,7 +27,7 @@ from animat_desktop.lab.grid.interface import plan_study, run_study
 from animat_desktop.lab.grid.parameters import OPTIONS
 from animat_desktop.lab.grid.schedule import EXAMPLE_FOLDER, EXAMPLES
 from animat_desktop.lab.grid.study import FIRST_SEED
-from animat_desktop.lab.settings import ROVER_SEEDS
+from animat_desktop.lab.runner import ROVER_SEEDS
 from animat_desktop.maze import BUILT_IN
 
 

@@ -22,16 +22,19 @@ examples:
 """
 
 import argparse
+import inspect
+from pathlib import Path
 from typing import Any
 
-from animat.errors import AnimatError
+from animat.errors import AnimatError, unknown
 from animat_desktop.lab.command_line import Outputs, add_options, assignments, listing
 from animat_desktop.lab.conditioning.design import INTERVAL_S
 from animat_desktop.lab.conditioning.interface import SEEDS, protocol
 from animat_desktop.lab.conditioning.notation import DIALECTS
-from animat_desktop.lab.conditioning.parameters import MODELS, ROVER, STANDARD, TABLE, base_of
+from animat_desktop.lab.conditioning.own_model import models_in
+from animat_desktop.lab.conditioning.parameters import MODELS, ROVER, STANDARD, TABLE
 from animat_desktop.lab.conditioning.protocol_file import file_of
-from animat_desktop.lab.settings import ROVER_SEEDS
+from animat_desktop.lab.runner import ROVER_SEEDS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -39,7 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     repeated: Any = {"action": "append", "default": [], "metavar": "NAME"}
     add("source", metavar="FILE", nargs="+", help="a protocol file, or the phases of one group")
     add("--dialect", type=str.lower, choices=DIALECTS, help="the notation, where that is in doubt")
-    add("--model", **repeated, help=f"one of {', '.join(MODELS)}; can be repeated")
+    add("--model", **repeated, help=f"{', '.join(MODELS)} or your own FILE.py; can be repeated")
     add("--compare", action="store_true", help="also every other model, but for the rover")
     add("--context", metavar="CUE", help="add this cue to every trial")
     add("--outcome", **repeated, help="a calmr stimulus that is an outcome")
@@ -62,13 +65,17 @@ def run(args: argparse.Namespace) -> None:
         raise AnimatError("Give one protocol file, or phases, but not both.")
     outputs = Outputs(args, [file] if file else [])
     settings: dict[str, Any] = assignments(args.set)
-    for name in settings:
-        base_of(name)  # This refuses a name that is no parameter, such as `seeds`.
+    for name in settings.keys() & inspect.signature(protocol).parameters:
+        raise unknown("parameter", name, TABLE)  # Such as `seeds`.
+    files = [name for name in args.model if name.lower().endswith(".py")]
+    models = [
+        m for name in args.model for m in (models_in(Path(name)) if name in files else [name])
+    ]
     if args.interval is not None:
         settings["interval"] = args.interval
     results = protocol(
         file or args.source,
-        [ROVER] * args.rover + args.model,
+        [ROVER] * args.rover + models,
         preset=args.preset,
         compare=args.compare,
         sweep=assignments(args.sweep),
@@ -77,7 +84,7 @@ def run(args: argparse.Namespace) -> None:
         dialect=args.dialect,
         context=args.context,
         outcomes=args.outcome,
-        all_cores=True,
+        all_cores=not files,  # Another process could not find a file's classes.
         **settings,
     )
     outputs.write(" | ".join(args.source), results)

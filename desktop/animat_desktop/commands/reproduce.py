@@ -13,22 +13,18 @@ import argparse
 import json
 import sys
 import textwrap
-from contextlib import closing
 from dataclasses import asdict, replace
-from functools import partial
-from itertools import islice
 from pathlib import Path
 
 from animat.errors import unknown
 from animat_desktop.lab.command_line import listing
 from animat_desktop.lab.conditioning import salotti, unfitted
 from animat_desktop.lab.expectancy import effects, investigations
-from animat_desktop.lab.parallel import run_all
 from animat_desktop.lab.report.results import Chapter, Experiment
 from animat_desktop.lab.report.text import findings_text, tally_text
 from animat_desktop.lab.results import JSON_VERSION
 from animat_desktop.lab.rover import experiments as rover
-from animat_desktop.lab.settings import seed_count
+from animat_desktop.lab.runner import running, seed_count
 
 TITLE = "The papers' experiments, reproduced"
 DEFAULT_FOLDER = Path("animat-report")
@@ -91,11 +87,11 @@ def _choose(names: list[str]) -> list[tuple[str, Experiment]]:
 
 
 def _run_sections(chosen: list[tuple[str, Experiment]]) -> dict[str, list[Chapter]]:
-    jobs = [partial(each.run, seed) for _, each in chosen for seed in range(1, each.seeds + 1)]
+    jobs = [(each.run, range(1, each.seeds + 1)) for _, each in chosen]
     sections: dict[str, list[Chapter]] = {}
-    with closing(run_all(jobs, "experiments")) as runs:
-        for heading, each in chosen:
-            result = each.analyse(list(islice(runs, each.seeds)))
+    with running(jobs, "experiments") as done:
+        for (heading, each), runs in zip(chosen, done, strict=True):
+            result = each.analyse([run for _, run in runs])
             chapter = Chapter(each.name, each.title, each.about, each.seeds, result)
             sections.setdefault(heading, []).append(chapter)
     return sections

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from animat.errors import AnimatError
 from animat.parameters import PRESETS
+from animat_desktop.lab.parameters import by_name
 from animat_desktop.lab.report.results import Chapter
 from animat_desktop.lab.results import JSON_VERSION, Results
-from animat_desktop.lab.settings import by_name
 from animat_desktop.tables import check_writable
 
 

@@ -65,3 +65,13 @@ def test_the_figure_has_a_curve_for_each_group():
 def test_a_mistake_is_refused_before_anything_runs(keywords, message):
     with pytest.raises(AnimatError, match=message):
         lab.maze("reversal", **keywords)
+
+
+def test_a_group_that_only_explores_has_a_row_for_each_phase():
+    schedule = (
+        "groups fed idle\nphase first\nexplore 30\nphase then\nidle: explore 9\nfed: trials 2"
+    )
+    rows = lab.maze("t-maze", "food L\n" + schedule, seeds=1).rows
+    assert [row["trial"] for row in rows if row["group"] == "fed"] == [1, 2]
+    idle = [(row["phase"], row["steps"], row["trial"]) for row in rows if row["group"] == "idle"]
+    assert idle == [("first", 30, None), ("then", 9, None)]

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from numbers import Real
+from typing import Any
 
 from animat.errors import AnimatError
 from animat.mind import THRESHOLD
@@ -105,10 +107,12 @@ def _probes(title: str, groups: list[Curves]) -> Figure:
 def _sweep(title: str, sittings: list[Curves]) -> Figure:
     """The last probe of each kind, or else the last phase's end, against the first parameter."""
     first, *others = sittings[0].swept
-    lines: dict[str, dict[float, float]] = {}
+    lines: dict[str, dict[Any, float]] = {}
+    numeric = all(isinstance(each.swept[first], Real) for each in sittings)
     for each in sittings:
         for probe, reading in (each.probes or each.phase_ends()).items():
             name = ", ".join([label(probe.cues), *(f"{n}={each.swept[n]}" for n in others)])
-            lines.setdefault(name, {})[each.swept[first] + 0] = float(reading[0])
+            x = each.swept[first]
+            lines.setdefault(name, {})[x + 0 if numeric else str(x)] = float(reading[0])
     series = [Series(name, sorted(at), [at[x] for x in sorted(at)]) for name, at in lines.items()]
     return _chart(title, first, series, sittings[0])

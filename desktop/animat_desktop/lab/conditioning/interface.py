@@ -1,27 +1,25 @@
 """Conditioning experiments from Python. `animat protocol` runs them in the same way."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
-from contextlib import closing
 from functools import partial
-from itertools import islice, product
+from itertools import product
 from typing import Any
 
 from animat.conditioning import PARAMETERS
-from animat.errors import AnimatError, unknown
-from animat.parameters import PRESETS, resolve
-from animat.typed_values import read_whole
+from animat.errors import AnimatError
+from animat.parameters import resolve
 from animat_desktop.lab.conditioning import parameters
 from animat_desktop.lab.conditioning.cautions import cautions
+from animat_desktop.lab.conditioning.choice import Choice
 from animat_desktop.lab.conditioning.curves import Curves, Sitting, averaged, run_group
-from animat_desktop.lab.conditioning.design import INTERVAL_S, Protocol, counts_of, shown_in
-from animat_desktop.lab.conditioning.models import Model, Ours, Rover
-from animat_desktop.lab.conditioning.parameters import MODELS, RESCORLA_WAGNER, ROVER, base_of
+from animat_desktop.lab.conditioning.design import INTERVAL_S, counts_of, shown_in
+from animat_desktop.lab.conditioning.models import Ours
+from animat_desktop.lab.conditioning.parameters import ROVER
 from animat_desktop.lab.conditioning.protocol_file import Design, read_protocol
-from animat_desktop.lab.conditioning.results import ProtocolResults
-from animat_desktop.lab.conditioning.standard_models import STANDARD_MODELS
-from animat_desktop.lab.parallel import run_all
-from animat_desktop.lab.settings import ROVER_SEEDS, Sweep, combinations, seed_count
+from animat_desktop.lab.conditioning.results import COLUMNS, ProtocolResults
+from animat_desktop.lab.parameters import Sweep, combinations, read_settings, read_sweep
+from animat_desktop.lab.runner import ROVER_SEEDS, running, seed_count, seeds_from
 
 SEEDS = 30
 MAX_KEPT_READINGS = 2_000_000  # Ten times as many with an executor.
@@ -33,7 +31,7 @@ BRIEF_WORK, MAX_WORK = 400_000, 200_000_000
 
 def protocol(
     design: Design,
-    models: str | Sequence[str] = (),
+    models: str | type | Sequence[str | type] = (),
     *,
     preset: str | None = None,
     compare: bool = False,
@@ -50,6 +48,7 @@ def protocol(
     """Run each group of a design on each model.
 
     `design` is a file, a table's text, a list of phases, or a dict of such lists by group.
+    `models` are names of ours, or classes of your own with the methods `predict` and `trial`.
     `settings` are the models' parameters; they replace the file's own. Our learner's change the
     `preset`, which is the first one among `models` unless it is given. `compare` adds every other
     model that can run the design. `sweep` runs each combination of its values. An `executor`
@@ -57,94 +56,37 @@ def protocol(
     """
     named = outcomes if isinstance(outcomes, str) else " ".join(outcomes)
     given = {name: text for name, text in (("context", context), ("outcomes", named)) if text}
-    read = read_protocol(design, dialect, **given)
-    settings = parameters.read_settings(read, settings)
-    conditions = combinations(parameters.read_sweep(read, sweep or {}), settings)
-    notes = list(read.notes)
-    chosen = _choose(read, [models] if isinstance(models, str) else models, preset, compare, notes)
-    preset = preset or next((name for name in chosen if name in PRESETS), "default")
-    _check_use(read, chosen, [*settings, *conditions[0]], notes)
+    listed = (
+        list(models) if isinstance(models, Iterable) and not isinstance(models, str) else [models]
+    )
+    choice = Choice(listed, preset, compare, [*settings, *(sweep or {})])
+    read = read_protocol(design, dialect, choice.own_parameters, **given)
+    find = partial(parameters.find, read, choice.own_parameters)
+    settings = read_settings(find, settings)
+    conditions = combinations(read_sweep(find, sweep or {}), settings)
+    for name in conditions[0].keys() & COLUMNS:
+        raise AnimatError(f"The results have a column {name} already. Rename that parameter.")
+    notes = [*read.notes, *choice.settle(read, [*settings, *conditions[0]])]
     asked = 0 if seeds is None else seed_count(seeds)
-    first = read_whole("The first seed", first_seed)
 
     plan = []
-    for swept, (name, group), model in product(conditions, read.groups.items(), chosen):
-        learner = _learner(model, preset, {**read.settings[name], **settings, **swept})
-        shuffled = any(phase.shuffled for phase in group)
-        count = (asked or ROVER_SEEDS) if model == ROVER else (asked or SEEDS) if shuffled else 1
+    for swept, (name, group), model in product(conditions, read.groups.items(), choice.names):
+        learner = choice.make(model, {**read.settings[name], **settings, **swept}, read.outcomes)
+        by_chance = choice.is_random(model) or any(phase.shuffled for phase in group)
+        count = (asked or ROVER_SEEDS) if model == ROVER else (asked or SEEDS) if by_chance else 1
         plan.append(Sitting(model, name, swept, count, learner, group))
     windows = [_keywords(each).get("window") for each in plan if each.swept == conditions[-1]]
     notes += cautions(read, min(filter(None, windows), default=None))
     work = _checked_work(plan, len(read.outcomes), limited=executor is None)
     jobs = [
-        partial(run_group, each.learner, each.phases, read.outcomes, first + k)
-        for each in plan
-        for k in range(each.seeds)
+        (partial(run_group, s.learner, s.phases, read.outcomes), seeds_from(first_seed, s.seeds))
+        for s in plan
     ]
     curves: list[Curves] = []
-    with closing(run_all(jobs, "groups", work <= BRIEF_WORK, executor, all_cores)) as runs:
-        for each in plan:
-            curves += averaged(each, read.outcomes, enumerate(islice(runs, each.seeds), first))
-    return ProtocolResults(read, curves, notes, preset, settings, first)
-
-
-def _choose(
-    read: Protocol, asked: Sequence[str], preset: str | None, compare: bool, notes: list[str]
-) -> list[str]:
-    """The models to run. None is given a design whose differences it could not feel."""
-    varied = parameters.varied_by(read)
-    chosen = [parameters.model_named(name) for name in asked]
-    if preset and preset not in PRESETS:
-        raise unknown("preset", preset, PRESETS)
-    if preset and (compare or ROVER not in chosen):
-        chosen.insert(ROVER in chosen, preset)
-    own = RESCORLA_WAGNER if (varied | _bases(read)) & parameters.STANDARD.keys() else "default"
-    try:
-        own = parameters.model_named(read.model or own)
-    except AnimatError:
-        notes.append(f"The file asks for the model {read.model!r:.60}, which we do not have.")
-        if not chosen and not compare:
-            raise AnimatError(f"{notes[-1]} To run its design on another, give --model.") from None
-    chosen = chosen or [own]
-
-    def objection(model: str) -> str:
-        if model == ROVER and len(read.outcomes) > 1:
-            return "has only one outcome"
-        lacking = " or ".join(sorted(varied - MODELS[model]))
-        return lacking and f"has no {lacking}, in which this design's groups, cues or trials differ"
-
-    able = [model for model in MODELS if not objection(model)]
-    for model in filter(objection, chosen):
-        cure = f"Give --model: {', '.join(able) or 'none'}."
-        raise AnimatError(f"The {model} model {objection(model)}. {cure}")
-    if compare:
-        chosen += [model for model in able if model != ROVER]
-        unable = [model for model in MODELS if model not in (*able, ROVER)]
-        notes += [f"The {model} model is left out: it {objection(model)}." for model in unable]
-    return list(dict.fromkeys(chosen))
-
-
-def _bases(read: Protocol) -> set[str]:
-    return {base_of(name) for settings in read.settings.values() for name in settings}
-
-
-def _check_use(read: Protocol, chosen: list[str], names: list[str], notes: list[str]) -> None:
-    used = {base for model in chosen for base in MODELS[model]}
-    for name in names:
-        if base_of(name) not in used:
-            owners = ", ".join(model for model in MODELS if base_of(name) in MODELS[model])
-            raise AnimatError(f"{name} is no parameter of {chosen[0]}. Give --model: {owners}.")
-    if unused := ", ".join(sorted(_bases(read) - used)):
-        notes.append(f"The file sets {unused}, which {' and '.join(chosen)} cannot use.")
-
-
-def _learner(model: str, preset: str, settings: dict[str, Any]) -> Model:
-    if model in STANDARD_MODELS:
-        return STANDARD_MODELS[model](settings)
-    keywords = {name: settings[name] for name in settings if name in PARAMETERS}
-    if model == ROVER:
-        return Rover(preset, keywords)
-    return Ours(model, keywords if model == preset else {}, settings.get("interval", INTERVAL_S))
+    with running(jobs, "groups", work <= BRIEF_WORK, executor, all_cores) as done:
+        for sitting, runs in zip(plan, done, strict=True):
+            curves += averaged(sitting, read.outcomes, runs)
+    return ProtocolResults(read, curves, notes, choice.preset, settings, jobs[0][1].start)
 
 
 def _keywords(sitting: Sitting) -> dict[str, Any]:

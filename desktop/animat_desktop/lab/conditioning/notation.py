@@ -16,7 +16,7 @@ from animat_desktop.text_files import blaming
 DIALECTS = ("animat", "calmr", "palms")
 MAX_TRIALS = 100_000
 MAX_PHASE_CHARACTERS = 5000
-MAX_NAMES = {"cues": 100, "outcomes": 20}
+MAX_NAMES = {"cues": 500, "outcomes": 20}
 MAX_CUES_AT_ONCE = 26
 MAX_DELAY_S = 600
 SECONDS = dict.fromkeys(["", "s", "sec", "second", "seconds"], 1)

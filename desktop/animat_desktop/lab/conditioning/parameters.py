@@ -10,7 +10,6 @@ from animat.conditioning import PARAMETERS
 from animat.errors import AnimatError, unknown
 from animat.parameters import Parameter
 from animat_desktop.lab.conditioning.design import INTERVAL_S, Outcome, Protocol, counts_of
-from animat_desktop.lab.settings import Sweep, by_name, swept_values
 
 ROVER, RESCORLA_WAGNER = "rover", "Rescorla-Wagner"
 MAX_REST_S = 366 * 86400
@@ -57,33 +56,28 @@ def base_of(name: str) -> str:
     plain = name.lower().replace("-", "_")
     if plain in TABLE:
         return plain
-    for base in _OF_ONE_STIMULUS:
-        if plain.startswith(base + "_"):
-            return base
-    raise unknown("parameter", name, TABLE)
+    return next((base for base in _OF_ONE_STIMULUS if plain.startswith(base + "_")), name)
 
 
-def spelled(name: str, protocol: Protocol) -> str:
-    """The name, with its cue or outcome spelled as in the protocol."""
-    base = base_of(name)
+def find(protocol: Protocol, own: Mapping[str, Parameter], name: str) -> tuple[str, Parameter]:
+    """One of a user's `own`, or of ours with its cue or outcome spelled as in the protocol."""
+    if name in own:
+        return name, own[name]
+    if (base := base_of(name)) not in TABLE:
+        raise unknown("parameter", name, [*own, *TABLE])
     if len(name) == len(base):
-        return base
+        return base, TABLE[base]
     kind, known = ("cue", protocol.cues) if base == "alpha" else ("outcome", protocol.outcomes)
     given = name[len(base) + 1 :].strip("()")
     alike = [given] if given in known else [k for k in known if k.casefold() == given.casefold()]
     if len(alike) != 1:
         raise AnimatError(f"{name[:60]}: {unknown(kind, given, known)}")
-    return f"{base}_{alike[0]}"
+    return f"{base}_{alike[0]}", TABLE[base]
 
 
-def read_settings(protocol: Protocol, given: Mapping[str, object]) -> dict[str, Any]:
-    return by_name((spelled(n, protocol), TABLE[base_of(n)].check(n, given[n])) for n in given)
-
-
-def read_sweep(protocol: Protocol, given: Sweep) -> dict[str, tuple[Any, ...]]:
-    return by_name(
-        (spelled(n, protocol), swept_values(n, given[n], TABLE[base_of(n)])) for n in given
-    )
+def set_by(protocol: Protocol) -> set[str]:
+    """The names of the parameters that its file sets."""
+    return {name for settings in protocol.settings.values() for name in settings}
 
 
 def value_of(settings: Mapping[str, Any], base: str, stimulus: str = "") -> Any:

@@ -4,21 +4,26 @@ import os.path
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from animat.errors import AnimatError, unknown
 from animat.mind import OBSTACLE
+from animat.parameters import Parameter
 from animat_desktop.lab.conditioning import palms, parameters
 from animat_desktop.lab.conditioning.compounds import cue_letters, refuse_words
 from animat_desktop.lab.conditioning.design import REWARD, Group, Protocol, schedule
 from animat_desktop.lab.conditioning.layout import Cell, Layout, looks_like_phase, read_layout
 from animat_desktop.lab.conditioning.notation import DIALECTS, MAX_TRIALS, Notation, calmr_outcomes
+from animat_desktop.lab.parameters import read_settings
 from animat_desktop.text_files import blaming, plain, read_text
 
 #: A file, a table's text, one group's phases, or each group's phases by its name.
 Design = str | Path | Sequence[str] | Mapping[str, str | Sequence[str]]
+#: The parameters of a user's own models, which a file may set too.
+Own = Mapping[str, Parameter] | None
 
 _CALMR = re.compile(r"\((?i:US)(\d*|_\w+)\)|^\s*!|^[^+-]*>\s*\([^()]+\)\s*(/[^+-]*)?$")
 _NAME = re.compile(r"[^\s,;()]+")
@@ -43,14 +48,16 @@ def _phases(typed: str) -> list[str]:
     return [text.strip(' "') for text in plain(typed).split("|")]
 
 
-def read_protocol(design: Design, dialect: str | None = None, **given: str) -> Protocol:
+def read_protocol(
+    design: Design, dialect: str | None = None, own: Own = None, **given: str
+) -> Protocol:
     """`given` has settings that replace the file's own, such as `context` and `outcomes`."""
     if path := file_of(design):
         with blaming(path.name):
             implied = "palms" if path.suffix.lower() == ".rw" else None
-            return parse_protocol(read_text(path), dialect or implied, **given)
+            return parse_protocol(read_text(path), dialect or implied, own, **given)
     if isinstance(design, str) and "\n" in design:
-        return parse_protocol(design, dialect, **given)
+        return parse_protocol(design, dialect, own, **given)
     layout = Layout()
     groups: Mapping[str, Any] = design if isinstance(design, Mapping) else {"group 1": design}
     for name, phases in groups.items():
@@ -64,15 +71,17 @@ def read_protocol(design: Design, dialect: str | None = None, **given: str) -> P
         layout.groups[str(name)] = [Cell(f"{where}phase {k}", t) for k, t in enumerate(texts, 1)]
     if not layout.groups:
         raise AnimatError("The design has no groups.")
-    return _read(layout, dialect, given)
+    return _read(layout, dialect, own, given)
 
 
-def parse_protocol(text: str, dialect: str | None = None, **given: str) -> Protocol:
+def parse_protocol(
+    text: str, dialect: str | None = None, own: Own = None, **given: str
+) -> Protocol:
     """The text of a protocol file."""
     layout = read_layout(text, palms=dialect == "palms")
-    protocol = _read(layout, dialect, given)
+    protocol = _read(layout, dialect, own, given)
     if dialect is None and protocol.dialect == "animat" and _PARTED_AS_IN_PALMS.search(text):
-        _refuse_if_palms_differs(layout, protocol, given)
+        _refuse_if_palms_differs(layout, protocol, own, given)
     return protocol
 
 
@@ -85,7 +94,7 @@ def robot_trials(text: str, seed: int = 0) -> list[dict[str, Any]]:
     return [step.for_robot() for _, step in schedule(protocol.groups["group 1"], seed)]
 
 
-def _read(layout: Layout, dialect: str | None, given: Mapping[str, str]) -> Protocol:
+def _read(layout: Layout, dialect: str | None, own: Own, given: Mapping[str, str]) -> Protocol:
     texts = [cell.text for cells in layout.groups.values() for cell in cells]
     typed = {name: {**layout.settings.get(name, {}), **given} for name in layout.groups}
     named = {n for each in typed.values() for n in _NAME.findall(each.pop("outcomes", ""))}
@@ -119,7 +128,7 @@ def _read(layout: Layout, dialect: str | None, given: Mapping[str, str]) -> Prot
             theirs = {key[1:]: each.pop(key) for key in list(each) if key.startswith("@")}
             each = palms.translated(theirs, protocol.cues, notation.notes) | each
         models.add(each.pop("model", None))
-        settings[name] = parameters.read_settings(protocol, each)
+        settings[name] = read_settings(partial(parameters.find, protocol, own or {}), each)
     if len(models) > 1:
         raise AnimatError("All groups must have the same model. Name it once, above them.")
     return replace(protocol, notes=sorted(notation.notes), settings=settings, model=models.pop())
@@ -137,9 +146,11 @@ def _dialect(layout: Layout, texts: list[str], given: str | None) -> str:
     return "calmr" if not signed and any(map(_CALMR.search, texts)) else "animat"
 
 
-def _refuse_if_palms_differs(layout: Layout, ours: Protocol, given: Mapping[str, str]) -> None:
+def _refuse_if_palms_differs(
+    layout: Layout, ours: Protocol, own: Own, given: Mapping[str, str]
+) -> None:
     try:
-        theirs = _read(layout, "palms", given)
+        theirs = _read(layout, "palms", own, given)
     except AnimatError:
         return
     for name, cells in layout.groups.items():

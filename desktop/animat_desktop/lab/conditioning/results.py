@@ -14,7 +14,18 @@ from animat_desktop.lab.results import Results, Rows
 
 DIGITS = 12  # Enough for a fit to follow the slope, without the noise of the last bits.
 MEASURES = ("p", "h1", "h2", "p_sd")
-COLUMNS = ["model", "group", "kind", "phase", "trial", "after", "cues", *MEASURES, "seeds"]
+COLUMNS = [
+    "model",
+    "group",
+    "kind",
+    "phase",
+    "trial",
+    "after",
+    "cues",
+    *MEASURES,
+    "seeds",
+    "outcome",
+]
 
 
 @dataclass(repr=False)
@@ -46,7 +57,7 @@ class ProtocolResults(Results):
             for each in self.curves
             for reading in _readings(each)
         )
-        return [*COLUMNS, "outcome", *self.curves[0].swept], rows
+        return [*COLUMNS, *self.curves[0].swept], rows
 
     def _panels(self) -> Panels:
         return figures.side_by_side(self.curves)

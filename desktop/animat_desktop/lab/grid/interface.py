@@ -3,15 +3,12 @@
 from collections import deque
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor
-from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from itertools import product
 from pathlib import Path
 from typing import Any
 
 from animat.errors import AnimatError, unknown
-from animat.typed_values import read_whole
 from animat_desktop.lab.grid import figures, parameters, results
 from animat_desktop.lab.grid import schedule as schedules
 from animat_desktop.lab.grid.log import Decision, Run
@@ -19,8 +16,8 @@ from animat_desktop.lab.grid.results import MazeResults
 from animat_desktop.lab.grid.schedule import EXAMPLES, Schedule
 from animat_desktop.lab.grid.steps import MAX_STEPS
 from animat_desktop.lab.grid.study import FIRST_SEED, Condition, Study
-from animat_desktop.lab.parallel import run_all
-from animat_desktop.lab.settings import ROVER_SEEDS, Sweep, by_name, combinations
+from animat_desktop.lab.parameters import Sweep, combinations, read_settings, read_sweep
+from animat_desktop.lab.runner import ROVER_SEEDS, running, seeds_from
 from animat_desktop.maze import BUILT_IN, EIGHT_MOVES, FOUR_MOVES, RANDOM_NAME, Maze, place
 from animat_desktop.tables import write_csv
 from animat_desktop.text_files import blaming, read_text
@@ -59,8 +56,8 @@ def plan_study(
     rover: str | None = None,
 ) -> Study:
     """The study, checked. It has the arguments of `maze`."""
-    given = by_name(parameters.setting(n, value, parameters.TABLE) for n, value in settings.items())
-    swept = by_name(parameters.swept(name, values) for name, values in sweep.items())
+    given = read_settings(parameters.find_setting, settings)
+    swept = read_sweep(parameters.find_sweepable, sweep)
     combinations(swept, given)
     grid, planned = _read(source, schedule)
     if rover:
@@ -85,21 +82,27 @@ def run_study(
     decisions: Path | None = None,
 ) -> MazeResults:
     """If the results will be `drawn` in a report, the first runs keep their decisions."""
-    steps, first = study.least_steps(), read_whole("The first seed", first_seed)
+    steps, seeds = study.least_steps(), seeds_from(first_seed, study.schedule.seeds)
     if decisions and steps > MAX_DECISION_ROWS:
         raise AnimatError(f"That is over the limit of {MAX_DECISION_ROWS:,} rows. Use fewer seeds.")
     runs: dict[Condition, list[Run]] = {condition: [] for condition in study.conditions()}
-    kept = dict.fromkeys(product(runs, range(first, first + study.schedule.seeds)), 0)
-    for condition in list(runs)[: figures.MAX_TRACED * drawn]:
-        kept[condition, first] = figures.MAX_DRAWN_DECISIONS
-    jobs = [partial(study.run, *each, MAX_STEPS if decisions else kept[each]) for each in kept]
+    traced = list(runs)[: figures.MAX_TRACED * drawn]
+    plan = []  # Each condition, some of its seeds, and how many decisions to keep of each.
+    for condition in runs:
+        kept = figures.MAX_DRAWN_DECISIONS * (condition in traced)
+        plan += [(condition, seeds[:1], kept), (condition, seeds[1:], 0)]
+    jobs = [
+        (partial(study.run, condition, traced=MAX_STEPS if decisions else kept), some)
+        for condition, some, kept in plan
+    ]
 
     def decision_rows() -> Iterator[list[object]]:
         """Do the runs. Each one's decisions are passed on as it ends, as they would fill memory."""
-        with closing(run_all(jobs, "animats", steps <= BRIEF_STEPS, executor, all_cores)) as done:
-            for ((condition, _), count), run in zip(kept.items(), done, strict=True):
-                runs[condition].append(replace(run, decisions=run.decisions[:count]))
-                yield from (results.row(condition, run, each.step, each) for each in run.decisions)
+        with running(jobs, "animats", steps <= BRIEF_STEPS, executor, all_cores) as done:
+            for (condition, _, kept), ended in zip(plan, done, strict=True):
+                for _, run in ended:
+                    runs[condition].append(replace(run, decisions=run.decisions[:kept]))
+                    yield from (results.row(condition, run, d.step, d) for d in run.decisions)
 
     if decisions:
         write_csv(decisions, results.header(Decision._fields), decision_rows())

@@ -1,12 +1,13 @@
 """What can be set or swept in a maze experiment, by the names that a user gives."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from animat.errors import unknown
 from animat.expectancy import PARAMETERS
 from animat.parameters import PRESETS, Parameter
-from animat_desktop.lab.settings import MAX_SEEDS, swept_values
+from animat_desktop.lab.runner import MAX_SEEDS
 
 
 class Choice(Parameter):
@@ -30,7 +31,6 @@ OPTIONS = {
     "moves": Choice("4", "8"),
     "sense": Choice("place", "neighbours"),
 }
-TABLE = PARAMETERS | OPTIONS
 SYMBOLS = {
     "alpha": "reinforcement_rate",
     "beta": "extinction_rate",
@@ -42,20 +42,14 @@ SYMBOLS = {
 }
 
 
-def _named(word: str, table: Mapping[str, Parameter]) -> str:
-    """A name in the table, given as it is or as the paper calls it."""
+def _find(table: Mapping[str, Parameter], word: str) -> tuple[str, Parameter]:
+    """By its name in the table, or as the paper calls it."""
     name = word.lower().replace("-", "_")
-    if name not in table and name not in SYMBOLS:
+    if (name := SYMBOLS.get(name, name)) not in table:
         raise unknown("parameter", name, [*table, *SYMBOLS])
-    return SYMBOLS.get(name, name)
+    return name, table[name]
 
 
-def setting(word: str, value: Any, table: Mapping[str, Parameter] = PARAMETERS) -> tuple[str, Any]:
-    name = _named(word, table)
-    return name, table[name].check(name, value)
-
-
-def swept(word: str, values: Iterable[Any]) -> tuple[str, tuple[Any, ...]]:
-    """The preset or a parameter, and its checked values."""
-    name = _named(word, PARAMETERS | {"preset": OPTIONS["preset"]})
-    return name, swept_values(name, values, TABLE[name])
+find_parameter = partial(_find, PARAMETERS)
+find_sweepable = partial(_find, PARAMETERS | {"preset": OPTIONS["preset"]})
+find_setting = partial(_find, PARAMETERS | OPTIONS)

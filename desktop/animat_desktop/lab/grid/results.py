@@ -1,6 +1,6 @@
 """A study's runs as rows, tables, figures and JSON, with the seed and parameters of each."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, fields
 from operator import attrgetter
 from typing import Any
@@ -25,8 +25,19 @@ def row(condition: Condition, run: Run, step: int, cells: Iterable[object]) -> l
     return [condition.group, run.seed, *cells, run.preset, *parameters]
 
 
+def _phases_of(run: Run) -> Iterator[Trial]:
+    blank: dict[str, Any] = dict.fromkeys(_PLAIN)
+    for phase in run.phases.values():
+        known: dict[str, Any] = {
+            "phase": phase.name,
+            "steps": phase.steps,
+            "presses": len(phase.presses),
+        }
+        yield Trial(**blank | known | {"end_step": phase.start_step + phase.steps})
+
+
 class MazeResults(Results):
-    """There is a row for each trial, with its group, seed and parameters."""
+    """There is a row for each trial. A run that had none has a row for each phase instead."""
 
     def __init__(self, study: Study, runs: dict[Condition, list[Run]]) -> None:
         self.study, self.runs, self.about, self.notes = study, runs, study.about(), []
@@ -38,9 +49,8 @@ class MazeResults(Results):
 
     def _rows(self) -> Rows:
         """Each of several levers has a column of its presses."""
-        every = [
-            (each, run, t) for each in self.runs for run in self.runs[each] for t in run.trials
-        ]
+        runs = [(each, run) for each in self.runs for run in self.runs[each]]
+        every = [(each, run, t) for each, run in runs for t in run.trials or _phases_of(run)]
         levers = sorted({name for _, _, trial in every for name in trial.lever_presses})
         plain = attrgetter(*_PLAIN)
 

@@ -10,6 +10,7 @@ from animat.typed_values import read_number
 from animat_desktop.lab.grid import lines, parameters, steps
 from animat_desktop.lab.grid.steps import Step
 from animat_desktop.lab.grid.world import FOOD, PRESS
+from animat_desktop.lab.parameters import read_sweep
 from animat_desktop.maze import EIGHT_MOVES, Maze
 from animat_desktop.mazes.notation import MEANING
 from animat_desktop.text_files import REMARK_HEADING, blaming, cells, numbered_lines, read_text
@@ -153,7 +154,8 @@ class _Reader:
     def _setting(self, command: str, given: list[str], line: str) -> None:
         schedule = self.schedule
         if command == "sweep":
-            name, values = parameters.swept("".join(given[:1]), " ".join(given[1:]))
+            typed = {"".join(given[:1]): " ".join(given[1:])}
+            name, values = read_sweep(parameters.find_sweepable, typed).popitem()
             if schedule.sweep.setdefault(name, values) is not values:
                 raise AnimatError(f"{name} is swept already.")
         elif command == "groups":

@@ -7,8 +7,9 @@ from typing import Any
 
 from animat.errors import AnimatError, unknown
 from animat.typed_values import read_number, read_whole
-from animat_desktop.lab.grid import parameters
+from animat_desktop.lab.grid.parameters import find_parameter
 from animat_desktop.lab.grid.world import ANYWHERE, FOOD
+from animat_desktop.lab.parameters import read_settings
 
 MAX_STEPS = 2_000_000
 MAX_REPEATS = 100_000
@@ -124,4 +125,6 @@ def arguments(command: str, given: list[str]) -> tuple[Any, ...]:
         amount = "few" if len(given) < needed else "many"
         raise AnimatError(f"Too {amount} words after {command!r}. An example is {example!r}.")
     values = tuple(read(word) for read, word in zip(readers, given, strict=False))
-    return parameters.setting(*values) if command == "set" else values
+    if command == "set":
+        return read_settings(find_parameter, {values[0]: values[1]}).popitem()
+    return values

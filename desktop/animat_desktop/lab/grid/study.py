@@ -14,7 +14,7 @@ from animat_desktop.lab.grid.schedule import RUNNING, Schedule
 from animat_desktop.lab.grid.steps import MAX_STEPS, Step
 from animat_desktop.lab.grid.subject import Subject
 from animat_desktop.lab.grid.world import GridWorld
-from animat_desktop.lab.settings import combinations
+from animat_desktop.lab.parameters import combinations
 from animat_desktop.maze import Maze
 from animat_desktop.text_files import blaming
 

@@ -10,9 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from animat.errors import AnimatError
-from animat.typed_values import read_whole
-from animat_desktop.lab.parallel import cores, run_all
-from animat_desktop.lab.settings import seed_count
+from animat_desktop.lab.parallel import cores
+from animat_desktop.lab.runner import running, seeds_from
 from animat_desktop.lab.tasks.results import TaskResults
 from animat_desktop.lab.tasks.setup import Setup, task_files
 from animat_desktop.lab.tasks.worker import Outcome, Worker
@@ -56,21 +55,20 @@ def sim(
 
 def run_tasks(setup: Setup, paths: Sequence[str], seeds: object) -> TaskResults:
     """Each task is run in the same rooms, from the setup's own seed on."""
-    first = read_whole("The first seed", setup.seed)
-    every_seed = range(first, first + seed_count(seeds))
+    every_seed = seeds_from(setup.seed, seeds)
     replace(setup, task="condition", moves=None).scene()  # A mistake that all would share.
     refusals = {path: _refusal(path) for path in paths}
-    runs = [replace(setup, task=path, seed=s) for path in paths for s in every_seed]
     outcomes: dict[str, dict[int, Outcome]] = {path: {} for path in paths}
     rows = 0
     with closing(_Workers(refusals)) as workers:
-        jobs = [partial(workers.run, run) for run in runs]
-        with closing(run_all(jobs, "robots", executor=workers.threads)) as done:
-            for run, outcome in zip(runs, done, strict=True):
-                if not any(earlier.hung for earlier in outcomes[run.task].values()):
-                    outcomes[run.task][run.seed] = outcome
-                if (rows := rows + len(outcome.rows)) > MAX_ROWS:
-                    raise AnimatError(f"That is over {MAX_ROWS:,} rows. Use fewer seeds.")
+        jobs = [(partial(workers.run, replace(setup, task=path)), every_seed) for path in paths]
+        with running(jobs, "robots", executor=workers.threads) as done:
+            for path, runs in zip(paths, done, strict=True):
+                for seed, outcome in runs:
+                    if not any(earlier.hung for earlier in outcomes[path].values()):
+                        outcomes[path][seed] = outcome
+                    if (rows := rows + len(outcome.rows)) > MAX_ROWS:
+                        raise AnimatError(f"That is over {MAX_ROWS:,} rows. Use fewer seeds.")
     return TaskResults(setup, every_seed, {_name(path, paths): outcomes[path] for path in paths})
 
 
@@ -102,7 +100,8 @@ class _Workers:
         self._hung_at: dict[str, int] = {}
         self._by_thread: dict[int, Worker] = {}
 
-    def run(self, setup: Setup) -> Outcome:
+    def run(self, setup: Setup, seed: int) -> Outcome:
+        setup = replace(setup, seed=seed)
         if self._refusals[setup.task] or setup.seed > self._hung_at.get(setup.task, setup.seed):
             return Outcome(error=self._refusals[setup.task])
         thread = threading.get_ident()

@@ -1,7 +1,4 @@
-import runpy
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
-from random import Random
 
 import pandas as pd
 import pytest
@@ -84,21 +81,3 @@ def test_a_files_settings_are_used_and_the_callers_replace_them():
 def test_a_mistake_is_named(design, options, cause):
     with pytest.raises(AnimatError, match=cause):
         lab.protocol(design, **options)
-
-
-def test_the_example_recovers_the_rates_that_made_the_responses(tmp_path):
-    rng, lines = Random(1), ["subject,trial,response"]
-    for subject in range(4):
-        v = {"A": 0.0, "B": 0.0}
-        for _ in range(40):
-            cues, came = rng.choice(["A", "B", "AB"]), rng.random() < 0.6
-            total = sum(v[cue] for cue in cues)
-            lines.append(f"{subject},{cues}{'-+'[came]},{total + rng.gauss(0, 0.03)}")
-            for cue in cues:
-                v[cue] += (0.3 if came else 0.1) * (came - total)
-    (tmp_path / "responses.csv").write_text("\n".join(lines))
-    example = runpy.run_path(str(Path(__file__).parents[4] / "examples" / "fit_responses.py"))
-    fits = example["main"](tmp_path / "responses.csv")
-    rates, error = fits["Rescorla-Wagner"]
-    assert rates == pytest.approx({"beta": 0.3, "beta_off": 0.1}, abs=0.01)
-    assert error < 0.04 < fits["default"][1]

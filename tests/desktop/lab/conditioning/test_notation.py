@@ -125,7 +125,7 @@ def test_a_names_first_spelling_stands():
         ("0A+", "from 1 to"),
         ("9" * 4500 + "A+", "from 1 to 100,000"),
         ("60000A+ | 60000A-", "phase 2: .* 100,000 trials"),
-        ("/".join(f"(c{k})+" for k in range(101)), "100 cues"),
+        ("/".join(f"(c{k})+" for k in range(501)), "500 cues"),
         ("rand/", "no trials"),
     ],
     ids=lambda value: value[:20],

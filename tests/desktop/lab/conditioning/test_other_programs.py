@@ -94,3 +94,10 @@ def test_calmrs_variants_of_a_stimulus_are_kept_apart():
 def test_a_calmr_table_with_no_clear_outcome_is_refused():
     with pytest.raises(AnimatError, match="Which stimulus is the outcome"):
         lab.protocol("10A(Food)", dialect="calmr")
+
+
+def test_a_palms_design_may_have_hundreds_of_cues_that_each_come_once():
+    novel = "/".join(f"S^{n}-" for n in range(1, 341))
+    results = lab.protocol(f"@beta=0.5\nNovel|rand/20A+/{novel}\n", seeds=2)
+    ends = {row[2]: row[3] for row in results.tables()[0].rows}
+    assert len(ends) == 341 and ends["A"] == pytest.approx(1 - 0.9**20, abs=5e-4)
