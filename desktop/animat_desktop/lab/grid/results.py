@@ -26,14 +26,11 @@ def row(condition: Condition, run: Run, step: int, cells: Iterable[object]) -> l
 
 
 def _phases_of(run: Run) -> Iterator[Trial]:
-    blank: dict[str, Any] = dict.fromkeys(_PLAIN)
     for phase in run.phases.values():
-        known: dict[str, Any] = {
-            "phase": phase.name,
-            "steps": phase.steps,
-            "presses": len(phase.presses),
-        }
-        yield Trial(**blank | known | {"end_step": phase.start_step + phase.steps})
+        cells: dict[str, Any] = dict.fromkeys(_PLAIN)
+        cells.update(phase=phase.name, steps=phase.steps, presses=len(phase.presses))
+        cells.update(end_step=phase.start_step + phase.steps)
+        yield Trial(**cells)
 
 
 class MazeResults(Results):
