@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 TICK_S = 0.1
+MOST_RAW = 1020  # Of each colour of `floor_rgb`.
 
 
 class Reading:

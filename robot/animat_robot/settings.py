@@ -1,7 +1,8 @@
 """Every setting of `robot.ini`: its default, its meaning and the values that it may take."""
 
-from animat.errors import unknown
+from animat.errors import AnimatError, unknown
 from animat.typed_values import read_number, read_switch, read_whole
+from animat_robot.body import MOST_RAW
 from animat_robot.floors.grid import checked_place
 from animat_robot.readers import KINDS
 from animat_robot.tasks import NAMES, checked_task
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 LEARNERS = ("expectancy", "conditioning")  # Sections that hold a learner's own keywords.
+CARD_COLOURS = ("red", "yellow", "green", "blue")
 
 
 class Setting:
@@ -59,6 +61,8 @@ SETTINGS = tuple(Setting(*row) for row in (
     ("tags", "touch_is", "bumper", ("bumper", "cue"), "what a press of the touch sensor is"),
     ("tags", "remote", "auto", ("auto", "yes", "no"), "infrared hears it, blind; auto: in train"),
     ("tags", "remote_channel", 1, (1, 4), "the switch on the remote"),
+    *[("cards", name + "_card", "", None, "on tape, its raw red, green and blue; empty for any")
+      for name in CARD_COLOURS],
     ("condition", "response", "approach", ("approach", "avoid"), "to an announced obstacle"),
     ("condition", "stay", False, None, "yes to stay in place between trials"),
     ("forage", "floor", "walls", ("walls", "tape"), "what the maze is made of"),
@@ -89,11 +93,20 @@ def convert(name: str, value: "Any") -> "Any":
         return checked_task(text)
     if name in ("start", "goal"):
         return checked_place(name, text, ("food", "none") if name == "goal" else ())
+    if BY_NAME[name].section == "cards" and text:
+        return "{} {} {}".format(*levels_of(name, text))
     if isinstance(default, str):
         if allowed and text.lower() not in allowed:
             raise unknown(name, text.lower(), allowed)
         return text.lower() if allowed else text
     return (read_whole if isinstance(default, int) else read_number)(name, value, *allowed)
+
+
+def levels_of(name: str, text: str) -> "list[int]":
+    words = text.strip("()[]").replace(",", " ").split()
+    if len(words) != 3:
+        raise AnimatError("{} needs a red, a green and a blue, as in 45 160 50.".format(name))
+    return [read_whole(name, word, 0, MOST_RAW) for word in words]
 
 
 class Settings:

@@ -118,7 +118,7 @@ def _steps(maze: Maze, settings: Settings, lines: list[Line]) -> list[str]:
     if taped:
         metres = ceil((total_cm + 2 * _SPARE_CM * len(lines)) / 100)
         steps += [
-            f"Take {metres} m of matt tape, 19 mm wide: black on a light floor, or white on dark.",
+            f"Take {metres} m of matt tape, 15 to 50 mm wide: black on light, or white on dark.",
             f"Lay the {len(lines)} strips, each {_SPARE_CM} cm past its end dots. The dots are "
             f"{cell_cm:g} cm apart, give or take 1 cm.",
         ]

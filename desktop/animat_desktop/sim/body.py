@@ -3,7 +3,7 @@
 from animat_desktop.sim.world import World
 from animat_robot import tasks
 from animat_robot.body import TICK_S, Body, Command, Reading
-from animat_robot.devices import NAMES, REMOTE, hears_remote, needed
+from animat_robot.devices import NAMES, REMOTE, gives_raw_light, hears_remote, needed
 
 THINKING_S = 0.03  # From a reading until its command reaches the motors.
 STALLED_S = 0.35  # The brick reports a wheel that has been powered and still for about this long.
@@ -30,7 +30,7 @@ class SimBody(Body):
     def read(self) -> Reading:
         world, sensors, chassis = self.world, self.world.sensors, self.world.chassis
         orders, self.orders = tuple(self.orders), []
-        on_tape = world.taped and world.faces_floor("colour")
+        on_tape = gives_raw_light(world.settings, self.task)
         faults, missing = self._lost(on_tape)
         has, tags = self._has, []
         if "reader" in has:

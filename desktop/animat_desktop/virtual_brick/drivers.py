@@ -7,7 +7,7 @@ from random import Random
 
 READ_ONLY, WRITE_ONLY, READ_WRITE = 0o444, 0o220, 0o664
 MODE_TIMEOUT_S = 0.5
-STALLED_S = 0.1  # Without motion, at any power: so also in a slow start.
+STALLED_S = 0.1  # At a measured speed of 0, at any power: so also in a slow start.
 
 
 def fail(number: int) -> OSError:
@@ -48,7 +48,7 @@ class Motor(Folder):
         large: bool,
         clock: Clock,
         count: Callable[[], int],
-        still_s: Callable[[], float],
+        stalled_s: Callable[[], float],
     ) -> None:
         self._max_speed = 1050 if large else 1560
         fixed: dict[str, object] = {
@@ -62,14 +62,14 @@ class Motor(Folder):
         self.modes["command"] = WRITE_ONLY
         self.wanted_dps = 0
         self.runs_until = float("inf")
-        self._clock, self._count, self._still_s = clock, count, still_s
+        self._clock, self._count, self._stalled_s = clock, count, stalled_s
         self._zero = count()
 
     def read(self, name: str) -> object:
         if name == "position":
             return self._count() - self._zero
         if name == "state" and self.wanted_dps:
-            return "running stalled" if self._still_s() > STALLED_S else "running"
+            return "running stalled" if self._stalled_s() > STALLED_S else "running"
         return super().read(name)
 
     def write(self, name: str, text: str) -> None:

@@ -279,13 +279,13 @@ class Kernel:
     def _motor(self, name: str, port: str) -> Motor:
         world, arm, side = self.world, self.world.arm, int(name == "right")
         if name == "arm":
-            return Motor(port, False, self.clock, lambda: round(arm.deg), lambda: arm.still_s)
+            return Motor(port, False, self.clock, lambda: round(arm.deg), lambda: arm.stalled_s)
         return Motor(
             port,
             True,
             self.clock,
             lambda: world.wheel_counts()[side],
-            lambda: world.port_motor(side).still_s,
+            lambda: world.port_motor(side).stalled_s,
         )
 
     def _uid(self) -> bytes | None:

@@ -2,8 +2,9 @@
 
 import sys
 
+from animat_robot import tasks
 from animat_robot.body import Body, Command
-from animat_robot.console.menu import CALIBRATE, QUIT, Menu
+from animat_robot.console.menu import CALIBRATE, QUIT, SHOW_CARDS, Menu
 from animat_robot.devices.screen import COLUMNS
 from animat_robot.loop import Observer
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
     from animat_robot.body import Reading
     from animat_robot.console.calibration import Calibration
+    from animat_robot.console.card_showing import CardShowing
     from animat_robot.controller import Controller
     from animat_robot.devices.brick import BrickBody
 
@@ -28,11 +30,11 @@ class Console(Body, Observer):
     def __init__(self, brick: "BrickBody", controller: "Controller") -> None:
         self.finished = False  # Someone has chosen to quit, or pressed Back.
         self.linked = False  # To a broker.
-        self.measured = {}  # type: dict[str, Any]  # By a calibration, which ends the run.
+        self.measured = {}  # type: dict[str, Any]  # By a guide, which ends the run.
         self.verdict = ""  # What to say of it.
         self._brick, self._controller = brick, controller
         self._menu = None  # type: Menu | None
-        self._calibration = None  # type: Calibration | None
+        self._guide = None  # type: Calibration | CardShowing | None
         self._guided = None  # type: Command | None
         self._click = False
         self._notice, self._notice_until = "", 0.0
@@ -42,7 +44,18 @@ class Console(Body, Observer):
         from animat_robot.console.calibration import Calibration
 
         settings = self._controller.settings
-        self._calibration = Calibration(self._brick.motors, settings.wheel_mm, settings.track_mm)
+        self._guide = Calibration(self._brick.motors, settings.wheel_mm, settings.track_mm)
+
+    def _show_cards(self) -> None:
+        from animat_robot.console.card_showing import CardShowing
+
+        self._brick.prepare(tasks.find("forage"))
+        self._guide = CardShowing(self._controller.settings)
+
+    def _end_guide(self) -> None:
+        if self._guide:
+            self._guide = self._guided = None
+            self._brick.prepare(self._controller.task)
 
     def read(self) -> "Reading":
         reading = self._brick.read()
@@ -60,7 +73,8 @@ class Console(Body, Observer):
             self.finished = True
             return (_PAUSE,)
         if not controller.paused:
-            self._menu = self._calibration = self._guided = None
+            self._menu = None
+            self._end_guide()
             if MENU_BUTTON not in reading.buttons:
                 return None
             self._click = True
@@ -68,10 +82,11 @@ class Console(Body, Observer):
         self._brick.cards.begin()
         if self._menu is None or self._menu.task != controller.task_name:
             orders_offered = controller.robot.outputs.orders
-            self._menu = Menu(controller.task_name, controller.choices, orders_offered)
+            tape = controller.settings.floor == "tape"
+            self._menu = Menu(controller.task_name, controller.choices, orders_offered, tape)
         orders = ()  # type: Sequence[dict[str, Any]]
-        if self._calibration:
-            self._guide(self._calibration, reading)
+        if self._guide:
+            self._be_guided(self._guide, reading)
         elif reading.buttons:
             self._click, self._notice = True, ""
             if controller.naming:
@@ -80,20 +95,22 @@ class Console(Body, Observer):
                 orders = self._menu.press(reading.buttons[0])
         if CALIBRATE in orders:
             self.calibrate()
+        elif SHOW_CARDS in orders:
+            self._show_cards()
         elif QUIT in orders:
             self.finished = True
         else:
             return orders
         return ()
 
-    def _guide(self, calibration: "Calibration", reading: "Reading") -> None:
-        step = calibration.step(reading, self._brick.buttons.held)
+    def _be_guided(self, guide: "Calibration | CardShowing", reading: "Reading") -> None:
+        step = guide.step(reading, self._brick.buttons.held)
         if step:
             self._guided = Command(step[0], step[1], "amber", None, step[2])
         else:
-            self._calibration = self._guided = None
-            self.measured, self.verdict = calibration.measured, calibration.verdict
-            self.tell(calibration.verdict, reading.t)
+            self._end_guide()
+            self.measured, self.verdict = guide.measured, guide.verdict
+            self.tell(guide.verdict, reading.t)
 
     def apply(self, command: Command) -> None:
         command = self._guided or command
@@ -125,8 +142,8 @@ class Console(Body, Observer):
     def after_tick(
         self, reading: "Reading", events: "list[dict[str, Any]]", changed: "list[str]"
     ) -> None:
-        if reading.orders and self._calibration:  # The dashboard's Stop must stop these wheels too.
-            self._calibration = self._guided = None
+        if reading.orders and self._guide:  # The dashboard's Stop must stop these wheels too.
+            self._end_guide()
             self.tell("Not calibrated. A command came.", reading.t)
         if self._notice and reading.t > self._notice_until:
             self._notice = ""

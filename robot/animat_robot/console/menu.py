@@ -6,7 +6,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 # The console's own orders, which the controller never sees.
-CALIBRATE, QUIT = {"do": "calibrate"}, {"do": "quit"}
+CALIBRATE, SHOW_CARDS, QUIT = {"do": "calibrate"}, {"do": "show cards"}, {"do": "quit"}
 _START = {"do": "start"}
 _OFFERS = (("Back on start", "carried"), ("Go home", "home"))  # Shown if the task takes them.
 _CUES = ("A", "B", "C", "D", "A+B", "A+C", "B+C")
@@ -35,7 +35,7 @@ def _naming(label: str, name: str, role: str) -> Item:
     return _doing(label, {"do": "name_tag", "name": name, "role": role})
 
 
-def _tree(task: str, tasks: "Sequence[str]", orders: "Container[str]") -> Item:
+def _tree(task: str, tasks: "Sequence[str]", orders: "Container[str]", tape: bool) -> Item:
     return _opening(
         "",
         _doing("Start " + task, _START),
@@ -50,6 +50,7 @@ def _tree(task: str, tasks: "Sequence[str]", orders: "Container[str]") -> Item:
         _opening(
             "Forget", _doing("No, keep it all"), _doing("Yes, forget it all", {"do": "forget"})
         ),
+        *[_doing("Show the cards", SHOW_CARDS)] * tape,
         _doing("Calibrate", CALIBRATE),
         _doing("Save and quit", QUIT),
     )
@@ -58,9 +59,11 @@ def _tree(task: str, tasks: "Sequence[str]", orders: "Container[str]") -> Item:
 class Menu:
     """Up and down move, enter or right chooses, and left goes back."""
 
-    def __init__(self, task: str, tasks: "Sequence[str]", orders: "Container[str]") -> None:
+    def __init__(
+        self, task: str, tasks: "Sequence[str]", orders: "Container[str]", tape: bool
+    ) -> None:
         self.task = task
-        self._path = [_tree(task, tasks, orders)]
+        self._path = [_tree(task, tasks, orders, tape)]
         self._cursor = 0
         self.lines = self._draw()
 

@@ -4,6 +4,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Container
 
+    from animat_robot.settings import Settings
     from animat_robot.tasks import Task
 
 #: Each part as robot.ini calls it, and as messages do.
@@ -28,6 +29,12 @@ def needed(part: str, on_tape: bool, kit: "Container[str]") -> bool:
         return part in ("left", "right", "colour")
     eye = "infrared" if "infrared" in kit and "sonar" not in kit else "sonar"
     return part in ("left", "right", eye)
+
+
+def gives_raw_light(settings: "Settings", task: "Task") -> bool:
+    """The colour sensor gives either that or the names of colours, and is slow to change over."""
+    faces_floor = settings.faces_floor("colour", task.on_floor or task.reads_light)
+    return faces_floor and settings.floor == "tape"
 
 
 def hears_remote(remote: str, task: "Task") -> bool:

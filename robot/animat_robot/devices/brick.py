@@ -5,7 +5,7 @@ import time
 
 from animat_robot import tasks
 from animat_robot.body import Body, Command, Reading
-from animat_robot.devices import hears_remote, needed
+from animat_robot.devices import gives_raw_light, hears_remote, needed
 from animat_robot.devices.cards import Cards
 from animat_robot.devices.motors import Motors
 from animat_robot.devices.panel import Battery, Beeper, Buttons, Lights
@@ -51,7 +51,7 @@ class BrickBody(Body):
     def prepare(self, task: tasks.Task) -> None:
         """Put the sensors in the modes that a task needs."""
         self.colour_faces_floor = self._settings.faces_floor("colour", task.on_floor)
-        self._on_tape = self.colour_faces_floor and self._settings.floor == "tape"
+        self._on_tape = gives_raw_light(self._settings, task)
         self._among_walls = task.on_floor and self._settings.floor == "walls"
         self._listening = hears_remote(self._settings.remote, task)
         self.colour.use(Colour.RAW if self._on_tape else Colour.NAMED)
@@ -97,7 +97,7 @@ class BrickBody(Body):
             reading.floor_rgb = self.colour.rgb()
         elif self.colour.device:
             travel_mm = (left.degrees + right.degrees) * self._um_per_degree // 2000
-            reading.tags += self.cards.see(self.colour.value(), travel_mm, self.colour_faces_floor)
+            reading.tags += self.cards.see(self.colour.code(), travel_mm, self.colour_faces_floor)
         reading.buttons = self.pressed = self.buttons.pressed()
         if self.infrared.device and self._listening:
             reading.buttons += self.infrared.pressed(self._settings.remote_channel)

@@ -10,7 +10,8 @@ if TYPE_CHECKING:
 #: A fast wheel needs longer to brake, so it is given less: both stand within half a second.
 DEAD_MAN_MS, FAST_DEAD_MAN_MS = 300, 180
 FAST_DPS = 380
-#: The driver says "stalled" after 0.1 s without motion, as in any slow start. We wait this longer.
+#: The driver says "stalled" 0.3 s after a jam, but also 0.1 s into a slow start. So the motor must
+#: also have been seen still for this long.
 STALL_SURE_S = 0.18
 #: A motor that stays stalled this long is let go for a while, whatever the task asks.
 STALL_LIMIT_S = 0.9
@@ -24,7 +25,9 @@ class Motor(Plug):
         super().__init__(part, wanted)
         self.sign = sign  # -1 if it must run backwards to drive the robot forwards.
         self.degrees = 0
-        self.stalled = self.turning = False
+        self.turning = False
+        self.stalled_s = 0.0  # How long it has been seen still, if the driver calls that a stall.
+        self._still_at = None  # type: float | None
         self._position = 0
         self._speed = self._limit = 0
         self._fast = False
@@ -38,14 +41,17 @@ class Motor(Plug):
         self._position, self._speed, self._fast = int(motor.read("position")), 0, False
         return motor
 
-    def read(self) -> None:
-        self.stalled = self.turning = False
+    def read(self, t: float) -> None:
+        still_at, self._still_at = self._still_at, None
+        self.stalled_s, self.turning = 0.0, False
         if self.device is None:
             return
         try:
             position = int(self.device.read("position"))
             if self._speed and abs(position - self._position) <= 1:
-                self.stalled = "stalled" in self.device.read("state")
+                self._still_at = t if still_at is None else still_at
+                if t - self._still_at >= STALL_SURE_S and "stalled" in self.device.read("state"):
+                    self.stalled_s = t - self._still_at
         except DEVICE_ERRORS:
             self.device = None
             return
@@ -79,24 +85,18 @@ class MotorGroup:
     def __init__(self, *motors: Motor) -> None:
         self.motors = motors
         self.stalled = self.powered = False
-        self._stalled_at = None  # type: float | None
         self._released_until = 0.0
         self._asked = ()  # type: tuple[int, ...]
         self._jammed = []  # type: list[int]
 
     def read(self, t: float) -> None:
-        stalled = False
+        self.stalled = t < self._released_until
         for motor in self.motors:
-            motor.read()
-            stalled |= motor.stalled
-        if not stalled:
-            self._stalled_at = None
-        elif self._stalled_at is None:
-            self._stalled_at = t
-        lasted_s = 0 if self._stalled_at is None else t - self._stalled_at
-        if lasted_s >= STALL_LIMIT_S:
-            self._released_until, self._jammed = t + RELEASE_S, _directions(self._asked)
-        self.stalled = lasted_s >= STALL_SURE_S or t < self._released_until
+            motor.read(t)
+            if motor.stalled_s:
+                self.stalled = True
+                if motor.stalled_s >= STALL_LIMIT_S:
+                    self._released_until, self._jammed = t + RELEASE_S, _directions(self._asked)
 
     def drive(self, t: float, *speeds_dps: int) -> None:
         """Run until the next tick."""

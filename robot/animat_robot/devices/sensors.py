@@ -14,6 +14,7 @@ class SensorPlug(Plug):
 
     mode = ""
     _bad_reads = _unsettled = 0
+    _bad_name = ""  # Of the value whose reads are failing.
 
     def use(self, mode: str) -> None:
         """The sensor is closed, and the next `find` opens it in this mode."""
@@ -45,11 +46,12 @@ class SensorPlug(Plug):
         try:
             value = int(self.device.read(name))
         except DEVICE_ERRORS as error:
-            self._bad_reads += 1
+            self._bad_reads, self._bad_name = self._bad_reads + 1, name
             if isinstance(error, DeviceNotFound) or self._bad_reads >= _BAD_READS_TO_LOSE:
                 self.device = None
             return None
-        self._bad_reads = 0
+        if name == self._bad_name:
+            self._bad_reads = 0
         return value
 
 
@@ -135,11 +137,32 @@ class Touch(SensorPlug):
 
 
 class Colour(SensorPlug):
+    """Under load it may fall back to COL-REFLECT, whose only value is a brightness."""
+
     DRIVERS = ("lego-ev3-color",)
     NAMED, RAW = "COL-COLOR", "RGB-RAW"
+
+    _code = None  # type: int | None
+
+    def code(self) -> "int | None":
+        """In NAMED: the number of the colour that it sees."""
+        code = self.value()
+        if code is not None and code != self._code and not self._keeps_mode():
+            return None
+        self._code = code
+        return code
 
     def rgb(self) -> "tuple[int, int, int] | None":
         red = self.value()
         green = None if red is None else self.value("value1")
         blue = None if green is None else self.value("value2")
         return None if red is None or green is None or blue is None else (red, green, blue)
+
+    def _keeps_mode(self) -> bool:
+        """If not, it is closed, and the next `find` opens it again."""
+        try:
+            if self.device and self.device.read("mode") != self.mode:
+                self.device = None
+        except DEVICE_ERRORS:
+            self.device = None
+        return self.device is not None

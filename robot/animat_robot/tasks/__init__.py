@@ -21,6 +21,7 @@ class Task:
         self.section = ""  # Of robot.ini: the settings that matter to it.
         self.outcomes = ()  # type: tuple[str, ...]  # Those that a teacher may give.
         self.on_floor = False  # It goes from cell to cell, and must be put on the start.
+        self.reads_light = False  # It asks for `robot.floor_rgb`.
         self.begun_by = ""  # An order that begins it, once its `check(order)` has passed.
         self.person = ""  # Who works with it in the simulator.
         vars(self).update(facts)
@@ -65,6 +66,7 @@ def find(name: str, folder: "str | None" = None) -> Task:
     title = source[3:].lstrip().partition("\n")[0].partition('"""')[0].strip(" .")[:80]
     task = Task(name, title if title and source.startswith('"""') else name, path=path)
     # The readers' faces and the rest must be known before the file runs, so its text tells.
+    task.reads_light = ".floor_rgb" in source
     for ours in BUILT_IN:
         if ours.name + ".main(" in source:
             task.section, task.on_floor, task.person = ours.section, ours.on_floor, ours.person

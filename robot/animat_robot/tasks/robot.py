@@ -89,8 +89,9 @@ class Robot(Moves):
 
     @property
     def tags(self) -> "list[str]":
-        """The names of the tags and cards in view just now, in a hand or on the floor."""
-        return sorted({tag.name for tag in self.in_hand + self.underneath})
+        """The names of the tags and cards in view just now, and of those read in this cell."""
+        names = {tag.name for tag in self.in_hand + self.underneath}
+        return sorted(names | self._walker.tags_here if self._walker else names)
 
     def add_cue(self, name: str, test: "Callable[[], object]") -> None:
         """From now on, the cue is shown each time that `test()` becomes true."""

@@ -3,7 +3,7 @@
 from animat.errors import unknown
 from animat_robot.cross_checks import SONAR_STUCK
 from animat_robot.floors.floor import Lost, Relocated
-from animat_robot.floors.grid import SIDES, cell_named, place_name
+from animat_robot.floors.grid import SIDES, cell_at, cell_named, place_name
 from animat_robot.floors.kinds import make_floor
 from animat_robot.motion import STILL
 from animat_robot.settings import BY_NAME
@@ -39,6 +39,8 @@ class Walker:
         self._start_side = SIDES.index(settings.heading.upper())
         self.placings = self.upsets = self.rollbacks = 0
         self.calling = ""  # Why it calls for a hand, if it does.
+        self.tags_here = set()  # type: set[str]  # A sensor ahead of the axle stops beyond them.
+        self._tags_cell = self.start
         self._light, self._own_mode = "green", None  # type: str, str | None
         self._checkpoints = {}  # type: dict[int, Checkpoint]  # By the floor's count of moves.
         self._remedy = None  # type: Callable[[], Any] | None  # To be done before any step.
@@ -153,6 +155,7 @@ class Walker:
     def _upset(self, remedy: "Callable[[], Any]") -> None:
         self._remedy = remedy
         self.upsets += 1
+        self.tags_here = set()
         self._mind.carried()
         if self.calling:
             self.calling = ""
@@ -191,7 +194,16 @@ class Walker:
         self._robot.cards = self.floor.cards
         if self.floor.tagged:
             self._obey_tag(self.floor.tagged)
+        self._note_tags()
         self._show_state()
+
+    def _note_tags(self) -> None:
+        underneath, floor = self._robot.underneath, self.floor
+        if underneath or self.tags_here:
+            cell = cell_at(floor.pose.x, floor.pose.y, floor.cell_mm)
+            if cell != self._tags_cell:
+                self._tags_cell, self.tags_here = cell, set()
+            self.tags_here.update([tag.name for tag in underneath])
 
     def _show_state(self) -> None:
         """The task's own light and mode are left alone while all is well."""

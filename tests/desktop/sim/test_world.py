@@ -186,7 +186,8 @@ def red_at(floor, x, y):
 
 @pytest.mark.parametrize(("tape", "on", "off"), [("dark", 30, 230), ("light", 230, 30)])
 def test_the_spot_sees_tape_between_free_cells_and_half_of_it_at_its_edge(tape, on, off):
-    floor = world("S.\n.#", floor="tape", room={"tape": tape, "dark_raw": 30, "light_raw": 230})
+    room = {"tape": tape, "tape_mm": 19, "dark_raw": 30, "light_raw": 230}
+    floor = world("S.\n.#", floor="tape", room=room)
     assert [red_at(floor, 150, y) for y in (0, 4, 9.5, 15)] == [on, on, 130, off]
     assert (red_at(floor, 0, 150), red_at(floor, 300, 150)) == (on, off)
     floor.maze.set_wall((1, 1), False)

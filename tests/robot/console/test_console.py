@@ -8,6 +8,7 @@ from animat_desktop.sim.world import Kit
 from animat_robot.controller import Controller
 from animat_robot.devices.screen import COLUMNS
 from animat_robot.loop import Loop, Observer
+from animat_robot.storage.settings_file import read_settings, update_settings
 from support.bench import bench, how_it_moved
 
 TAG = "tag:04A1B2C3"
@@ -255,3 +256,44 @@ def test_a_calibration_that_goes_wrong_stops_the_wheels_and_measures_nothing(tro
             person.loop.observers.append(dashboard)
         person.wait_for("Not calibrated")
         assert not person.rig.kernel.powered and not person.console.measured
+
+
+FLOOR, TEAL, BLUE = (273, 435, 256), (40, 235, 125), (37, 155, 126)
+
+
+@contextmanager
+def showing_cards():
+    """Gives the person, and a function that lays something under the sensor when that is asked."""
+    with at_the_brick(Kit(reader=False, colour=True), settings={"floor": "tape"}) as person:
+
+        def lay(asked, rgb):
+            person.wait_for(asked)
+            person.world.tape.light = lambda *_: rgb or FLOOR
+            person.press("enter" if rgb else "down")
+
+        person.choose("Show the cards")
+        lay("bare floor", FLOOR)
+        yield person, lay
+
+
+def test_an_owner_shows_their_cards_and_they_are_kept_in_robot_ini(tmp_path):
+    with showing_cards() as (person, lay):
+        lay("red card", FLOOR)
+        lay("looks like the floor", None)
+        lay("yellow card", None)
+        lay("green card", TEAL)
+        lay("blue card", BLUE)
+        person.wait_for("Cards shown: blue, green")
+        assert person.world.wheel_counts() == (0, 0)
+    (tmp_path / "robot.ini").write_text("[forage]\nfloor = tape\n")
+    update_settings(str(tmp_path), person.console.measured)
+    kept = read_settings(str(tmp_path))
+    assert (kept.green_card, kept.blue_card, kept.red_card) == ("40 235 125", "37 155 126", "")
+
+
+def test_two_cards_that_look_alike_are_refused():
+    with showing_cards() as (person, lay):
+        for name, rgb in ("red", None), ("yellow", None), ("green", BLUE), ("blue", BLUE):
+            lay(name + " card", rgb)
+        person.wait_for("too like another")
+        assert not person.console.measured

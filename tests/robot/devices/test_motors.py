@@ -102,6 +102,15 @@ def test_a_stall_is_reported_and_releases_the_motors_but_backing_off_is_allowed(
         assert rig.kernel.powered and not rig.drive(0.1, -200, -200)[-1].stalled
 
 
+def test_a_jam_is_a_stall_after_about_0_3_s_to_the_driver_and_to_the_robot():
+    with bench() as rig:
+        rig.drive(1, 200, 200)
+        rig.world.inject("left:stalled")
+        assert not rig.drive(0.2, 200, 200)[-1].stalled
+        assert "stalled" not in rig.kernel.device("left").read("state")
+        assert rig.drive(0.3, 200, 200)[-1].stalled
+
+
 def test_a_slow_start_is_no_stall_though_the_driver_calls_it_one():
     with bench() as rig:
         rig.world.chassis.left._stiction_deg = 45

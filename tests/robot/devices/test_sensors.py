@@ -123,6 +123,23 @@ def test_on_tape_the_colour_sensor_gives_raw_light_and_is_needed_but_the_sonar_i
         assert "colour sensor on port 3" in rig.drive(1)[-1].faults[0]
 
 
+def test_a_colour_sensor_that_falls_back_to_reflected_light_is_opened_again():
+    with bench(Kit(reader=False, colour=True), settings={"floor": "tape", "task": "forage"}) as rig:
+        rig.drive(1)
+        rig.kernel.device("colour").values["mode"] = "COL-REFLECT"
+        last = rig.drive(2)[-1]
+        assert last.floor_rgb == rig.world.sensors.floor_rgb() and not last.faults
+
+
+def test_reflected_light_is_not_taken_for_the_number_of_a_colour():
+    with bench(Kit(reader=False, colour=True)) as rig:
+        rig.drive(1)
+        rig.kernel.device("colour").values["mode"] = "COL-REFLECT"
+        assert not any(reading.tags for reading in rig.drive(2))
+        rig.world.show("colour:blue")
+        assert {tag for reading in rig.drive(2) for tag in reading.tags} == {"colour:blue"}
+
+
 def test_a_robot_set_for_tape_still_reads_cards_by_hand_in_another_task():
     with bench(Kit(reader=False, colour=True), settings={"floor": "tape", "task": "forage"}) as rig:
         rig.brick.prepare(tasks.find("condition"))

@@ -50,15 +50,20 @@ def test_pauses_in_the_middle_of_moves_do_no_harm(floor):
 
 @on_each_floor
 def test_moved_in_secret_it_calls_for_help_and_takes_back_what_it_learned(floor):
-    robot = Forager("tolman", **floor)
-    robot.fetch(3)
-    robot.come_home()
-    before = robot.false_facts()
-    robot.world.carry((0, 5), "W")
-    robot.keeper = None
-    robot.until_mode("lost", 900)
-    robot.run(3)
-    assert robot.false_facts() <= before
+    """If its chart has a blank beside the start, two new doors may explain all that it sees."""
+    called = 0
+    for seed in range(1, 5):
+        robot = Forager("tolman", seed, room={"tape_mm": 19}, **floor)
+        robot.fetch(3)
+        robot.come_home()
+        before = robot.false_facts()
+        robot.world.carry((0, 5), "W")
+        robot.keeper = None
+        if robot.run(400, lambda robot=robot: robot.mode == "lost"):
+            robot.run(3)
+            called += 1
+            assert robot.false_facts() <= before
+    assert called >= 3
 
 
 @with_a_reader

@@ -1,6 +1,6 @@
 """Small samples of tests/benchmarks/floor.py, and each thing that can go wrong with tape."""
 
-from math import dist
+from math import dist, radians
 
 import pytest
 
@@ -48,7 +48,7 @@ def test_it_keeps_its_place_in_unseen_mazes_and_soon_needs_under_4_s_a_move():
         {"room": {"tape": "light"}},
         {"room": {"gap_share": 1}},
         {"room": {"glare_share": 1}},
-        {"room": {"overlap_mm": 35}},
+        {"room": {"overlap_mm": 35, "tape_mm": 19}},
         {"room": {"daylight": 0.35}},
         {"room": {"tape_mm": 25, "spot_mm": 18}},
         {"colour_ahead_mm": 90},
@@ -60,6 +60,24 @@ def test_it_copes_with(options):
     robot = on_tape(LOOP, **options)
     robot.fetch(4)
     assert is_flawless(robot) and robot.judge.goals[-1][1] == 5
+
+
+@pytest.mark.parametrize("tape_mm", [15, 50])
+def test_narrow_and_wide_tape_both_serve(tape_mm):
+    for seed in range(2010, 2014):
+        maze = Maze.generate(5, 6, seed)
+        robot = on_tape(maze, seed, goal=place(maze.goal), room={"tape_mm": tape_mm})
+        robot.run(300)
+        assert is_flawless(robot) and robot.judge.moves > 35
+
+
+def test_tape_that_is_too_wide_is_named_as_the_cause():
+    told = 0
+    for seed in range(6):
+        robot = on_tape(LOOP, seed, room={"tape_mm": 75})
+        robot.run(40)
+        told += any("tape is wide" in event["text"] for event in robot.seen("notice"))
+    assert told >= 5
 
 
 @pytest.mark.parametrize("bias", [-0.12, 0.12])
@@ -81,16 +99,16 @@ def test_a_card_over_the_line_is_no_wall(tape, card):
 @pytest.mark.parametrize("tape", ["dark", "light"])
 @pytest.mark.parametrize("gain", [0.6, 1.6])
 def test_it_follows_a_sudden_change_of_light(tape, gain):
-    robot = on_tape(LOOP, room={"tape": tape})
+    robot = on_tape(LOOP, room={"tape": tape, "tape_mm": 19})
     robot.fetch(2)
     change_light(robot, lambda rgb, x, y: [level * gain for level in rgb])
     robot.fetch(2)
     assert is_flawless(robot)
 
 
-def knocked(from_x, to_x, turned=0, aside_mm=0):
+def knocked(from_x, to_x, turned=0, aside_mm=0, seed=1):
     """It learns a corridor, is knocked on this stretch of it, and fetches twice more."""
-    robot = on_tape("S...G", heading="e")
+    robot = on_tape("S...G", seed, heading="e")
     robot.fetch(2)
     robot.until(lambda: from_x < robot.world.pose.x < to_x)
     pose = robot.world.pose
@@ -99,10 +117,9 @@ def knocked(from_x, to_x, turned=0, aside_mm=0):
     return robot
 
 
-@pytest.mark.parametrize("turned", [-0.25, 0.25])
-def test_knocked_askew_it_finds_the_line_again_and_learns_nothing_from_that(turned):
-    robot = knocked(400, 450, turned=turned)
-    assert is_flawless(robot) and not robot.false_facts()
+def test_knocked_20_degrees_askew_it_finds_the_line_again_and_learns_nothing_from_that():
+    robots = [knocked(400, 450, radians(20) * (-1) ** seed, seed=seed) for seed in range(12)]
+    assert sum(is_flawless(robot) and not robot.false_facts() for robot in robots) >= 11
 
 
 @pytest.mark.parametrize("aside_mm", [-110, -80, 80, 110])

@@ -86,7 +86,8 @@ class Chassis:
         else:
             self._past.append((self.t, self.pose))
             self.t += dt
-            left.still_s = right.still_s = 0.0
+            left.rest()
+            right.rest()
 
     def _step(self, dt: float) -> None:
         before = self.pose

@@ -2,6 +2,7 @@
 
 _LONGEST_START_S = 0.25
 _STILL_DPS = 3.0
+_SPEED_LAG_S = 0.2  # After a jam, the driver takes this long to find that the speed is 0.
 
 
 class Motor:
@@ -10,6 +11,7 @@ class Motor:
     def __init__(self, top_dps: float, ramp_dps2: float, stiction_deg: float) -> None:
         self.wanted_dps = self.dps = self.deg = self.still_s = 0.0
         self.held = False  # Something stops its shaft.
+        self._lag_s = 0.0
         self._top_dps, self._ramp, self._stiction_deg = top_dps, ramp_dps2, stiction_deg
 
     def turn(self, dt: float) -> float:
@@ -37,3 +39,13 @@ class Motor:
         self.deg += turned_deg
         slow = abs(turned_deg) < dt * min(_STILL_DPS, abs(self.wanted_dps) / 2)
         self.still_s = self.still_s + dt if slow else 0.0
+        if not slow:
+            self._lag_s = _SPEED_LAG_S if self.wanted_dps else 0.0
+
+    @property
+    def stalled_s(self) -> float:
+        """How long the driver has known it to be powered, and still."""
+        return max(0.0, self.still_s - self._lag_s)
+
+    def rest(self) -> None:
+        self.still_s = self._lag_s = 0.0

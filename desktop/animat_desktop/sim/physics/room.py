@@ -70,7 +70,7 @@ class Room:
     missed_share: float = _error(0.1, 0.1, 0.9, "of passes and showings of a tag are not read")
 
     tape: str = _choice("dark dark dark light", "dark tape on a light floor, or light on dark")
-    tape_mm: float = _trait(19, 19, (5, 60), "the tape's width")
+    tape_mm: float = _trait(15, 50, (5, 100), "the tape's width")
     crossing_off_mm: float = _error(10, 10, 60, "each crossing is up to this far off, each way")
     bow_mm: float = _error(4, 4, 40, "a strip bows up to this far from straight")
     overlap_mm: float = _error(20, 20, 100, "a strip runs up to this far past its crossing")
@@ -81,6 +81,9 @@ class Room:
     spot_mm: float = _trait(10, 10, (1, 40), "the width of the colour sensor's spot")
     light_raw: float = _trait(140, 330, (0, 800), "the raw red of the lighter of floor and tape")
     dark_raw: float = _trait(20, 45, (0, 800), "the raw red of the darker")
+    white_green: float = _trait(1, 1.6, (0.3, 3), "the sensor's green over its red, on white")
+    white_blue: float = _trait(0.4, 0.6, (0.1, 2), "its blue over its green, on white")
+    wood: float = _trait(0, 1, (0, 2), "the lighter surface is white at 0, and pale wood at 1")
     uneven: float = _error(0.12, 0.12, 0.9, "the light varies over the floor by this share")
     daylight: float = _error(0.1, 0.1, 0.9, "the light varies over minutes by this share")
     raw_sd: float = _error(1, 3, 50, "the scatter of raw light")

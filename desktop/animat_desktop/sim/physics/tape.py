@@ -1,5 +1,6 @@
 """A track of tape laid by eye, and the light that the colour sensor gets back from the floor."""
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from math import asin, floor, hypot, pi, sin, sqrt, tau
 from random import Random
@@ -8,16 +9,20 @@ from typing import NamedTuple
 from animat_desktop.sim.physics.build import Cell, Plan
 from animat_desktop.sim.physics.room import Room
 
-Rgb = tuple[float, float, float]
-
-#: Raw red, green and blue of printed card, where white paper gives a red of about 300.
+#: The least and the most that a card returns, as shares of what white paper does: of its own
+#: colour (green, for a blue card), and then of red, green and blue against that.
 _CARDS = {
-    "colour:red": (215, 45, 25),
-    "colour:green": (45, 135, 45),
-    "colour:blue": (35, 75, 135),
-    "colour:yellow": (290, 235, 50),
+    "colour:red": ((0.5, 0.8), (1, 1), (0.12, 0.4), (0.08, 0.2)),
+    "colour:yellow": ((0.8, 1.05), (1, 1), (0.7, 0.95), (0.15, 0.35)),
+    "colour:green": ((0.22, 0.55), (0.25, 0.6), (1, 1), (0.3, 0.62)),
+    "colour:blue": ((0.2, 0.45), (0.28, 0.55), (1, 1), (1.1, 1.7)),
 }
+_WHITE_RED = 270, 350
 _GLARE_MM = 40.0
+
+
+def _times(level: float, white: Sequence[float], tint: Sequence[float]) -> list[float]:
+    return [level * gain * share for gain, share in zip(white, tint, strict=True)]
 
 
 class _Strip(NamedTuple):
@@ -38,14 +43,14 @@ class Tape:
     def __init__(self, plan: Plan, cell_mm: float, room: Room, seed: int) -> None:
         self._plan, self._cell_mm, self._room, self._seed = plan, cell_mm, room, seed
         rng = Random(f"light {seed}")
-        # The lighter surface is anything from white to pale wood; the darker is nearly grey.
-        light = (1, rng.uniform(0.75, 1.1), rng.uniform(0.45, 0.9))
-        dark = (1, rng.uniform(0.85, 1.2), rng.uniform(0.55, 1.0))
-        both = [[room.light_raw * c for c in light], [room.dark_raw * c for c in dark]]
-        self._floor, self._tape = both if room.tape == "dark" else reversed(both)
-        self._cards = {
-            card: [level * rng.uniform(0.8, 1.2) for level in rgb] for card, rgb in _CARDS.items()
-        }
+        self._white = white = 1, room.white_green, room.white_green * room.white_blue
+        light = _times(room.light_raw, white, (1, 1 - 0.2 * room.wood, 1 - 0.4 * room.wood))
+        dark = _times(room.dark_raw, white, (1, rng.uniform(0.85, 1.2), rng.uniform(0.7, 1.15)))
+        self._floor, self._tape = (light, dark) if room.tape == "dark" else (dark, light)
+        white_red, self._cards = rng.uniform(*_WHITE_RED), {}
+        for card, ranges in _CARDS.items():
+            share, *tint = (rng.uniform(*each) for each in ranges)
+            self._cards[card] = _times(white_red * share, white, tint)
         self._waves = [tau / rng.uniform(700, 2500), tau / rng.uniform(700, 2500)]
         self._phases = [rng.uniform(0, tau) for _ in range(3)]
         self._day = tau / rng.uniform(120, 600)
@@ -70,7 +75,7 @@ class Tape:
         waves, phases = self._waves, self._phases
         gain = 1 + room.uneven * (sin(x * waves[0] + phases[0]) + sin(y * waves[1] + phases[1])) / 2
         gain *= 1 + room.daylight * sin(t * self._day + phases[2])
-        return [(level + glare) * gain for level in rgb]
+        return [(a + glare * b) * gain for a, b in zip(rgb, self._white, strict=True)]
 
     def cover(self, x: float, y: float) -> float:
         """The share of the sensor's spot that lies on tape."""

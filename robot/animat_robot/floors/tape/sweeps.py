@@ -3,31 +3,66 @@
 Angles here are by the wheels alone. A pass is the angle at which the sensor crossed a line.
 """
 
-from itertools import groupby
-from math import pi
+from itertools import accumulate, groupby
+from math import copysign, pi
 
+from animat_robot.floors.tape.light import CARD
 from animat_robot.floors.tape.tracker import MOST_TURN_BIAS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from animat_robot.floors.tape.light import Light, Rgb
+    from animat_robot.floors.tape.light import Light, Sample
 
-    Sample = tuple[Rgb, float]  # With its angle.
+    Stretch = tuple[float, float, bool, bool]
     Point = tuple[float, float]
 
 PASS_SD_MM = 5.0
 STRAY = 12.0  # The cost of a pass that no line explains, in variances.
 _PASS_SD, _SAME_LINE = 0.1, 0.3  # Radians.
 _BIAS_SD = 0.06
-_CARD = float("inf")  # As a cover. What lies next to a card may be its edge.
 _FAINT = 0.2  # A cover that still helps to place a line.
 
 
-def passes(samples: "list[Sample]", light: "Light") -> "list[float]":
-    """A line on which the turn began does not count, as only a part of it has passed."""
+def stretches(samples: "list[Sample]", light: "Light") -> "list[Stretch]":
+    """Each stretch of tape in a turn: its middle, half its width, and whether the turn began and
+    ended on it. The width has the turn's sign."""
+    found, before = [], samples[0][1] if samples else 0.0
     runs = [list(run) for _, run in groupby(light.covers(samples), lambda each: each[0] > _FAINT)]
-    lines = [run for run in runs[1:] if light.is_line(max(run)[0]) and max(run)[0] != _CARD]
-    return [sum(c * angle for c, angle in run) / sum(c for c, _ in run) for run in lines]
+    for run in runs:
+        if light.is_line(max(run)[0]) and max(run)[0] != CARD:  # It may be a card's edge.
+            width = moment = 0.0
+            for cover, angle in run:
+                part, before = min(1.0, cover) * (angle - before), angle
+                width, moment = width + part, moment + part * angle
+            if width:
+                found.append((moment / width, width / 2, run is runs[0], run is runs[-1]))
+        before = run[-1][1]
+    return found
+
+
+def passes(found: "list[Stretch]", half: float, slack: float) -> "list[float]":
+    """A line fills twice `half`. A stretch of another width is the corner of a strip's end, or
+    lines that run into one another. Where a stretch is no one line, its edges tell."""
+    angles = []
+    for middle, half_seen, began, ended in found:
+        inwards, excess = copysign(half, half_seen) - half_seen, abs(half_seen) - half
+        if excess > 2.5 * slack or (excess < slack and (began or ended)):
+            angles += [middle + inwards] * (not began) + [middle - inwards] * (not ended)
+        elif abs(excess) < slack:
+            angles.append(middle)
+    return angles
+
+
+def usual(widths: "list[float]") -> float:
+    """The median, with each weighed by its size, as the corners of strips give many small ones."""
+    widths = sorted(widths)
+    totals = list(accumulate(widths))
+    return next((width for width, total in zip(widths, totals) if 2 * total >= totals[-1]), 0.0)
+
+
+def edges(sweeps: "list[list[Stretch]]") -> "list[list[float]]":
+    """Where each sweep came on to tape, and where off it. These repeat, whatever lines merge."""
+    return [[each[0] + way * each[1] for each in found] for found in sweeps for way in (-1, 1)]
 
 
 def whole_turns(sweeps: "list[list[float]]") -> "list[float]":

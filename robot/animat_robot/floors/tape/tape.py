@@ -6,6 +6,7 @@ from animat_robot.floors.chart import FREE, WALL
 from animat_robot.floors.floor import Floor, Lost
 from animat_robot.floors.grid import QUARTER, beside, cell_at
 from animat_robot.floors.tape.follower import BOX, NO_TAPE, STRIP_MM, TAPE, Follower
+from animat_robot.floors.tape.palette import DOUBTFUL
 from animat_robot.floors.tape.surveyor import PLACED_SD, PLACED_SD_MM
 from animat_robot.floors.tape.tracker import Tracker  # noqa: F401
 
@@ -24,6 +25,11 @@ if TYPE_CHECKING:
 _BEND_SD = radians(3)  # From one strip to the next.
 _VAGUE_MM = 30.0  # With a greater sd, it may miss the next line that it turns to.
 _MOST_STOPS = 8  # On one strip.
+_TOO_WIDE = (
+    "The tape is wide for this rover, so it may lose its way. Use narrower tape, or mount "
+    "the colour sensor further ahead."
+)
+_DOUBTFUL = "A card's colour is doubtful, so it is ignored. On the brick, choose Show the cards."
 
 
 class Tape(Floor):
@@ -42,6 +48,8 @@ class Tape(Floor):
         self._glimpsed = set()  # type: set[Cell]  # Charted from a survey alone.
         self._surveyed = set()  # type: set[Cell]  # Since it was put down.
         self._checking = False  # A line has gone, so it may be somewhere else.
+        self._cards_read = {}  # type: dict[Cell, set[str]]  # The edge of any card may be doubtful.
+        self._told = set()  # type: set[str]
 
     def _put(self, cell: "Cell", side: int) -> None:
         self.pose.follow(self.motion)
@@ -51,13 +59,15 @@ class Tape(Floor):
 
     def _be_lost(self) -> None:
         super()._be_lost()
-        self._light.forget()  # The light may be why.
+        self._light.is_learned = False  # The light may be why.
 
     def _settle(self) -> "Move":
         self._follower.begin(self.cell, self.side)
-        if not self._light.floor and not (yield from self._follower.calibrate()):
+        if not self._light.is_learned and not (yield from self._follower.calibrate()):
             self.notify("The colour sensor sees no tape. It must face the floor, 1 cm above it.")
             raise Lost
+        if self._follower.too_wide:
+            self._tell_once(_TOO_WIDE)
         yield from self._follower.go_back()
         if not self._surveyed:
             yield from self._survey(self.cell)
@@ -71,8 +81,17 @@ class Tape(Floor):
         self.pose.note(reading.t, self.motion.ahead_mm, self.motion.pose.heading)
         super().sense(reading, tags)
         light.see(reading.floor_rgb)
-        here = light.card and cell_at(*self.pose.spot(), self.cell_mm) == self.cell_under_reader
-        self.cards = (light.card,) if light.card and here else ()
+        self.cards = ()
+        if light.card:
+            cell = cell_at(*self.pose.spot(), self.cell_mm)
+            self._cards_read.setdefault(cell, set()).add(light.card)
+            if light.card != DOUBTFUL and cell == self.cell_under_reader:
+                self.cards = ("colour:" + light.card,)
+
+    def _tell_once(self, text: str) -> None:
+        if text not in self._told:
+            self._told.add(text)
+            self.notify(text)
 
     # Steps
 
@@ -89,6 +108,8 @@ class Tape(Floor):
             charted = all(self.chart.get(beside(target, each)) for each in range(4))
             if self._checking or not (charted or target in self._surveyed):
                 yield from self._survey(target)
+            if self._cards_read.pop(target, None) == {DOUBTFUL}:
+                self._tell_once(_DOUBTFUL)
             ahead = beside(target, side)
             ends = self.chart.get(ahead) != FREE and ahead not in self._boxes
             if ends and self.pose.sd(1 - side % 2) > _VAGUE_MM:
@@ -157,8 +178,7 @@ class Tape(Floor):
         for _ in range(_MOST_STOPS):
             found = yield from follower.follow(target in self._boxes)
             if found == NO_TAPE:
-                unlikely = self.chart.get(target) == WALL and not follower.seen_mm
-                places = 3 if self._expects_tape(target) else 1 if unlikely else 2
+                places = 3 if self._expects_tape(target) else 2 if follower.seen_mm else 1
                 if not (yield from follower.search(places)):
                     return NO_TAPE
             elif found:
