@@ -5,7 +5,7 @@ import pytest
 
 from animat_desktop.cli import main
 from animat_desktop.maze import Maze
-from animat_desktop.mazes.sheet import strips, wall_faces
+from animat_desktop.maze_sheet import strips, wall_faces
 
 
 def test_strips_join_neighbouring_cells_and_go_straight_through_doors_and_crossings():

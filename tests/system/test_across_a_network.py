@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from animat_desktop.deploy import roster
+from animat_desktop import roster
 from support.programs import ANIMAT, need
 
 DESK, OTHER = "192.0.2.1", "192.0.2.2"

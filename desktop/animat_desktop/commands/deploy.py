@@ -18,7 +18,7 @@ from tqdm import tqdm
 
 from animat.errors import AnimatError
 from animat.tags import checked_name
-from animat_desktop.deploy import roster
+from animat_desktop import roster
 from animat_desktop.deploy.brick import Brick
 from animat_desktop.deploy.classroom import Classroom, add_login_options, known, say
 from animat_desktop.deploy.deployment import Deployment

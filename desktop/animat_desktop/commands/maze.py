@@ -50,7 +50,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     if args.plan:
-        from animat_desktop.mazes.sheet import write_plan  # matplotlib is slow to import.
+        from animat_desktop.maze_sheet import write_plan  # matplotlib is slow to import.
 
         write_plan(args.plan, args.file, args.set)
         print(f"Wrote {args.plan}.")

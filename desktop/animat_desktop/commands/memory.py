@@ -19,7 +19,7 @@ from functools import partial
 from pathlib import Path
 
 from animat.errors import AnimatError
-from animat_desktop.deploy import roster
+from animat_desktop import roster
 from animat_desktop.deploy.classroom import Classroom, add_login_options, say
 from animat_desktop.deploy.extras import EXTRAS, fetch_extras
 from animat_desktop.deploy.memories import SUFFIX, BrickMemory, Holder, LocalMemory, Records

@@ -12,11 +12,11 @@ from typing import NamedTuple
 from tqdm import tqdm
 
 from animat.errors import AnimatError, unknown
-from animat_desktop.deploy import roster
-from animat_desktop.deploy.address import STOCK_HOST, SshAddress
+from animat_desktop import roster
 from animat_desktop.deploy.brick import Brick, visit
 from animat_desktop.deploy.login import TIMEOUT_S, Login
-from animat_desktop.deploy.roster import KnownBrick
+from animat_desktop.roster import KnownBrick
+from animat_desktop.ssh_address import STOCK_HOST, SshAddress
 
 MAX_BRICKS = 200
 

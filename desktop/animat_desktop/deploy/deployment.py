@@ -10,8 +10,8 @@ from tqdm import tqdm
 
 from animat.errors import AnimatError
 from animat.version import __version__
+from animat_desktop import roster
 from animat_desktop.bundle import ON_BRICK, program_files
-from animat_desktop.deploy import roster
 from animat_desktop.deploy.brick import Brick
 from animat_desktop.deploy.classroom import say
 from animat_desktop.deploy.route import Reception, Route

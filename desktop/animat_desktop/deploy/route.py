@@ -7,7 +7,7 @@ from typing import Any
 
 from animat.errors import AnimatError
 from animat.messages import robot_of
-from animat_desktop.deploy import roster
+from animat_desktop import roster
 from animat_desktop.deploy.brick import Brick
 from animat_desktop.monitor.address import MQTT_PORT, USER, broker_login, robot_login
 from animat_desktop.monitor.logins import Logins

@@ -8,7 +8,7 @@ import asyncio
 from collections.abc import Callable
 
 from animat.errors import AnimatError
-from animat_desktop.deploy import roster
+from animat_desktop import roster
 
 RETRY_S = 2.0
 _LONGEST_WAIT_S = 30.0  # A login costs the brick seconds, which its robot needs.

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Callable
 from contextlib import suppress
 
-from animat_desktop.deploy import roster
+from animat_desktop import roster
 from animat_desktop.monitor.address import robot_login
 
 Login = tuple[str, str]  # A user and a password.

@@ -2,9 +2,9 @@ import shutil
 
 import pytest
 
-from animat_desktop.deploy import roster
-from animat_desktop.deploy.roster import KnownBrick
+from animat_desktop import roster
 from animat_desktop.home import home
+from animat_desktop.roster import KnownBrick
 from animat_robot.storage.settings_file import read_settings
 
 

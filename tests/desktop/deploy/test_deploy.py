@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from animat.memory.memory_file import encode
-from animat_desktop.deploy import deployment, roster
+from animat_desktop import roster
+from animat_desktop.deploy import deployment
 from animat_robot.lifetime import is_running
 from animat_robot.storage.settings_file import read_settings
 from support.brokers import eventually

@@ -4,7 +4,7 @@ import pytest
 
 from animat.memory.memory_file import decode, encode
 from animat.mind import Mind
-from animat_desktop.deploy import roster
+from animat_desktop import roster
 from animat_desktop.maze import Maze
 from animat_desktop.sim.simulation import Simulation
 from animat_robot.lifetime import is_running

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from animat.errors import AnimatError
-from animat_desktop.deploy import roster, tunnel
+from animat_desktop import roster
+from animat_desktop.deploy import tunnel
 from animat_desktop.home import home
 from animat_desktop.monitor.address import broker_login, robot_login
 from animat_robot.link import Address

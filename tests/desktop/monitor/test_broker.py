@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from paho.mqtt import client as paho
 
 from animat.errors import AnimatError
-from animat_desktop.deploy import roster
+from animat_desktop import roster
 from animat_desktop.home import home
 from animat_desktop.monitor.address import broker_login, parse_broker, robot_login
 from animat_desktop.monitor.broker import MAX_PACKET_BYTES, MAX_RETAINED_BYTES

@@ -3,8 +3,8 @@
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from animat_desktop import roster
 from animat_desktop.cli import main
-from animat_desktop.deploy import roster
 from animat_desktop.home import home
 from animat_desktop.monitor.address import broker_login, robot_login
 from animat_desktop.monitor.logins import Logins

@@ -10,8 +10,8 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
 from animat.errors import AnimatError
-from animat_desktop.deploy.address import SshAddress
 from animat_desktop.home import home
+from animat_desktop.ssh_address import SshAddress
 from animat_robot.storage.card import write_whole
 
 VERSION = 1
