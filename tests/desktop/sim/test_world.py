@@ -337,3 +337,17 @@ def test_the_judge_counts_cells_driven_and_catches_a_wrong_belief():
     judge.watch()
     scores = {"moves": 3, "right_cell_share": 0.6667, "goals": 1, "carries": 1}
     assert scores.items() <= judge.report().items()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_round_corners_join_their_strips_with_no_step_and_leave_the_crossing_bare(seed):
+    maze = Maze.load("track")
+    tape = World(maze, Settings(floor="tape"), seed, room={"gap_share": 0, "tape_mm": 19}).tape
+    assert len(maze.curves()) == 6
+    for (row, col), (down, right) in maze.curves().items():
+        x, y = 300 * col, 300 * row
+        assert (tape.cover(x, y), tape.cover(x + 44 * right, y + 44 * down) > 0) == (0, True)
+        for aside in range(-30, 30):
+            across = [tape.cover(x + aside, y + depth * down) for depth in (149.9, 150.1)]
+            along = [tape.cover(x + depth * right, y + aside) for depth in (149.9, 150.1)]
+            assert abs(across[0] - across[1]) < 0.15 and abs(along[0] - along[1]) < 0.15

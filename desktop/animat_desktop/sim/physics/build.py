@@ -44,6 +44,9 @@ class Plan(Protocol):
     def symbol(self, cell: Cell) -> str:
         """It is "#" for a wall."""
 
+    def curve(self, cell: Cell) -> Cell | None:
+        """At a round corner of the tape, the (down, right) of its two ways."""
+
     def is_free(self, cell: Cell) -> bool:
         """Neither a wall nor a shut door."""
 

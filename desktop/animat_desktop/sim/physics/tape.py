@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from math import asin, floor, hypot, pi, sin, sqrt, tau
+from math import asin, atan2, floor, hypot, pi, sin, sqrt, tau
 from random import Random
 from typing import NamedTuple
 
@@ -81,7 +81,11 @@ class Tape:
         """The share of the sensor's spot that lies on tape."""
         room, size, most = self._room, self._cell_mm, 0.0
         half, radius = room.tape_mm / 2, room.spot_mm / 2
-        strips = self._strips(floor(y / size + 0.5), floor(x / size + 0.5), self._plan.changes)
+        row, col = floor(y / size + 0.5), floor(x / size + 0.5)
+        strips = self._strips(row, col, self._plan.changes)
+        if ways := self._plan.curve((row, col)):
+            aside = self._off_curve(x, y, (row, col), ways, strips)
+            return self._inside(half - aside) - self._inside(-half - aside)
         for from_x, from_y, east, south, length, bow, pieces in strips:
             along = (x - from_x) * east + (y - from_y) * south
             aside = (y - from_y) * east - (x - from_x) * south
@@ -91,6 +95,15 @@ class Tape:
                 share *= sum(self._inside(b - along) - self._inside(a - along) for a, b in pieces)
                 most = max(most, share)
         return most
+
+    def _off_curve(self, x: float, y: float, cell: Cell, ways: Cell, strips: list[_Strip]) -> float:
+        """A curve goes round a corner of its cell, from the middle of one strip to the other's."""
+        pivot_y, pivot_x = (self._cell_mm * (cell[i] + ways[i] / 2) for i in (0, 1))
+        upright, level = strips
+        first = abs(upright.x + upright.east * upright.length / 2 - upright.bow - pivot_x)
+        last = abs(level.y + level.south * level.length / 2 + level.bow - pivot_y)
+        turned = atan2(abs(y - pivot_y), abs(x - pivot_x)) / (pi / 2)
+        return abs(hypot(x - pivot_x, y - pivot_y) - first - (last - first) * turned)
 
     def _inside(self, depth_mm: float) -> float:
         """The share of the round spot that is past a straight edge, with its centre this deep."""
