@@ -11,10 +11,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from animat.errors import AnimatError
-from animat_robot.tasks import FOLDER, MAX_BYTES, find, read_source
-from animat_robot.tasks.actions import Action
+from animat_robot.tasks import FOLDER, read_source, titled
+from animat_robot.tasks.actions import FORGOTTEN_AWAIT, Action
+from animat_robot.tasks.needs import full_name, imported, robot_names
 from animat_robot.tasks.robot import Robot
-from animat_robot.tasks.task_file import FORGOTTEN_AWAIT, NO_MAIN, TaskError, with_cure
+from animat_robot.tasks.syntax import Refused
+from animat_robot.tasks.task_file import NO_MAIN, TaskError, TaskFile
 
 Findings = Iterator[tuple[int, str]]  # Each is a line, and what is wrong with it.
 
@@ -26,10 +28,15 @@ _NEWER_SYNTAX = {
     ast.Match: ("match", "Use if and elif."),
 }
 _ON_THE_BRICK = {"animat", "animat_robot", "ev3dev2", "evdev", "paho", "PIL", "serial", "smbus"}
+_OFF_THE_BRICK = {"idlelib", "msvcrt", "tkinter", "winreg", "winsound"}  # Of Python's own.
 _USE_WAIT = "Write await robot.wait(seconds)."
 _BLOCKING = {
     "time.sleep": "time.sleep stops the whole robot. " + _USE_WAIT,
     "input": "The brick has no keyboard. Write await robot.wait(until=lambda: robot.buttons).",
+}
+_NEEDLESS = {
+    "asyncio": "A task needs no asyncio. " + _USE_WAIT,
+    "turtle": "The brick has no turtle. Write await robot.drive(mm) and await robot.turn(degrees).",
 }
 _ACTIONS = {
     name
@@ -42,21 +49,18 @@ def check_task(path: Path) -> bytes:
     """The file's contents. Raises AnimatError with the first mistake, its line and its cure."""
     if not path.is_file():
         raise AnimatError(f"There is no task file {path}.")
-    if path.stat().st_size > MAX_BYTES:
-        raise TaskError(str(path), None, f"A task file may have at most {MAX_BYTES:,} bytes.")
     if not re.fullmatch(r"\w[\w .()-]{0,50}\.py", path.name, re.ASCII | re.IGNORECASE):
         raise AnimatError(f"Give {path.name} a short name of English letters, such as mine.py.")
-    source = read_source(str(path))
-    if "\0" in source:
-        raise TaskError(str(path), None, "This is not text. Save it as plain text.")
+    file = TaskFile(str(path))
     try:
-        compile(source, str(path), "exec")
-    except SyntaxError as error:
-        raise TaskError(str(path), error.lineno, with_cure(error), source) from None
+        file.compile()
+    except (AnimatError, Refused, SyntaxError, OSError, RecursionError) as error:
+        raise file.explain(error) from None
+    source = read_source(str(path))
     tree = ast.parse(source)
     if not any(isinstance(n, ast.AsyncFunctionDef) and n.name == "main" for n in tree.body):
         raise TaskError(str(path), None, NO_MAIN)
-    too_new = _new_syntax(tree), _new_spelling(source, tree), _new_names(source)
+    too_new = _new_syntax(tree), _new_spelling(source, tree), _new_names(source, tree)
     for findings in (*too_new, _habits(tree)):
         if first := min(findings, default=None):
             raise TaskError(str(path), *first, source)
@@ -98,39 +102,48 @@ def _new_spelling(source: str, tree: ast.AST) -> Findings:
                 yield line, _OLD.format("last comma after a * in a def", "Take it out.")
 
 
-def _new_names(source: str) -> Findings:
+def _new_names(source: str, tree: ast.Module) -> Findings:
     """Functions, modules and all other syntax that came after Python 3.5."""
     import vermin  # Only a command that is given a task file waits for it.
 
     config = vermin.Config()
     config.set_eval_annotations(True)
     config.set_verbose(3)
-    source = source.replace("robot.random.", "random.") + "\nimport random\n"
-    for line in vermin.visit(source, config).output_text().splitlines():
+    for name in robot_names(tree):  # Or vermin would not know what `robot.random` is.
+        source = re.sub(rf"\b{name}\.random\.", "random.", source)
+    for line in vermin.visit(source + "\nimport random\n", config).output_text().splitlines():
         found = re.fullmatch(r"\s*L(\d+)(?: C\d+)?: (.*) requires? .*\b3\.(\d+)", line)
         if found and int(found[3]) > 5:
             cure = f"That came with Python 3.{found[3]}, so do it another way."
             yield int(found[1]), _OLD.format(found[2].removesuffix(" member"), cure)
 
 
-def _habits(tree: ast.AST) -> Findings:
+def _habits(tree: ast.Module) -> Findings:
     nodes = list(ast.walk(tree))
+    imports, in_functions = imported(nodes), _within_functions(nodes)
     own = {node.name for node in nodes if isinstance(node, ast.AsyncFunctionDef)}
-    awaitable = own | {f"robot.{name}" for name in _ACTIONS}
+    awaitable = own | {f"{robot}.{name}" for robot in robot_names(tree) for name in _ACTIONS}
     for node in nodes:
-        if isinstance(node, ast.Expr) and node.col_offset == 0 and ast.unparse(node)[:5] == "main(":
-            yield node.lineno, "The robot calls main itself. Take this line out."
-        elif isinstance(node, ast.Import | ast.ImportFrom):
+        called = full_name(node.func, imports) if isinstance(node, ast.Call) else ""
+        if isinstance(node, ast.Import | ast.ImportFrom):
             yield from _imports(node)
-        elif isinstance(node, ast.Call) and ast.unparse(node.func) in _BLOCKING:
-            yield node.lineno, _BLOCKING[ast.unparse(node.func)]
+        elif isinstance(node, ast.Call) and called in _BLOCKING:
+            yield node.lineno, _BLOCKING[called]
+        elif isinstance(node, ast.Call) and called == "main" and node not in in_functions:
+            yield node.lineno, "The robot calls main itself. Take this out, with any if above it."
         elif (
             isinstance(node, ast.Expr | ast.Assign)
+            and node in in_functions
             and isinstance(node.value, ast.Call)
             and ast.unparse(node.value.func) in awaitable
-            and not (isinstance(node, ast.Assign) and _awaited_later(node, nodes))
+            and not (isinstance(node, ast.Assign) and _may_be_awaited(node, nodes))
         ):
             yield node.lineno, FORGOTTEN_AWAIT
+
+
+def _within_functions(nodes: list[ast.AST]) -> set[ast.AST]:
+    functions = [node for node in nodes if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)]
+    return {part for function in functions for part in ast.walk(function)}
 
 
 def _imports(node: ast.Import | ast.ImportFrom) -> Findings:
@@ -138,20 +151,22 @@ def _imports(node: ast.Import | ast.ImportFrom) -> Findings:
     modules = [node.module or "."] if isinstance(node, ast.ImportFrom) else names
     for module in modules:
         package = module.partition(".")[0]
-        if package == "asyncio":
-            yield node.lineno, "A task needs no asyncio. " + _USE_WAIT
-        elif module == "time" and "sleep" in names:
+        if package in _NEEDLESS:
+            yield node.lineno, _NEEDLESS[package]
+        elif module == "time" and {"sleep", "*"}.intersection(names):
             yield node.lineno, _BLOCKING["time.sleep"]
-        elif package not in sys.stdlib_module_names | _ON_THE_BRICK:
+        elif package not in (sys.stdlib_module_names - _OFF_THE_BRICK) | _ON_THE_BRICK:
             yield node.lineno, f"The brick has no {module}. Keep a task in one file, without it."
 
 
-def _awaited_later(assignment: ast.Assign, nodes: list[ast.AST]) -> bool:
-    """Whether what is assigned is named in an `await`, or in a loop that may go through it."""
+def _may_be_awaited(assignment: ast.Assign, nodes: list[ast.AST]) -> bool:
+    """Whether what is assigned is named in an `await`, or is handed on."""
     target = ast.unparse(assignment.targets[0]).partition("[")[0]
-    uses = [node.value for node in nodes if isinstance(node, ast.Await)]
-    uses += [node.iter for node in nodes if isinstance(node, ast.For)]
-    return any(ast.unparse(part) == target for use in uses for part in ast.walk(use))
+    handing_on = ast.Await | ast.For | ast.Return | ast.List | ast.Dict | ast.Assign
+    uses = [getattr(node, "iter", node) for node in nodes if isinstance(node, handing_on)]
+    parts = [part for use in uses for part in ast.walk(use)]
+    read = [part for part in parts if isinstance(getattr(part, "ctx", None), ast.Load)]
+    return any(ast.unparse(part) == target for part in read)
 
 
 def add_task_option(parser: argparse.ArgumentParser) -> None:
@@ -161,7 +176,7 @@ def add_task_option(parser: argparse.ArgumentParser) -> None:
 
 def chosen_tasks(given: Sequence[str]) -> tuple[str | None, dict[str, bytes]]:
     """The name of the first, and the checked contents of each file by its path in a bundle."""
-    chosen = [find(name) for name in given]
+    chosen = [titled(name) for name in given]
     files = {f"{FOLDER}/{task.name}": check_task(Path(task.path)) for task in chosen if task.path}
     if len(files) < len({Path(task.path).resolve() for task in chosen if task.path}):
         raise AnimatError("Two task files have the same name. Rename one.")

@@ -27,7 +27,9 @@ _SETTLED_S = 0.4
 _GO_ON = " The robot goes on without it."
 _STUCK = "The {} reads the same whatever the wheels do. Check it, and that the rover is free."
 
-SONAR_STUCK = _STUCK.format(NAMES["sonar"])
+
+class StuckSonar(str):
+    """A fault that is caught only after some moves, so what it showed meanwhile is false."""
 
 
 class Unchanging:
@@ -152,7 +154,8 @@ class CrossChecks:
             eye, seen = "infrared", reading.proximity
         if self._eye.is_stuck(seen, travel_mm):
             on_tape = on_floor and settings.floor == "tape"
-            (spared if on_tape else faults).append(_STUCK.format(NAMES[eye]))
+            line = _STUCK.format(NAMES[eye])
+            (spared if on_tape else faults).append(StuckSonar(line) if eye == "sonar" else line)
             changes.update(range_mm=None, proximity=None)
         if reading.gyro_deg is not None:
             turned = degrees((moved[0] - moved[1]) * self._mm_per_deg / settings.track_mm)

@@ -22,6 +22,7 @@ STILL = (0, 0)
 
 _BRAKING = 5.0  # Near its end a move's speed is what remains, times this each second.
 _CREEP_MM_S = 25.0
+LEAST_MM = _CREEP_MM_S * TICK_S  # A wheel is not moved for less.
 _STEERING = 4.0  # Radians a second, for each radian off course.
 _SONAR_DELAY_S, _GYRO_DELAY_S = 0.15, 0.3
 _ALIKE_MM = 30  # Three times the largest standard deviation that has been measured.
@@ -138,7 +139,7 @@ class Motion:
         stalls = 0
         for _ in range(int((2 * abs(remaining_mm()) / top + 2) / TICK_S)):
             remaining = sign * remaining_mm()
-            if remaining < _CREEP_MM_S * TICK_S:
+            if remaining < LEAST_MM:
                 return
             stalls = stalls + 1 if self.reading.stalled else 0
             if stalls == 3:  # A slow start counts as a stall too, but not for so long.

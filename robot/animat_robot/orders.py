@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    Controller = Any  # It imports this file.
+    from animat_robot.supervisor import Supervisor
 
 # The other settings say what the robot is made of, and are read once, at start-up.
 _LIVE_SECTIONS = {task.section for task in tasks.BUILT_IN}
@@ -20,104 +20,104 @@ _READ_WHEN_A_TASK_BEGINS = ("floor", "cell_mm", "start", "heading")
 _BEGINS = {task.begun_by: task for task in tasks.BUILT_IN if task.begun_by}
 
 
-def _start(controller: "Controller", order: "dict[str, Any]") -> None:
-    if controller.faults:
-        raise AnimatError("The robot cannot start. " + controller.faults[0])
-    if controller.runner.ended:
-        controller.begin_task(controller.task_name)
-    controller.paused = controller.stopped = False
-    _refuse_if_failed(controller)
+def _start(supervisor: "Supervisor", order: "dict[str, Any]") -> None:
+    if supervisor.faults:
+        raise AnimatError("The robot cannot start. " + supervisor.faults[0])
+    if supervisor.runner.ended:
+        supervisor.begin_task(supervisor.task_name)
+    supervisor.paused = supervisor.stopped = False
+    _refuse_if_failed(supervisor)
 
 
-def _pause(controller: "Controller", order: "dict[str, Any]") -> None:
-    controller.paused = controller.stopped = True
+def _pause(supervisor: "Supervisor", order: "dict[str, Any]") -> None:
+    supervisor.paused = supervisor.stopped = True
 
 
-def _stop(controller: "Controller", order: "dict[str, Any]") -> None:
-    _pause(controller, order)
-    controller.naming = None
+def _stop(supervisor: "Supervisor", order: "dict[str, Any]") -> None:
+    _pause(supervisor, order)
+    supervisor.naming = None
 
 
-def _task(controller: "Controller", order: "dict[str, Any]") -> None:
-    _begin(controller, order.get("name"), order.get("placed") is True)
-    _refuse_if_failed(controller)
+def _task(supervisor: "Supervisor", order: "dict[str, Any]") -> None:
+    _begin(supervisor, order.get("name"), order.get("placed") is True)
+    _refuse_if_failed(supervisor)
 
 
-def _forget(controller: "Controller", order: "dict[str, Any]") -> None:
-    controller.check_task(controller.task_name)
-    controller.runner.close()
-    controller.mind.forget()
-    _begin(controller, controller.task_name, order.get("placed") is True)
+def _forget(supervisor: "Supervisor", order: "dict[str, Any]") -> None:
+    supervisor.check_task(supervisor.task_name)
+    supervisor.runner.close()
+    supervisor.mind.forget()
+    _begin(supervisor, supervisor.task_name, order.get("placed") is True)
 
 
-def _begin(controller: "Controller", name: "Any", placed: bool = False) -> None:
+def _begin(supervisor: "Supervisor", name: "Any", placed: bool = False) -> None:
     """A task on the floor takes wherever the robot stands for the start, so it must be `placed`."""
-    controller.begin_task(name)
+    supervisor.begin_task(name)
     if placed:
-        controller.paused = controller.stopped
-    elif controller.task.on_floor and not (controller.paused or controller.runner.ended):
-        controller.paused = True
-        controller.mind.emit(
+        supervisor.paused = supervisor.stopped
+    elif supervisor.task.on_floor and not (supervisor.paused or supervisor.runner.ended):
+        supervisor.paused = True
+        supervisor.mind.emit(
             "notice", text="Put the robot on the start, then start it.", until="running"
         )
 
 
-def _refuse_if_failed(controller: "Controller") -> None:
-    if controller.runner.error:
-        raise controller.runner.error
+def _refuse_if_failed(supervisor: "Supervisor") -> None:
+    if supervisor.runner.error:
+        raise supervisor.runner.error
 
 
-def _give(controller: "Controller", order: "dict[str, Any]") -> None:
+def _give(supervisor: "Supervisor", order: "dict[str, Any]") -> None:
     """The operator stands in for a tag."""
-    if controller.state != "running":
+    if supervisor.state != "running":
         raise AnimatError("The robot learns nothing while it is stopped. Start it first.")
     if order["do"] == "cue":
         name, role = checked_name(order.get("name")), "cue"
     else:
         name = checked_name(order.get("name", FOOD))
         role = "reward" if name in (FOOD, "reward") else "outcome"
-    tag = Tag("", name, role, tuple(controller.mind.tags.cues_in(name)))
-    controller.runner.obey(controller.robot.be_shown, [tag])
+    tag = Tag("", name, role, tuple(supervisor.mind.tags.cues_in(name)))
+    supervisor.runner.obey(supervisor.runner.state.be_shown, [tag])
 
 
-def _name_tag(controller: "Controller", order: "dict[str, Any]") -> None:
+def _name_tag(supervisor: "Supervisor", order: "dict[str, Any]") -> None:
     name, role = checked_name(order.get("name")), checked_role(order.get("role", "cue"))
     if order.get("tag") is None:
-        controller.naming = (name, role)
+        supervisor.naming = (name, role)
     else:
-        controller.name_tag(checked_name(order["tag"]), name, role)
+        supervisor.name_tag(checked_name(order["tag"]), name, role)
 
 
-def _set(controller: "Controller", order: "dict[str, Any]") -> None:
+def _set(supervisor: "Supervisor", order: "dict[str, Any]") -> None:
     """`name` is a setting, or a learner's keyword such as "expectancy.beta"."""
     name, value = checked_name(order.get("name")), order.get("value", "")
     section, _, keyword = name.partition(".")
-    mind, settings = controller.mind, controller.settings
+    mind, settings = supervisor.mind, supervisor.settings
     if section in LEARNERS:
         value = getattr(settings, section)[keyword] = mind.tune(section, keyword, value)
     elif name not in BY_NAME:
         raise unknown("setting", name, BY_NAME)
     elif name in _LIVE_SETTINGS or BY_NAME[name].section in _LIVE_SECTIONS:
         if name == "task":
-            controller.check_task(value)
+            supervisor.check_task(value)
         value = convert(name, value)
         if name in settings.fixed:
             raise AnimatError("The simulated room is built, so {} cannot change.".format(name))
-        _change(controller, name, value)
+        _change(supervisor, name, value)
     else:
         raise AnimatError("{} is read at start-up. Set it in robot.ini.".format(name))
     mind.emit("setting", name=name, value=value, keep=order.get("keep") is True)
 
 
-def _change(controller: "Controller", name: str, value: "Any") -> None:
+def _change(supervisor: "Supervisor", name: str, value: "Any") -> None:
     """A setting that the robot reports is in use, so one of the floor's begins the task again."""
-    before = getattr(controller.settings, name)
-    controller.settings.set(name, value)
-    if name in _READ_WHEN_A_TASK_BEGINS and controller.task.on_floor and value != before:
+    before = getattr(supervisor.settings, name)
+    supervisor.settings.set(name, value)
+    if name in _READ_WHEN_A_TASK_BEGINS and supervisor.task.on_floor and value != before:
         try:
-            _begin(controller, controller.task_name)
+            _begin(supervisor, supervisor.task_name)
         except AnimatError:
-            controller.settings.set(name, before)
+            supervisor.settings.set(name, before)
             raise
 
 
@@ -134,24 +134,24 @@ _ORDERS = {
 }
 
 
-def offered(controller: "Controller") -> "list[str]":
+def offered(supervisor: "Supervisor") -> "list[str]":
     """The orders that are of use in the present task, beyond those that every robot takes."""
-    begins = [verb for verb, task in _BEGINS.items() if task.section == controller.task.section]
-    return sorted({"cue", "outcome", *begins, *controller.robot.outputs.orders})
+    begins = [verb for verb, task in _BEGINS.items() if task.section == supervisor.task.section]
+    return sorted({"cue", "outcome", *begins, *supervisor.outputs.orders})
 
 
-def obey(controller: "Controller", order: "dict[str, Any]") -> None:
+def obey(supervisor: "Supervisor", order: "dict[str, Any]") -> None:
     """Carry out an order, or raise AnimatError with the reason for refusing."""
     verb = str(order.get("do"))
     if verb in _ORDERS:
-        _ORDERS[verb](controller, order)
+        _ORDERS[verb](supervisor, order)
         return
-    if verb in _BEGINS and verb not in controller.robot.outputs.orders:
+    if verb in _BEGINS and verb not in supervisor.outputs.orders:
         module_of(_BEGINS[verb]).check(order)
-        controller.begin_task(_BEGINS[verb].name)
-    own = controller.robot.outputs.orders
+        supervisor.begin_task(_BEGINS[verb].name)
+    own = supervisor.outputs.orders
     if verb not in own:
-        raise unknown(controller.task_name + " command", verb, [*_ORDERS, *own])
-    if controller.runner.ended:
+        raise unknown(supervisor.task_name + " command", verb, [*_ORDERS, *own])
+    if supervisor.runner.ended:
         raise AnimatError("The task has ended. Start it again first.")
-    controller.runner.obey(own[verb], order)
+    supervisor.runner.obey(own[verb], order)

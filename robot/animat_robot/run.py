@@ -20,7 +20,6 @@ from animat_robot.storage import LOGS_FOLDER, MEMORY_FILE
 from animat_robot.storage.kept_settings import KeptSettings
 from animat_robot.storage.memory import Memory
 from animat_robot.storage.settings_file import read_settings, update_settings
-from animat_robot.tasks.task_file import MOST_S_A_TICK, break_into_task
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,11 +28,13 @@ if TYPE_CHECKING:
 # A tick gives the interpreter up at each of some forty system calls, and a busy thread (paho as it
 # loads, a save) then keeps it for this long. Python's usual 5 ms would treble the tick.
 _THREAD_SLICE_S = 0.0005
-_STUCK_S = MOST_S_A_TICK + 1  # A task's own loops are noticed first.
+_STUCK_S = 3  # A task's own loops are noticed sooner.
 
 
 def run(home: str, options: "dict[str, str]", screen: "Screen") -> None:
     news = ""
+    # It is the screen, on which a task's `print` would scribble.
+    sys.stdout = open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
     while True:
         with ExitStack() as closing:
             robot = Run(home, options, screen, closing)
@@ -84,7 +85,7 @@ class Run:
         for observer in observers:  # The last in is the first closed.
             closing.callback(self._close, observer)
         closing.callback(brick.close)
-        signal.signal(signal.SIGALRM, break_into_task)
+        signal.signal(signal.SIGALRM, lambda _, frame: controller.runner.break_in(frame))
         closing.callback(signal.setitimer, signal.ITIMER_REAL, 0)
         if "--calibrate" in options:
             self.console.calibrate()

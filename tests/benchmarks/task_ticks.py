@@ -32,7 +32,7 @@ from animat_robot.body import Reading
 from animat_robot.controller import Controller
 from animat_robot.settings import Settings
 controller = Controller(Settings(task=sys.argv[1]))
-motion = controller.robot.motion
+motion = controller.motion
 def plain():
     while True:
         yield from motion.drive(100)

@@ -12,8 +12,8 @@ async def main(robot):
     for turn in range(3):
         agent.sense([str(turn)])
         await robot.turn(20 if agent.act() == "right" else -20)
-    await robot.wheels(100, 100, 1)
-    robot.drive(100)
+    print("Nearly", await robot.together(robot.wheels(100, 100, 1), robot.wait(0.5)))
+    return robot.drive(100)
 """
 
 
@@ -41,5 +41,7 @@ def test_a_file_copied_by_hand_is_in_the_menu_and_its_mistake_is_on_the_screen()
         sim.run(1)
         assert len(events(sim, "decision")) == 3 and not sim.world.chassis.moving
         assert "mine.py, line 8" in " ".join(sim.brick.screen)
+        assert [event["text"] for event in events(sim, "print")] == ["Nearly [False, False]"]
+        assert "Nearly" not in " ".join(sim.brick.screen)
         assert "mine.py, line 8" in (sim.home / "main.py.err.log").read_text()
     assert len(Mind(records=sim.records()).agent.links()) >= 2

@@ -13,8 +13,8 @@ from animat_desktop.sim.things import CARDS, Things
 from animat_desktop.sim.world import Kit, World
 from animat_robot import tasks
 from animat_robot.body import TICK_S
-from animat_robot.controller import FINISHED
 from animat_robot.settings import Settings
+from animat_robot.supervisor import FINISHED
 
 KEPT_EVENTS = 20_000
 

@@ -81,7 +81,7 @@ class Console(Body, Observer):
             return (_PAUSE,)
         self._brick.cards.begin()
         if self._menu is None or self._menu.task != controller.task_name:
-            orders_offered = controller.robot.outputs.orders
+            orders_offered = controller.outputs.orders
             tape = controller.settings.floor == "tape"
             self._menu = Menu(controller.task_name, controller.choices, orders_offered, tape)
         orders = ()  # type: Sequence[dict[str, Any]]

@@ -52,8 +52,8 @@ def checked_task(name: str) -> str:
     return name.lower()
 
 
-def find(name: str, folder: "str | None" = None) -> Task:
-    """A file's path counts from `folder`. One that cannot be read fails when it is begun."""
+def titled(name: str, folder: "str | None" = None) -> Task:
+    """A task without what it needs, which takes the brick a while to find out."""
     name = checked_task(str(name))
     if name in NAMES:
         return BUILT_IN[NAMES.index(name)]
@@ -64,14 +64,20 @@ def find(name: str, folder: "str | None" = None) -> Task:
         source = ""
     name = os.path.basename(path)
     title = source[3:].lstrip().partition("\n")[0].partition('"""')[0].strip(" .")[:80]
-    task = Task(name, title if title and source.startswith('"""') else name, path=path)
-    # The readers' faces and the rest must be known before the file runs, so its text tells.
-    task.reads_light = ".floor_rgb" in source
-    for ours in BUILT_IN:
-        if ours.name + ".main(" in source:
-            task.section, task.on_floor, task.person = ours.section, ours.on_floor, ours.person
-        elif ours.on_floor and "robot.step(" in source:
-            task.section, task.on_floor = ours.section, True
+    return Task(name, title if title and source.startswith('"""') else name, path=path)
+
+
+def find(name: str, folder: "str | None" = None) -> Task:
+    """A file's path counts from `folder`. One that cannot be read fails when it is begun."""
+    task = titled(name, folder)
+    if task.path:
+        from animat_robot.tasks import needs, syntax
+
+        try:
+            tree = syntax.parse(read_source(task.path), task.path)
+        except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
+            return task
+        vars(task).update(needs.needs_of(tree, BUILT_IN))
     return task
 
 
@@ -79,7 +85,7 @@ def listed(folder: "str | None") -> "list[Task]":
     """Ours, and then the files in a folder."""
     names = sorted(os.listdir(folder)) if folder and os.path.isdir(folder) else []
     files = [name for name in names if name.lower().endswith(".py") and name[0] != "."]
-    return [*BUILT_IN, *[find(name, folder) for name in files]]
+    return [*BUILT_IN, *[titled(name, folder) for name in files]]
 
 
 def read_source(path: str) -> str:

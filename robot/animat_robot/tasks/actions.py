@@ -3,7 +3,6 @@ passes them up to the controller. So there is no asyncio, and runs repeat exactl
 
 from animat.errors import AnimatError
 from animat_robot.motion import STILL
-from animat_robot.tasks.task_file import FORGOTTEN_AWAIT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,6 +11,9 @@ if TYPE_CHECKING:
 
     Move = Generator[tuple[int, int], None, Any]
     Test = Callable[[], object] | None
+
+FORGOTTEN_AWAIT = "Nothing happens without await. Write await before the call."
+_IS_COROUTINE = 0x80  # A flag of compiled code.
 
 
 class Action:
@@ -29,10 +31,27 @@ class Action:
         raise AnimatError(FORGOTTEN_AWAIT)
 
 
-def checked_test(test: "Test") -> "Test":
-    if not (test is None or callable(test)):
-        raise AnimatError("Give a function to test, such as lambda: robot.touched, not its value.")
-    return test
+def is_async(code: "Any") -> bool:
+    return bool(code and code.co_flags & _IS_COROUTINE)
+
+
+def checked_function(function: "Any") -> "Any":
+    """One that the robot will call within a tick, such as a test."""
+    if not callable(function):
+        raise AnimatError("Give a function, such as lambda: robot.touched, not its value.")
+    inner = getattr(function, "func", function)  # Of a `partial`.
+    is_move = getattr(inner, "__annotations__", {}).get("return") is Action
+    if is_move or is_async(getattr(inner, "__code__", None)):
+        raise AnimatError(
+            "This cannot be awaited here. Give a plain def or a lambda, with no move."
+        )
+    return function
+
+
+def checked_awaitable(awaitable: "Any") -> "Any":
+    if not hasattr(type(awaitable), "__await__"):
+        raise AnimatError("Give a move with no await before it, as in robot.do(dance(robot)).")
+    return awaitable
 
 
 def cut_short(move: "Move", until: "Callable[[], object]", result: "Any" = None) -> "Move":

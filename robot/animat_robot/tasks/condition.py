@@ -3,7 +3,8 @@
 from animat.mind import OBSTACLE, THRESHOLD
 from animat_robot.obstacles import OBSTACLE_MM, Eye, ObstacleWatch
 from animat_robot.tasks.actions import Action, held_while
-from animat_robot.tasks.robot import cues_of
+from animat_robot.tasks.robot import state_of
+from animat_robot.tasks.state import cues_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,6 +29,8 @@ class Rover:
 
     def __init__(self, robot: "Robot") -> None:
         self.robot, self.mind = robot, robot.mind
+        self._state = state_of(robot)
+        self._settings = self._state.settings
         self._eye = Eye()
         self.watch = ObstacleWatch(self._eye)
         self._wall_ticks, self._among_walls_until = 0, 0.0
@@ -61,13 +64,13 @@ class Rover:
     def look(self) -> None:
         robot, watch = self.robot, self.watch
         newly_shown, self._newly_shown = self._newly_shown, False
-        self._eye.see(robot.reading)
+        self._eye.see(self._state.reading)
         wall_in_view = OBSTACLE_MM < (self._eye.range_mm or 0) < WALLS_WITHIN_MM
         self._wall_ticks = self._wall_ticks + 1 if wall_in_view else 0
         if self._wall_ticks > 2:  # Any fewer may be a wild reading.
             self._among_walls_until = robot.t + WALLS_FOR_S
         if not self._turning_away:
-            if watch.sees_obstacle(robot.reading, bool(robot.in_hand), newly_shown):
+            if watch.sees_obstacle(self._state.reading, bool(self._state.in_hand), newly_shown):
                 self._enter("reactive")
             self.mind.hold_traces(watch.unsure or (robot.mode == "reactive" and not self._met))
 
@@ -76,11 +79,11 @@ class Rover:
         self._enter("normal")
 
     def heed(self, shown: "list[Tag]") -> None:
-        robot, cues = self.robot, cues_of(shown)
-        if cues or any(tag.id in robot.reading.tags for tag in shown):
+        cues = cues_of(shown)
+        if cues or any(tag.id in self._state.reading.tags for tag in shown):
             self._newly_shown = True
         chance = self.mind.expect(OBSTACLE, cues) if cues else 0.0
-        robot.attend(shown)
+        self._state.attend(shown)
         if cues:
             self.mind.report(cues, OBSTACLE)
             if not self._turning_away:
@@ -92,10 +95,10 @@ class Rover:
                 self._enter("normal")
             action = "carry on"
         else:
-            avoids = self.robot.settings.response == "avoid" and self.mind.avoids(OBSTACLE)
+            avoids = self._settings.response == "avoid" and self.mind.avoids(OBSTACLE)
             self._enter("avoiding" if avoids else "conditioning")
             self.robot.sound("alert")
-            if self.robot.settings.response == "avoid":
+            if self._settings.response == "avoid":
                 return  # The mind has said why.
             action = "wait for the obstacle"
         why = "{}: after {} an obstacle has chance {:.2f}, {} {}.".format(
@@ -117,7 +120,7 @@ class Rover:
 
     async def _wander(self) -> None:
         robot = self.robot
-        if robot.settings.stay:
+        if self._settings.stay:
             await robot.wait(1.0)
         else:
             veer_deg = (0, VEER_DEG, -VEER_DEG)[int(robot.random.random() * 3)]
@@ -141,7 +144,7 @@ class Rover:
         self._met = True
         self.meet_obstacle(appeared_at)
         await self.robot.wait(STARTLE_S - SLOW_HAND_S)
-        if not self.robot.settings.stay:
+        if not self._settings.stay:
             await self._turn_away()
 
     async def _turn_away(self) -> None:
@@ -153,7 +156,7 @@ class Rover:
         """Forward for as long as the cue's trace lasts."""
         robot = self.robot
         end = robot.t + self.mind.window_s
-        reach_mm = 2 * robot.settings.speed_mm_s * self.mind.window_s
-        if not robot.settings.stay:
+        reach_mm = 2 * self._settings.speed_mm_s * self.mind.window_s
+        if not self._settings.stay:
             await robot.do(self._with_care(robot.drive(reach_mm)), until=lambda: robot.t >= end)
         await robot.wait(max(0.0, end - robot.t))

@@ -2,6 +2,7 @@
 
 from animat_robot.floors.grid import place_name
 from animat_robot.tasks.actions import Action
+from animat_robot.tasks.robot import state_of, walker_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +24,8 @@ class Food:
     """
 
     def __init__(self, robot: "Robot") -> None:
-        self._robot, self._walker, self._notes = robot, robot.walker, robot.mind.notes
+        self._robot, self._walker, self._notes = robot, walker_of(robot), robot.mind.notes
+        self._state = state_of(robot)
         self.found = self.unlinked = None  # type: Cell | None
         self.eaten = False
         self._visits = {}  # type: dict[Cell, int]
@@ -34,7 +36,7 @@ class Food:
         # the pass for a card serves a reader on the axle too.
         tags = [key for key in keys if key.startswith("tag ")]
         found = sorted(key for key in tags if self._notes.record(key)["role"] == "reward")
-        settings = robot.settings
+        settings = self._state.settings
         reader_needs_its_own = settings.faces_floor("tag", True) and settings.reader_ahead_mm
         self._is_card = (
             found[0].startswith("tag colour:")
@@ -48,7 +50,7 @@ class Food:
         if self._rollbacks != walker.rollbacks:
             self._rollbacks, self._visits = walker.rollbacks, {}
             self.found = self.unlinked = None
-        for tag in self._robot.underneath:
+        for tag in self._state.underneath:
             if tag.role == "reward" and walker.is_ready:
                 self._is_card = tag.id.startswith("colour:")
                 self.find(walker.floor.cell_under_reader, _ON_FLOOR)

@@ -7,7 +7,8 @@ from animat_robot.floors.chart import FREE, WALL
 from animat_robot.floors.grid import SIDES, beside, cell_at, cell_named, checked_place, place_name
 from animat_robot.tasks.actions import Action
 from animat_robot.tasks.food import BY_HAND, Food
-from animat_robot.tasks.robot import cues_of
+from animat_robot.tasks.robot import state_of, walker_of
+from animat_robot.tasks.state import cues_of
 from animat_robot.tasks.walker import LOST, WANTS_CARRYING
 
 TYPE_CHECKING = False
@@ -38,11 +39,12 @@ class Forager:
     """The standing goal is set on each return to the start, until the mind gives it up."""
 
     def __init__(self, robot: "Robot") -> None:
-        self._robot, self._mind, self._walker = robot, robot.mind, robot.walker
-        self._floor, self._agent = robot.walker.floor, robot.mind.use_actions(COMPASS)
+        self._robot, self._mind, self._walker = robot, robot.mind, walker_of(robot)
+        self._state = state_of(robot)
+        self._floor, self._agent = self._walker.floor, self._mind.use_actions(COMPASS)
         self._mind.travels = True  # A cue may come before it has found its feet.
         self._home = place_name(self._walker.start)
-        self._standing = robot.settings.goal
+        self._standing = self._state.settings.goal
         self._pursued = self._ordered = None  # type: str | None
         self._door = None  # type: Cell | None  # An ordered goal that was shut when last seen.
         self._due = self._homing = self._given_up = self._stepping = False
@@ -54,7 +56,7 @@ class Forager:
         robot.each_tick(self._work)
         robot.on_order("goal", self._order_goal)
         robot.on_order("home", self._order_home)
-        robot.outputs.telemetry.append(lambda: {"goals": self._goals_reached})
+        self._state.outputs.telemetry.append(lambda: {"goals": self._goals_reached})
 
     async def live(self) -> None:
         robot, mind, walker = self._robot, self._mind, self._walker
@@ -75,7 +77,9 @@ class Forager:
             elif mind.place in self._agent.goals:
                 self._arrive()
                 await robot.wait(0)
-            elif mind.waiting or not (self._agent.goals or robot.settings.after_goal == "roam"):
+            elif mind.waiting or not (
+                self._agent.goals or self._state.settings.after_goal == "roam"
+            ):
                 await self._wait()
             elif self._unforeseen or self._floor.chart.news or not self._has_a_plan():
                 await robot.wait(0)
@@ -148,7 +152,7 @@ class Forager:
     # Goals
 
     def _set_goals(self) -> None:
-        mind, goal, feeder = self._mind, self._robot.settings.goal, self._food.unlinked
+        mind, goal, feeder = self._mind, self._state.settings.goal, self._food.unlinked
         if self._ordered or self._door:
             self._head_for_door()
         if goal != self._standing:
@@ -162,7 +166,7 @@ class Forager:
             self._agent.set_goal(self._pursued, _STANDING)
         self._due = False
         idle = not (self._agent.goals or mind.waiting or self._homing or mind.place == self._home)
-        if idle and not self._door and self._robot.settings.after_goal == "home":
+        if idle and not self._door and self._state.settings.after_goal == "home":
             self._head_home()
 
     def _head_home(self) -> None:
@@ -222,15 +226,15 @@ class Forager:
         if feeds and any(tag.role == "reward" for tag in shown):
             food.find(cell, BY_HAND)
             if self._mind.place != place_name(cell):
-                self._robot.attend([tag for tag in shown if tag.role != "reward"])
+                self._state.attend([tag for tag in shown if tag.role != "reward"])
                 return
-            self._robot.attend(shown)
+            self._state.attend(shown)
             food.eaten = True
             if FOOD in self._agent.goals:
                 food.unlinked = cell
                 self._walker.interrupt()
         else:
-            self._robot.attend(shown)
+            self._state.attend(shown)
             if self._stepping and self._walker.is_ready and cues_of(shown):
                 # A step may stop to look at the walls. The cue still announces what it leads to.
                 self._mind.hold_traces(True)

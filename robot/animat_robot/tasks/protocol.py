@@ -6,7 +6,8 @@ from animat.memory.checkpoints import Checkpoint
 from animat.mind import OBSTACLE
 from animat.tags import Tag, checked_name
 from animat_robot.tasks.condition import Rover
-from animat_robot.tasks.robot import Robot, cues_of
+from animat_robot.tasks.robot import Robot
+from animat_robot.tasks.state import cues_of
 
 MAX_TRIALS = 2000
 MAX_SECONDS = 86400
@@ -77,7 +78,7 @@ class PromptingRover(Rover):
         robot.on_order("protocol", self._load)
         robot.on_order("next", self._next)
         robot.on_order("undo", self._undo)
-        robot.outputs.telemetry.append(self._telemetry)
+        self._state.outputs.telemetry.append(self._telemetry)
 
     def _clear(self) -> None:
         self._began = None  # type: float | None

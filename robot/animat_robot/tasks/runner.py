@@ -2,13 +2,19 @@
 
 import importlib
 
-from animat.errors import AnimatError, unknown
+from animat.errors import AnimatError
 from animat.hints import Any, Callable
-from animat.tags import Tag
 from animat_robot.motion import STILL
-from animat_robot.tasks import Task
+from animat_robot.tasks.moves import Moves
 from animat_robot.tasks.robot import Robot
-from animat_robot.tasks.task_file import TaskError, TaskFile
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from random import Random
+
+    from animat.tags import Tag
+    from animat_robot.tasks import Task
+    from animat_robot.tasks.state import TaskState
 
 _NOT_OURS = "Only the robot's own actions can be awaited, such as robot.wait(1)."
 
@@ -25,16 +31,24 @@ class Runner:
     started. A task file does nothing until then.
     """
 
-    def __init__(self, task: "Task", robot: "Robot") -> None:
-        self.robot = robot
+    def __init__(self, state: "TaskState", rng: "Random") -> None:
+        self.state, task = state, state.task
         self.ended = False
         self.error = None  # type: AnimatError | None
-        self._file = TaskFile(task.path) if task.path else None
+        self.walker = self._file = None
         self._coroutine = None  # type: Any
-        if task.on_floor:
-            robot.walker  # noqa: B018  # From now on it keeps its place.
+        if task.on_floor:  # The brick loads these two only for a task that needs them.
+            from animat_robot.tasks.walker import Walker
+
+            self.walker = Walker(state)
+        if task.path:
+            from animat_robot.tasks.task_file import TaskFile
+
+            self._file = TaskFile(task.path)
+        moves = Moves(state, self._file.awaiting.dropped if self._file else [])
+        self.robot = Robot(state, moves, self.walker, rng)
         if self._file:
-            self._main = self.call(self._file.load)
+            self._main = self.call(self._file.load, {"print": state.outputs.print})
         else:
             self._main = module_of(task).main
             self._resume()
@@ -44,7 +58,7 @@ class Runner:
         return self.call(self._tick, shown) or STILL
 
     def _tick(self, shown: "list[Tag]") -> "tuple[int, int]":
-        self.robot.feel(shown)
+        self.state.feel(shown)
         return self._resume()
 
     def _resume(self) -> "tuple[int, int]":
@@ -62,7 +76,7 @@ class Runner:
     def stop(self) -> None:
         """A pause or a lost part has stopped the robot."""
         if not self.ended:
-            for function in self.robot.outputs.when_stopped:
+            for function in self.state.outputs.when_stopped:
                 self.call(function)
 
     def obey(self, function: "Callable[[Any], None]", order: "Any") -> None:
@@ -85,7 +99,9 @@ class Runner:
             return function(*arguments)
         self._file.loop_began = None
         try:
-            return function(*arguments)
+            result = function(*arguments)
+            self._file.check_awaits()
+            return result
         except KeyboardInterrupt:
             raise
         except BaseException as error:
@@ -93,17 +109,8 @@ class Runner:
                 self.close()
                 return None
             frame = self._coroutine and self._coroutine.cr_frame
-            self.fail(self._file.explain(self._with_cure(error), frame.f_lineno if frame else None))
+            self.fail(self._file.explain(error, frame.f_lineno if frame else None))
         return None
-
-    def _with_cure(self, error: BaseException) -> BaseException:
-        """A misspelt name is told with the nearest that the robot has."""
-        _, misspelt, name = str(error).partition("'Robot' object has no attribute ")
-        if not misspelt:
-            return error
-        known = [each for each in dir(self.robot) if each[0] != "_"]
-        cure = unknown("part of the robot", name.strip("'"), known)
-        return cure.with_traceback(error.__traceback__)
 
     def fail(self, error: AnimatError) -> None:
         self.error = self.error or error
@@ -117,9 +124,7 @@ class Runner:
             self.call(coroutine.close)
             self.error = error
 
-    def whereabouts(self) -> "dict[str, Any]":
-        """The fields that say where the mistake is."""
-        error = self.error
-        if not isinstance(error, TaskError):
-            return {}
-        return {"file": error.file, "line": error.line, "source": error.source}
+    def break_in(self, frame: "Any") -> None:
+        """A tick is taking far too long, and has got as far as this frame."""
+        if self._file:
+            self._file.break_in(frame)

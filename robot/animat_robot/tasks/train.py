@@ -2,7 +2,8 @@
 
 from animat.mind import FOOD, THRESHOLD
 from animat_robot.obstacles import OBSTACLE_MM
-from animat_robot.tasks.robot import cues_of
+from animat_robot.tasks.robot import state_of
+from animat_robot.tasks.state import cues_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -100,7 +101,7 @@ class Pupil:
                 self._rest()
             self._mind.outcome(FOOD)
             self._reward()
-        self._robot.attend([tag for tag in shown if tag.role == "outcome"])
+        state_of(self._robot).attend([tag for tag in shown if tag.role == "outcome"])
 
     def _hear(self, cues: "list[str]") -> None:
         """A cue is a command, unless it announces food or comes where a reward would."""
@@ -124,7 +125,7 @@ class Pupil:
             self._heard = cues
 
     def _reward(self) -> None:
-        self._robot.sound("reward")
+        state_of(self._robot).outputs.sound = "reward"  # In place of any other.
         if self._tried and not self._rewarded:
             self._rewarded = True
             self._mind.judge(*self._tried, came=True)

@@ -1,7 +1,7 @@
 """Steps on a floor, for any task. When the robot is lost or carried, this puts things right."""
 
 from animat.errors import unknown
-from animat_robot.cross_checks import SONAR_STUCK
+from animat_robot.cross_checks import StuckSonar
 from animat_robot.floors.floor import Lost, Relocated
 from animat_robot.floors.grid import SIDES, cell_at, cell_named, place_name
 from animat_robot.floors.kinds import make_floor
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from animat.tags import Tag
     from animat_robot.floors.grid import Cell
     from animat_robot.tasks.actions import Move
+    from animat_robot.tasks.state import TaskState
 
 START_NOTE = "start"
 LOST, WANTS_CARRYING, SEARCHING = "lost", "wants carrying", "finding itself"
@@ -29,10 +30,10 @@ _CALL_EVERY_S = 15.0
 class Walker:
     """`placings` counts the times that it was put on the start, and `upsets` all interruptions."""
 
-    def __init__(self, robot: "Any") -> None:
-        self._robot, self._mind = robot, robot.mind
-        settings, notes = robot.settings, robot.mind.notes
-        self.floor = make_floor(settings, robot.motion, notes, self._notify)
+    def __init__(self, state: "TaskState") -> None:
+        self._state, self._outputs, self._mind = state, state.outputs, state.mind
+        settings, notes = state.settings, state.mind.notes
+        self.floor = make_floor(settings, state.motion, notes, self._notify)
         # A mind from the simulator brings its own name for the start, unless one has been set.
         brought = notes.record(START_NOTE) if settings.start == BY_NAME["start"].default else None
         self.start = cell_named(brought) or cell_named(settings.start) or (0, 0)
@@ -45,10 +46,11 @@ class Walker:
         self._checkpoints = {}  # type: dict[int, Checkpoint]  # By the floor's count of moves.
         self._remedy = None  # type: Callable[[], Any] | None  # To be done before any step.
         self.put_on_start()
-        robot.each_tick(self._sense)
-        robot.on_order("carried", lambda order: self.put_on_start())
-        robot.outputs.when_stopped.append(self._distrust_a_stuck_sonar)
-        robot.outputs.telemetry.append(self.floor.telemetry)
+        state.takes_as_answer = self._takes_as_answer
+        state.outputs.each_tick.append(self._sense)
+        state.outputs.orders["carried"] = lambda order: self.put_on_start()
+        state.outputs.when_stopped.append(self._distrust_a_stuck_sonar)
+        state.outputs.telemetry.append(self.floor.telemetry)
 
     @property
     def place(self) -> "str | None":
@@ -100,19 +102,19 @@ class Walker:
         return None
 
     def _set_out(self) -> "Move":
-        yield from self._robot.motion.wait(_LET_GO_S)
+        yield from self._state.motion.wait(_LET_GO_S)
         self.floor.put_on(self.start, self._start_side)
         self._checkpoint()
         yield from self.floor.settle()
 
     def _find_bearings(self) -> "Move":
-        yield from self._robot.motion.wait(_LET_GO_S)
+        yield from self._state.motion.wait(_LET_GO_S)
         yield from self.floor.find_bearings()
 
     def _call(self) -> "Move":
         while True:
-            self._robot.sound("help")
-            yield from self._robot.motion.wait(_CALL_EVERY_S)
+            self._outputs.sound = "help"
+            yield from self._state.motion.wait(_CALL_EVERY_S)
 
     # Upsets
 
@@ -140,8 +142,8 @@ class Walker:
         self._upset(self.floor.settle)
 
     def _distrust_a_stuck_sonar(self) -> None:
-        """It is caught only after some moves, and what it showed meanwhile is false."""
-        if SONAR_STUCK in self._robot.reading.faults and not self.calling:
+        faults = self._state.reading.faults
+        if any(isinstance(fault, StuckSonar) for fault in faults) and not self.calling:
             self._roll_back()
             self.interrupt()
 
@@ -149,7 +151,7 @@ class Walker:
         self._upset(self._call)
         self.calling = why
         self._mind.agent.latest = {}
-        self._robot.show("Put me on the start, then press a button")
+        self._outputs.text = "Put me on the start, then press a button"
         self._show_state()
 
     def _upset(self, remedy: "Callable[[], Any]") -> None:
@@ -159,7 +161,7 @@ class Walker:
         self._mind.carried()
         if self.calling:
             self.calling = ""
-            self._robot.show("")
+            self._outputs.text = ""
             self._show_state()
 
     def _checkpoint(self) -> None:
@@ -177,28 +179,28 @@ class Walker:
             self._checkpoints = {self.floor.moves: checkpoint}  # Its new belief may be false too.
         self.rollbacks += 1
 
-    def takes_as_answer(self, shown: "list[Tag]") -> bool:
+    def _takes_as_answer(self, shown: "list[Tag]") -> bool:
         """While it calls for a hand, any button says that it has been put on the start."""
         pressed = [tag for tag in shown if tag.id.startswith("button:")]
         if pressed and self.calling:
             self.put_on_start()
             return True
         if any(tag.id and tag not in pressed for tag in shown):
-            self._robot.motion.expect_hand()
+            self._state.motion.expect_hand()
         return False
 
     # Each tick
 
     def _sense(self) -> None:
-        self.floor.sense(self._robot.reading, self._robot.underneath)
-        self._robot.cards = self.floor.cards
+        self.floor.sense(self._state.reading, self._state.underneath)
+        self._state.cards = self.floor.cards
         if self.floor.tagged:
             self._obey_tag(self.floor.tagged)
         self._note_tags()
         self._show_state()
 
     def _note_tags(self) -> None:
-        underneath, floor = self._robot.underneath, self.floor
+        underneath, floor = self._state.underneath, self.floor
         if underneath or self.tags_here:
             cell = cell_at(floor.pose.x, floor.pose.y, floor.cell_mm)
             if cell != self._tags_cell:
@@ -207,13 +209,12 @@ class Walker:
 
     def _show_state(self) -> None:
         """The task's own light and mode are left alone while all is well."""
-        floor, robot = self.floor, self._robot
+        floor, outputs = self.floor, self._outputs
         light = "red" if floor.refusing else "green" if floor.is_sure else "amber"
         if light != self._light:
-            self._light = light
-            robot.light(light)
+            self._light = outputs.light = light
         mode = self.calling or (None if floor.is_sure else SEARCHING)
         if mode:
-            self._own_mode, robot.mode = self._own_mode or robot.mode, mode
+            self._own_mode, outputs.mode = self._own_mode or outputs.mode, mode
         elif self._own_mode:
-            self._own_mode, robot.mode = None, self._own_mode
+            outputs.mode, self._own_mode = self._own_mode, None

@@ -84,7 +84,7 @@ def test_tape_that_is_too_wide_is_named_as_the_cause():
 def test_it_learns_how_far_its_turns_go(bias):
     robot = on_tape(LOOP, room={"turn_bias": bias})
     robot.drive(20)
-    assert robot.controller.robot.walker.floor.pose.turn_bias == pytest.approx(bias, abs=0.02)
+    assert robot.controller.runner.walker.floor.pose.turn_bias == pytest.approx(bias, abs=0.02)
 
 
 @pytest.mark.parametrize("tape", ["dark", "light"])

@@ -57,7 +57,7 @@ def test_a_hall_longer_than_the_sonars_reach_is_like_any_other_maze(cell_mm):
 @pytest.mark.parametrize("walls", ["rough", "mirror"])
 def test_it_learns_what_its_sonar_adds_and_how_far_its_turns_go(offset_mm, walls):
     room = {"near_offset_mm": offset_mm, "walls": walls, "turn_bias": 0.08}
-    pose = shuttle(None, 2001, 80, room=room).controller.robot.walker.floor.pose
+    pose = shuttle(None, 2001, 80, room=room).controller.runner.walker.floor.pose
     assert pose.offset_mm == pytest.approx(offset_mm, abs=10)
     assert pose.turn_bias == pytest.approx(0.08, abs=0.02)
 
@@ -126,7 +126,7 @@ def test_it_survives_a_tail_that_catches_on_a_wall():
 def test_a_stall_releases_the_motors_within_a_second():
     robot = shuttle(CORRIDOR, 1, 1, room={"jam": "stalls", "wall_friction": 2})
     robot.world.chassis.put(Pose(400 + 110, robot.world.pose.y, radians(20)))
-    robot.until(lambda: robot.controller.robot.reading.stalled, 10)
+    robot.until(lambda: robot.controller.reading.stalled, 10)
     robot.until(lambda: not (robot.body.command.left_dps or robot.body.command.right_dps), 0.5)
 
 

@@ -198,7 +198,7 @@ def test_a_change_of_floor_is_refused_or_else_in_use_at_once():
     assert not answer(robot, "set", name="floor", value="walls")["ok"]  # It is too long for them.
     assert (robot.settings.floor, robot.controller.state) == ("tape", "running")
     assert answer(robot, "set", name="cell_mm", value=500)["ok"]
-    assert (robot.controller.robot.walker.floor.cell_mm, robot.controller.state) == (500, "paused")
+    assert (robot.controller.runner.walker.floor.cell_mm, robot.controller.state) == (500, "paused")
 
 
 def test_a_rest_from_the_way_home_is_reported_as_a_rest():

@@ -1,7 +1,9 @@
 """A student's task file, through the controller."""
 
 import json
+import re
 from math import degrees, dist
+from pathlib import Path
 from textwrap import dedent
 
 import pytest
@@ -11,6 +13,7 @@ from animat.mind import Mind
 from animat_desktop.maze import Maze, open_floor
 from animat_desktop.sim.simulation import Simulation
 from animat_desktop.sim.world import Kit
+from animat_robot import tasks
 from animat_robot.body import Reading
 from animat_robot.controller import Controller
 from animat_robot.settings import Settings
@@ -166,6 +169,49 @@ MISTAKES = [
     (main("while True:", "    robot.drive(100)", "    await robot.wait(1)"), 3, "without await"),
     (main("if robot.drive(100):", "    pass"), 2, "without await"),
     (main("robot.listen() < 300"), 2, "without await"),
+    (main("if robot.drive(200) == False:", "    pass"), 2, "without await"),
+    (main("if robot.drive(200) is False:", "    pass", "await robot.wait()"), 2, "without await"),
+    (main("went = robot.drive(200)", "if went == False: pass"), 2, "without await"),
+    (main("went = robot.drive(200)", "await robot.wait(1)"), 2, "without await"),
+    (
+        main("while True:", "    went = robot.drive(9)", "    await robot.wait(1)"),
+        3,
+        "without await",
+    ),
+    (main("async def blocked(r): pass", "if blocked(robot): pass"), 3, "without await"),
+    (main("return robot.drive(100)"), 2, "without await"),
+    (main("async def go(): return robot.drive(100)", "await go()"), 2, "without await"),
+    (main("def go(): return robot.drive(100)", "go()"), 3, "Write await before"),
+    (main("def go(): robot.drive(100)", "go()"), 2, "only an async def"),
+    (main("await robot.drive(9) and robot.turn(9)", "await robot.wait()"), 2, "without await"),
+    (main("[robot.turn(9) for _ in 'ab']"), 2, "without await"),
+    (main("moves = list(map(robot.turn, [9, 9]))"), 2, "without await"),
+    (main("robot.show(robot.listen())"), 2, "without await"),
+    (main("robot.plot('range', robot.listen())"), 2, "without await"),
+    (
+        main("try: robot.turn(9)", "except Exception: pass", "await robot.wait()"),
+        2,
+        "without await",
+    ),
+    (main("from animat_robot.tasks import train", "return train.main(robot)"), 3, "without await"),
+    (main("async def near(): pass", "await robot.drive(99, until=near)"), 3, "plain def"),
+    (main("async def blink(): pass", "robot.each_tick(blink)"), 3, "plain def"),
+    (main("async def heed(tags): pass", "robot.when_shown = heed"), 3, "plain def"),
+    (main("await robot.wait(until=robot.listen)"), 2, "plain def"),
+    (main("robot.each_tick(lambda: robot.turn(9))", "await robot.wait()"), 2, "only an async def"),
+    (main("await robot.wait(until=lambda: robot.turn(9))"), 2, "only an async def"),
+    (main("await robot.listen"), 2, "brackets: listen()"),
+    (main("robot.sound"), 2, "brackets: sound()"),
+    (main("def f():", "    await robot.wait(1)"), 3, "must begin with async def"),
+    (main("await (robot.drive(9), robot.wait(1))"), 2, "robot.together"),
+    (main("await robot.together(robot.drive(99), robot.turn(90))"), 2, "use the wheels"),
+    (main("await robot.together(await robot.drive(9))"), 2, "no await before it"),
+    (main("await getattr(robot, 'step')('N')"), 2, "ON_FLOOR = True"),
+    (main("robot.speed = 100"), 2, "cannot be set"),
+    (main("robot.bumped = False"), 2, "cannot be set"),
+    (main("robot.walker"), 2, "Unknown part of the robot 'walker'"),
+    (main("robot.on_order('stop', print)"), 2, "Choose another verb"),
+    (main("robot.add_cue('near', None)"), 2, "lambda"),
     (main("await robot.sound('beep')"), 2, "needs no await"),
     (main("range_mm = None", "range_mm < 300"), 3, "no echo"),
     (main("import itertools", "[x for x in itertools.count() if x < 0]"), 3, "with no await"),
@@ -187,9 +233,12 @@ MISTAKES = [
 ]
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(("source", "line", "words"), MISTAKES)
 def test_a_mistake_stops_the_wheels_and_shows_its_line(task, monkeypatch, source, line, words):
-    monkeypatch.setattr(task_file, "MOST_S_A_TICK", 0.02 if "no await" in words else 2)
+    monkeypatch.setattr(
+        task_file, "MOST_S_A_TICK", 0.02 if words in ("no await", "with no await") else 2
+    )
     simulation = task(source)
     assert simulation.run(5, lambda: simulation.telemetry()["state"] == "halted")
     (fault,) = events(simulation, "fault")
@@ -197,6 +246,120 @@ def test_a_mistake_stops_the_wheels_and_shows_its_line(task, monkeypatch, source
     command = simulation.body.command
     assert command.left_dps == command.right_dps == 0 and fault["text"] in command.screen
     assert simulation.telemetry()["fault"] == fault["text"]
+
+
+@pytest.mark.parametrize(
+    ("line", "cure"),
+    [
+        ("robot.range_mm < 300", "Write (robot.range_mm or 1000)"),
+        ("ahead = robot.range_mm; min(ahead, 300)", "Write (ahead or 1000)"),
+        ("await robot.listen() - 70", "Write (await robot.listen() or 1000)"),
+        ("robot.range_mm; robot.t\n    robot.t + 'mm'", "line 3: TypeError"),
+    ],
+)
+def test_a_range_with_no_echo_is_named_only_where_it_is_the_cause(tmp_path, line, cure):
+    (tmp_path / "mine.py").write_text(main(line))
+    controller = Controller(Settings(task=str(tmp_path / "mine.py")))
+    for tick in range(10):
+        controller.step(Reading(tick / 10, 0, 0))
+    assert cure in controller.fault
+
+
+def test_a_move_can_be_kept_chosen_or_cut_off_before_its_turn(task):
+    source = """
+        async def both(robot):
+            first, second = robot.wait(9), robot.turn(90)
+            await first
+            await second
+
+        async def main(robot):
+            moves = {"go": robot.drive(20), "turn": robot.turn(90), "both": both(robot)}
+            back = robot.drive(-20)
+            await robot.do(both(robot), until=lambda: robot.t > 1)
+            await robot.together(both(robot), both(robot), until=lambda: True)
+            await robot.random.choice([robot.wait(0), robot.wait(1)])
+            robot.plot("moved", await moves["go"] and await back and await back)
+    """
+    assert plots(task(source)) == {"moved": 1}
+
+
+@pytest.mark.parametrize("call", ["drive(", "turn(", "wheels(50, 50, ", "wait(", "arm("])
+def test_a_distance_an_angle_or_a_time_that_is_left_out_sets_no_limit(task, call):
+    source = main(f"await robot.{call}until=lambda: robot.t > 1.45)", 'robot.plot("t", robot.t)')
+    assert plots(task(source, kit=Kit(arm=True))) == {"t": pytest.approx(1.5)}
+
+
+def test_two_moves_run_together_and_each_knows_what_came_during_it(task):
+    source = """
+        async def hear(robot):
+            await robot.wait(until=lambda: robot.cues)
+            heard = len(robot.cues)
+            await robot.wait(0.2)
+            return heard + len(robot.cues)
+
+        async def main(robot):
+            results = await robot.together(robot.drive(200), robot.arm(360), hear(robot))
+            robot.show((results, robot.cues))
+            robot.plot("t", robot.t)
+    """
+    simulation = task(source, kit=Kit(arm=True))
+    simulation.run(0.5)
+    assert simulation.body.command.left_dps > 0 < simulation.body.command.arm_dps
+    simulation.world.show("tag:0A")
+    assert plots(simulation)["t"] < 2.2  # One after the other they take 3.3 s.
+    assert simulation.telemetry()["screen"] == "([True, True, 1], ['0A'])"
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("await robot.drive(0.5)", "distance in mm of less than 2.5"),
+        ("await robot.turn(1.57)", "angle in degrees of less than 2.8"),
+        ("await robot.wheels(0.2, 0.2, 1)", "speed in mm/s of less than 0.24"),
+        ("robot.sound(); robot.sound()", "Only the last sound"),
+    ],
+)
+def test_a_call_that_can_do_nothing_says_so_once(task, line, words):
+    simulation = task(main("for _ in range(3):", "    " + line))
+    plots(simulation)
+    assert [words in event["text"] for event in events(simulation, "notice")] == [True, False]
+
+
+def test_robot_shows_just_what_the_manual_does(task):
+    manual = (Path(__file__).parents[3] / "docs/tasks.md").read_text("utf-8")
+    senses = manual.partition("## Senses")[2].partition("\n## ")[0]
+    named = re.findall(r"`robot\.(?!ini)(\w+)", manual)
+    named += re.findall(r"\w+", " ".join(re.findall(r"^\| (`.*?) \|", senses, re.M)))
+    assert {name for name in dir(task("").controller.robot) if name[0] != "_"} == set(named)
+
+
+@pytest.mark.parametrize(
+    ("source", "needs"),
+    [
+        (main('# try robot.step("N")', "'train.main(robot) and robot.floor_rgb'"), {}),
+        ("async def main(bot):\n    await bot . step('N')", {"on_floor"}),
+        (main("await robot.be_carried()"), {"on_floor"}),
+        (main("go = robot.step"), {"on_floor"}),
+        ("async def north(r): await r.step('N')\n" + main("await north(robot)"), {"on_floor"}),
+        ("class Dance:\n    async def step(s): pass\n" + main("await Dance().step()"), {}),
+        (main("learner.step(1)", "range(3).step", "robot.show(robot.place)"), {}),
+        ("ON_FLOOR = True\n" + main("pass"), {"on_floor"}),
+        (main("robot.show(robot.floor_rgb)"), {"reads_light"}),
+        ("from animat_robot.tasks import train as t\n" + main("await t.main(robot)"), {"person"}),
+        (
+            "from animat_robot.tasks.forage import main as f\n" + main("await f(robot)"),
+            {"on_floor"},
+        ),
+        ("import animat_robot.tasks.train\nmain = animat_robot.tasks.train.main", {"person"}),
+        ("from animat_robot.tasks import train\n" + main("await train.spin(robot)"), {}),
+    ],
+)
+def test_what_a_file_needs_is_known_from_its_code(tmp_path, source, needs):
+    (tmp_path / "mine.py").write_text(source)
+    found = tasks.find(str(tmp_path / "mine.py"))
+    assert {need for need in ("on_floor", "person", "reads_light") if getattr(found, need)} == set(
+        needs
+    )
 
 
 def test_a_function_keeps_its_result_and_its_docstring_under_the_guard(task):

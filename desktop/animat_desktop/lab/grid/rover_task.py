@@ -9,7 +9,6 @@ from animat_robot.tasks.robot import Robot
 async def main(robot: Robot) -> None:
     orders = []  # type: list[dict[str, str]]
     robot.on_order("step", orders.append)
-    robot.place  # noqa: B018  # It keeps its place from the first tick.
     while True:
         robot.mode = "waiting"
         await robot.wait(until=lambda: orders)

@@ -9,6 +9,7 @@ from animat_desktop.lab.grid.world import GridWorld
 from animat_desktop.maze import Maze, place
 from animat_desktop.sim.simulation import Simulation
 from animat_robot.settings import Settings
+from animat_robot.tasks.robot import walker_of
 
 TASK = Path(__file__).with_name("rover_task.py")
 LONGEST_MOVE_S = 600  # With any search for its place, and the wait to be fetched.
@@ -29,6 +30,7 @@ class RoverWorld(GridWorld):
         self._rover.world.floor_tags.clear()
         self._rover.tick()
         self._robot = self._rover.controller.robot
+        self._walker = walker_of(self._robot)
 
     def agent(self, costs: dict[str, float], **keywords: Any) -> ExpectancyAgent:
         """The robot's own, so that what it learns while it is lost is taken back."""
@@ -43,9 +45,9 @@ class RoverWorld(GridWorld):
         """The rover can be told only of its start, so the start is moved to the trial's cell."""
         super().carry(where)
         if self._built:
-            self._rover.world.start = self._robot.walker.start = self.position
+            self._rover.world.start = self._walker.start = self.position
             self._rover.world.carry()
-            self._robot.walker.put_on_start()
+            self._walker.put_on_start()
 
     def _move(self, action: str) -> None:
         rover, robot, origin = self._rover, self._robot, self.position

@@ -10,7 +10,7 @@ from animat_desktop.sim.experimenters.experimenter import Experimenter
 from animat_desktop.sim.experimenters.room import Score
 from animat_desktop.sim.judge import Judge
 from animat_desktop.sim.scene import Scene
-from animat_robot.controller import FAILED, FINISHED
+from animat_robot.supervisor import FAILED, FINISHED
 
 MOVES, SECONDS = 200, 600
 EXPERIMENT_S = 4 * 3600  # The most that an experimenter is given, unless the time is set.

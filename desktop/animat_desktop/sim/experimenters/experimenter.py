@@ -48,6 +48,7 @@ class ExperimenterFile(Experimenter):
         self._file.loop_began = None
         try:
             super().step()
+            self._file.check_awaits()
         except KeyboardInterrupt:
             raise
         except BaseException as error:

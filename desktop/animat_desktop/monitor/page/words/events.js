@@ -16,6 +16,7 @@ export const SENTENCES = new Map(
     task: ({ task }) => `Began the task ${task}.`,
     fault: ({ text }) => `Fault: ${text}`,
     notice: ({ text }) => `${text}`,
+    print: ({ text }) => `Printed: ${text}`,
     prompt: ({ text }) => `${text}`,
     trial: (trial) => `Trial ${trial.number}: ${trialSummary(trial)}`,
     undone: ({ number }) => `Took back trial ${number}.`,
