@@ -4,15 +4,17 @@ import importlib
 import re
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
 
 from animat_desktop.cli import COMMANDS, build_parser
 from support.pages import save_tasks
-from support.programs import animat, need
+from support.programs import ANIMAT, animat, need
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -47,6 +49,18 @@ def pages_with(language):
     return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
 
 
+def assert_watching_ends_well(arguments, folder):
+    """Its dashboard stays open after the run, until Ctrl-C."""
+    command = [*ANIMAT, *arguments, "--no-browser", "--port", "0", "--seconds", "1"]
+    with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as run:
+        try:
+            told = [*takewhile(lambda line: "until Ctrl-C" not in line, run.stderr)]
+            run.send_signal(signal.SIGINT)
+            assert run.wait(30) == 0, (arguments, told)
+        finally:
+            run.kill()
+
+
 @pages_with("sh")
 def test_the_commands_run(page, tmp_path):
     shutil.copy(ROOT / "tests/fixtures/recording-1.mcap", tmp_path / "lesson.mcap")
@@ -56,8 +70,8 @@ def test_the_commands_run(page, tmp_path):
         if "--brick" in arguments:
             need("python3.5")
         if "--watch" in arguments:
-            arguments += ["--no-browser", "--port", "0", "--seconds", "1"]
-        if not ONLY_PARSED.match(command):
+            assert_watching_ends_well(arguments, tmp_path)
+        elif not ONLY_PARSED.match(command):
             ended = animat(*arguments, *BRIEFLY.get(arguments[0], []), cwd=tmp_path)
             assert ended.returncode == 0, f"{command}\n{ended.stderr}"
 
