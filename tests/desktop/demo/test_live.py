@@ -152,3 +152,13 @@ def test_the_goal_of_a_kit_that_senses_no_food_follows_the_food():
     assert next_goal_reached() == (1, 2)
     robot.obey({"do": "sim.maze", "data": base64.b64encode(b"S\nG").decode()})
     assert next_goal_reached() == (1, 0) and not simulation.seen("notice")
+
+
+def test_a_robot_that_is_carried_to_the_start_in_mid_turn_faces_ahead_when_it_is_told():
+    robot = explorer(1)
+    world, chassis = robot.simulation.world, robot.simulation.world.chassis
+    assert robot.simulation.run(60, until=lambda: chassis.left.dps > 100 < -chassis.right.dps)
+    robot.obey({"do": "sim.carry"})
+    put = world.pose
+    robot.simulation.tick()
+    assert world.pose == put

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _LONGEST_STEP_S = 0.08
 _ONE_CONTACT_S = 0.3  # Touches closer together than this are one scrape.
 _FASTER_MOTOR = 1.03
+_LOWERING_S = 0.15  # A rover whose wheels are turning is still in the hand for so long.
 
 
 class Chassis:
@@ -37,7 +38,7 @@ class Chassis:
         self._turn_sd = radians(room.turn_sd_deg) / sqrt(pi / 2)
         self._run_sd = room.run_sd_mm / sqrt(300)
         self._radius_mm = sqrt(max(sizes.nose_mm, sizes.tail_mm) ** 2 + sizes.width_mm**2 / 4)
-        self._touched_at = -inf
+        self._touched_at = self._lands_at = -inf
         self._past: deque[tuple[float, Pose]] = deque(maxlen=512)
         self.stand_among(boxes)
 
@@ -47,6 +48,7 @@ class Chassis:
 
     def put(self, pose: Pose) -> None:
         self.pose, self._pushing, self.nose_pressed = pose, False, False
+        self._lands_at = self.t + _LOWERING_S if self.moving else -inf
         self._past.clear()
 
     @property
@@ -95,7 +97,7 @@ class Chassis:
         self.t += dt
         left_deg, right_deg = self.left.turn(dt), self.right.turn(dt)
         left_mm, right_mm = self._rolled_mm(0, left_deg), self._rolled_mm(1, right_deg)
-        if left_mm or right_mm:
+        if (left_mm or right_mm) and self.t > self._lands_at:
             wanted = self._moved(left_mm, right_mm)
             if self._overlaps(*wanted):
                 self.pose = self._pushed(wanted, dt)
