@@ -182,6 +182,8 @@ class Forager:
             beside_it = [each for each in _around(cell) if chart.get(each) == FREE]
             beside_it.sort(key=lambda each: abs(each[0] - here[0]) + abs(each[1] - here[1]))
             if beside_it:
+                text = "{} was blocked when last seen. The robot goes beside it, to try it."
+                self._mind.emit("notice", text=text.format(self._ordered))
                 self._door = cell
                 self._aim_at(None if here in beside_it else place_name(beside_it[0]))
         elif self._door and not cell and self._door not in _around(here):  # It has been carried.

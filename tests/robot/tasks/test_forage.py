@@ -162,9 +162,10 @@ def test_a_goal_on_a_door_that_has_been_opened_since_it_was_seen_is_reached(floo
         robot.come_home()
         robot.maze.shut("A")
     robot.order("goal", place="r0c3")
-    robot.until(lambda: robot.seen("notice"), 120)
+    robot.until(lambda: len(robot.seen("notice")) == 2, 120)
     robot.come_home()
-    assert robot.charted()["r0c3"] == "wall" and "given up" in robot.seen("notice")[0]["text"]
+    tries, gives_up = (notice["text"] for notice in robot.seen("notice"))
+    assert robot.charted()["r0c3"] == "wall" and "to try it" in tries and "given up" in gives_up
     robot.maze.open("A")
     robot.events.clear()
     assert answer(robot, "goal", place="r0c3")["ok"]
@@ -179,7 +180,7 @@ def test_a_goal_on_a_wall_that_it_has_yet_to_see_is_given_up(floor):
     assert answer(robot, "goal", place="r2c2")["ok"]
     robot.until(lambda: robot.seen("notice"), 300)
     robot.until_mode("waiting")
-    assert "given up on r2c2" in robot.seen("notice")[0]["text"] and not robot.false_facts()
+    assert "given up on r2c2" in robot.seen("notice")[-1]["text"] and not robot.false_facts()
     assert (robot.world.cell, robot.telemetry()["goals"]) == ((0, 0), 0)
 
 
