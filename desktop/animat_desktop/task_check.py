@@ -59,7 +59,7 @@ def check_task(path: Path) -> bytes:
     source = read_source(str(path))
     tree = ast.parse(source)
     if not any(isinstance(n, ast.AsyncFunctionDef) and n.name == "main" for n in tree.body):
-        raise TaskError(str(path), None, NO_MAIN)
+        raise TaskError(str(path), None, NO_MAIN.format("robot"))
     too_new = _new_syntax(tree), _new_spelling(source, tree), _new_names(source, tree)
     for findings in (*too_new, _habits(tree)):
         if first := min(findings, default=None):

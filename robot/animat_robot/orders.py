@@ -71,13 +71,15 @@ def _give(supervisor: "Supervisor", order: "dict[str, Any]") -> None:
     """The operator stands in for a tag."""
     if supervisor.state != "running":
         raise AnimatError("The robot learns nothing while it is stopped. Start it first.")
+    state = supervisor.runner.state
     if order["do"] == "cue":
         name, role = checked_name(order.get("name")), "cue"
+        state.given, state.given_at = name, state.t
     else:
         name = checked_name(order.get("name", FOOD))
         role = "reward" if name in (FOOD, "reward") else "outcome"
     tag = Tag("", name, role, tuple(supervisor.mind.tags.cues_in(name)))
-    supervisor.runner.obey(supervisor.runner.state.be_shown, [tag])
+    supervisor.runner.obey(state.be_shown, [tag])
 
 
 def _name_tag(supervisor: "Supervisor", order: "dict[str, Any]") -> None:

@@ -32,6 +32,7 @@ SOUNDS = ("beep", "cue", "alert", "reward", "help")
 COMMON_ORDERS = ("start", "pause", "stop", "task", "forget", "cue", "outcome", "name_tag", "set")
 
 _NO_LIMIT, _TOP_MM_S, _TOP_DPS = 1e9, 400, 800
+_GIVEN_FOR_S = 0.6  # A cue from the dashboard is in view for as long as one in a hand.
 _OFF_THE_FLOOR = "This needs a task on the floor. Write ON_FLOOR = True at the top of the file."
 _ONE_SOUND = "Only the last sound between two awaits is played. Add await robot.wait(0.5)."
 
@@ -122,11 +123,13 @@ class Robot:
 
     def step(self, side: str, insist: bool = False) -> Action:
         """Go one cell "N", "E", "S" or "W" on the floor that is set. Gives False if it is shut."""
-        return self._moves.action(None, None, walker_of(self).step, side, insist)
+        walker = walker_of(self)
+        return self._moves.action(None, None, walker.counted, walker.step, side, insist)
 
     def be_carried(self) -> Action:
         """Call for a hand, until it has been put on the start and a button is pressed."""
-        return self._moves.action(None, None, walker_of(self).be_carried)
+        walker = walker_of(self)
+        return self._moves.action(None, None, walker.counted, walker.be_carried)
 
     def do(self, move: "Any", until: "Test" = None) -> Action:
         """Await something else, such as a function of your own, but only until `until()`."""
@@ -170,6 +173,8 @@ class Robot:
         """The names of the tags and cards in view just now, and of those read in this cell."""
         state = self._state
         names = {tag.name for tag in state.in_hand + state.underneath}
+        if state.t - state.given_at < _GIVEN_FOR_S:
+            names.add(state.given)
         return sorted(names | self._walker.tags_here if self._walker else names)
 
     @property

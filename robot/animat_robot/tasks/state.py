@@ -47,6 +47,7 @@ class TaskState:
         self.in_hand = []  # type: list[Tag]  # The tags and cards in view just now,
         self.underneath = []  # type: list[Tag]  # and those that lie under the robot.
         self.cards = ()  # type: tuple[str, ...]  # The ids of those that a floor of tape has read.
+        self.given, self.given_at = "", -math.inf  # The last cue that the operator gave.
         self.during = During()  # The last `await`.
         self.under_way = []  # type: list[During]  # One `await` may hold others.
         self.when_shown = self.attend  # type: Callable[[list[Tag]], None]

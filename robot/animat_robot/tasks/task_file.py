@@ -9,11 +9,11 @@ from animat_robot.tasks import MAX_BYTES, awaiting, read_source, syntax
 from animat_robot.tasks.actions import is_async
 from animat_robot.tasks.syntax import Refused, last_name
 
-NO_MAIN = "A task file needs a function that begins: async def main(robot):"
+NO_MAIN = "This file needs a function that begins: async def main({}):"
 MOST_S_A_TICK = 2.0
 _NEVER_AWAITS = (
     "This has run for {:g} s with no await, so the robot can do nothing else. "
-    "Give it less to do, or put await robot.wait(0.1) in it.".format(MOST_S_A_TICK)
+    "Give it less to do, or put await {}.wait(0.1) in it."
 )
 _NEVER_RETURNS = "This call keeps the robot waiting, so it can do nothing else. Do it another way."
 _NO_ECHO = "{0} is None when there is no echo. Write ({0} or 1000). {1}"
@@ -38,8 +38,8 @@ class _NeverAwaits(BaseException):
 class TaskFile:
     """Set `loop_began` to None on each tick, and call `check_awaits` after it."""
 
-    def __init__(self, path: str) -> None:
-        self.path = path
+    def __init__(self, path: str, parameter: str = "robot") -> None:
+        self.path, self._parameter = path, parameter  # What `main` is given.
         self.loop_began = None  # type: float | None
         self.awaiting = awaiting.Awaiting()
         self._source = ""
@@ -62,7 +62,7 @@ class TaskFile:
         main = names.get("main")
         code = getattr(main, "__code__", None)
         if not (code and is_async(code) and code.co_argcount):
-            raise Refused(code and code.co_firstlineno, NO_MAIN)
+            raise Refused(code and code.co_firstlineno, NO_MAIN.format(self._parameter))
         return main
 
     def break_in(self, frame: "Any") -> None:
@@ -87,7 +87,7 @@ class TaskFile:
         if self.loop_began is None:
             self.loop_began = perf_counter()
         elif perf_counter() - self.loop_began > MOST_S_A_TICK:
-            raise _NeverAwaits(_NEVER_AWAITS)
+            raise _NeverAwaits(_NEVER_AWAITS.format(MOST_S_A_TICK, self._parameter))
         elif self.awaiting.dropped:
             self.check_awaits()
         return True

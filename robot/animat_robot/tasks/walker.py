@@ -39,6 +39,7 @@ class Walker:
         self.start = cell_named(brought) or cell_named(settings.start) or (0, 0)
         self._start_side = SIDES.index(settings.heading.upper())
         self.placings = self.upsets = self.rollbacks = 0
+        self._steps, self._stepping = 0, False  # A call to be carried counts as a step.
         self.calling = ""  # Why it calls for a hand, if it does.
         self.tags_here = set()  # type: set[str]  # A sensor ahead of the axle stops beyond them.
         self._tags_cell = self.start
@@ -50,7 +51,7 @@ class Walker:
         state.outputs.each_tick.append(self._sense)
         state.outputs.orders["carried"] = lambda order: self.put_on_start()
         state.outputs.when_stopped.append(self._distrust_a_stuck_sonar)
-        state.outputs.telemetry.append(self.floor.telemetry)
+        state.outputs.telemetry.append(self._telemetry)
 
     @property
     def place(self) -> "str | None":
@@ -63,7 +64,21 @@ class Walker:
     def _notify(self, text: str) -> None:
         self._mind.emit("notice", text=text)
 
+    def _telemetry(self) -> "dict[str, Any]":
+        fields = self.floor.telemetry()
+        if self._stepping:
+            fields["step"] = self._steps
+        return fields
+
     # Moves
+
+    def counted(self, move: "Callable[..., Move]", *arguments: "Any") -> "Move":
+        """One of the two moves below, which onlookers can then see begin and end."""
+        self._steps, self._stepping = self._steps + 1, True
+        try:
+            return (yield from move(*arguments))
+        finally:
+            self._stepping = False
 
     def step(self, side: str, insist: bool) -> "Move":
         """True only if it is now in the next cell, with nothing gone wrong on the way."""

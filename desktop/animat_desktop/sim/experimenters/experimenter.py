@@ -1,5 +1,6 @@
 """Runs an experimenter's coroutine, one tick at a time, and catches the mistakes in a file."""
 
+import ast
 from collections.abc import Callable, Coroutine
 from pathlib import Path
 from typing import Any, TypeVar
@@ -7,6 +8,9 @@ from typing import Any, TypeVar
 from animat.errors import AnimatError
 from animat_desktop.sim.experimenters.room import Room, Score
 from animat_desktop.sim.scene import Scene
+from animat_robot.tasks import read_source
+from animat_robot.tasks.needs import full_name, imported
+from animat_robot.tasks.syntax import Refused
 from animat_robot.tasks.task_file import TaskFile
 
 Result = TypeVar("Result")
@@ -41,8 +45,20 @@ class ExperimenterFile(Experimenter):
     """A user's own. A mistake ends it, and is kept as its `error`, with the file and the line."""
 
     def __init__(self, scene: Scene, path: str) -> None:
-        self._file = file = TaskFile(path)
-        super().__init__(scene, lambda room: file.load()(room), Path(path).name)
+        self._file = TaskFile(path, "room")
+        super().__init__(scene, lambda room: self._load()(room), Path(path).name)
+
+    def _load(self) -> Any:
+        """The computer's own clock means nothing in the room, so a wait by it is refused."""
+        main = self._file.load()
+        nodes = list(ast.walk(ast.parse(read_source(self._file.path))))
+        imports = imported(nodes)
+        for call in (node for node in nodes if isinstance(node, ast.Call)):
+            if full_name(call.func, imports) in ("time.sleep", "asyncio.sleep"):
+                raise Refused(
+                    call.lineno, "This lets no robot time pass. Await room.wait(seconds)."
+                )
+        return main
 
     def step(self) -> None:
         self._file.loop_began = None

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Coroutine, Generator
 from math import inf
 from types import coroutine
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from animat import checks
 from animat.errors import AnimatError, unknown
@@ -54,6 +54,12 @@ class Room:
         self._ticks = 0
         self._by_hand: Cell | None = None  # Where food lies that the robot has no sensor for.
         self.world, self.random = scene.world, scene.random
+
+    if not TYPE_CHECKING:  # With this, mypy would let any name by.
+
+        def __getattr__(self, name: str) -> Any:
+            known = [each for each in dir(self) if not each.startswith("_")]
+            raise AttributeError(unknown("part of the room", name, known))
 
     # What it sees
 
@@ -202,10 +208,12 @@ class Room:
         if speed is not None:
             self._scene.speed = checks.number(speed, "A speed", MIN_SPEED, MAX_SPEED)
 
-    def score(self, **scores: Any) -> None:
+    def score(self, *unnamed: object, **scores: Any) -> None:
         """Write one row, and end a trial."""
-        if not 0 < len(scores) <= MAX_SCORES:
-            raise AnimatError(f"Give 1 to {MAX_SCORES} scores, as in room.score(correct=True).")
+        if unnamed or not 0 < len(scores) <= MAX_SCORES:
+            raise AnimatError(
+                f"Give 1 to {MAX_SCORES} named scores, as in room.score(correct=True)."
+            )
         if taken := scores.keys() & OWN_COLUMNS:
             raise AnimatError(f"Each row has {min(taken)} already. Call your score something else.")
         if len(self._trials) == MAX_TRIALS:
