@@ -5,7 +5,7 @@ The robot goes on without a part that it can spare, and halts for one that it ne
 
 from math import degrees, pi
 
-from animat_robot.body import Reading
+from animat_robot.body import MOST_RAW, Reading
 from animat_robot.devices import NAMES
 
 TYPE_CHECKING = False
@@ -166,6 +166,9 @@ class CrossChecks:
         if self._bumper_is_stuck(reading.bumped, moved, travel_mm):
             spared.append("The {} is stuck.".format(NAMES["touch"]))
             changes["bumped"] = False
+        rgb = reading.floor_rgb
+        if rgb and (min(rgb) < 0 or max(rgb) > MOST_RAW):  # The driver passes on corrupt frames.
+            changes["floor_rgb"] = None
         colours = [tag for tag in reading.tags if tag.startswith("colour:")]
         card = self._cards.card(colours[0] if colours else None, seconds)
         if self._colour.is_stuck(card, abs(sum(moved)) * self._mm_per_deg / 2):

@@ -88,7 +88,7 @@ BOXES, SAMPLE_S = 15, 20
 
 
 class Step(NamedTuple):
-    ms: float  # On the ARM926, with a fifth of it taken.
+    ms: float  # On the ARM926, without the drivers' share of it.
     plain_ms: float  # By x86 counts, with the whole CPU.
     tick: int
     mode: str
@@ -154,7 +154,7 @@ def replay(python, life, folder):
     return counter.counts()[1::2], happened
 
 
-def count_steps(life, folder):
+def count_steps(life, folder, share=OUR_SHARE):
     """`life` is the settings, the seed, the records and the Readings."""
     (old, happened), (x86, on_x86), (arm, on_arm) = (
         replay(python, life, folder) for python in (OLD, X86, ARM)
@@ -163,7 +163,7 @@ def count_steps(life, folder):
         sys.exit("The replays went different ways, so their steps cannot be compared.")
     plain_ms = [1000 * count * INSTRUCTION_S for count in old]
     return [
-        Step(ms * arm[n] / x86[n] / OUR_SHARE, ms, n, *happened[n]) for n, ms in enumerate(plain_ms)
+        Step(ms * arm[n] / x86[n] / share, ms, n, *happened[n]) for n, ms in enumerate(plain_ms)
     ]
 
 
@@ -238,7 +238,7 @@ class Rig:
         self.brick.environment["ANIMAT_PYTHON_WRAPPER"] = str(self.counter.wrapper)
         self.an_access = self.count_virtual(READ_BATTERY)[1] / 200
         slower, uncounted = (
-            USUAL_ARM_RATIO / OUR_SHARE,
+            USUAL_ARM_RATIO / self.args.share,
             1 - self.an_access * INSTRUCTION_S / ACCESS_S,
         )
         rates = {"per_count": slower * INSTRUCTION_S, "per_access": slower * uncounted}
@@ -326,19 +326,20 @@ class Rig:
 
 def ticks(rig):
     """The controller's step is scaled to ARM tick by tick, and the rest by one ratio."""
+    share = rig.args.share
     rest_ratio = rig.args.rest_ratio or rig.rest_of_a_tick(ARM) / rig.rest_of_a_tick(X86)
     counted, life = rig.count_ticks(OLD, rig.args.seconds)
     show("snapshot", rig.snapshot_s(), "s", 20)
-    steps = count_steps(life, rig.args.keep or rig.folder)[-10 * rig.args.seconds :]
+    steps = count_steps(life, rig.args.keep or rig.folder, share)[-10 * rig.args.seconds :]
     rows, plain_ms = [], []
     for step in steps:
         count, accesses = counted[step.tick]
         plain_ms.append(1000 * (count * INSTRUCTION_S + accesses * ACCESS_S))
-        rest_ms = (plain_ms[-1] - step.plain_ms) * rest_ratio / OUR_SHARE
+        rest_ms = (plain_ms[-1] - step.plain_ms) * rest_ratio / share
         rows.append((step.ms + rest_ms, step, accesses))
     if rig.args.keep:
         (rig.args.keep / "ticks.json").write_text(json.dumps(rows))
-    step_ratio = OUR_SHARE * sum(step.ms for step in steps) / sum(step.plain_ms for step in steps)
+    step_ratio = share * sum(step.ms for step in steps) / sum(step.plain_ms for step in steps)
     print(f"ARM over x86: {step_ratio:.2f} in steps, {rest_ratio:.2f} in the rest.")
     print(f"Ticks by mode: {dict(Tally(step.mode for step in steps))}")
     show("tick, mean, by x86 counts and with the whole CPU", mean(plain_ms), "ms", 35)
@@ -405,6 +406,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=["memory", "start", "ticks"])
     parser.add_argument("--seconds", type=int, default=300)
+    parser.add_argument("--share", type=float, default=OUR_SHARE, help="what the drivers leave")
     parser.add_argument("--rest-ratio", type=float, help="as an earlier run found, to save time")
     add_options(parser)
     args = parser.parse_args()

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import struct
 from collections.abc import Callable, Sequence
 from random import Random
 
@@ -109,7 +110,7 @@ class Sensor(Folder):
         trouble: float,
     ) -> None:
         fixed: dict[str, object] = {"address": address, "driver_name": driver}
-        fixed |= {f"value{index}": 0 for index in range(4)}
+        fixed |= {f"value{index}": 0 for index in range(4)} | {"bin_data": bytes(32)}
         super().__init__(fixed, {"mode": next(iter(measures))})
         self.connected = True
         self.mode_writes = 0
@@ -120,16 +121,22 @@ class Sensor(Folder):
         self._settles_at = 0.0
 
     def read(self, name: str) -> object:
-        if name.startswith("value") and self.connected:
-            if self._rng.random() < self.trouble:
-                raise fail(self._rng.choice((errno.ENXIO, errno.EBUSY)))
-            if self._clock.now < self._settles_at:
-                return self._rng.randrange(12)
-            values, index = self._measures[str(self.values["mode"])](), int(name[-1])
+        if name == "bin_data" and self.connected:
+            values = self._measure()
+            self.values[name] = struct.pack(f"<{len(values)}h", *values).ljust(32, b"\0")
+        elif name.startswith("value") and self.connected:
+            values, index = self._measure(), int(name[-1])
             if index >= len(values):
                 raise fail(errno.ENXIO)
             self.values[name] = values[index]
         return super().read(name)
+
+    def _measure(self) -> Sequence[int]:
+        if self._rng.random() < self.trouble:
+            raise fail(self._rng.choice((errno.ENXIO, errno.EBUSY)))
+        if self._clock.now < self._settles_at:
+            return [self._rng.randrange(12)] * 4
+        return self._measures[str(self.values["mode"])]()
 
     def write(self, name: str, text: str) -> None:
         self.mode_writes += 1

@@ -174,7 +174,8 @@ class Kernel:
         path, target = self._opened(handle)
         if isinstance(target, deque):
             return b"".join(target.popleft() for _ in range(min(len(target), 80))) or None
-        return f"{self._folders[path].read(target[0])}\n".encode()
+        value = self._folders[path].read(target[0])
+        return value if isinstance(value, bytes) else f"{value}\n".encode()
 
     def _sys_write(self, handle: int, data: bytes) -> int:
         path, target = self._opened(handle)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from animat_robot.devices.screen import Screen
     from animat_robot.settings import Settings
 
-_FIND_EVERY_S = 0.5
+_FIND_LOST_EVERY_S, _FIND_NEW_EVERY_S = 0.5, 3.0
 
 
 class BrickBody(Body):
@@ -44,7 +44,7 @@ class BrickBody(Body):
         self._settings = settings
         self._um_per_degree = round(1000 * math.pi * settings.wheel_mm / 360)
         self._survey = Survey("lego-sensor")
-        self._t = 0.0
+        self._t, self._lacks_a_part = 0.0, True
         self.prepare(tasks.find(settings.task))
         self._began = time.monotonic()
 
@@ -60,7 +60,7 @@ class BrickBody(Body):
         self._find()
 
     def _find(self) -> None:
-        self._find_at = self._t + _FIND_EVERY_S
+        self._found_at = self._t
         if self.motors.wheels.powered:
             if self.reader.place:  # One that has worked before is quick to open.
                 self.reader.find([])
@@ -81,7 +81,8 @@ class BrickBody(Body):
 
     def read(self) -> Reading:
         motors, wheels = self.motors, self.motors.wheels
-        if self._t >= self._find_at and (self.reader.fault or not wheels.powered):
+        every_s = _FIND_LOST_EVERY_S if self._lacks_a_part else _FIND_NEW_EVERY_S
+        if self._t - self._found_at >= every_s and (self.reader.fault or not wheels.powered):
             self._find()
         self._t = t = int((time.monotonic() - self._began) * 1000) / 1000
         wheels.read(t)
@@ -118,6 +119,7 @@ class BrickBody(Body):
                 reading.missing = (*reading.missing, plug.trouble())
         if self.reader.fault and self.reader.missing:
             reading.missing = (*reading.missing, self.reader.fault)
+        self._lacks_a_part = bool(reading.faults or reading.missing)
 
     def apply(self, command: Command) -> None:
         self.act(command, command.sound)

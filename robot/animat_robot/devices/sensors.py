@@ -1,11 +1,14 @@
 """The sensors. A mode is slow to set, so each keeps one, and a tick only reads its cached value."""
 
+from struct import Struct
+
 from ev3dev2 import DeviceNotFound
 
 from animat_robot.devices import REMOTE
 from animat_robot.devices.ports import DEVICE_ERRORS, Attributes, Plug, Socket
 
 _BAD_READS_TO_LOSE = 5
+_RGB = Struct("<hhh")
 
 
 class SensorPlug(Plug):
@@ -14,7 +17,6 @@ class SensorPlug(Plug):
 
     mode = ""
     _bad_reads = _unsettled = 0
-    _bad_name = ""  # Of the value whose reads are failing.
 
     def use(self, mode: str) -> None:
         """The sensor is closed, and the next `find` opens it in this mode."""
@@ -46,13 +48,15 @@ class SensorPlug(Plug):
         try:
             value = int(self.device.read(name))
         except DEVICE_ERRORS as error:
-            self._bad_reads, self._bad_name = self._bad_reads + 1, name
-            if isinstance(error, DeviceNotFound) or self._bad_reads >= _BAD_READS_TO_LOSE:
-                self.device = None
+            self._note_bad_read(error)
             return None
-        if name == self._bad_name:
-            self._bad_reads = 0
+        self._bad_reads = 0
         return value
+
+    def _note_bad_read(self, error: Exception) -> None:
+        self._bad_reads += 1
+        if isinstance(error, DeviceNotFound) or self._bad_reads >= _BAD_READS_TO_LOSE:
+            self.device = None
 
 
 class Sonar(SensorPlug):
@@ -153,10 +157,17 @@ class Colour(SensorPlug):
         return code
 
     def rgb(self) -> "tuple[int, int, int] | None":
-        red = self.value()
-        green = None if red is None else self.value("value1")
-        blue = None if green is None else self.value("value2")
-        return None if red is None or green is None or blue is None else (red, green, blue)
+        """In RAW. One read gives all three, so they are of one moment."""
+        if self.device is None or self._unsettled:
+            self.value()
+            return None
+        try:
+            rgb = _RGB.unpack_from(self.device.read_bytes("bin_data", _RGB.size))
+        except DEVICE_ERRORS as error:
+            self._note_bad_read(error)
+            return None
+        self._bad_reads = 0
+        return rgb if rgb[1] or rgb[2] or self._keeps_mode() else None
 
     def _keeps_mode(self) -> bool:
         """If not, it is closed, and the next `find` opens it again."""

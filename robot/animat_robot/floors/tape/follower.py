@@ -190,18 +190,16 @@ class Follower(Surveyor):
         def is_over_it() -> bool:
             return light.cover is None or light.is_line(light.cover)
 
-        yield from self.face(atan2(-self._place()[1], self.sensor_mm))
-        tape_mm = motion.ahead_mm
-
-        def has_ended() -> bool:
-            nonlocal tape_mm
+        yield from self.face()
+        tape_mm, back_mm = motion.ahead_mm, -4 * CROSSING_MM
+        for dps, _ in motion.drive(2 * CROSSING_MM + _GAP_MM / 2, None, lambda: 0.0, speed_mm_s):
             tape_mm = motion.ahead_mm if is_over_it() else tape_mm
-            return motion.ahead_mm - tape_mm > _GAP_MM
-
-        goes_on = yield from motion.drive(
-            2 * CROSSING_MM + _GAP_MM / 2, has_ended, None, speed_mm_s
-        )
-        for speeds in () if goes_on else motion.drive(-4 * CROSSING_MM, None, None, speed_mm_s):
+            if motion.ahead_mm - tape_mm > _GAP_MM:
+                break
+            yield self._steer(dps, 0.0)
+        else:
+            back_mm = 0.0  # The line goes on.
+        for speeds in motion.drive(back_mm, None, None, speed_mm_s) if back_mm else ():
             if is_over_it():
                 end_mm = CROSSING_MM if light.cover is None else self.half_mm
                 self._correct_along(end_mm - self._place(self.pose.spot())[0])

@@ -1,8 +1,8 @@
 """Turning on a crossing, where the lines that pass show the light, the pose and the open ways."""
 
-from math import asin, atan2, copysign, hypot, pi, radians, sin
+from math import asin, copysign, hypot, inf, pi, radians, sin
 
-from animat_robot.floors.grid import QUARTER, nearest_side, wrapped
+from animat_robot.floors.grid import QUARTER, STEPS, wrapped
 from animat_robot.floors.tape import sweeps
 from animat_robot.floors.tape.light import OFF_TAPE
 from animat_robot.floors.tape.moves import CROSSING_MM, SLIP, Moves
@@ -25,6 +25,7 @@ PLACED_SD_MM, PLACED_SD = 18.0, radians(7)  # By hand.
 _WIDEST_MM = 50.0  # What seems wider is most likely two lines that run into one another.
 _CLIPPED, _CROWDED = 0.35, 0.62  # Half the turn across wide tape is between these, in radians.
 _GAP_MM = 20.0
+_MIDDLE_MM = 25.0  # So near the middle of a crossing, tape may be of either line.
 _SLACK_MM = 7.5  # In half the width that a line shows as it passes.
 _BARE_MM = 100.0  # So far out between two lines, there is neither tape nor card.
 _BACKLASH = radians(1.5)  # Of the sweeps' lag, about this much is not the sensor's.
@@ -51,13 +52,14 @@ class Surveyor(Moves):
             bare = bare or (yield from self._see_bare_floor())
             there = yield from self._sweep(-_TWO_TURNS)
             back = yield from self._sweep(_TWO_TURNS)
+            yield STILL  # Each part is a tick's work for the brick.
             if light.learn(bare, [rgb for rgb, _ in there + back]):
                 break
         else:
             return False
         found = []
         for swept in (there, back):
-            yield STILL  # Each part is a tick's work for the brick.
+            yield STILL
             found.append([each for each in sweeps.stretches(swept, light) if not any(each[2:])])
         halves = [abs(each[1]) for each in found[0] + found[1]]
         half = min(QUARTER, sweeps.usual(halves) or QUARTER)
@@ -66,7 +68,7 @@ class Surveyor(Moves):
         yield STILL
         lag, slip = sweeps.lag_and_slip(*map(self._passes, found))
         pose.delay_s = max(0.0, pose.delay_s + (lag - _BACKLASH) / self._sweep_rate)
-        pose.put(pose.x, pose.y, pose.heading - within(slip, SLIP))
+        pose.put(pose.x, pose.y, pose.heading - within(slip / 2, SLIP))  # It is a rough measure.
         pose.blur(PLACED_SD_MM, PLACED_SD_MM, PLACED_SD)
         fits, edges = [], sweeps.edges(found)
         for turn in sweeps.whole_turns(edges):
@@ -111,22 +113,27 @@ class Surveyor(Moves):
         return lines, marked | more
 
     def _look_round(self) -> "Survey":
-        pose, light = self.pose, self.light
+        light = self.light
         swept = yield from self._sweep(2 * pi + max(SLIP, self._half_angle()))
         light.learn_again(swept)
+        self.pose.catch_up()
         yield STILL
         lines = yield from self._fix(swept, whole_turn=True)
         yield STILL
-        now, marked = self._motion.pose.heading, set(lines)
-        off = max(SLIP, _ASKEW - self._half_angle())  # Further off lie the corners of strips' ends.
-        for cover, angle in light.covers(swept):
-            if cover > OFF_TAPE:
-                east, south = self._from_crossing(pose.spot(now - angle))
-                bearing = atan2(east, -south)
-                side = nearest_side(bearing)
-                if abs(wrapped(bearing - side * QUARTER)) < off:
-                    marked.add(side)
+        angles = [angle for cover, angle in light.covers(swept) if cover > OFF_TAPE]
+        yield STILL
+        marked = {side for side in range(4) if side in lines or self._is_marked(side, angles)}
         return {side for side in lines if lines[side] > self._stub_mm()}, marked
+
+    def _is_marked(self, side: int, angles: "list[float]") -> bool:
+        """Whether at any of these angles of a sweep the sensor was where this side's line runs."""
+        pose, (down, right) = self.pose, STEPS[side]
+        east, south = self._from_crossing((pose.x, pose.y))
+        heading = side * QUARTER - asin(within((south * right - east * down) / self.sensor_mm, 1))
+        turned, scale = self._motion.pose.heading, 1 + pose.turn_bias
+        first = heading - pose.heading + turned * scale
+        off = max(SLIP, _ASKEW - self._half_angle())  # Further off lie the corners of strips' ends.
+        return any(abs(wrapped(first - angle * scale)) < off for angle in angles)
 
     def turn_on_to(self) -> "Move":
         """Face the side, and turn on beyond it until the sensor meets a line."""
@@ -156,21 +163,24 @@ class Surveyor(Moves):
         if whole_turn and len(found) > 1 and found[0][2]:
             del found[0]  # It has passed again since.
         turns = [now - angle for angle in self._passes(found)[-5:]]
-        fits = []  # type: list[tuple[float, int, list[int | None]]]
+        sds_mm, sd = (pose.sd(0), pose.sd(1)), pose.sd(2)
+        best = inf, []  # type: tuple[float, list[int | None]]
         for sds in _HEADINGS if whole_turn and len(turns) > 1 else (0,):
-            spots = [self._from_crossing(pose.spot(each + sds * pose.sd(2))) for each in turns]
-            cost, axes = sweeps.axes(spots, (pose.sd(0), pose.sd(1)))
-            fits.append((cost + sds**2, len(fits), axes))
-            if whole_turn:
-                yield STILL
-        for turned, axis in zip(turns, min(fits)[2]):
+            if sds**2 < best[0]:
+                if len(turns) > 1:
+                    yield STILL
+                spots = [self._from_crossing(pose.spot(each + sds * sd)) for each in turns]
+                cost, axes = sweeps.axes(spots, sds_mm)
+                if cost + sds**2 < best[0]:
+                    best = cost + sds**2, axes
+        for turned, axis in zip(turns, best[1]):
             if len(turns) > 1:
                 yield STILL  # The brick has time for one in a tick.
             if axis is not None:
                 spot = self._from_crossing(pose.spot(turned))
                 side = ((0, 2), (3, 1))[axis][spot[1 - axis] > 0]
                 is_likely = side not in self._walls or abs(spot[axis]) < 3 * sweeps.PASS_SD_MM
-                if is_likely and abs(spot[1 - axis]) > self.half_mm:  # Else it is on both lines.
+                if is_likely and abs(spot[1 - axis]) > _MIDDLE_MM:
                     pose.correct(axis, -spot[axis], sweeps.PASS_SD_MM, turned)
                     sides[side] = abs(spot[1 - axis])
         return sides

@@ -3,7 +3,7 @@
 Angles here are by the wheels alone. A pass is the angle at which the sensor crossed a line.
 """
 
-from itertools import accumulate, groupby
+from itertools import accumulate
 from math import copysign, pi
 
 from animat_robot.floors.tape.light import CARD
@@ -27,28 +27,30 @@ def stretches(samples: "list[Sample]", light: "Light") -> "list[Stretch]":
     """Each stretch of tape in a turn: its middle, half its width, and whether the turn began and
     ended on it. The width has the turn's sign."""
     found, before = [], samples[0][1] if samples else 0.0
-    runs = [list(run) for _, run in groupby(light.covers(samples), lambda each: each[0] > _FAINT)]
-    for run in runs:
-        if light.is_line(max(run)[0]) and max(run)[0] != CARD:  # It may be a card's edge.
-            width = moment = 0.0
-            for cover, angle in run:
-                part, before = min(1.0, cover) * (angle - before), angle
-                width, moment = width + part, moment + part * angle
-            if width:
-                found.append((moment / width, width / 2, run is runs[0], run is runs[-1]))
-        before = run[-1][1]
+    width = moment = most = 0.0
+    began, last = True, len(samples)
+    for count, (cover, angle) in enumerate([*light.covers(samples), (0.0, 0.0)]):
+        if cover > _FAINT:
+            part = angle - before if cover > 1 else cover * (angle - before)
+            width, moment, most = width + part, moment + part * angle, max(most, cover)
+        elif most or began:
+            if width and light.is_line(most) and most != CARD:  # It may be a card's edge.
+                found.append((moment / width, width / 2, began, count == last))
+            width = moment = most = 0.0
+            began = False
+        before = angle
     return found
 
 
 def passes(found: "list[Stretch]", half: float, slack: float) -> "list[float]":
     """A line fills twice `half`. A stretch of another width is the corner of a strip's end, or
-    lines that run into one another. Where a stretch is no one line, its edges tell."""
+    lines that run into one another. If only a part of a line has passed, its one edge tells."""
     angles = []
     for middle, half_seen, began, ended in found:
         inwards, excess = copysign(half, half_seen) - half_seen, abs(half_seen) - half
-        if excess > 2.5 * slack or (excess < slack and (began or ended)):
-            angles += [middle + inwards] * (not began) + [middle - inwards] * (not ended)
-        elif abs(excess) < slack:
+        if excess < slack and began != ended:
+            angles.append(middle - inwards if began else middle + inwards)
+        elif abs(excess) < slack and not began:
             angles.append(middle)
     return angles
 

@@ -106,12 +106,14 @@ class Tape(Floor):
             self._chart(target, FREE)
             self._checking = self._checking and self.chart.doubt > 0
             charted = all(self.chart.get(beside(target, each)) for each in range(4))
-            if self._checking or not (charted or target in self._surveyed):
+            is_new = not (charted or target in self._surveyed)
+            if self._checking or is_new:
                 yield from self._survey(target)
             if self._cards_read.pop(target, None) == {DOUBTFUL}:
                 self._tell_once(_DOUBTFUL)
             ahead = beside(target, side)
-            ends = self.chart.get(ahead) != FREE and ahead not in self._boxes
+            beyond = self.chart.get(ahead) or (FREE if is_new else WALL)  # It has never tried it.
+            ends = beyond == WALL and ahead not in self._boxes
             if ends and self.pose.sd(1 - side % 2) > _VAGUE_MM:
                 follower.begin(target, side)
                 yield from follower.find_end()
@@ -168,7 +170,7 @@ class Tape(Floor):
 
     def _try(self, side: int) -> "Finding":
         """Look for a line towards `side`, and follow it to the next crossing."""
-        self._follower.begin(self.cell, side, self._walls(self.cell))
+        self._follower.begin(self.cell, side, () if side == self.side else self._walls(self.cell))
         self.pose.blur(0, 0, _BEND_SD)
         yield from self._follower.turn_on_to()
         return (yield from self._follow(beside(self.cell, side)))

@@ -34,7 +34,7 @@ class Tracker(Pose):
 
     def put(self, x: float, y: float, heading: float) -> None:
         """It is here exactly, until `blur` says otherwise. The learned errors are kept."""
-        self._catch_up()
+        self.catch_up()
         self.x, self.y, self.heading = x, y, heading
         self._from = x, y
         old = self._covariance
@@ -42,13 +42,13 @@ class Tracker(Pose):
 
     def blur(self, x_mm: float, y_mm: float, heading: float) -> None:
         """Add errors with these standard deviations."""
-        self._catch_up()
+        self.catch_up()
         for i, sd in enumerate((x_mm, y_mm, heading)):
             self._covariance[i][i] += sd * sd
 
     def veer(self, sd: float, since_mm: float) -> None:
         """Add an error that the heading has had for this far."""
-        self._catch_up()
+        self.catch_up()
         errors = since_mm * cos(self.heading) * sd, since_mm * sin(self.heading) * sd, sd
         for row, error in zip(self._covariance, errors):
             row[:3] = [entry + error * other for entry, other in zip(row, errors)]
@@ -61,7 +61,7 @@ class Tracker(Pose):
         rows[3][3] = (MOST_TURN_BIAS / 3 if bias is None else _TURN_BIAS_SD) ** 2
 
     def sd(self, state: int) -> float:
-        self._catch_up()
+        self.catch_up()
         return sqrt(max(0.0, self._covariance[state][state]))
 
     def note(self, t: float, ahead_mm: float, turned: float) -> None:
@@ -81,16 +81,16 @@ class Tracker(Pose):
         self._turns += abs(turned)
         self._turned += turned
         if self._driven > _CATCH_UP_MM or (self._turns > 1 and abs(ahead_mm) > 3):
-            self._catch_up()
+            self.catch_up()
 
-    def _catch_up(self) -> None:
+    def catch_up(self) -> None:
         """The covariance takes in all the moves since it last did, as it is slow on the brick."""
         driven, turns, turned, rows = self._driven, self._turns, self._turned, self._covariance
+        if not (driven or turns):
+            return
         east, north = self.x - self._from[0], self._from[1] - self.y
         self._driven = self._turns = self._turned = 0.0
         self._from = self.x, self.y
-        if not driven + turns:
-            return
         for _ in range(2):  # F P, and then F (F P)', where F is the Jacobian of the moves.
             xs, ys, headings, biases, scales = rows
             rows[0] = [x + north * h + east * k for x, h, k in zip(xs, headings, scales)]
@@ -115,7 +115,7 @@ class Tracker(Pose):
 
     def correct(self, axis: int, by_mm: float, sd_mm: float, turned: "float | None" = None) -> None:
         """That spot was measured to be this much further along the axis."""
-        self._catch_up()
+        self.catch_up()
         by_heading = self._ahead_mm * cos(self._heading_before(turned) - axis * pi / 2)
         by_bias = -by_heading * (turned or 0.0)
         gains = [row[axis] + row[2] * by_heading + row[3] * by_bias for row in self._covariance]
