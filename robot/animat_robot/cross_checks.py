@@ -110,6 +110,10 @@ class CardCheck:
         self._lead_s = {}  # type: dict[str, float]
         self._card = None  # type: str | None
 
+    @property
+    def is_weighing(self) -> bool:
+        return bool(self._lead_s)
+
     def card(self, colour: "str | None", seconds: float) -> "str | None":
         lead_s = self._lead_s
         for each in list(lead_s):
@@ -169,17 +173,19 @@ class CrossChecks:
         rgb = reading.floor_rgb
         if rgb and (min(rgb) < 0 or max(rgb) > MOST_RAW):  # The driver passes on corrupt frames.
             changes["floor_rgb"] = None
-        colours = [tag for tag in reading.tags if tag.startswith("colour:")]
-        card = self._cards.card(colours[0] if colours else None, seconds)
-        if self._colour.is_stuck(card, abs(sum(moved)) * self._mm_per_deg / 2):
-            spared.append(_STUCK.format(NAMES["colour"]))
-            card = None
-        if colours and colours != [card]:
-            others = [tag for tag in reading.tags if tag not in colours]
-            changes["tags"] = [*others, card] if card else others
+        if reading.tags or self._cards.is_weighing:
+            colours = [tag for tag in reading.tags if tag.startswith("colour:")]
+            card = self._cards.card(colours[0] if colours else None, seconds)
+            if self._colour.is_stuck(card, abs(sum(moved)) * self._mm_per_deg / 2):
+                spared.append(_STUCK.format(NAMES["colour"]))
+                card = None
+            if colours and colours != [card]:
+                others = [tag for tag in reading.tags if tag not in colours]
+                changes["tags"] = [*others, card] if card else others
         for line in reading.missing:
             (faults if on_floor and self._finds_the_food(line) else spared).append(line)
-        self._tell(spared)
+        if spared or self._told:
+            self._tell(spared)
         if faults:
             changes["faults"] = (*reading.faults, *faults)
         return reading.but(**changes) if changes else reading

@@ -35,7 +35,7 @@ from animat_desktop.virtual_brick.kernel import ACCESS_S
 from animat_desktop.virtual_brick.simulation import BrickSimulation
 from animat_robot.settings import Settings
 from animat_robot.storage import LOGS_FOLDER, MEMORY_FILE
-from animat_robot.storage.memory_store import MemoryStore
+from animat_robot.storage.memory_store import PARAMETERS_KEY, MemoryStore
 from support.brokers import Broker, Client, link_settings
 
 EV3DEV2 = "import ev3dev2.motor, ev3dev2.sensor.lego"
@@ -197,6 +197,10 @@ class Rig:
         self.brick.stop()
         records = MemoryStore(sim.home / MEMORY_FILE).load() | learned(sim.world.maze)
         self.records = records
+        # A robot saves these with its memory, and makes a backup if they are not the same.
+        parts = Mind(records=records).parts.items()
+        own = {prefix: part.parameters for prefix, part in parts if hasattr(part, "parameters")}
+        self.parameters = {PARAMETERS_KEY: own}
         self.memories = {"nothing learned": {}, f"{args.places} places": records}
         self.counters = {python: Counter(python, folder) for python in (OLD, X86, ARM)}
         edit(sim.home / "animat_robot/run.py", "Slack(time.monotonic)", "Slack(time.counted)")
@@ -251,7 +255,7 @@ class Rig:
 
     def start(self, records):
         """Run to the end of the first tick. Gives the device accesses."""
-        MemoryStore(self.sim.home / MEMORY_FILE).replace(records)
+        MemoryStore(self.sim.home / MEMORY_FILE).replace(records | self.parameters)
         shutil.rmtree(self.sim.home / LOGS_FOLDER)
         self.sim.world.carry()
         before = self.brick.kernel.accesses

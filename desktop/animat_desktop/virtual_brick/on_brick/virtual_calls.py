@@ -133,7 +133,7 @@ def card(error: "Callable[[], int]") -> "Replacements":
         return call
 
     def opens_to_write(path: "Any", mode: str = "r", *_: object, **__: object) -> bool:
-        return bool(set(mode) & set("wax+"))
+        return bool(set(mode) & set("wax+")) and not str(path).startswith("/dev/")
 
     def creates(path: "Any", flags: int, *_: object, **__: object) -> bool:
         return bool(flags & _WRITING) and not str(path).startswith("/dev/")
