@@ -14,6 +14,7 @@ from animat_desktop.mazes.notation import WALL
 from animat_desktop.sim.pace import MAX_SPEED, MIN_SPEED
 from animat_desktop.sim.physics.world import HAND_TRAVEL_S
 from animat_desktop.sim.scene import Scene
+from animat_robot import tasks
 from animat_robot.body import TICK_S
 from animat_robot.floors.grid import cell_named
 
@@ -167,10 +168,11 @@ class Room:
             self.reward()
 
     def _is_being_put_down(self) -> bool:
-        world = self.world
-        return self.called or (
-            world.on_floor and world.cell == world.start and "step" in self.telemetry
-        )
+        """A task file would not see a card meanwhile. Our own tasks heed one at any time."""
+        if not (self.called or (self.world.on_floor and self.world.cell == self.world.start)):
+            return False
+        telemetry = self.telemetry
+        return "step" in telemetry and telemetry["task"] not in tasks.NAMES
 
     # What it does at once
 
