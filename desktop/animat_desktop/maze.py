@@ -11,7 +11,7 @@ from animat.mind import FOOD
 from animat_desktop.mazes import generator, notation
 from animat_desktop.mazes.notation import FLOOR, GOAL, START, WALL, Thing
 from animat_desktop.text_files import blaming, read_text
-from animat_robot.floors.grid import place_name
+from animat_robot.places import place_name
 
 Cell = tuple[int, int]  # (row, col) from 0; north is the top row.
 

@@ -62,6 +62,10 @@ class Motion:
             self._echoes.append(reading.range_mm or _SILENCE_MM)
             del self._echoes[:-_MOST_ECHOES]
 
+    @property
+    def odometer(self) -> "tuple[float, float]":
+        return self.ahead_mm, self.pose.heading
+
     def telemetry(self) -> "dict[str, float]":
         return self.pose.telemetry(self._settings.cell_mm)
 

@@ -3,7 +3,7 @@
 from animat.errors import AnimatError, unknown
 from animat.mind import FOOD
 from animat.tags import Tag, checked_name, checked_role
-from animat_robot import tasks
+from animat_robot import catalogue
 from animat_robot.settings import BY_NAME, LEARNERS, convert
 from animat_robot.tasks.runner import module_of
 
@@ -14,10 +14,10 @@ if TYPE_CHECKING:
     from animat_robot.supervisor import Supervisor
 
 # The other settings say what the robot is made of, and are read once, at start-up.
-_LIVE_SECTIONS = {task.section for task in tasks.BUILT_IN}
+_LIVE_SECTIONS = {task.section for task in catalogue.BUILT_IN}
 _LIVE_SETTINGS = ("speed_mm_s", "task")
 _READ_WHEN_A_TASK_BEGINS = ("floor", "cell_mm", "start", "heading")
-_BEGINS = {task.begun_by: task for task in tasks.BUILT_IN if task.begun_by}
+_BEGINS = {task.begun_by: task for task in catalogue.BUILT_IN if task.begun_by}
 
 
 def _start(supervisor: "Supervisor", order: "dict[str, Any]") -> None:

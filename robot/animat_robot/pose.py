@@ -2,10 +2,6 @@
 
 from math import cos, degrees, floor, sin
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from animat_robot.motion import Motion
-
 
 class Pose:
     """x runs east and y south, in millimetres. The heading is radians clockwise from north."""
@@ -20,10 +16,10 @@ class Pose:
         self.y -= ahead_mm * cos(midway)
         self.heading += turned
 
-    def follow(self, motion: "Motion") -> None:
-        """Move as the wheels have moved since the last call."""
+    def follow(self, now: "tuple[float, float]") -> None:
+        """Move as the wheels have moved since the last call. `now` is Motion's `odometer`."""
         ahead_mm, heading = before = self._odometer
-        self._odometer = now = motion.ahead_mm, motion.pose.heading
+        self._odometer = now
         if now != before:
             self.move(now[0] - ahead_mm, now[1] - heading)
 

@@ -10,9 +10,9 @@ from contextlib import ExitStack
 from animat.errors import AnimatError
 from animat_robot import lifetime, tasks
 from animat_robot.body import TICK_S
+from animat_robot.brick import BrickBody
 from animat_robot.console.console import Console
 from animat_robot.controller import Controller
-from animat_robot.devices.brick import BrickBody
 from animat_robot.journal import Journal
 from animat_robot.loop import Loop, Observer
 from animat_robot.slack import Slack

@@ -3,9 +3,8 @@
 from animat.errors import AnimatError, unknown
 from animat.typed_values import read_number, read_switch, read_whole
 from animat_robot.body import MOST_RAW
-from animat_robot.floors.grid import checked_place
-from animat_robot.readers import KINDS
-from animat_robot.tasks import NAMES, checked_task
+from animat_robot.catalogue import NAMES, READERS, checked_task
+from animat_robot.places import checked_place
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +26,7 @@ class Setting:
 
 _OUT = ("auto", "a", "b", "c", "d")
 _IN = ("auto", "1", "2", "3", "4")
-_READERS = ("auto", "none", *[kind for kind, _ in KINDS])
+_READERS = ("auto", "none", *[kind for kind, _ in READERS])
 _FACES = ("auto", "hand", "floor")
 
 # fmt: off

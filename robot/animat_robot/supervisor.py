@@ -5,7 +5,7 @@ import random
 from animat.errors import AnimatError, unknown
 from animat.learners import COMPASS
 from animat.mind import Mind
-from animat_robot import tasks
+from animat_robot import catalogue, tasks
 from animat_robot.body import Reading
 from animat_robot.motion import Motion
 from animat_robot.tasks.runner import Runner
@@ -43,7 +43,7 @@ class Supervisor:
         self.faults = ()  # type: tuple[str, ...]  # Of the devices.
         first = tasks.titled(settings.task, folder)
         self.tasks = {task.name: task for task in [*tasks.listed(folder), first]}
-        self.task_names = [*tasks.NAMES, *sorted(set(self.tasks).difference(tasks.NAMES))]
+        self.task_names = [*catalogue.NAMES, *sorted(set(self.tasks).difference(catalogue.NAMES))]
         #: Those that can be chosen with no desktop.
         self.choices = [name for name in self.task_names if not self.tasks[name].begun_by]
         self._rng = random.Random(seed)
@@ -54,7 +54,7 @@ class Supervisor:
     if TYPE_CHECKING:
         runner = None  # type: Any
 
-    def check_task(self, name: "Any") -> tasks.Task:
+    def check_task(self, name: "Any") -> catalogue.Task:
         """The task as it is now, if it can be begun. Only listed tasks can, never any path."""
         if name not in self.task_names:
             raise unknown("task", name, self.task_names)

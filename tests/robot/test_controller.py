@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from animat_desktop.sim.experimenters.experimenter import conduct
 from animat_desktop.sim.experimenters.presenter import pairing
 from animat_desktop.sim.experimenters.room import Room
+from animat_robot.catalogue import NAMES as TASKS
 from animat_robot.settings import BY_NAME
-from animat_robot.tasks import NAMES as TASKS
 from support.rover import answer, chance, events, rover
 
 

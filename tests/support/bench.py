@@ -39,7 +39,7 @@ class Bench:
         self.slowest_tick_s = 0.0
 
     def switch_on(self):
-        from animat_robot.devices.brick import BrickBody
+        from animat_robot.brick import BrickBody
 
         self.brick = BrickBody(self.settings, self.screen)
         return self
@@ -77,7 +77,7 @@ def bench(kit=None, maze=HALL, settings=None, noise=0.0, true_build=None, on=Tru
             patch.setattr(module, name, stand_in)
         patch.setitem(sys.modules, "smbus", virtual_calls.smbus_module(kernel.call))
         clock = SimpleNamespace(monotonic=lambda: kernel.clock.now)
-        patch.setattr("animat_robot.devices.brick.time", clock)
+        patch.setattr("animat_robot.brick.time", clock)
         rig = Bench(world, kernel, settings)
         try:
             yield rig.switch_on() if on else rig

@@ -3,7 +3,7 @@
 from animat_desktop.maze import FOUR_MOVES, Maze, place
 from animat_desktop.sim.judge import Judge
 from animat_desktop.sim.simulation import Simulation
-from animat_robot.floors.grid import cell_named
+from animat_robot.places import cell_named
 from animat_robot.settings import Settings
 
 

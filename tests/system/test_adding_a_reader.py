@@ -24,7 +24,7 @@ def test_the_manuals_reader_passes_the_readers_tests_and_teaches_the_robot(tmp_p
     reader, fake = map(textwrap.dedent, re.findall(r"```python\n(.*?) *```", manual, re.S))
     module, kinds, fakes = (tmp_path / path for path in re.findall(r"`(\w+/\S+\.py)`", manual))
     module.write_text(reader)
-    kinds.write_text(kinds.read_text().replace("\n)", '\n    ("lines", "serial"),\n)'))
+    kinds.write_text(kinds.read_text().replace("\n)", '\n    ("lines", "serial"),\n)', 1))
     fakes.write_text(fakes.read_text() + fake)
 
     def run(*command):

@@ -6,7 +6,7 @@ import pytest
 
 from animat_desktop.sim.world import Kit
 from animat_desktop.virtual_brick import Hardware
-from animat_robot.readers import KINDS
+from animat_robot.catalogue import READERS
 from animat_robot.storage.settings_file import read_settings, update_settings
 from support.bench import how_it_moved
 from support.programs import free_port
@@ -39,7 +39,9 @@ def test_every_fault_is_named_with_its_cure():
         code, text = login(sim, "--self-test", "--move")
         motor, reader, battery, card, broker = failures(text)
         assert code == 1 and "right motor" in motor and "cable" in motor
-        assert "9 V" in reader and all(kind in reader.partition("work are")[2] for kind, _ in KINDS)
+        assert "9 V" in reader and all(
+            kind in reader.partition("work are")[2] for kind, _ in READERS
+        )
         assert "Charge" in battery and "Free some space" in card and "No broker" in broker
 
 

@@ -11,7 +11,7 @@ from animat.mind import Mind
 from animat_desktop.maze import Cell, Maze, place
 from animat_desktop.sim.things import CARDS, Things
 from animat_desktop.sim.world import Kit, World
-from animat_robot import tasks
+from animat_robot import catalogue, tasks
 from animat_robot.body import TICK_S
 from animat_robot.settings import Settings
 from animat_robot.supervisor import FINISHED
@@ -147,9 +147,9 @@ class Scene(ABC):
         """A tag's id as the robot's reader gives it."""
         return tag_id
 
-    def present_task(self) -> tasks.Task:
+    def present_task(self) -> catalogue.Task:
         name = self.telemetry()["task"]
-        return tasks.find(name if name in tasks.NAMES else self.settings.task)
+        return tasks.find(name if name in catalogue.NAMES else self.settings.task)
 
     @abstractmethod
     def tag_names(self) -> dict[str, str]:

@@ -14,10 +14,10 @@ if TYPE_CHECKING:
     from typing import Any
 
     from animat_robot.body import Reading
+    from animat_robot.brick import BrickBody
     from animat_robot.console.calibration import Calibration
     from animat_robot.console.card_showing import CardShowing
     from animat_robot.controller import Controller
-    from animat_robot.devices.brick import BrickBody
 
 MENU_BUTTON = "up"
 _NOTICE_S = 4.0

@@ -5,10 +5,10 @@ import time
 
 from animat.errors import AnimatError
 from animat_robot.body import TICK_S, Command
+from animat_robot.brick import BrickBody
+from animat_robot.catalogue import READERS
 from animat_robot.console.wiring import Wiring
 from animat_robot.controller import Controller
-from animat_robot.devices.brick import BrickBody
-from animat_robot.readers import KINDS
 from animat_robot.readers.finder import port_name, reader_class
 from animat_robot.storage import MEMORY_FILE
 from animat_robot.storage.memory_store import MemoryStore
@@ -123,14 +123,14 @@ def _devices(brick: BrickBody, readings: "list[Reading]") -> "Iterator[Finding]"
 def _reader(brick: BrickBody, settings: "Settings") -> "Iterator[Finding]":
     reader = brick.reader
     if reader.fault:
-        kinds = ", ".join(sorted(kind for kind, _ in KINDS))
+        kinds = ", ".join(sorted(kind for kind, _ in READERS))
         yield FAIL, "{} The readers that work are {}.".format(reader.fault, kinds)
     elif reader.kind == "rdm6300" and settings.reader == "auto":
         yield NOTE, (
             "No PN532 answers on the serial adapter, so it is taken for an RDM6300. If it is a "
             "PN532, check its four wires, and that its switches are set to HSU."
         )
-    elif (reader.kind, "serial") in KINDS and reader_class(reader.kind).answered:
+    elif (reader.kind, "serial") in READERS and reader_class(reader.kind).answered:
         yield NOTE, (
             "There is a serial adapter, but the {} reader cannot be asked if it is on it. "
             "Start the robot and show it a tag: it should beep.".format(reader.kind)

@@ -4,8 +4,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Container
 
+    from animat_robot.catalogue import Task
     from animat_robot.settings import Settings
-    from animat_robot.tasks import Task
 
 #: Each part as robot.ini calls it, and as messages do.
 NAMES = {

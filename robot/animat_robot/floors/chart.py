@@ -1,6 +1,6 @@
 """Which cells are walls, and whether what the robot now sees agrees with that."""
 
-from animat_robot.floors.grid import place_name
+from animat_robot.places import place_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

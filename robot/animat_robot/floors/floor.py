@@ -4,7 +4,8 @@ from math import cos, sin
 
 from animat_robot.floors.bearings import Bearings, SketchingChart
 from animat_robot.floors.chart import FREE
-from animat_robot.floors.grid import beside, cell_at, nearest_side, offset, place_name
+from animat_robot.floors.grid import beside, cell_at, nearest_side, offset
+from animat_robot.places import place_name
 from animat_robot.pose import Pose
 from animat_robot.showings import Showings
 
@@ -134,7 +135,7 @@ class Floor:
 
     def sense(self, reading: "Reading", tags: "Sequence[Tag]" = ()) -> None:
         """`tags` are those that are read on the floor."""
-        self.pose.follow(self.motion)
+        self.pose.follow(self.motion.odometer)
         self.tagged = None
         if tags:
             arrived = self._showings.new([tag.id for tag in tags], reading.t)

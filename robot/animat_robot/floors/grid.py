@@ -1,8 +1,6 @@
-"""Cells, their sides and their names. Rows count south and columns east."""
+"""Cells and their sides. Rows count south and columns east."""
 
 from math import floor, pi
-
-from animat.errors import AnimatError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,8 +11,6 @@ if TYPE_CHECKING:
 QUARTER = pi / 2
 SIDES = "NESW"  # A side is 0 to 3, in this order.
 STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))  # The change of (row, col) towards each side.
-
-_LONGEST_NAME = 12
 
 
 def beside(cell: "Cell", side: int, cells: int = 1) -> "Cell":
@@ -40,28 +36,3 @@ def nearest_side(heading: float) -> int:
 def wrapped(angle: float) -> float:
     """The same direction, from -pi to pi."""
     return (angle + pi) % (2 * pi) - pi
-
-
-def place_name(cell: "Cell") -> str:
-    return "r{}c{}".format(*cell)
-
-
-def cell_named(name: object) -> "Cell | None":
-    """The cell that a name such as r3c-1 stands for, if it is one."""
-    text = str(name).strip().lower()
-    row, _, col = text[1:].partition("c")
-    try:
-        cell = int(row), int(col)
-    except ValueError:
-        return None
-    return cell if len(text) <= _LONGEST_NAME and place_name(cell) == text else None
-
-
-def checked_place(what: str, name: object, words: "tuple[str, ...]" = ()) -> str:
-    """The name of a cell, or one of `words`, as the robot spells it."""
-    text = str(name).strip().lower()
-    if text not in words and cell_named(text) is None:
-        choices = "".join(word + " or " for word in words)
-        message = "{} must be {}a cell such as r0c3, not {!r}."
-        raise AnimatError(message.format(what, choices, text[:60]))
-    return text

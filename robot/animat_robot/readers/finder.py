@@ -3,8 +3,8 @@
 import importlib
 from contextlib import suppress
 
+from animat_robot.catalogue import READERS
 from animat_robot.devices.ports import DEVICE_ERRORS, input_port, listed
-from animat_robot.readers import KINDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ class ReaderFinder:
         if self._reader is None and self.kind != "none":
             self._untried = [
                 (kind, place)
-                for kind, connection in KINDS
+                for kind, connection in READERS
                 if self.kind in ("auto", kind)
                 for place in self._places(connection, sensor_ports)
             ]

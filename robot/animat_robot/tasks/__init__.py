@@ -1,55 +1,15 @@
 """What the robot can be asked to do. A task is a file with `async def main(robot)`.
 
-Ours are in this folder, and are listed here. A task of one's own goes by its file's name.
+Ours are in this folder, and in the catalogue. A task of one's own goes by its file's name.
 """
 
 import os
 
-from animat.errors import unknown
-from animat.hints import Any
 from animat.typed_values import text_of
+from animat_robot.catalogue import BUILT_IN, NAMES, Task, checked_task
 
 FOLDER = "tasks"  # Beside main.py on the brick, for task files.
 MAX_BYTES = 100000
-
-
-class Task:
-    def __init__(self, name: str, title: str, **facts: "Any") -> None:
-        self.name = name
-        self.title = title
-        self.path = ""  # Of a task file.
-        self.section = ""  # Of robot.ini: the settings that matter to it.
-        self.outcomes = ()  # type: tuple[str, ...]  # Those that a teacher may give.
-        self.on_floor = False  # It goes from cell to cell, and must be put on the start.
-        self.reads_light = False  # It asks for `robot.floor_rgb`.
-        self.begun_by = ""  # An order that begins it, once its `check(order)` has passed.
-        self.person = ""  # Who works with it in the simulator.
-        vars(self).update(facts)
-
-
-# fmt: off
-BUILT_IN = (
-    Task("condition", "Learn what announces an obstacle",
-         section="condition", outcomes=("obstacle", "food"), person="presenter"),
-    Task("forage", "Find the way to a goal",
-         section="forage", outcomes=("food",), on_floor=True),
-    Task("train", "Learn tricks for a reward",
-         outcomes=("food",), person="trainer"),
-    Task("protocol", "Follow a list of trials",
-         section="condition", outcomes=("obstacle",), person="follower of prompts",
-         begun_by="protocol"),
-)
-# fmt: on
-NAMES = tuple(task.name for task in BUILT_IN)
-
-
-def checked_task(name: str) -> str:
-    """The name of one of ours, or the path of a file."""
-    if name.lower().endswith(".py"):
-        return name
-    if name.lower() not in NAMES:
-        raise unknown("task", name.lower(), [*NAMES, "FILE.py"])
-    return name.lower()
 
 
 def titled(name: str, folder: "str | None" = None) -> Task:

@@ -11,7 +11,7 @@ from animat_robot.tasks.actions import FORGOTTEN_AWAIT, is_async
 from animat_robot.tasks.syntax import Refused
 
 _CANNOT_AWAIT = (
-    "Nothing happens without await, and only an async def can await. Put the move in one."
+    "Nothing happens without await, and only an async def can await. Make this call in one."
 )
 
 

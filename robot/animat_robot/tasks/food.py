@@ -1,6 +1,6 @@
 """Finding food on the floor, though a reader may miss it and a hand rewards late."""
 
-from animat_robot.floors.grid import place_name
+from animat_robot.places import place_name
 from animat_robot.tasks.actions import Action
 from animat_robot.tasks.robot import state_of, walker_of
 

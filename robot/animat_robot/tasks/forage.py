@@ -4,7 +4,8 @@ from animat.errors import AnimatError
 from animat.learners import COMPASS
 from animat.mind import FOOD, WORTH
 from animat_robot.floors.chart import FREE, WALL
-from animat_robot.floors.grid import SIDES, beside, cell_at, cell_named, checked_place, place_name
+from animat_robot.floors.grid import SIDES, beside, cell_at
+from animat_robot.places import cell_named, checked_place, place_name
 from animat_robot.tasks.actions import Action
 from animat_robot.tasks.food import BY_HAND, Food
 from animat_robot.tasks.robot import state_of, walker_of

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from random import Random
 
     from animat.tags import Tag
-    from animat_robot.tasks import Task
+    from animat_robot.catalogue import Task
     from animat_robot.tasks.state import TaskState
 
 _NOT_OURS = "Only the robot's own actions can be awaited, such as robot.wait(1)."

@@ -13,10 +13,10 @@ if TYPE_CHECKING:
 
     from animat.mind import Mind
     from animat.tags import Tag
+    from animat_robot.catalogue import Task
     from animat_robot.motion import Motion
     from animat_robot.settings import Settings
     from animat_robot.showings import Showings
-    from animat_robot.tasks import Task
 
 _FLICKER_S = 0.5  # A test that is false for less than this has stayed true.
 

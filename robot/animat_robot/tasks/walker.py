@@ -3,9 +3,10 @@
 from animat.errors import unknown
 from animat_robot.cross_checks import StuckSonar
 from animat_robot.floors.floor import Lost, Relocated
-from animat_robot.floors.grid import SIDES, cell_at, cell_named, place_name
+from animat_robot.floors.grid import SIDES, cell_at
 from animat_robot.floors.kinds import make_floor
 from animat_robot.motion import STILL
+from animat_robot.places import cell_named, place_name
 from animat_robot.settings import BY_NAME
 from animat_robot.tasks.actions import cut_short
 

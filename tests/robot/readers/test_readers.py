@@ -3,11 +3,11 @@
 import pytest
 
 from animat_desktop.sim.world import Kit
-from animat_robot import readers
+from animat_robot import catalogue
 from animat_robot.showings import Showings
 from support.bench import bench
 
-KINDS = [kind for kind, _ in readers.KINDS]
+KINDS = [kind for kind, _ in catalogue.READERS]
 FIVE_BYTES = "tag:0A00123456"
 IDS = ["tag:DEADBEEF", "tag:04A1B2C3D4E580", "tag:0400FF00FF0000FF0102"]
 
@@ -19,7 +19,7 @@ def cues(readings):
 
 def choosing(kind):
     """`auto` stops at the RDM6300, so a serial reader that comes after it must be named."""
-    after = readers.KINDS[KINDS.index("rdm6300") + 1 :]
+    after = catalogue.READERS[KINDS.index("rdm6300") + 1 :]
     return {"reader": kind if (kind, "serial") in after else "auto"}
 
 

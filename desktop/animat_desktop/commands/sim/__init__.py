@@ -37,7 +37,7 @@ from animat_desktop.maze import BUILT_IN, Maze
 from animat_desktop.monitor.options import add_page_options
 from animat_desktop.sim.pace import MAX_SPEED, MIN_SPEED
 from animat_desktop.sim.physics.faults import KINDS
-from animat_robot import tasks
+from animat_robot import catalogue, tasks
 
 if TYPE_CHECKING:
     from animat_robot.link import Address
@@ -47,7 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     built_in = f"{', '.join(BUILT_IN)}, random-ROWSxCOLS-SEED"
     add("maze", metavar="MAZE", nargs="?", help=f"a maze file, or built in: {built_in}")
-    ours = ", ".join(tasks.NAMES)
+    ours = ", ".join(catalogue.NAMES)
     add("--task", action="append", help=f"{ours}, FILE.py or a folder of them; may be repeated")
     add("--experimenter", metavar="FILE.py", help="gives and scores the trials, and ends the run")
     add("--moves", type=int, metavar="N", help=f"stop forage after N moves (default {MOVES})")
@@ -154,7 +154,7 @@ def _simulate(args: argparse.Namespace, setup: Setup, broker: "Address | None") 
     return f"The robot is halted. {fault}" if fault else simulated.mistake
 
 
-def _check_one(args: argparse.Namespace, task: tasks.Task, inputs: list[Path]) -> None:
+def _check_one(args: argparse.Namespace, task: catalogue.Task, inputs: list[Path]) -> None:
     if task.path:
         from animat_desktop.task_check import check_task  # Only task files need its library.
 

@@ -11,7 +11,7 @@ from animat_desktop.maze import Maze, open_floor, place
 from animat_desktop.sim.scene import Scene
 from animat_desktop.sim.simulation import Simulation
 from animat_desktop.sim.world import Kit
-from animat_robot import tasks
+from animat_robot import catalogue, tasks
 from animat_robot.settings import Settings
 from animat_robot.storage import ini
 from animat_robot.tasks.walker import START_NOTE
@@ -69,7 +69,7 @@ class Setup:
             scene.world.inject(fault)
         return scene
 
-    def _rover(self, maze: Maze, task: tasks.Task) -> tuple[Settings, Kit]:
+    def _rover(self, maze: Maze, task: catalogue.Task) -> tuple[Settings, Kit]:
         parts = set(self.kit.lower().replace(",", " ").split()) - {"none"}
         if strange := parts.difference(PARTS):
             raise unknown("part", min(strange), [*PARTS, "none"])
@@ -108,8 +108,8 @@ def task_files(given: Sequence[str], experimenter: str | None) -> list[str]:
         raise AnimatError(f"There is no experimenter file {experimenter}.")
     found = []
     for name in given:
-        if name.lower() in tasks.NAMES or not Path(name).is_dir():
-            found.append(tasks.checked_task(name.strip()))
+        if name.lower() in catalogue.NAMES or not Path(name).is_dir():
+            found.append(catalogue.checked_task(name.strip()))
             continue
         for path in (each.path for each in tasks.listed(name) if each.path):
             if not (experimenter and Path(path).resolve() == Path(experimenter).resolve()):

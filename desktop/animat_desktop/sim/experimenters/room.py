@@ -16,7 +16,7 @@ from animat_desktop.sim.physics.world import HAND_TRAVEL_S
 from animat_desktop.sim.scene import Scene
 from animat_robot import tasks
 from animat_robot.body import TICK_S
-from animat_robot.floors.grid import cell_named
+from animat_robot.places import cell_named
 
 Test = Callable[[], object]
 Score = float | str | None

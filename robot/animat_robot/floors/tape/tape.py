@@ -52,7 +52,7 @@ class Tape(Floor):
         self._told = set()  # type: set[str]
 
     def _put(self, cell: "Cell", side: int) -> None:
-        self.pose.follow(self.motion)
+        self.pose.follow(self.motion.odometer)
         self.pose.put(cell[1] * self.cell_mm, cell[0] * self.cell_mm, side * QUARTER)
         self.pose.blur(PLACED_SD_MM, PLACED_SD_MM, PLACED_SD)
         self._surveyed, self._glimpsed, self._checking = set(), set(), False

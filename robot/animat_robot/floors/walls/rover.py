@@ -78,7 +78,7 @@ class Rover:
         pose.predict()
         leg, ahead_mm = Leg(pose), motion.ahead_mm
         done = yield from move
-        pose.follow(motion)
+        pose.follow(motion.odometer)
         pose.predict()
         leg.ahead_mm, leg.turned = motion.ahead_mm - ahead_mm, pose.heading - leg.start[2]
         self.trail = [*self.trail[1 - _TRAIL :], leg]

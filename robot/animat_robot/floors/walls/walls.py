@@ -56,7 +56,7 @@ class Walls(Floor):
 
     def _put(self, cell: "Cell", side: int) -> None:
         x, y = cell[1] * self.cell_mm, cell[0] * self.cell_mm
-        self.pose.follow(self.motion)
+        self.pose.follow(self.motion.odometer)
         self.pose.reset(x, y, side * QUARTER, _PLACED_SD_MM, _PLACED_SD_MM, _PLACED_SD)
         self._rover.trust(checked=False)
 

@@ -3,7 +3,7 @@
 import math
 import time
 
-from animat_robot import tasks
+from animat_robot import catalogue, tasks
 from animat_robot.body import Body, Command, Reading
 from animat_robot.devices import gives_raw_light, hears_remote, needed
 from animat_robot.devices.cards import Cards
@@ -48,7 +48,7 @@ class BrickBody(Body):
         self.prepare(tasks.find(settings.task))
         self._began = time.monotonic()
 
-    def prepare(self, task: tasks.Task) -> None:
+    def prepare(self, task: catalogue.Task) -> None:
         """Put the sensors in the modes that a task needs."""
         self.colour_faces_floor = self._settings.faces_floor("colour", task.on_floor)
         self._on_tape = gives_raw_light(self._settings, task)
