@@ -14,7 +14,7 @@ from animat_desktop.mazes.notation import WALL
 from animat_desktop.sim.pace import MAX_SPEED, MIN_SPEED
 from animat_desktop.sim.physics.world import HAND_TRAVEL_S
 from animat_desktop.sim.scene import Scene
-from animat_robot import tasks
+from animat_robot import catalogue
 from animat_robot.body import TICK_S
 from animat_robot.places import cell_named
 
@@ -172,7 +172,7 @@ class Room:
         if not (self.called or (self.world.on_floor and self.world.cell == self.world.start)):
             return False
         telemetry = self.telemetry
-        return "step" in telemetry and telemetry["task"] not in tasks.NAMES
+        return "step" in telemetry and telemetry["task"] not in catalogue.NAMES
 
     # What it does at once
 
