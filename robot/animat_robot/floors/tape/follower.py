@@ -87,11 +87,14 @@ class Follower(Surveyor):
             lane_mm *= along_mm < last_mm  # It is to turn in the middle of the crossing.
             dps_now = dps / max(1.0, 0.6 + lean_mm / 15, 0.6 - lean_mm / 10)
             yield self._steer(dps_now, edge * lane_mm)
-        yield STILL
         if motion.reading.bumped or motion.reading.stalled:
+            yield STILL
             pose.blur(NEAR_MM, NEAR_MM, SLIP / 3)
             return BOX
-        return TAPE if self._place()[0] > cell_mm - 2 * NEAR_MM else ""
+        if self._place()[0] > cell_mm - 2 * NEAR_MM:
+            return TAPE  # The tick in which it stops is the one in which the mind chooses.
+        yield STILL
+        return ""
 
     def _sees_edge(
         self, edge: int, cover: float, aside_mm: float, last: "tuple[float, float] | None"
@@ -190,6 +193,7 @@ class Follower(Surveyor):
         def is_over_it() -> bool:
             return light.cover is None or light.is_line(light.cover)
 
+        yield STILL
         yield from self.face()
         tape_mm, back_mm = motion.ahead_mm, -4 * CROSSING_MM
         for dps, _ in motion.drive(2 * CROSSING_MM + _GAP_MM / 2, None, lambda: 0.0, speed_mm_s):

@@ -101,6 +101,7 @@ class Surveyor(Moves):
 
         It looks again from another place if it stood too far off, or if it sees no way on.
         """
+        yield STILL
         lines, marked = yield from self._look_round()
         if hypot(*self._place()) > 0.6 * self.sensor_mm:
             yield from self._go_to(0.0, 0.0)
@@ -137,6 +138,7 @@ class Surveyor(Moves):
 
     def turn_on_to(self) -> "Move":
         """Face the side, and turn on beyond it until the sensor meets a line."""
+        yield STILL  # To choose the side has filled this tick.
         angle = -self._angle()
         if abs(angle) < QUARTER / 2:
             return
