@@ -86,6 +86,14 @@ def test_tape_that_is_too_wide_is_named_as_the_cause():
     assert told >= 5
 
 
+def test_a_box_that_swings_into_the_infrared_beam_from_afar_is_not_on_the_next_crossing():
+    home = Kit(reader=False, colour=True, sonar=False, infrared=True)
+    for seed in range(8):
+        robot = on_tape("S.A.G", seed, home, {"tape_mm": 50}, heading="e", shut="A")
+        assert not robot.run(200, lambda robot=robot: robot.charted().get("r0c1") == "wall")
+        assert robot.charted()["r0c2"] == "wall" and not robot.world.chassis.wall_contacts
+
+
 @pytest.mark.parametrize("frame", [(250, 9000, 180), (-3000, 300, 180)])
 def test_corrupt_frames_are_ignored(frame):
     robot = on_tape(LOOP, room={"tape": "dark"})

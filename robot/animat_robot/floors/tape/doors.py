@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 _PATIENCE_S = 2.0  # For a hand to go away.
 _SONAR_HEEDS_MM, _INFRARED_HEEDS_MM = 170.0, 110.0  # Anything further off can wait.
 _FALL = 0.75  # Proximity must fall to this share before it tells a distance.
-_NOTHING_NEAR = 70
+_FAR, _NOTHING_NEAR, _NOTHING = 50, 70, 94
 
 
 class Lookout:
@@ -50,7 +50,8 @@ class Lookout:
         """Proximity depends on the box's colour, but it halves when the distance halves."""
         proximity, here_mm = self._motion.reading.proximity, self._motion.ahead_mm
         furthest, then_mm = self._furthest
-        if proximity is not None and proximity >= furthest:
+        # From nothing, it also falls at once as the beam swings on to a box that is still far off.
+        if proximity is not None and proximity >= (_FAR if furthest > _NOTHING else furthest):
             self._furthest = proximity, here_mm
         elif proximity is not None and proximity < _FALL * furthest - 1:
             return proximity * (here_mm - then_mm) / (furthest - proximity)

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     Survey = Generator[tuple[int, int], None, tuple[set[int], set[int]]]
 
 PLACED_SD_MM, PLACED_SD = 18.0, radians(7)  # By hand.
+_SPUN_SD = radians(10)  # After the turns that measure the light.
 _WIDEST_MM = 50.0  # What seems wider is most likely two lines that run into one another.
 _CLIPPED, _CROWDED = 0.35, 0.62  # Half the turn across wide tape is between these, in radians.
 _GAP_MM = 20.0
@@ -69,7 +70,7 @@ class Surveyor(Moves):
         lag, slip = sweeps.lag_and_slip(*map(self._passes, found))
         pose.delay_s = max(0.0, pose.delay_s + (lag - _BACKLASH) / self._sweep_rate)
         pose.put(pose.x, pose.y, pose.heading - within(slip / 2, SLIP))  # It is a rough measure.
-        pose.blur(PLACED_SD_MM, PLACED_SD_MM, PLACED_SD)
+        pose.blur(PLACED_SD_MM, PLACED_SD_MM, _SPUN_SD)
         fits, edges = [], sweeps.edges(found)
         for turn in sweeps.whole_turns(edges):
             yield STILL
