@@ -6,6 +6,7 @@ expectancy agent. An agent that has a name, such as that of a task file, has "e.
 
 from animat.conditioning import Conditioner
 from animat.errors import unknown
+from animat.expectancy.keywords import usable
 from animat.hints import Any
 from animat.memory.checkpoints import Checkpoint, Parts
 from animat.memory.migration import migrate
@@ -22,7 +23,7 @@ _COMPASS_KEYWORDS = {"max_delay": 1}  # type: dict[str, Any]
 AGE, _AGENT = "age", "agent"
 # These notes say how things stand, not what has been learned, so a rollback leaves them alone.
 _STATE = (AGE, _AGENT, ACTIONS, RISKS, AVOIDED, FATIGUE)
-_READ_A_TICK, _PUT_BACK_A_TICK = 3, 5
+_READ_A_TICK, _PUT_BACK_A_TICK, _REVIEWED_A_TICK = 3, 5, 6
 _KEPT_EVENTS = 10000  # Of those that nobody takes, so many of the first and of the last are kept.
 
 
@@ -62,7 +63,7 @@ class Learners(Parts):
         prefix = "e." + name.replace(":", " ") if name else "e"
         on_compass = not name and actions == COMPASS
         options = dict(_COMPASS_KEYWORDS if on_compass else {}, **self._keywords["expectancy"])
-        options.update(keywords)
+        options = dict(usable(options["preset"], options), **keywords)
         part = self.parts.get(prefix, Notes())
         if isinstance(part, Notes) and part.record_keys():
             records = self.last_read[prefix]  # Quicker than reading them one by one.
@@ -105,10 +106,12 @@ class Learners(Parts):
             self.conditioner.put_back(earlier.get("c", {}))
 
     def _catch_up(self) -> None:
-        """One tick's share of a rollback, or else of the next checkpoint."""
+        """One tick's share of a rollback, of the agent's review, or else of the next checkpoint."""
         if self._to_put_back:
             self.agent.put_back(dict(self._to_put_back[-_PUT_BACK_A_TICK:]))
             del self._to_put_back[-_PUT_BACK_A_TICK:]
+        elif self.agent.reviewing:
+            self.agent.think(_REVIEWED_A_TICK)
         elif self._unread:
             self.read_changes(_READ_A_TICK)
 

@@ -6,6 +6,8 @@ Each outcome has a worth, counted in actions. What a cue predicts has a weight:
 
 1. An outcome that is wanted makes the place where it last came a goal, by that weight.
 2. An outcome that an action may bring adds its weight to the action's cost, or takes it away.
+
+With no cue, the agent's own planner weighs each outcome that it has met, by its worth.
 """
 
 from random import Random
@@ -22,9 +24,10 @@ WORTH = {FOOD: 7.0, OBSTACLE: -10.0}
 _SHUT_DOOR = 50.0  # A shut door stays shut however often it is tried, so it is worth a long detour.
 MAX_CUES, MAX_DOORS, MAX_SUBJECTS = 4, 8, 32
 
-# The notes. The first two name signs, so each agent has its own.
+# The notes. The first three name signs, so each agent has its own.
 _SOURCES = "sources"  # {outcome: the place where it last came}
 _DOORS = "doors"  # [sign, action, the sign beyond] for each move that has failed after a cue.
+_MET = "met"  # The outcomes that have come with signs, so that the agent knows what brings them.
 _COUNTS = "doubts"  # The weight's last term: [command or outcome, {action or "": times}].
 
 _SHUT = "shut {:.150} {:.40}".format  # A move's failure, as an outcome.
@@ -109,7 +112,9 @@ class Mind(Learners):
     def tick(self, t: float) -> None:
         """Let time pass, up to `t` on the run's clock."""
         self.age, self.t = self.age + (t - self.t), t
-        self.busy = bool(self._to_put_back or (self._tried and not self._warnings))
+        self.busy = bool(
+            self._to_put_back or self.agent.reviewing or (self._tried and not self._warnings)
+        )
         if self._held_at is None:
             self.conditioner.advance(self.age)
             self._report_trials()
@@ -164,6 +169,9 @@ class Mind(Learners):
         given, signs = signs, checks.names(signs, "sign", 0)
         outcomes = checks.names(outcomes, "outcome")
         self.put_back_all()
+        if outcomes:
+            self._put_own(_MET, sorted({*outcomes, *(self._own(_MET) or ())}))
+        self.agent.look_out_for([name for name in signs if name in self.worth] + outcomes)
         reached = self.agent.sense(signs + outcomes)
         if self._move and self._warnings:
             self._try_door(self._move, stayed=signs == self._signs)
@@ -178,9 +186,14 @@ class Mind(Learners):
     # What it is asked
 
     def act(self, allowed: "Sequence[str] | None" = None) -> str:
-        """The next action on the way to the top goal. `sense` or `carried` must follow it."""
+        """The next action, for its goal or else its wants. `sense` or `carried` must follow it."""
         self.put_back_all()
         self._learn_doors()
+        for outcome in self._own(_MET) or ():
+            worth = self.worth.get(outcome, 0.0)
+            self.agent.avoid(outcome, max(-worth, 0.0))
+            if self.agent.preset == "default":  # A goal comes before what is merely wanted.
+                self.agent.want(outcome, 0.0 if self.agent.goals else max(worth, 0.0))
         action = self.agent.act(allowed)
         decision = self.agent.decision or {}
         self._move = [decision["sign"], action, decision["expects"]]

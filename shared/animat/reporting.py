@@ -18,9 +18,9 @@ class ReportingAgent(ExpectancyAgent):
         self.homeward = None  # type: str | None  # This goal is only the way home.
         self.latest = {}  # type: dict[str, Any]  # The last decision, until its goal ends.
 
-    def sense(self, elements: "Any") -> "list[str]":
+    def sense(self, elements: "Any", reward: float = 0) -> "list[str]":
         self._signs = checks.names(elements, "sign", 0)
-        reached = super().sense(self._signs)
+        reached = super().sense(self._signs, reward)
         for goal in reached:
             self._report_goal(goal, "reached")
         return reached
@@ -41,7 +41,7 @@ class ReportingAgent(ExpectancyAgent):
 
     def note_actions(self, usual: bool = False) -> None:
         known = dict(self._notes.record(ACTIONS) or {})
-        known[self.name] = None if usual else dict(zip(self.actions, self._model.costs))
+        known[self.name] = None if usual else self.action_costs
         self._notes.put(ACTIONS, {name: known[name] for name in known if known[name]} or None)
 
     def set_risks(self, risks: "Any") -> None:
@@ -55,6 +55,8 @@ class ReportingAgent(ExpectancyAgent):
             self.cancel_goal(goal)
         for sign in sorted(self.avoided):
             self.avoid(sign, 0)
+        for sign in sorted(self.wanted):
+            self.want(sign, 0)
         self.set_risks({})
         self.latest = {}
 

@@ -34,7 +34,7 @@ def test_a_robot_that_wakes_with_a_memory_goes_straight_to_the_food(floor):
 
 @pytest.mark.parametrize(
     ("name", "decisions", "links"),
-    [("log-2-forage.jsonl", 6, 14), ("recording-1-memory-2.mcap", 15, 32)],
+    [("log-2-forage.jsonl", 6, 14), ("recording-1-memory-2.mcap", 15, 31)],
 )
 def test_a_run_opens_with_its_decisions_and_its_mind(name, decisions, links, tmp_path):
     table = tmp_path / "out.csv"
@@ -48,4 +48,4 @@ def test_a_run_opens_with_its_decisions_and_its_mind(name, decisions, links, tmp
 def test_every_setting_is_still_known():
     settings = ini.parse((FIXTURES / "robot-2-every-keyword.ini").read_bytes())
     assert (settings.floor, settings.nose_mm) == ("tape", 85)
-    assert (len(settings.expectancy), len(settings.conditioning)) == (23, 16)
+    assert (len(settings.expectancy), len(settings.conditioning)) == (20, 16)  # Three are gone.

@@ -108,7 +108,7 @@ def _scan(lines: "list[str]") -> "tuple[list[_Entry], dict[str, int]]":
             if text[0] == "[":
                 section = _section(text[: _comment_start(text, 0)].rstrip())
                 headings[section] = row
-            else:
+            elif not (section == "expectancy" and _is_gone(_key(line))):
                 entries.append(_entry(row, line, section))
         except AnimatError as error:
             raise AnimatError("robot.ini, line {}: {}".format(row + 1, error)) from None
@@ -124,11 +124,22 @@ def _section(heading: str) -> str:
     return section
 
 
+def _key(line: str) -> str:
+    return "_".join(line.partition("=")[0].partition(":")[0].lower().replace("-", " ").split())
+
+
+def _is_gone(keyword: str) -> bool:
+    """A file of an earlier release may name a keyword that means nothing now."""
+    from animat.expectancy.keywords import GONE
+
+    return keyword in GONE
+
+
 def _entry(row: int, line: str, section: str) -> _Entry:
     key = line.partition("=")[0].partition(":")[0]
     if key == line:
         raise AnimatError("write a setting as name = value, and begin a remark with #.")
-    name = _full_name("_".join(key.lower().replace("-", " ").split()), section)
+    name = _full_name(_key(line), section)
     start = len(line) - len(line[len(key) + 1 :].lstrip())
     closing = _QUOTES.get(line[start : start + 1])
     if closing:

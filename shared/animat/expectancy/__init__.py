@@ -1,4 +1,7 @@
-"""Witkowski's Dynamic Expectancy Model. `paper` is the model, and `extensions` is what we add."""
+"""Witkowski's Dynamic Expectancy Model: `paper` as he wrote it, and our `default`.
+
+The other modules are what the two share. `agent` has the calls that the manual shows.
+"""
 
 from animat.expectancy.agent import ExpectancyAgent
 from animat.expectancy.keywords import PARAMETERS

@@ -1,20 +1,8 @@
-"""The agent's keywords, each as (paper, default, lowest, highest), and what they switch on."""
+"""The agent's keywords, each as (paper, default, lowest, highest)."""
 
-from animat.expectancy.extensions.advice import Advice
-from animat.expectancy.extensions.chart import Chart
-from animat.expectancy.extensions.counting import Counting
-from animat.expectancy.extensions.curiosity import Curiosity
-from animat.expectancy.extensions.detours import Detours
-from animat.expectancy.extensions.differentiation import Differentiation
-from animat.expectancy.extensions.expected_cost import ExpectedCost
-from animat.expectancy.extensions.foresight import Foresight
-from animat.expectancy.extensions.history import History
-from animat.expectancy.extensions.look_back import LookBack
-from animat.expectancy.extensions.probing import Probing
-from animat.expectancy.extensions.restocking import Restocking
-from animat.expectancy.extensions.situations import Situations
-from animat.expectancy.extensions.undoing import Undoing
-from animat.parameters import Parameter
+from animat.errors import AnimatError
+from animat.hints import Any, Mapping
+from animat.parameters import Parameter, resolve
 
 PARAMETERS = {
     # Corroboration (section 3.1): α, β, and the Cm of a new link.
@@ -35,11 +23,8 @@ PARAMETERS = {
     "rest_steps": Parameter(100, 5, 0, 1000000),
     "rest_growth": Parameter(2.0, 2.0, 1, 100),
     "cancellation_level": Parameter(1e6, 5e4, 1, 1e9),
-    # Extensions.
-    "count_trials": Parameter(False, True),
-    "one_situation": Parameter(False, True),
+    # The default's own parts.
     "history_depth": Parameter(0, 3, 0, 8),
-    "weigh_outcomes": Parameter(False, True),
     "curious": Parameter(False, True),
     "learn_undoing": Parameter(False, True),
     "learn_commuting": Parameter(False, True),
@@ -47,31 +32,31 @@ PARAMETERS = {
     "search_before_giving_up": Parameter(False, True),
 }
 
-# Each extension with the keywords that it needs. An earlier one overrides the later ones.
-EXTENSIONS = (
-    (ExpectedCost, {"weigh_outcomes"}),
-    (Probing, {"probe_share", "curious"}),
-    (Detours, {"search_before_giving_up", "curious"}),
-    (Curiosity, {"curious"}),
-    (Chart, {"learn_commuting", "learn_undoing"}),
-    (History, {"history_depth", "differentiate"}),
-    (Differentiation, {"differentiate"}),
-    (Situations, {"one_situation"}),
-    (Undoing, {"learn_undoing"}),
-    (Restocking, {"count_trials"}),
-    (LookBack, {"one_situation"}),
-    (Counting, {"count_trials"}),
-)
-# These and Advice sleep while one sign is active at a time, and each action has one way to go.
-SLEEPERS = (ExpectedCost, History, Differentiation, Situations)
-_models = {}  # type: dict[tuple[type, ...], type[Advice]]
+#: The keywords that name no part of a preset. It takes only the value that it has.
+UNUSED = {
+    "paper": """history_depth curious learn_undoing learn_commuting probe_share
+        search_before_giving_up""",
+    "default": "delay_tolerance",
+}
+#: Stored files of 0.3.0 may name these.
+GONE = ("count_trials", "one_situation", "weigh_outcomes")
 
 
-def model_class(parameters: "dict[str, float]") -> "type[Advice]":
-    """The paper's model, with the extensions that these parameters ask for."""
-    parts = tuple([part for part, needs in EXTENSIONS if all(map(parameters.get, needs))])
-    if parts not in _models:
-        whole = _models[parts] = type("Model", (*parts, Advice), {})
-        plain = type("Model", (*[part for part in parts if part not in SLEEPERS], Foresight), {})
-        whole.forms = plain.forms = plain, whole  # type: ignore[attr-defined]
-    return _models[parts]
+def settings_for(preset: str, keywords: "Mapping[str, Any]") -> "dict[str, Any]":
+    for name in sorted(set(GONE).intersection(keywords)):
+        message = (
+            "The keyword {} is gone: the default always does that, and 'paper' never. Omit it."
+        )
+        raise AnimatError(message.format(name))
+    values = resolve(PARAMETERS, preset, keywords)
+    for name in UNUSED[preset].split():
+        if values[name] != getattr(PARAMETERS[name], preset):
+            message = "The {} preset has no use for {}. Omit it, or choose the other preset."
+            raise AnimatError(message.format(preset, name))
+    return values
+
+
+def usable(preset: str, stored: "Mapping[str, Any]") -> "dict[str, Any]":
+    """Those of a stored file's keywords that this preset has a use for."""
+    others = UNUSED.get(preset, "").split() + list(GONE)
+    return {name: stored[name] for name in stored if name not in others}

@@ -1,33 +1,41 @@
-"""A whole agent as JSON: its records, and the state of what is under way.
+"""What is under way in a model, as JSON: the attributes of its parts, with a checksum.
 
-That state is the model's other attributes, with a checksum, as nobody can check them one by one.
+Only this release can go on from all of that. From an earlier dump it takes what is in `_KEPT`.
 """
 
 import json
 from binascii import crc32
 
-from animat import checks
-from animat.expectancy.extensions.advice import Advice
-from animat.expectancy.extensions.curiosity import Errand
-from animat.expectancy.extensions.expected_cost import Values
-from animat.expectancy.extensions.experience import Step
-from animat.expectancy.paper.goals import Goal
-from animat.expectancy.paper.hypotheses import Link, Option, Sign
+from animat.expectancy.default.chart import Chart
+from animat.expectancy.default.explorer import Errand
+from animat.expectancy.default.features import Moment, Recall
+from animat.expectancy.default.planner import Expected
+from animat.expectancy.default.rules import Rules
+from animat.expectancy.goals import Goal
+from animat.expectancy.hypotheses import INFINITY, Link, Option, Sign
+from animat.expectancy.paper.differentiation import Step
 from animat.hints import Any
+from animat.memory.migration import state_from_version_1
 
-VERSION = 2
-_NOT_STATE = {
-    *("settings", "actions", "action_keys", "costs", "signs", "containing", "link_count", "heeded"),
-    *("changed", "copied", "maps", "random", "planning", "chores"),
+VERSION = 3
+_PARTS = ["network", "costs", "goals", "situations", "counts", "priors", "restocking", "learner"]
+_PARTS += ["planner", "explorer", "persistence"]
+_NOT_STATE = {*_PARTS, "settings", "random", "chores", "actions", "action_keys", "of_actions"}
+_NOT_STATE |= {"signs", "containing", "facts", "link_count", "changed", "copied", "maps"}
+_KEPT = {
+    "network": "now barred",
+    "costs": "fatigue avoided risks allowed",
+    "": "present contexts taken trace predictions following",
 }
-_CLASSES = {each.__name__: each for each in (Errand, Goal, Step, Values)}  # type: dict[str, Any]
+_CLASSES = {c.__name__: c for c in (Chart, Errand, Expected, Goal, Moment, Recall, Rules, Step)}
+_BUILT_IN = {"list": list, "tuple": tuple, "set": set}
 
 
 def _plain(value: "Any") -> "Any":
     """Anything but a number or text becomes a list that begins with its kind."""
     kind = type(value)
-    if kind is int and abs(value) > 2**53:  # More digits than other readers of JSON keep.
-        return ["int", str(value)]
+    if (kind is int and abs(value) > 2**53) or (kind is float and abs(value) == INFINITY):
+        return [kind.__name__, str(value)]  # More than other readers of JSON keep.
     if value is None or kind in (str, int, float, bool):
         return value
     if kind is Sign:
@@ -37,32 +45,34 @@ def _plain(value: "Any") -> "Any":
     if kind is Link:
         links = value.option.links
         return ["Link", _plain(value.option), links.index(value)] if value in links else None
-    if kind in (list, tuple):
-        return [kind.__name__] + [_plain(item) for item in value]
-    if kind is set:
-        return ["set", *sorted(map(_plain, value), key=repr)]
-    pairs = [[_plain(k), _plain(v)] for k, v in (value if kind is dict else vars(value)).items()]
+    if kind in (list, tuple, set):
+        items = list(map(_plain, value))
+        return [kind.__name__, *(sorted(items, key=repr) if kind is set else items)]
+    if kind is not dict:
+        value = {
+            name: getattr(value, name) for name in getattr(kind, "__slots__", ()) or vars(value)
+        }
+    pairs = [[_plain(key), _plain(item)] for key, item in value.items()]
     return [kind.__name__, *sorted(pairs, key=lambda pair: repr(pair[0]))]
 
 
-def _real(value: "Any", model: "Advice") -> "Any":
+def _real(value: "Any", signs: "dict[str, Sign]") -> "Any":
     if not isinstance(value, list):
         return value
     kind, *items = value
     if kind == "dict" or kind in _CLASSES:
-        fields = {_real(key, model): _real(item, model) for key, item in items}
-        if kind == "dict":
-            return fields
-        thing = object.__new__(_CLASSES[kind])
-        vars(thing).update(fields)
+        fields = {_real(key, signs): _real(item, signs) for key, item in items}
+        thing = fields if kind == "dict" else object.__new__(_CLASSES[kind])
+        for name in () if kind == "dict" else fields:
+            setattr(thing, name, fields[name])
         return thing
-    items = [_real(item, model) for item in items]
+    items = [_real(item, signs) for item in items]
     if kind in ("Sign", "Option"):
-        return model.signs[items[0]] if kind == "Sign" else model.signs[items[0]].options[items[1]]
+        return signs[items[0]] if kind == "Sign" else signs[items[0]].options[items[1]]
     if kind == "Link":
         return items[0].links[items[1]]
     return (
-        int(items[0]) if kind == "int" else {"list": list, "tuple": tuple, "set": set}[kind](items)
+        _BUILT_IN[kind](items) if kind in _BUILT_IN else {"int": int, "float": float}[kind](*items)
     )
 
 
@@ -71,49 +81,34 @@ def _checksum(state: "Any") -> int:
     return crc32(text.replace(".0,", ",").replace(".0]", "]").encode())
 
 
-def state_of(model: "Advice") -> "dict[str, Any]":
-    state = {name: value for name, value in vars(model).items() if name not in _NOT_STATE}
-    state["predictions"] = [each for each in model.predictions if each[0] in each[0].option.links]
+def state_of(model: "Any") -> "dict[str, Any]":
+    state = {}
+    for name in ["", *[name for name in _PARTS if hasattr(model, name)]]:
+        fields = vars(getattr(model, name, model))
+        state[name] = {field: fields[field] for field in fields if field not in _NOT_STATE}
     plain = _plain(state)
     return {"state": plain, "crc32": _checksum(plain)}
 
 
-def restore_state(model: "Advice", data: "Any") -> None:
-    if data["version"] == 1:
-        _restore_version_1(model, data)
-    elif _checksum(data["state"]) != data["crc32"] or len(data["actions"]) != len(model.actions):
+def restore_state(model: "Any", data: "Any") -> None:
+    signs, version = model.network.signs, data["version"]
+    if version > 1 and _checksum(data["state"]) != data["crc32"]:
         raise ValueError("its checksum is wrong")
+    if version == VERSION:
+        state = _real(data["state"], signs)
     else:
-        state = _real(data["state"], model)
-        vars(model).update({name: state[name] for name in vars(model) if name in state})
-    model.wake(bool(model.awake or data["version"] == 1))
-    model.update_costs()
-
-
-def _restore_version_1(model: "Advice", data: "Any") -> None:
-    """The paper's part of the state. The extensions work theirs out from the records."""
-
-    def option(key: str) -> Option:
-        context, _, action = key.partition("|")
-        return model.signs[context].options[model.action_keys.index(action)]
-
-    def link(name: "Any") -> Link:
-        return option(name[0]).links[int(name[1])]
-
-    model.now = int(data["store"]["now"])
-    model.set_fatigue(
-        dict(enumerate([checks.number(f, "Fatigue", 1, 1e15) for f in data["fatigue"]]))
-    )
-    for key, risk in data["risks"].items():
-        model.risks[option(key).context.elements, option(key).action] = checks.probability(risk)
-    model.present = tuple(checks.names(data["present"], "sign", 0))
-    model.contexts = [model.signs[key] for key in data["contexts"]]
-    model.taken = None if data["taken"] is None else list(map(option, data["taken"]))
-    model.trace = [list(map(option, keys)) for keys in data["trace"]]
-    model.predictions = [(link(name), int(wait)) for name, wait in data["predictions"]]
-    model.following = data["following"] and link(data["following"])
-    for fields in data["goals"]:
-        goal = Goal(tuple(checks.names(fields["elements"], "sign", 0)), float(fields["priority"]))
-        kept = ("resting", "rests", "rest_steps", "rest_began", "cost_at_break")
-        numbers = {name: type(getattr(goal, name))(fields[name]) for name in kept}
-        model.goals.append(goal.but(vbp=fields["vbp"] and float(fields["vbp"]), **numbers))
+        old = dict(data["state"][1:]) if version == 2 else state_from_version_1(data)
+        kept = dict(_KEPT) if data["preset"] == "paper" else dict(_KEPT, **{"": "present"})
+        state = {
+            part: {n: _real(old[n], signs) for n in kept[part].split() if n in old} for part in kept
+        }
+        state["goals"] = {"queue": _real(old["goals"], signs)}
+    for name, fields in state.items():
+        vars(getattr(model, name, model)).update(fields)
+    model.costs.refresh(())
+    if (
+        version < VERSION and data["preset"] != "paper"
+    ):  # It finds its sign again, by today's rules.
+        for elements in [goal.elements for goal in model.goals.queue] + sorted(model.costs.avoided):
+            model.seek(elements)
+        model.sense(model.present, 0.0)

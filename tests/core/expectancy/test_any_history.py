@@ -4,6 +4,7 @@ import contextlib
 import heapq
 import json
 import random
+from collections import Counter
 
 import pytest
 from hypothesis import Phase, given, settings
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 
 from animat import ExpectancyAgent
 from animat.errors import AnimatError
+from animat.expectancy.keywords import usable
 
 ACTIONS = {"N": (-1, 0), "E": (0, 1), "S": (1, 0), "W": (0, -1)}
 KEYWORDS = st.fixed_dictionaries(
@@ -26,10 +28,9 @@ KEYWORDS = st.fixed_dictionaries(
         "cancellation_level": st.just(300),
         "history_depth": st.integers(0, 3),
         "probe_share": st.just(0.4),
-        **dict.fromkeys(["count_trials", "one_situation", "curious"], st.booleans()),
-        **dict.fromkeys(["learn_undoing", "learn_commuting", "weigh_outcomes"], st.booleans()),
+        **dict.fromkeys(["curious", "learn_undoing", "learn_commuting"], st.booleans()),
     },
-)
+).map(lambda keywords: usable(keywords["preset"], keywords))
 SEEDS = st.integers(0, 10**6)
 LIVES = settings(max_examples=20, phases=[Phase.generate])  # A smaller seed is no simpler a life.
 
@@ -59,7 +60,10 @@ def life(seed, agents, steps=250):
         signs = [names[here], *lamp, *(f for f in "xy" if rng.random() < flicker)]
         signs += [rng.choice(hues)] if hues else []
         signs += ["food"] if here == cells[-1] else []
-        call("sense", signs[1:] if rng.random() < busy / 3 else signs)
+        reward = rng.choice([0, 3]) * (
+            seed % 5 == 4 and here == cells[2] and agents[0].preset != "paper"
+        )
+        call("sense", signs[1:] if rng.random() < busy / 3 else signs, reward)
         yield
         if (agents[0].top_goal is None and rng.random() < 0.3) or rng.random() < busy:
             goal = rng.choice(["food", "food", names[rng.choice(cells)], [names[cells[5]], "x"]])
@@ -77,9 +81,11 @@ def life(seed, agents, steps=250):
         if rng.random() < busy / 2:
             call("rest", 20)
         if rng.random() < busy / 4:
-            changes = {"one_situation": rng.random() < 0.5, "curious": rng.random() < 0.5}
+            changes = {"differentiate": rng.random() < 0.5, "curious": rng.random() < 0.5}
             for agent in agents:
-                agent.tune(**changes)
+                agent.tune(**usable(agent.preset, changes))
+        if rng.random() < busy / 2 and agents[0].preset == "default":
+            call("want", rng.choice(["y", names[cells[3]]]), rng.choice([0, 0.5, 5]))
         yield
         allowed = rng.sample("NESW", 2) if rng.random() < busy else None
         action = call("act", allowed)
@@ -96,14 +102,23 @@ def through_json(value):
     return json.loads(json.dumps(value, allow_nan=False))
 
 
-def shortest_paths(links, seeds):
-    values, queue = {}, [(0.0, seed) for seed in sorted(seeds)]
+def shortest_paths(links, goal):
+    """The goal may be in a sign, or come with one."""
+
+    def has_goal(name):
+        return goal in name.partition(" after ")[0].split(" & ")
+
+    links = [link for link in links if link["ce"] is not None]
+    values, queue = {}, [
+        (link["ce"], link["context"]) for link in links if has_goal(link["outcome"])
+    ]
+    heapq.heapify(queue)
     while queue:
         value, sign = heapq.heappop(queue)
-        if sign not in values:
+        if sign not in values and not has_goal(sign):
             values[sign] = value
             for link in links:
-                if link["outcome"] == sign and link["ce"] is not None:
+                if link["next"] == sign:
                     heapq.heappush(queue, (link["ce"] + value, link["context"]))
     return values
 
@@ -117,8 +132,12 @@ def test_the_repaired_map_is_the_shortest_paths_and_cm_stays_in_range(seed, keyw
             links, policy = agent.links(), agent.policy("food")
             assert all(0 <= link["cm"] <= 1 for link in links)
             assert len(links) <= agent.parameters["max_links"]
-            seeds = [sign for sign in policy if "food" in sign.partition(" after ")[0]]
-            assert {sign: row[0] for sign, row in policy.items()} == shortest_paths(links, seeds)
+            costs = {sign: row[0] for sign, row in policy.items() if row[0]}
+            assert costs == shortest_paths(links, "food")
+            chances = Counter()
+            for link in links if agent.preset == "default" else ():
+                chances[link["context"], link["action"]] += link["cm"]
+            assert max(chances.values(), default=0) <= 1 + 1e-9
 
 
 @LIVES

@@ -22,6 +22,8 @@ from animat.errors import AnimatError
         (["a"], {"extinction_rate": 1.5}, "extinction_rate must be a number from 0 to 1"),
         (["a"], {"extintion_rate": 0.5}, "Did you mean 'extinction_rate'"),
         (["a"], {"preset": "Paper"}, "Did you mean 'paper'"),
+        (["a"], {"count_trials": False}, "count_trials is gone.*Omit it"),
+        (["a"], {"preset": "paper", "curious": True}, "paper preset has no use for curious"),
         (["a"], {"seed": "one"}, "seed must be a whole number"),
     ],
 )
@@ -47,6 +49,9 @@ def test_a_bad_agent_is_refused(actions, keywords, message):
         (lambda agent: agent.set_risks({"a": 1}), "Give risks as a dict"),
         (lambda agent: agent.think(1.5), "budget must be a whole number"),
         (lambda agent: agent.avoid("a", -1), "The cost must be a number from 0"),
+        (lambda agent: agent.want("a", -1), "The worth must be a number from 0"),
+        (lambda agent: agent.sense("a", reward="1"), "A reward must be a number"),
+        (lambda agent: agent.sense("a", reward=float("nan")), "A reward must be a number"),
         (lambda agent: agent.act([]), "Allow at least one action"),
         (lambda agent: agent.act(["og"]), "Unknown action 'og'"),
         (lambda agent: agent.add_actions(map(str, range(64))), "from 1 to 64 actions"),
@@ -82,8 +87,8 @@ def test_there_is_a_limit_to_goals():
 
 
 def test_a_dump_in_another_format_is_refused():
-    with pytest.raises(AnimatError, match="version 3"):
-        ExpectancyAgent.load(ExpectancyAgent(["go"]).dump() | {"version": 3})
+    with pytest.raises(AnimatError, match="version 4"):
+        ExpectancyAgent.load(ExpectancyAgent(["go"]).dump() | {"version": 4})
 
 
 def test_names_that_look_like_keys_stay_apart():

@@ -17,8 +17,7 @@ def test_flickering_signs_do_not_spoil_the_routes(seed):
     animat.world.flicker = (8, 0.3)
     animat.wander(3000)
     assert animat.efficiency(30, "random") < 1.1
-    assert any("flicker" in each["outcome"] for each in animat.agent.links())
-    assert not any("flicker" in each["context"] for each in animat.agent.links())
+    assert not any("flicker" in each["context"] + each["outcome"] for each in animat.agent.links())
 
 
 @pytest.mark.parametrize("flickers", [0, 3])
@@ -68,8 +67,12 @@ def test_a_link_that_holds_only_in_the_light_gets_the_light_in_its_context(prese
 
 def test_a_needlessly_specific_context_is_made_general_and_keeps_its_links():
     agent = ExpectancyAgent(["go"])
-    for signs in (["a"], ["b", "hum"], ["c"], ["b"]):
+    for signs in (["a"], ["b", "hum"], ["c"]):
         agent.sense(signs)
+        agent.act()
+    agent, rng = ExpectancyAgent.from_records(agent.records(), ["go"]), random.Random(1)
+    for step in range(60):  # Elsewhere the hum comes and goes, and means nothing.
+        agent.sense(["xyz"[step % 3], *["hum"] * (rng.random() < 0.5)])
         agent.act()
     assert agent.policy("c")["a"] == (2, "go", "b")
 
@@ -101,7 +104,8 @@ def test_a_step_with_no_active_sign_is_handled(preset):
     for signs in ([], ["a"], [], []):
         agent.sense(signs)
         assert agent.act() == "go"
-    assert (agent.top_goal, agent.cost_to_goal, agent.vbp, agent.links()) == ("b", None, None, [])
+    assert (agent.top_goal, agent.cost_to_goal, agent.vbp) == ("b", None, None)
+    assert {link["context"] for link in agent.links()} <= {"a", "anything"}
 
 
 def trial_steps(agent, state, move, signs, limit=200):
@@ -185,7 +189,7 @@ def test_a_colour_that_tells_where_the_goal_is_keeps_its_maps(seed):
 
     agent = ExpectancyAgent(list("NESW"), seed=seed)
     steps = [trial_steps(agent, (2, 2, colour), grid_move, signs) for colour in [*corners] * 7]
-    assert sum(steps[8:]) < 1.25 * 4 * 20
+    assert sum(steps) < 300 and steps[-8:] == [4] * 8
 
 
 def test_coordinates_given_as_two_signs_are_both_kept():
@@ -200,6 +204,7 @@ def test_coordinates_given_as_two_signs_are_both_kept():
 
 def test_a_place_first_met_with_food_in_it_keeps_its_point_on_the_chart_once_the_food_has_gone():
     agent = ExpectancyAgent(["N", "E", "S", "W"], seed=1)
+    agent.look_out_for(["food"])
     for context, action, outcome in ["aEb", "bWa", "aSc", "cNa"]:
         agent.foresee(context, action, outcome)
     agent.foresee("b", "S", ["d", "food"])

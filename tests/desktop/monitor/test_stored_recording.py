@@ -20,7 +20,7 @@ def test_it_replays_with_both_minds():
         explorer = page.ask("state", "state", robot="explorer")["state"]
         pavlov = page.ask("state", "state", robot="pavlov")["state"]
     assert explorer["last"]["decision"]["reason"] == "detour" and explorer["world"]["maze"]
-    assert len(explorer["mind"]["links"]) == 192
+    assert len(explorer["mind"]["links"]) == 188  # Of 192. A prize is no link, nor is a wall gone.
     assert explorer["mind"]["policy"]["r5c3"][0] == pytest.approx(16)
     (weight,) = pavlov["mind"]["weights"]
     assert (weight["cue"], weight["outcome"], weight["p"]) == ("A", "obstacle", 0.5492)

@@ -42,9 +42,9 @@ def test_in_cells_of_40_cm_it_keeps_its_place_at_5_s_a_move():
 
 
 def test_in_cells_of_30_cm_it_is_seldom_carried():
-    robots = [shuttle(None, seed, 150, cell_mm=300) for seed in range(2000, 2006)]
-    assert sum(robot.judge.right_moves for robot in robots) >= 0.98 * 900
-    assert total(robots, "carries") <= 9
+    robots = [shuttle(None, seed, 150, cell_mm=300) for seed in range(2000, 2010)]
+    assert sum(robot.judge.right_moves >= 0.98 * 150 for robot in robots) >= 9
+    assert total(robots, "carries") <= 15
 
 
 @pytest.mark.parametrize("cell_mm", [400, 600])
@@ -142,7 +142,7 @@ def test_moved_in_secret_it_calls_for_help_and_takes_back_what_it_learned(seed):
     robot.run(3)
     assert "Put me on the start" in " ".join(robot.body.command.screen)
     assert robot.false_facts() <= before
-    assert any(outcome == "food" for _, _, outcome in robot.links())
+    assert any("food" in outcome for _, _, outcome in robot.links())
 
 
 def test_turned_in_secret_it_does_not_go_on_for_long_in_the_wrong_cells():

@@ -15,7 +15,7 @@ FIRST = Path(__file__).parents[2] / "fixtures" / "memory-1.animat"
 
 def test_the_first_releases_memory_keeps_its_map_its_predictions_and_its_tags():
     mind = Mind(records=MemoryStore(FIRST).load())
-    assert len(mind.agent.links()) == 41
+    assert len(mind.agent.links()) == 39  # Of 41, the two to the food are now prizes of others.
     assert mind.conditioner.predict(["bell"], "obstacle") == pytest.approx(0.613, abs=0.001)
     assert mind.conditioner.predict(["bell", "light"], "obstacle") == pytest.approx(
         0.384, abs=0.001
@@ -39,7 +39,7 @@ def saved_by(task):
 @pytest.mark.parametrize(
     ("task", "links", "chances"),
     [
-        ("forage", 42, {("bell", "food"): 0.853, ("warning", "shut r0c1 E"): 0.564}),
+        ("forage", 40, {("bell", "food"): 0.853, ("warning", "shut r0c1 E"): 0.564}),
         ("condition", 0, {("A", "obstacle"): 0.565, ("B", "obstacle"): 0}),
         ("train", 0, {("A: spin", "food"): 0.85, ("clicker", "food"): 0.686}),
     ],
@@ -88,6 +88,6 @@ def test_a_memory_of_the_second_format_keeps_each_agent_and_each_prediction():
     mind = Mind(records=MemoryStore(FIRST.with_name("memory-2.animat")).load())
     assert mind.agent.name == "walls.py"
     links = {name: len(mind.use_actions(mind.agents[name], name).links()) for name in mind.agents}
-    assert links == {"": 42, "bump.py": 0, "walls.py": 5}
+    assert links == {"": 40, "bump.py": 0, "walls.py": 5}  # Two more were to the food.
     assert mind.conditioner.predict(["near"], "bump") == pytest.approx(0.607, abs=0.002)
     assert mind.conditioner.predict(["bell"], "food") == pytest.approx(0.853, abs=0.002)

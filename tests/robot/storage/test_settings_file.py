@@ -93,7 +93,7 @@ def test_the_file_of_the_first_release_opens():
 def test_every_keyword_of_the_first_release_is_still_known():
     path = Path(__file__).parents[2] / "fixtures" / "robot-1-every-keyword.ini"
     settings = ini.parse(path.read_bytes())
-    assert (len(settings.expectancy), len(settings.conditioning)) == (23, 15)
+    assert (len(settings.expectancy), len(settings.conditioning)) == (20, 15)  # Three are gone.
     assert (settings.expectancy["extinction_rate"], settings.conditioning["alpha3"]) == (0.2, 0.008)
 
 

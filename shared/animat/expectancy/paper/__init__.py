@@ -1,4 +1,4 @@
 """M. Witkowski, "The Role of Behavioral Extinction in Animat Action Selection", and nothing else.
 
-Read in this order: hypotheses, network, policy_map, goals, model. Sections and equations are his.
+Sections and equations are his. Start at `model.Model.sense`.
 """

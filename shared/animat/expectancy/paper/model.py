@@ -1,275 +1,212 @@
-"""The Dynamic Expectancy Model's execution cycle. Start at `Model.cycle`."""
+"""The Dynamic Expectancy Model's execution cycle: `sense`, `work_out` and `perform`, in turn."""
 
-from animat.expectancy.paper.goals import Goal
-from animat.expectancy.paper.hypotheses import (
-    INFINITY,
-    Link,
-    Option,
-    Sign,
-    key_of,
-    strengthened,
-    weakened,
-)
-from animat.expectancy.paper.network import Network
-from animat.expectancy.paper.policy_map import PolicyMap  # noqa: F401
-from animat.hints import Any, Elements, Iterable, Iterator, Work
+from animat.expectancy.costs import Costs
+from animat.expectancy.goals import Goal, Goals, Plan
+from animat.expectancy.hypotheses import Link, Option, Sign, key_of
+from animat.expectancy.paper.differentiation import STEPS_KEPT, Step, doubtful_link, qualifier
+from animat.hints import Any, Elements, Work
 
 
-class Plan:
-    """The next choice. Working it out changes nothing, so it can be dropped at any point."""
+class Model:
+    chores = ()  # It puts no work off.
 
-    given_up = ()  # type: tuple[tuple[Goal, float], ...]  # Each with its last cost.
-    goal = None  # type: Goal | None
-    policy = None  # type: PolicyMap | None
-    cost = INFINITY  # The lowest Pv of the active signs.
-    link = None  # type: Link | None  # What the chosen action is expected to do.
-    option = None  # type: Option | None  # None for a random action.
-    reason = "random"
-    done = False
-    toward = None  # type: Sign | None  # Where an action that is not on the route is heading.
-    errand = values = None  # type: Any  # Room for the work of extensions.
-
-
-class Model(Network):
-    def start(self) -> None:
-        """Set up what is under way, as against what is learned."""
-        self.now = 0  # Steps taken.
+    def __init__(self, costs: Costs, random: "Any") -> None:
+        self.network, self.costs, self.random = costs.network, costs, random
+        self.settings = costs.network.settings
+        self.goals = Goals(costs)
         self.present = ()  # type: Elements  # What is sensed.
         self.contexts = []  # type: list[Sign]  # The active signs that actions start from.
-        self.conjunctions = []  # type: list[Sign]  # Compound signs that goals have called for.
         self.taken = None  # type: list[Option] | None  # The last action, in each of its contexts.
         self.trace = []  # type: list[list[Option]]  # The activation trace, the latest first.
         self.predictions = []  # type: list[tuple[Link, int]]  # Each with its steps to wait.
-        self.goals = []  # type: list[Goal]  # The top-goal first.
         self.following = None  # type: Link | None  # The policy map's link, until it has held.
-        self.planning = None  # type: tuple[Plan, Work] | None
+        self.steps = []  # type: list[Step]
+        self.compounds = []  # type: list[Sign]  # Those that goals have called for.
 
-    def cycle(self, present: "Elements") -> "Iterator[Any]":
-        """One cycle. It yields the goals that are satisfied, and then the action with its plan.
+    def sense(self, present: "Elements", reward: float) -> "list[Goal]":
+        before, self.present = self.present, present
+        self.contexts, others = self._recognise(present)  # Section 3.
+        active, satisfied = self.contexts + others, self.goals.satisfy(present)  # Section 4.
+        sought = [goal.elements for goal in satisfied] + sorted(self.costs.avoided)
+        reached = [sign for each in sought for sign in self._signs_showing(each, active)]
+        taken, self.taken = self.taken, None
+        if taken is not None:
+            self._learn(taken, active, reached)
+        if taken and self.settings.differentiate:
+            self._differentiate(Step(before, taken, present))
+        if satisfied:
+            self.following = None
+        return satisfied
 
-        Between the two the caller may set goals.
-        """
-        active = self.perceive(present)  # Section 3.
-        satisfied, reached = self.satisfied_goals(active)  # Section 4.
-        if self.taken is not None:
-            taken, self.taken = self.taken, None
-            held = self.corroborate(taken, active)  # Section 3.1.
-            self.create_links(active, held, reached)  # Section 6.
-            self.note_trial(taken, active)
-        for name in satisfied:
-            self.drop_goal(name)
-        if self.full:
-            self.remove_useless(self.contexts)  # Section 6.
-        yield satisfied
-        yield self.select_action()  # Sections 5 and 7.
+    # Signs (section 3)
 
-    # Signs
+    def _recognise(self, present: "Elements") -> "tuple[list[Sign], list[Sign]]":
+        """The contexts, one for each element, and the active signs that are only outcomes."""
+        elements = [self._context([element]) for element in present]
+        others = [sign for sign in self.compounds if set(sign.elements).issubset(present)]
+        contexts = []  # type: list[Sign]
+        for sign in elements:
+            form = self._specific(sign, present) if "qualifiers" in sign.marks else sign
+            contexts += [form] * (form not in contexts)  # Two elements may qualify each other.
+            others += [sign] * (form is not sign)
+        return contexts, [sign for sign in others if sign not in contexts]
 
-    def perceive(self, present: "Elements") -> "list[Sign]":
-        """Take in the elements that are sensed, and give every active sign."""
-        self.present = present
-        self.contexts, others = self.recognise(present)
-        for sign in self.contexts:
-            if "visited" not in sign.marks:
-                sign.marks["visited"] = True
-                self.changed.add(sign)
-        return self.contexts + others
-
-    def recognise(self, present: "Elements") -> "tuple[list[Sign], list[Sign]]":
-        """The contexts, which are the elements one by one, and the signs that are only outcomes."""
-        known = self.signs.get(present[0]) if len(present) == 1 else None
-        if known is not None and known.elements == present and not (known.aside or known.depth):
-            return [known], []  # As on nearly every step.
-        return [self.context([element]) for element in present], self.compounds(present)
-
-    def context(self, elements: "list[str]") -> Sign:
-        sign = self.sign(key_of(elements))
-        if sign.aside:
-            self.set_aside(sign, False)
+    def _context(self, elements: "list[str]") -> Sign:
+        sign = self.network.sign(key_of(elements))
+        if "visited" not in sign.marks:
+            self.network.mark(sign, "visited", True)
+            self.network.mark(sign, "aside", False)
         return sign
 
-    def compounds(self, present: "Elements") -> "list[Sign]":
-        return [s for s in self.conjunctions if s.aside and set(s.elements).issubset(present)]
+    def _specific(self, sign: Sign, present: "Elements") -> Sign:
+        for element in sign.marks.get("qualifiers", ()):
+            if element in present:
+                return self._specific(self._context([*sign.elements, element]), present)
+        return sign
 
-    def satisfied_goals(self, active: "list[Sign]") -> "tuple[list[str], list[Sign]]":
-        """The goals whose elements are all present, and the signs that show it."""
-        satisfied, reached = [], []
-        for goal in self.goals:
-            if goal.elements[0] in self.present and set(goal.elements).issubset(self.present):
-                satisfied.append(goal.name)
-                reached += self.signs_showing(goal.elements, active)
-        return satisfied, reached
-
-    def signs_showing(self, elements: "Elements", active: "list[Sign]") -> "list[Sign]":
+    def _signs_showing(self, elements: "Elements", active: "list[Sign]") -> "list[Sign]":
         """The active signs with all these elements. If none has, a compound sign joins them."""
         signs = [sign for sign in active if set(elements).issubset(sign.elements)]
-        if not signs and key_of(elements) not in self.signs:
-            signs = [self.sign(key_of(elements), aside=True)]
-            self.conjunctions = sorted(self.conjunctions + signs, key=lambda sign: sign.key)
+        if not signs and set(elements).issubset(self.present):
+            signs = [self.network.sign(key_of(elements))]
+            self.network.mark(signs[0], "aside", True)
+            self.compounds = sorted(self.compounds + signs, key=lambda sign: sign.key)
             active += signs
         return signs
 
-    # Tactical learning
+    # Learning
 
-    def corroborate(self, taken: "list[Option]", active: "list[Sign]") -> "list[Link]":
-        """Every link of the action just made predicts its outcome. Test all that are due, ± τ."""
+    def _learn(self, taken: "list[Option]", active: "list[Sign]", reached: "list[Sign]") -> None:
         self.trace = [taken, *self.trace[: self.settings.max_delay - 1]]
-        due = []  # type: list[tuple[Link, int]]
-        if self.predictions:
-            due = [(k, wait - 1) for k, wait in self.predictions if k in k.option.links]
-            self.changed.update([link.option for link, _ in due])
-            self.predictions = []
-        for option in taken:
-            for link in option.links:
-                due.append((link, link.delay - 1))
-        tolerance, held = self.settings.delay_tolerance, []
-        for link, wait in due:
-            if wait <= tolerance and link.outcome in active:
-                self.confirm(link)
-                held.append(link)
-            elif wait > -tolerance:
-                self.predictions.append((link, wait))
-            else:
-                self.refute(link, active)
-        return held
-
-    def confirm(self, link: Link) -> None:
-        link.hits, link.misses, link.failures = link.hits + 1, link.misses + link.failures, 0
-        link.guessed = False
-        if link.cm != 1:
-            self.set_cm(link, strengthened(link.cm, self.settings.reinforcement_rate))
-
-    def refute(self, link: Link, active: "list[Sign]") -> None:
-        link.failures += 1
-        self.set_cm(link, weakened(link.cm, self.settings.extinction_rate))
-
-    # Structural learning
-
-    def create_links(self, active: "list[Sign]", held: "list[Link]", reached: "list[Sign]") -> None:
-        """Link each novel or unexpected sign to what was done lately."""
-        for sign in active:
-            for link in held:
-                if link.outcome is sign and sign not in reached:
-                    break
-            else:
-                causes = self.causes(sign, held, sign in reached)
-                for delay, options in enumerate(causes, 1):
-                    held += filter(None, [self.create(o, sign, delay) for o in options])
+        held = self._corroborate(taken, active)
+        for (
+            sign
+        ) in active:  # Section 6: link each novel or unexpected sign to what was done lately.
+            if not any(link.outcome is sign for link in held):
+                for delay, options in enumerate(self.trace, 1):
+                    held += filter(None, [self._create(o, sign, delay) for o in options])
         for link in held:
             if link is self.following or link.outcome in reached:
                 link.proven, self.following = True, None
+        for option in taken:
+            self.network.note_try(option, option.context in active)
 
-    def causes(self, sign: Sign, held: "list[Link]", wanted: bool) -> "list[list[Option]]":
-        """The part of the activation trace to link a sign to: all of it, unless it was foretold."""
-        return [] if any(link.outcome is sign for link in held) else self.trace
+    def _corroborate(self, taken: "list[Option]", active: "list[Sign]") -> "list[Link]":
+        """Section 3.1. Every link of the action just made predicts. Test all that are due, ± τ."""
+        due = [(link, wait - 1) for link, wait in self.predictions if link in link.option.links]
+        due += [(link, link.delay - 1) for option in taken for link in option.links]
+        self.predictions, held = [], []
+        alpha, beta = self.settings.reinforcement_rate, self.settings.extinction_rate
+        for link, wait in due:
+            self.network.changed.add(link.option)
+            if wait <= self.settings.delay_tolerance and link.outcome in active:
+                link.hits, link.misses, link.failures = (
+                    link.hits + 1,
+                    link.misses + link.failures,
+                    0,
+                )
+                self.network.set_cm(link, link.cm + alpha * (1 - link.cm))  # Eqn. 1.
+                held.append(link)
+            elif wait > -self.settings.delay_tolerance:
+                self.predictions.append((link, wait))
+            else:
+                link.failures += 1
+                self.network.set_cm(link, link.cm - beta * link.cm)  # Eqn. 2.
+        return held
 
-    def create(self, option: Option, outcome: Sign, delay: int) -> "Link | None":
+    def _create(self, option: Option, outcome: Sign, delay: int) -> "Link | None":
         settings = self.settings
-        known = option.link_to(outcome, delay, settings.delay_tolerance)
-        if known or self.link_count >= settings.max_links:
+        if option.link_to(outcome, delay, settings.delay_tolerance) or not self.network.has_room():
             return None
         if settings.learning_probability < 1 and self.random() >= settings.learning_probability:
             return None
-        link = self.add_link(option, outcome, delay, settings.initial_corroboration)
+        link = self.network.add(Link(option, outcome, delay, settings.initial_corroboration))
         link.hits = 1.0
         return link
 
-    def note_trial(self, taken: "list[Option]", active: "list[Sign]") -> None:
-        for option in taken:
-            option.tries += 1
-            option.stays = option.stays + 1 if option.context in active else 0
-            option.last_tried = self.now
-            self.changed.add(option)
+    def _differentiate(self, step: Step) -> None:
+        last = self.steps[-1] if self.steps else None
+        step.fresh = not (last and last.before == last.after == step.before == step.after)
+        self.steps = [*self.steps[1 - STEPS_KEPT :], step]
+        link = next(filter(None, map(doubtful_link, step.options)), None)
+        element = qualifier(link, self.steps) if link and len(step.options) > 1 else None
+        if link is None or element is None:
+            return
+        sign = link.context
+        self.network.mark(sign, "qualifiers", [*sign.marks.get("qualifiers", ()), element])
+        mixed = {option for option in sign.options if len(option.links) > 1}
+        for option in mixed:
+            self.network.forget(option)
+        for old in [old for old in self.steps if mixed.intersection(old.options)]:
+            kept = [option for option in old.options if option not in mixed]
+            options = [each.options[old.action] for each in self._recognise(old.before)[0]]
+            options = [option for option in options if option not in kept]
+            self.interrupt()
+            self._learn(options, [sign for each in self._recognise(old.after) for sign in each], [])
+            old.options = options + kept
+        self.interrupt()
+        self.contexts = self._recognise(self.present)[0]
 
-    def remove_signs(self, signs: "list[Sign]") -> None:
-        super().remove_signs(signs)
-        if signs:
-            self.contexts = list(filter(self.holds, self.contexts))
-            self.conjunctions = list(filter(self.holds, self.conjunctions))
-            self.taken = self.taken and [o for o in self.taken if self.holds(o.context)]
-            self.trace, self.predictions = [], []
-            self.reconsider()
+    def foresee(self, context: "Elements", action: int, outcome: "Elements") -> None:
+        """Learn where an action leads without taking it. Only an attempt overrules experience."""
+        network = self.network
+        option, end = network.sign(key_of(context)).options[action], network.sign(key_of(outcome))
+        for other in [k for k in option.links if k.moves and k.outcome is not end]:
+            if option.tries or "visited" in other.outcome.marks:
+                return
+            network.remove(other)
+        link = option.link_to(end) or self._create(option, end, 1)
+        if link is not None and link.failures:
+            link.failures = 0
+            network.set_cm(link, 1.0)
 
-    # Goals and action selection
+    # Action selection (sections 5 and 7)
+
+    def work_out(self, plan: Plan) -> "Work":
+        """Without a route, or in a rest, it walks at random."""
+        options = [option for sign in self.contexts for option in sign.options]
+        now, settings = self.network.now, self.settings
+        yield from self.goals.pursue(plan, options, lambda g, cost, _: g.after(cost, now, settings))
+        plan.done = True
+
+    def perform(self, plan: Plan) -> int:
+        actions = [plan.option.action] if plan.option else self.costs.safest(self.contexts)
+        action = actions[0] if plan.option else actions[int(self.random() * len(actions))]
+        self.following, self.taken = plan.link, [sign.options[action] for sign in self.contexts]
+        return action
+
+    # What breaks into the cycle
 
     def set_goal(self, goal: Goal) -> None:
-        """Of goals with equal priority, the one that was set first is served first."""
-        self.drop_goal(goal.name)
-        if goal.priority:
-            self.goals = sorted([*self.goals, goal], key=lambda each: -each.priority)
-            if self.goals[0] is goal:
-                self.reconsider()
+        self.goals.put(goal)
+        self.following = None
 
-    def drop_goal(self, name: str) -> None:
-        if self.goals and self.goals[0].name == name:
-            self.reconsider()
-        self.goals = [goal for goal in self.goals if goal.name != name]
+    def retune(self) -> None:
+        """It reads its keywords as it goes."""
+
+    def best_links(self, policy: "Any") -> "dict[Sign, Link]":
+        """It keeps to the policy map."""
+        return {}
+
+    def seek(self, elements: "Elements") -> None:
+        """Every sign is an outcome already."""
 
     def reconsider(self) -> None:
-        """The top-goal or the place has changed, so the way that was being followed is over."""
+        """The costs have changed, so the way that was being followed is over."""
         self.following = None
 
     def interrupt(self) -> None:
         """What comes next is no result of what was done before."""
-        self.taken, self.trace, self.predictions = None, [], []
-        self.reconsider()
+        self.taken, self.following, self.trace, self.predictions = None, None, [], []
 
     def carried(self) -> None:
         self.interrupt()
         self.present, self.contexts = (), []
 
-    def select_action(self) -> "tuple[int, Plan]":
-        plan, work = self.planning or self.begin_plan()
-        for _ in work:
-            pass
-        return self.perform(plan), plan
-
-    def begin_plan(self) -> "tuple[Plan, Work]":
-        plan = Plan()
-        self.planning = plan, self.work_out(plan)
-        return self.planning
-
-    def work_out(self, plan: Plan) -> "Work":
-        """Find the first goal that is not extinguished, and choose an action for it."""
-        for goal in self.goals:
-            policy = self.policy_map(goal.elements)
-            if policy.stale or policy.queue:
-                yield from policy.spread()
-            link, cost = policy.best(self.contexts)
-            if link is not None:
-                goal = self.extinguish(goal, cost)
-            if not goal.cancelled:
-                plan.goal, plan.policy, plan.cost = goal, policy, cost
-                if link is not None and not goal.resting:
-                    plan.link, plan.option, plan.reason = link, link.option, "route"
-                break
-            plan.given_up += ((goal, cost),)
-        yield from self.choose(plan)
-        plan.done = True
-
-    def extinguish(self, goal: Goal, cost: float) -> Goal:
-        return goal.after(cost, self.now, self.settings)
-
-    def choose(self, plan: Plan) -> "Iterable[None]":
-        """The paper leaves the way of exploring open (section 4), and walks at random."""
-        return ()
-
-    def random_action(self) -> int:
-        return int(self.random() * len(self.actions))
-
-    def perform(self, plan: Plan) -> int:
-        """Carry out the plan, and give its action."""
-        if plan.given_up:
-            del self.goals[: len(plan.given_up)]
-        if plan.goal is not None:
-            self.goals[0] = plan.goal
-        action = self.random_action() if plan.option is None else plan.option.action
-        self.following = plan.link if plan.reason == "route" else None
-        self.taken = []
-        for sign in self.contexts:
-            self.taken.append(sign.options[action])
-        self.planning = None
-        self.now += 1
-        if self.settings.fatigue_increment or self.fatigue:
-            self.tire(action)
-        return action
+    def resume(self, options: "list[Option] | None" = None) -> None:
+        """These options, or any, have been loaded, put back or removed."""
+        self.contexts = list(filter(self.network.holds, self.contexts))
+        self.taken = self.taken and [o for o in self.taken if self.network.holds(o.context)]
+        self.trace, self.predictions, self.steps = [], [], []
+        aside = [sign for sign in self.network.signs.values() if "aside" in sign.marks]
+        self.compounds = sorted([s for s in aside if len(s.elements) > 1], key=lambda s: s.key)

@@ -67,7 +67,7 @@ function heading({ by, name, term }) {
 }
 
 function row(link) {
-  const { context, action, outcome, delay, cm, ce, fatigue, trials } = link;
+  const { context, action, outcome, delay, reward, cm, ce, fatigue, trials } = link;
   const cell = cellOf(context);
   const point = () => choose({ link });
   return html`
@@ -76,7 +76,7 @@ function row(link) {
         <button title="Show on the map" @focus=${point} @blur=${() => choose({ link: null })}
           @click=${() => choose({ cell: cell && placeName(cell) })}>
           ${context} <b>${action}</b> → ${outcome === context ? "stays" : outcome}
-          ${delay > 1 ? `in ${delay}` : nothing}
+          ${delay > 1 ? `in ${delay}` : nothing} ${reward ? `and earns ${amount(reward)}` : nothing}
         </button>
       </td>
       <td>${chance(cm)}</td><td>${amount(ce)}</td><td>${amount(fatigue)}</td><td>${amount(trials)}</td>

@@ -28,6 +28,7 @@ const REASONS = new Map(
     probe: (it) =>
       errand(it, seeking(it) ? "see if a short cut has opened" : "see if anything has changed"),
     detour: (it) => errand(it, "look for another way to the goal"),
+    reward: () => "it should earn the most",
     random: () => "picked at random",
   }),
 );
@@ -63,7 +64,12 @@ const nameOf = (action, { sign }) => (cellOf(sign) ? direction(action) : String(
 export function why(decision, mind) {
   if (decision.why) return String(decision.why);
   const cause = REASONS.get(decision.reason)?.(decision) ?? decision.reason;
-  return `${choice(decision)}: ${cause}. ${afterword(decision, mind)}`.trim();
+  return `${choice(decision)}: ${cause}. ${remembered(decision)}${afterword(decision, mind)}`.trim();
+}
+
+/** What it has in mind from earlier, where that is part of its situation. */
+function remembered({ remembers }) {
+  return list(remembers).length ? `It remembers that this is ${together(remembers)}. ` : "";
 }
 
 function choice({ action, sign, signs, expects }) {

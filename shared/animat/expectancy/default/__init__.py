@@ -1,0 +1,1 @@
+"""Our own agent, made of parts that hold one another. Start at `model.Model`."""

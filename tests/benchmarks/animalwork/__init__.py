@@ -1,0 +1,1 @@
+"""Tasks of animal learning, and the peers that are measured on them."""
