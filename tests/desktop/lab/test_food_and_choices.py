@@ -75,8 +75,8 @@ def test_a_group_or_a_title_may_begin_with_the_word_food():
     read = schedule.parse("Food and no food\ngroups food none\nfood: food A\nfood B\nseek")
     assert read.title == "Food and no food"
     assert [(step.group, step.arguments) for step in read.steps[:2]] == [
-        ("food", ({"A": 1.0},)),
-        (None, ({"B": 1.0},)),
+        ("food", ({"A": (1.0, "food")},)),
+        (None, ({"B": (1.0, "food")},)),
     ]
 
 

@@ -60,6 +60,12 @@ def trial_curves(runs: Runs) -> list[Figure]:
         curves.append(_mean_curve("errors", "errors", runs, attrgetter("errors")))
     if any(trial.re_entries for trial in trials):
         curves.append(_mean_curve("re-entries", "re-entries", runs, attrgetter("re_entries")))
+    if len(ends := {t.entries[-1] for t in trials if _is_whole_run(t)}) > 1:
+
+        def ends_there(trial: Trial) -> float | None:
+            return 100 * (trial.entries[-1] == min(ends)) if _is_whole_run(trial) else None
+
+        curves.append(_mean_curve("ends", f"runs that end at {min(ends)}, %", runs, ends_there))
     if lever := next((min(trial.lever_presses) for trial in trials if trial.lever_presses), ""):
 
         def share(trial: Trial) -> float | None:
@@ -69,6 +75,10 @@ def trial_curves(runs: Runs) -> list[Figure]:
 
         curves.append(_mean_curve("levers", f"presses of {lever}, %", runs, share))
     return curves
+
+
+def _is_whole_run(trial: Trial) -> bool:
+    return not trial.goal and trial.outcome == REACHED and bool(trial.entries)
 
 
 def _by_number(runs: Runs) -> Iterator[tuple[str, list[int], list[list[Trial]]]]:

@@ -13,6 +13,7 @@ class Lever:
     interval: int = 0
     chance: float = 1.0
     delay: int = 1  # Steps from the press to the food; 1 is at once.
+    gives: str = "food"
     presses: int = 0  # Since it last paid.
     last_paid: int = 0
 

@@ -11,6 +11,7 @@ from animat_desktop.text_files import cells
 
 HEADINGS = ("command", "commands", "action")
 TITLE_WORDS = {"day", "exp", "experiment", "pilot", "schedule", "session", "study", "title", "week"}
+BEGIN_PROSE_TOO = ("choose", "food", "forage", "run", "runs", "worth")
 LONGEST_COMMAND = 3  # In words, not counting fillers. A longer line is taken for prose.
 ARGUMENT = re.compile(r"\d+([.,]\d+)?%?|\w|r\d+c\d+")
 
@@ -37,7 +38,7 @@ def is_title(words: list[str], commands: Collection[str]) -> bool:
     first, named = words[0], not TITLE_WORDS.isdisjoint(words)
     if first == "maze":  # "Maze experiment", but not "maze week 3.txt".
         return named and "." not in words[-1]
-    if first in ("food", "forage", "choose") and len(words) > 2:  # "Food in the left arm".
+    if first in BEGIN_PROSE_TOO and len(words) > 2:  # "Food in the left arm".
         prose = sum(len(word) > 2 and word.isalpha() for word in words[1:])
         return named or 2 * prose >= len(words)
     if difflib.get_close_matches(first, commands, 1, 0.75):

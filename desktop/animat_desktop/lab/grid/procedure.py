@@ -99,6 +99,15 @@ class Procedure:
         self.trials(count, FOOD)
         self._subject.until_all_eaten = False
 
+    def runs(self, count: int) -> None:
+        """Trials with no goal, in which the animat goes by what things are worth to it."""
+        if not self._world.ends:
+            raise AnimatError("A run ends at G or at food. First place some, as in 'food L'.")
+        self._drop_goals()
+        for _ in self._range(count):
+            self.carry()
+            self._subject.run_to_an_end(len(self._range(self._limit)))
+
     def work(self, steps: int, name: str | None = None) -> None:
         """The goal is set anew whenever it is reached, until the animat gives it up."""
         name = name or self._usual_goal()
@@ -107,7 +116,9 @@ class Procedure:
         for _ in self._range(steps):
             if sign not in subject.wanted and not (trial and trial.outcome == GAVE_UP):
                 if subject.is_at(name) or (
-                    name == FOOD and self._world.ate and not self._world.food
+                    name in self._world.outcomes
+                    and self._world.ate
+                    and not self._world.cells_holding(name)
                 ):
                     subject.carry()
                 self.goal(name)
@@ -137,9 +148,15 @@ class Procedure:
     def lever(self, where: str, terms: dict[str, Any]) -> None:
         self._world.set_lever(where, **terms)
 
-    def food(self, chances: dict[str, float]) -> None:
-        self._world.set_food(chances)
+    def food(self, dishes: dict[str, tuple[float, str]]) -> None:
+        self._world.set_food(dishes)
         self._food_placed = True
+
+    def worth(self, name: str, worth: float) -> None:
+        sign, agent = self._world.sign_of(name), self._subject.agent
+        agent.want(sign, 0)
+        agent.avoid(sign, max(-worth, 0))
+        agent.want(sign, max(worth, 0))
 
     def slip(self, chance: float) -> None:
         self._world.slip = chance

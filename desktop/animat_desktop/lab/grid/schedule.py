@@ -22,7 +22,7 @@ MAX_LINES = 5000
 MAX_NESTING = 5
 COMMANDS = ("maze", "sweep", "groups", "cost", *parameters.OPTIONS, *steps.COMMANDS)
 SYNONYMS = {"close": "shut", "group": "groups", "trial": "trials"}
-RUNNING = ("explore", "seek", "trials", "choose", "forage", "work")
+RUNNING = ("explore", "seek", "trials", "choose", "forage", "work", "runs")
 
 
 @dataclass

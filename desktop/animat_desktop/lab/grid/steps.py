@@ -8,7 +8,7 @@ from typing import Any
 from animat.errors import AnimatError, unknown
 from animat.typed_values import read_number, read_whole
 from animat_desktop.lab.grid.parameters import find_parameter
-from animat_desktop.lab.grid.world import ANYWHERE, FOOD
+from animat_desktop.lab.grid.world import ANYWHERE, FOOD, PLACE
 from animat_desktop.lab.parameters import read_settings
 
 MAX_STEPS = 2_000_000
@@ -35,11 +35,22 @@ _signs = partial(read_whole, "The number of flickering signs", low=0, high=MAX_F
 _delay = partial(read_whole, "A delay", low=1, high=1000)
 _chance = partial(read_number, "A chance", low=0, high=1)
 _priority = partial(read_number, "A priority", low=0.001, high=1000)
+_worth = partial(read_number, "A worth", low=-100_000, high=100_000)
 
 
 def _name(word: str) -> str:
     """Letters are upper case; places, and words such as food, are lower case."""
     return word.upper() if len(word) == 1 else word.lower()
+
+
+def _is_outcome(word: str) -> bool:
+    return word[0].isalpha() and len(word) > 1 and not PLACE.fullmatch(word.lower())
+
+
+def _outcome(word: str) -> str:
+    if not (_is_outcome(word) and word.isalnum() and len(word) <= 40):
+        raise AnimatError("An outcome's name is a word, such as sugar.")
+    return word.lower()
 
 
 # Each command's example, the readers of its words, and how many of those must be given.
@@ -50,6 +61,8 @@ FIXED: dict[str, tuple[str, tuple[Reader, ...], int]] = {
     "trials": ("trials 10 G", (_times, _name), 1),
     "choose": ("choose 10", (_times, _name), 1),
     "forage": ("forage 10", (_times,), 1),
+    "runs": ("runs 10", (_times,), 1),
+    "worth": (f"worth {FOOD} 20", (_name, _worth), 2),
     "work": (f"work 500 {FOOD}", (_steps, _name), 1),
     "rest": ("rest 500", (_steps,), 1),
     "carry": (f"carry {ANYWHERE}", (_name,), 0),
@@ -61,6 +74,7 @@ FIXED: dict[str, tuple[str, tuple[Reader, ...], int]] = {
     "set": ("set beta 0.4", (str, str), 2),
 }
 TERMS: dict[str, Reader] = {"ratio": _times, "interval": _steps, "chance": _chance, "delay": _delay}
+TERMS["gives"] = _outcome
 
 
 def _doors(given: list[str]) -> tuple[Any, ...]:
@@ -88,23 +102,29 @@ def _lever(given: list[str]) -> tuple[Any, ...]:
 
 
 def _food(given: list[str]) -> tuple[Any, ...]:
-    """Places, each of which may be followed by its chance, as in `L 0.8 R 0.2`."""
+    """Places, as in `L 0.8 sugar R`. A chance follows a place, and a kind comes before some."""
     given = [word for word in given if word.lower() != "chance"]
     if [word.lower() for word in given] in (["off"], ["none"]):
         return ({},)
-    chances: dict[str, float] = {}
+    if not given or _is_outcome(given[-1]):
+        raise AnimatError("Say where the food lies, as in 'food L', 'food sugar L' or 'food off'.")
+    dishes: dict[str, tuple[float, str]] = {}
     unweighted: list[str] = []
-    for word in given:
-        if word[0].isalpha():
+    kind = FOOD
+    for word, following in zip(given, [*given[1:], "0"], strict=True):
+        if _is_outcome(word):
+            if _is_outcome(following) or not following[0].isalpha():
+                raise AnimatError(f"Give a place after {word[:40]}, as in 'food sugar L grain R'.")
+            kind, unweighted = _outcome(word), []
+        elif word[0].isalpha():
+            if dishes.setdefault(_name(word), (1.0, kind))[1] != kind:
+                raise AnimatError(f"{word[:40]} can hold only one kind of food.")
             unweighted.append(_name(word))
-            chances[_name(word)] = 1.0
         elif len(unweighted) == 1:
-            chances[unweighted.pop()] = _chance(word)
+            dishes[unweighted.pop()] = _chance(word), kind
         else:
             raise AnimatError("Give each place its own chance, as in 'food L 0.8 R 0.2'.")
-    if not chances:
-        raise AnimatError("Say where the food lies, as in 'food L', or 'food off'.")
-    return (chances,)
+    return (dishes,)
 
 
 VARIED = {"shut": _doors, "open": _doors, "lamp": _lamp, "lever": _lever, FOOD: _food}

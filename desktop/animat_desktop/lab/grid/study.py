@@ -126,7 +126,7 @@ def _least_steps(steps: Sequence[Step], group: str | None, repeated: bool = Fals
             continue
         if step.command == "repeat":
             total += step.arguments[0] * max(1, _least_steps(step.body, group, True))
-        elif step.command in ("explore", "work", "rest", "trials", "choose", "forage"):
+        elif step.command in (*RUNNING, "rest") and step.command != "seek":
             total += max(repeated, step.arguments[0])
         else:
             total += repeated

@@ -28,6 +28,7 @@ class Subject:
         run.parameters.append((0, agent.parameters))
         self.wanted: dict[str, Trial] = {}  # The open trials, by their goal's sign.
         self.until_all_eaten = False  # Whether a trial for food goes on after a pellet.
+        self._running: list[Trial] = []  # The open trial that has no goal, if there is one.
         self._traced = traced
         self._phase = Phase(FIRST_PHASE, 0)
         self._last_goal: str | None = None
@@ -49,7 +50,7 @@ class Subject:
         self.run.parameters.append((self.world.time, self.agent.parameters))
 
     def is_at(self, goal: str) -> bool:
-        return goal != FOOD and self.world.position in self.world.cells_of(goal)
+        return goal not in self.world.outcomes and self.world.position in self.world.cells_of(goal)
 
     def drop_goal(self, sign: str, outcome: str = UNFINISHED) -> None:
         self.agent.cancel_goal(sign)
@@ -76,11 +77,20 @@ class Subject:
         self.world.time += steps
         self.carry()
 
+    def run_to_an_end(self, limit: int) -> None:
+        trial = Trial()
+        self._running = [trial]
+        while trial.steps < limit and self.world.position not in self.world.ends:
+            self.step()
+        self._running, trial.correct = [], None  # With no goal, no choice is the right one.
+        self._note_trial(trial, REACHED if self.world.position in self.world.ends else UNFINISHED)
+
     def step(self) -> None:
         agent, world = self.agent, self.world
         self._count(1)
         signs, cell = self._look(), world.position
-        for trial in self.wanted.values():
+        trials = [*self.wanted.values(), *self._running]
+        for trial in trials:
             if not trial.steps:
                 self._begin_trial(trial)
         action = agent.act()
@@ -88,7 +98,7 @@ class Subject:
         world.step(action)
         if world.pressed:
             self._phase.presses.append(world.time)
-        for trial in self.wanted.values():
+        for trial in trials:
             self._note_move(trial, cell)
         reached = self._sense()
         if decision:
@@ -106,7 +116,9 @@ class Subject:
         world = self.world
         if not (self.until_all_eaten and len(world.food) > 1):
             trial.shortest = world.shortest(trial.goal)
-        if (trial.goal != FOOD or world.dishes) and len(set(world.sites.values())) > 1:
+        if (trial.goal not in world.outcomes or world.dishes) and len(
+            set(world.sites.values())
+        ) > 1:
             trial.errors = trial.re_entries = 0
         if len(names := {lever.name for lever in world.levers.values()}) > 1:
             trial.lever_presses = dict.fromkeys(sorted(names), 0)
@@ -115,7 +127,7 @@ class Subject:
         world, maze = self.world, self.world.maze
         trial.phase = self._phase.name
         trial.steps += 1
-        trial.pellets += world.ate
+        trial.pellets += bool(world.ate)
         if world.pressed:
             trial.presses += 1
             if (name := world.pressed.name) in trial.lever_presses:
@@ -134,7 +146,7 @@ class Subject:
             return
         world = self.world
         holding = {world.sites.get(cell) for cell in world.cells_holding(trial.goal)}
-        right = site in holding or (trial.goal == FOOD and world.ate)
+        right = site in holding or bool(world.ate and trial.goal in (FOOD, world.ate))
         if not trial.entries:
             trial.first_choice, trial.correct = site, int(right)
         if not right:
@@ -161,7 +173,9 @@ class Subject:
         return reached
 
     def _end_trial(self, sign: str, outcome: str) -> None:
-        trial = self.wanted.pop(sign)
+        self._note_trial(self.wanted.pop(sign), outcome)
+
+    def _note_trial(self, trial: Trial, outcome: str) -> None:
         if not trial.steps:
             trial.phase = self._phase.name
             self.run.phases[trial.phase] = self._phase

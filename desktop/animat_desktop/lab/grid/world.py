@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from animat.errors import AnimatError
+from animat.errors import AnimatError, unknown
 from animat_desktop.lab.grid.lever import Lever
 from animat_desktop.maze import EIGHT_MOVES, FOUR_MOVES, Cell, Maze, place
 from animat_desktop.mazes.notation import FLOOR, GOAL, START, WALL
@@ -14,6 +14,7 @@ PRESS = "press"
 FOOD = "food"
 ANYWHERE = "random"
 LAYOUTS_KEPT = 32
+PLACE = re.compile(r"r(\d{1,9})c(\d{1,9})")
 
 
 class GridWorld:
@@ -34,8 +35,10 @@ class GridWorld:
         self.slip = 0.0
         self.flicker = (0, 0.0)  # How many irrelevant signs, and the chance of each on a step.
         self.levers: dict[Cell, Lever] = {}
-        self.dishes: list[tuple[list[Cell], float]] = []  # Cells, and the chance of food in them.
-        self.food: set[Cell] = set()  # Where a pellet still lies.
+        self.dishes: list[tuple[list[Cell], float, str]] = []  # Cells, a chance, and of what.
+        self.food: dict[Cell, str] = {}  # Where a pellet still lies, and its kind.
+        self.outcomes = {FOOD}  # Each kind is food too.
+        self.ends = set(maze.goals)  # Of a run: G, and wherever food has been placed.
         #: What the animat may choose between: each cell of a tag, a G or a dish, and its name.
         self.sites = {cell: name for name, cells in maze.tags.items() for cell in cells}
         self.sites |= dict.fromkeys(maze.goals, GOAL)
@@ -43,12 +46,12 @@ class GridWorld:
         self.time = 0
         self.bumped: Cell | None = None  # The cell that refused the last move.
         self.pressed: Lever | None = None  # The lever that the last action pressed.
-        self.ate = False  # Whether the last action, or a carry, brought it to a pellet.
+        self.ate: str | None = None  # The pellet that the last action, or a carry, brought it to.
         self._neighbours = neighbours
         self._rng = random.Random(f"world {seed}")
         self._lamp: dict[str, str] = {}
         self._colour: str | None = None
-        self._food_due: set[int] = set()
+        self._food_due: dict[int, str] = {}  # From the levers, by step.
         self._floor = [cell for cell in maze.free_cells() if maze.symbol(cell) != GOAL]
         # Each takes a pass over the maze, and holds for as long as the same doors are shut.
         self._starts = lru_cache(LAYOUTS_KEPT)(self._find_starts)
@@ -58,7 +61,7 @@ class GridWorld:
     def cells_of(self, name: str) -> list[Cell]:
         """The cells that a letter or a place such as r5c3 stands for."""
         maze = self.maze
-        if match := re.fullmatch(r"r(\d{1,9})c(\d{1,9})", name.lower()):
+        if match := PLACE.fullmatch(name.lower()):
             cell = (int(match[1]), int(match[2]))
             if maze.symbol(cell) == WALL:
                 raise AnimatError(f"{place(cell)} is a wall, or outside the maze.")
@@ -75,8 +78,12 @@ class GridWorld:
 
     def sign_of(self, name: str) -> str:
         """The sign that is active at a goal: its place, if it has just one that can be sensed."""
-        if name == FOOD:
-            return FOOD
+        if name in self.outcomes:
+            return name
+        if name[1:] and not PLACE.fullmatch(name):
+            raise AnimatError(
+                f"{unknown('outcome', name, self.outcomes)} Place it before this line."
+            )
         cells = self.cells_of(name)
         if len(cells) == 1 and not self._neighbours:
             return place(cells[0])
@@ -97,8 +104,8 @@ class GridWorld:
         alike = maze.goals if symbol == GOAL else maze.tags.get(symbol)
         if alike and (self._neighbours or len(alike) > 1):
             active.append(symbol)
-        if self.ate or self.time in self._food_due:
-            active.append(FOOD)
+        if came := [kind for kind in (self.ate, self._food_due.get(self.time)) if kind]:
+            active += dict.fromkeys([FOOD, *came])
         if self._colour:
             active.append(f"lamp {self._colour}")
         count, chance = self.flicker
@@ -113,7 +120,7 @@ class GridWorld:
 
     def step(self, action: str) -> None:
         """A move that is blocked, or slips, leaves the animat where it is."""
-        self._food_due.discard(self.time)
+        self._food_due.pop(self.time, None)
         self.bumped = self.pressed = None
         if action == PRESS:
             self._press()
@@ -133,23 +140,26 @@ class GridWorld:
     def _press(self) -> None:
         lever = self.pressed = self.levers.get(self.position)
         if lever and lever.pays(self.time, self._rng):
-            self._food_due.add(self.time + lever.delay)
+            self._food_due[self.time + lever.delay] = lever.gives
 
     def _eat(self) -> None:
-        self.ate = self.position in self.food
-        self.food.discard(self.position)
+        self.ate = self.food.pop(self.position, None)
 
     def set_lever(self, where: str, **terms: Any) -> None:
         """Put in a lever, or give one new terms. Other levers stay."""
         cells = self.cells_of(where)
         old = self.levers.get(cells[0], Lever(where))
+        terms.setdefault("gives", old.gives)
         lever = Lever(old.name, presses=old.presses, last_paid=old.last_paid, **terms)
+        self.outcomes.add(lever.gives)
         self.levers |= dict.fromkeys(cells, lever)
 
-    def set_food(self, chances: dict[str, float]) -> None:
-        """From now on the food lies in these places, and in no others."""
-        self.dishes = [(self.cells_of(name), chance) for name, chance in chances.items()]
-        for name in chances:
+    def set_food(self, dishes: dict[str, tuple[float, str]]) -> None:
+        """From now on food lies only in these places, each with its chance and its kind."""
+        self.dishes = [(self.cells_of(name), *dish) for name, dish in dishes.items()]
+        for name, (_, kind) in dishes.items():
+            self.outcomes.add(kind)
+            self.ends.update(self.cells_of(name))
             if self.maze.start in self.cells_of(name):
                 raise AnimatError("Food on the start would be eaten before the trial began.")
             self.sites = dict.fromkeys(self.cells_of(name), name) | self.sites
@@ -157,8 +167,8 @@ class GridWorld:
         self._fill_dishes()
 
     def _fill_dishes(self) -> None:
-        filled = [cells for cells, chance in self.dishes if self._rng.random() < chance]
-        self.food = set().union(*filled)
+        filled = [dish for dish in self.dishes if self._rng.random() < dish[1]]
+        self.food = {cell: kind for cells, _, kind in filled for cell in cells}
 
     def light(self, lamp: dict[str, str]) -> None:
         """Draw one of a lamp's colours; of the doors that they stand for, only its own is open."""
@@ -194,10 +204,12 @@ class GridWorld:
 
     def cells_holding(self, goal: str) -> frozenset[Cell]:
         """Where a goal is now. A lever's food is nowhere until it is earned."""
-        return frozenset(self.food if goal == FOOD else self.cells_of(goal))
+        if goal in self.outcomes:
+            return frozenset(cell for cell, kind in self.food.items() if goal in (FOOD, kind))
+        return frozenset(self.cells_of(goal) if goal else self.ends)
 
     def _find_starts(self, shut: frozenset[str]) -> list[Cell]:
-        dishes = {cell for cells, _ in self.dishes for cell in cells}
+        dishes = {cell for cells, _, _ in self.dishes for cell in cells}
         free = (cell for cell in self._floor if self.maze.symbol(cell) not in shut)
         return [cell for cell in free if cell not in dishes]
 
