@@ -67,10 +67,10 @@ class Controller(Supervisor):
         outputs, running = self.outputs, self.state == "running"
         if outputs.mode != self._mode:
             self._mode, self._screen_due = outputs.mode, 0.0
-            self.mind.emit("mode", mode=outputs.mode)
+            self.events.emit("mode", mode=outputs.mode)
         if len(outputs.orders) != self.verbs_told:
             self.verbs_told = len(outputs.orders)
-            self.mind.emit("offers")
+            self.events.emit("offers")
         if reading.t >= self._screen_due or self.state != state_before:
             self._screen, self._screen_due = reports.screen_lines(self), reading.t + _SCREEN_EVERY_S
         sound, outputs.sound = outputs.sound, None
@@ -88,14 +88,14 @@ class Controller(Supervisor):
     def _go_on_without(self, text: str) -> None:
         """A part has failed. It may have missed an outcome, so the trial under way is dropped."""
         self.mind.interrupt()
-        self.mind.emit("notice", text=text)
+        self.events.notify(text)
         self.outputs.sound = "beep"
 
     def _note_faults(self, faults: "tuple[str, ...]") -> None:
         self.mind.interrupt()
         for fault in faults:
             if fault not in self.faults:
-                self.mind.emit("fault", text=fault)
+                self.events.emit("fault", text=fault)
                 self.outputs.sound = "help"
         self.faults = faults
 
@@ -106,9 +106,9 @@ class Controller(Supervisor):
         except AnimatError as refusal:
             error = str(refusal)
         if "id" in order:
-            self.mind.emit("ack", id=order["id"], ok=error is None, error=error)
+            self.events.emit("ack", id=order["id"], ok=error is None, error=error)
         elif error:
-            self.mind.emit("notice", text=error)
+            self.events.notify(error)
         self._screen_due = 0.0
 
     def _name_shown_tag(self, tag_id: str) -> bool:
@@ -118,7 +118,7 @@ class Controller(Supervisor):
             try:
                 self.name_tag(tag_id, *naming)
             except AnimatError as refusal:
-                self.mind.emit("notice", text=str(refusal))
+                self.events.notify(str(refusal))
         return bool(naming)
 
     # Reports
@@ -133,5 +133,4 @@ class Controller(Supervisor):
 
     def take_events(self) -> "list[dict[str, Any]]":
         """What has happened since the last call, oldest first."""
-        events, self.mind.events = self.mind.events, []
-        return events
+        return self.events.take()

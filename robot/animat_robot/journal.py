@@ -122,9 +122,9 @@ class Journal(Observer, Follower):
             self._writer.start(write)
 
     def _review_last_write(self) -> None:
-        files, error = self.files, self._writer.error
+        files, error, tell = self.files, self._writer.error, self._stream.controller.events.notify
         if files.deleted:
-            self._tell("The card is nearly full. Deleted " + ", ".join(files.deleted) + ".")
+            tell("The card is nearly full. Deleted " + ", ".join(files.deleted) + ".")
             files.deleted = []
         if files.finished:
             self._lines[:0] = self._heading(files.finished)
@@ -134,13 +134,10 @@ class Journal(Observer, Follower):
             self._end_gap()
         if self._failing != (error is not None):
             self._failing = error is not None
-            self._tell(cannot_save("the log", error) if error else "The log is being saved again.")
+            tell(cannot_save("the log", error) if error else "The log is being saved again.")
 
     def _end_gap(self) -> None:
         if self._in_gap:
             self._in_gap = False
             self._queue.clear()
             self._lines += self._heading(GAP)
-
-    def _tell(self, text: str) -> None:
-        self._stream.controller.mind.emit("notice", text=text)

@@ -57,7 +57,7 @@ def _begin(supervisor: "Supervisor", name: "Any", placed: bool = False) -> None:
         supervisor.paused = supervisor.stopped
     elif supervisor.task.on_floor and not (supervisor.paused or supervisor.runner.ended):
         supervisor.paused = True
-        supervisor.mind.emit(
+        supervisor.events.emit(
             "notice", text="Put the robot on the start, then start it.", until="running"
         )
 
@@ -108,7 +108,7 @@ def _set(supervisor: "Supervisor", order: "dict[str, Any]") -> None:
         _change(supervisor, name, value)
     else:
         raise AnimatError("{} is read at start-up. Set it in robot.ini.".format(name))
-    mind.emit("setting", name=name, value=value, keep=order.get("keep") is True)
+    supervisor.events.emit("setting", name=name, value=value, keep=order.get("keep") is True)
 
 
 def _change(supervisor: "Supervisor", name: str, value: "Any") -> None:

@@ -74,7 +74,7 @@ class Run:
         self.unsaved = []  # type: list[AnimatError]  # The last saves that failed, worst first.
         memory.follow(stream)
         journal = Journal(os.path.join(home, LOGS_FOLDER), stream)
-        observers = [journal, KeptSettings(home, controller.mind), memory]
+        observers = [journal, KeptSettings(home, controller.events), memory]
         if settings.broker:
             from animat_robot.link import Address, Connection, Link, serial_of_brick
 

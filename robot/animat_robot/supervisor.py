@@ -3,6 +3,7 @@
 import random
 
 from animat.errors import AnimatError, unknown
+from animat.events import Events
 from animat.learners import COMPASS
 from animat.mind import Mind
 from animat_robot import catalogue, tasks
@@ -33,7 +34,8 @@ class Supervisor:
     ) -> None:
         self.settings = settings
         self.seed = seed
-        self.mind = Mind(settings.preset, seed, records, settings.expectancy, settings.conditioning)
+        self.events, keywords = Events(), (settings.expectancy, settings.conditioning)
+        self.mind = Mind(settings.preset, seed, records, *keywords, events=self.events)
         self.stopped = paused  # By a person. Only a start undoes that.
         self.paused = paused  # It is stopped, has finished, or waits to be put on the start.
         #: Raises AnimatError for a task file that must not run. The desktop knows of more mistakes.
@@ -77,12 +79,12 @@ class Supervisor:
         agent = name if self.task.path else ""  # Our tasks share one.
         known = self.mind.agents
         self.mind.use_actions(known.get(agent, COMPASS), agent)
-        self.mind.emit("task", task=name)
+        self.events.emit("task", task=name)
         if agent not in known and len(known) > 1:  # It may be one of those, renamed.
             others = ", ".join(sorted(known)[1:])
             text = "{} is new to this memory. Any links learned as {} stay with that name."
-            self.mind.emit("notice", text=text.format(name, others))
-        state = TaskState(self.task, self.settings, self.mind, self.motion)
+            self.events.notify(text.format(name, others))
+        state = TaskState(self.task, self.settings, self.mind, self.motion, self.events)
         state.reading, self.outputs = self.reading, state.outputs
         self.runner = Runner(state, self._rng)
         self.robot = self.runner.robot
@@ -113,23 +115,23 @@ class Supervisor:
         if state != self.state:
             self.state = state
             self.mind.interrupt()
-            self.mind.emit("state", state=state)
+            self.events.emit("state", state=state)
             if state != "running":
                 self.mind.carried()
                 runner.stop()
 
     def _tell_end(self) -> None:
         runner, self._end_told = self.runner, True
-        events, now = self.mind.events, round(self.mind.t, 2)
+        events, now = self.events.pending, round(self.mind.t, 2)
         del events[sum(event["t"] < now for event in events) + _MOST_EVENTS_AT_A_FAULT :]
         self.mind.begin_task()
         if runner.error:
             self.outputs.mode, self.outputs.sound = FAILED, "help"
             whereabouts = getattr(runner.error, "whereabouts", {})
-            self.mind.emit("fault", text=str(runner.error), **whereabouts)
+            self.events.emit("fault", text=str(runner.error), **whereabouts)
         else:
             self.outputs.mode, self.paused = FINISHED, True
-            self.mind.emit("notice", text="{} has finished.".format(self.task_name))
+            self.events.notify("{} has finished.".format(self.task_name))
 
     def name_tag(self, tag_id: str, name: str, role: str) -> None:
         mind, old = self.mind, self.mind.tags.find(tag_id, self.task.on_floor)
@@ -140,5 +142,5 @@ class Supervisor:
         left = [cue for cue in old.cues if cue not in tag.cues]
         if any(cue in mind.conditioner.cues or mind.is_command(cue) for cue in left):
             text += " What was learned stays with the name {}.".format(old.name)
-        mind.emit("notice", text=text)
+        self.events.notify(text)
         self.outputs.sound = "beep"

@@ -1,4 +1,4 @@
-"""Both learners and the tags, with one stored form, one rollback and one list of events.
+"""Both learners and the tags, with one stored form and one rollback.
 
 The records' prefixes are "t" for tags, "c" for conditioning, "n" for notes, and "e" for the
 expectancy agent. An agent that has a name, such as that of a task file, has "e.NAME".
@@ -6,6 +6,7 @@ expectancy agent. An agent that has a name, such as that of a task file, has "e.
 
 from animat.conditioning import Conditioner
 from animat.errors import unknown
+from animat.events import Events
 from animat.expectancy.keywords import usable
 from animat.hints import Any
 from animat.memory.checkpoints import Checkpoint, Parts
@@ -24,16 +25,14 @@ AGE, _AGENT = "age", "agent"
 # These notes say how things stand, not what has been learned, so a rollback leaves them alone.
 _STATE = (AGE, _AGENT, ACTIONS, RISKS, AVOIDED, FATIGUE)
 _READ_A_TICK, _PUT_BACK_A_TICK, _REVIEWED_A_TICK = 3, 5, 6
-_KEPT_EVENTS = 10000  # Of those that nobody takes, so many of the first and of the last are kept.
 
 
 class Learners(Parts):
-    """`keywords` holds those of "expectancy" and of "conditioning". `t` is the run's clock."""
+    """`keywords` holds those of "expectancy" and of "conditioning"."""
 
-    def __init__(self, records: "Any", **keywords: "dict[str, Any]") -> None:
+    def __init__(self, records: "Any", events: Events, **keywords: "dict[str, Any]") -> None:
         super().__init__(records)
-        self._keywords, self.t = keywords, 0.0
-        self.events = []  # type: list[dict[str, Any]]
+        self._keywords, self._events = keywords, events
         self._to_put_back = []  # type: list[tuple[str, Any]]
         stored = self.last_read
         # What no learner takes up, such as another task's agent, is kept as it is.
@@ -71,7 +70,7 @@ class Learners(Parts):
             records = part.records()
         made = ReportingAgent.from_records(records, actions, **options)  # type: Any
         self.agent = made  # type: ReportingAgent
-        self.agent.report_to(self.emit, self.notes, name)
+        self.agent.report_to(self._events.emit, self.notes, name)
         self.agent.note_actions(usual=on_compass)
         self.replace(prefix, self.agent)
         self._agent_prefix, self._agent_made_from = prefix, (name, actions, keywords)
@@ -85,10 +84,6 @@ class Learners(Parts):
         tuned.tune(**{keyword: value})
         value = self._keywords[learner][keyword] = tuned.parameters[keyword]
         return value
-
-    def emit(self, kind: str, **fields: "Any") -> None:
-        self.events.append(dict(fields, t=round(self.t, 2), kind=kind))
-        del self.events[_KEPT_EVENTS:-_KEPT_EVENTS]
 
     # Going back
 

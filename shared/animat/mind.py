@@ -14,6 +14,7 @@ from random import Random
 
 from animat import checks
 from animat.conditioning import ROVER_RATES
+from animat.events import Events
 from animat.hints import Any, Mapping, Sequence
 from animat.learners import AGE, Learners
 from animat.memory.checkpoints import Checkpoint
@@ -45,10 +46,12 @@ class Mind(Learners):
         expectancy: "Mapping[str, Any] | None" = None,
         conditioning: "Mapping[str, Any] | None" = None,
         actions: "Any" = None,
+        events: "Events | None" = None,
     ) -> None:
         rates = dict(ROVER_RATES if preset == "paper" else {}, **conditioning or {})
         own = dict(expectancy or {}, preset=preset, seed=seed)
-        super().__init__(records or {}, expectancy=own, conditioning=dict(rates, preset=preset))
+        rates["preset"], self.t = preset, 0.0  # `t` is the run's clock.
+        super().__init__(records or {}, events or Events(), expectancy=own, conditioning=rates)
         if actions is not None:
             self.use_actions(actions, self.agent.name)
         self.age = max(float(self.notes.record(AGE) or 0.0), self.conditioner.now)  # Of all runs.
@@ -61,7 +64,7 @@ class Mind(Learners):
 
     def _begin(self) -> None:
         self.worth = dict(WORTH)  # Above 0 an outcome is wanted, and below 0 it is feared.
-        self.travels = False  # It has sensed signs or soon will, so cues can act on its plans.
+        self._travels = False  # It has sensed signs or soon will, so cues can act on its plans.
         self.place = None  # type: str | None  # The first of the signs last sensed.
         self._signs = []  # type: list[str]
         self._move = None  # type: list[str] | None  # The one under way, in the form of a door.
@@ -90,12 +93,18 @@ class Mind(Learners):
         if cues_too:
             self.interrupt()
 
+    def take_back(self, since: "Checkpoint", until: "Checkpoint") -> None:
+        """Undo what cues taught between two moments, where nothing later has built on it."""
+        self.interrupt()
+        old, later = (self.earlier(each).get("c", {}) for each in (since, until))
+        self.conditioner.put_back({key: old[key] for key in old if key not in later})
+
     def forget(self) -> None:
         """Begin again with nothing learned. Tags keep their names, and learners their keywords."""
         self.begin_task()
         self._erase()
         self.p_reward = None
-        self.emit("forgot")
+        self._events.emit("forgot")
 
     def carried(self) -> None:
         """It has been moved by hand, or stopped. The action under way teaches nothing."""
@@ -111,7 +120,8 @@ class Mind(Learners):
 
     def tick(self, t: float) -> None:
         """Let time pass, up to `t` on the run's clock."""
-        self.age, self.t = self.age + (t - self.t), t
+        self.age += t - self.t
+        self.t = self._events.t = t
         self.busy = bool(
             self._to_put_back or self.agent.reviewing or (self._tried and not self._warnings)
         )
@@ -129,7 +139,7 @@ class Mind(Learners):
     def cue(self, *cues: str) -> None:
         """Cues are shown together."""
         self.busy, self._held_at, sets_off = True, None, False
-        if self.joined and self.travels:
+        if self.joined and self._travels:
             self._weigh_doors(cues)
             sets_off = self._set_off(cues)
         self._traces = [trace for trace in self._traces if trace[0] > self.age - self.window_s]
@@ -137,7 +147,11 @@ class Mind(Learners):
             if not sets_off:
                 self.conditioner.cue(cue, self.age)
             self._traces.append((self.age, cue))
-            self.emit("cue", cue=cue)
+            self._events.emit("cue", cue=cue)
+
+    def set_out(self) -> None:
+        """It will soon sense signs, and a cue that comes before that should act on its plans."""
+        self._travels = True
 
     def hold_traces(self, hold: bool) -> None:
         """Traces can wait while a sensor makes sure of an outcome. It counts from the start."""
@@ -148,7 +162,7 @@ class Mind(Learners):
         """An outcome has come."""
         self.conditioner.outcome(self.age if self._held_at is None else self._held_at, name)
         self._traces, self._held_at, self._concern = [], None, name
-        self.emit("outcome", outcome=name)
+        self._events.emit("outcome", outcome=name)
         self._report_trials()
         self._put_counts(name, None)
         if self.place is not None and self.worth.get(name, 0) > 0:
@@ -177,7 +191,7 @@ class Mind(Learners):
             self._try_door(self._move, stayed=signs == self._signs)
         in_order = given if isinstance(given, (list, tuple)) else signs
         self._signs, self._move, self.place = signs, None, in_order[0] if signs else None
-        self.travels = True
+        self._travels = True
         self._end_journey(reached, arrived=True)
         for name in outcomes:
             self.outcome(name)
@@ -229,19 +243,19 @@ class Mind(Learners):
             if outcome == self._concern or after > 0:  # Nobody misses what was never announced.
                 self.report(cues, outcome)
                 chances = {"p": round(before, 4), "p_after": round(after, 4)}
-                self.emit("settled", cues=list(cues), outcome=outcome, came=came, **chances)
+                self._events.emit("settled", cues=list(cues), outcome=outcome, came=came, **chances)
 
     def report(self, cues: "Sequence[str]", outcome: str) -> None:
         """Tell onlookers what each of these cues now predicts."""
         for cue in cues:
             p, h1, h2 = (round(value, 4) for value in self.conditioner.explain([cue], outcome))
-            self.emit("prediction", cue=cue, outcome=outcome, p=p, h1=h1, h2=h2)
+            self._events.emit("prediction", cue=cue, outcome=outcome, p=p, h1=h1, h2=h2)
         if outcome == self._concern:
             self.p_reward = self.conditioner.predict(cues, outcome)
 
     def _explain(self, action: str, cues: "list[str]", p: float, why: str, **more: "Any") -> None:
         why = "{}: {}.".format(action.capitalize(), why)
-        self.emit("decision", action=action, cues=cues, p=round(p, 3), why=why, **more)
+        self._events.emit("decision", action=action, cues=cues, p=round(p, 3), why=why, **more)
 
     # The weight of an expectation
 

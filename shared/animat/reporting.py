@@ -15,8 +15,8 @@ class ReportingAgent(ExpectancyAgent):
     def report_to(self, emit: "Callable[..., None]", notes: "Notes", name: str) -> None:
         self.name, self._emit, self._notes = name, emit, notes
         self._signs = []  # type: list[str]
-        self.homeward = None  # type: str | None  # This goal is only the way home.
-        self.latest = {}  # type: dict[str, Any]  # The last decision, until its goal ends.
+        self._homeward = None  # type: str | None
+        self._latest = {}  # type: dict[str, Any]  # The last decision, until its goal ends.
 
     def sense(self, elements: "Any", reward: float = 0) -> "list[str]":
         self._signs = checks.names(elements, "sign", 0)
@@ -27,7 +27,7 @@ class ReportingAgent(ExpectancyAgent):
 
     def act(self, allowed: "Any" = None) -> str:
         action = super().act(allowed)
-        self.latest = decision = self.decision or {}
+        self._latest = decision = self.decision or {}
         self._emit("decision", signs=self._signs, **decision)
         self._note_costs()
         for lost in decision.get("gave_up", ()):
@@ -58,7 +58,7 @@ class ReportingAgent(ExpectancyAgent):
         for sign in sorted(self.wanted):
             self.want(sign, 0)
         self.set_risks({})
-        self.latest = {}
+        self._latest = {}
 
     def _note_costs(self) -> None:
         risks = self.risks
@@ -73,14 +73,23 @@ class ReportingAgent(ExpectancyAgent):
             why = {"why": "changed"} if goal in before else {}
             self._report_goal(goal, "cancelled" if why else "set", **why)
 
+    def head_home(self, place: str, priority: float) -> None:
+        """Set a goal that is told as only the way home."""
+        self._homeward = place
+        self.set_goal(place, priority)
+
+    def stand_by(self) -> None:
+        """Its last decision is over, and it makes no other for now."""
+        self._latest = {}
+
     def pursuit(self) -> "dict[str, Any]":
         """The last decision, if it was made for the present top goal, or for none when none is."""
-        return self.latest if self.latest.get("goal") == self.top_goal else {}
+        return self._latest if self._latest.get("goal") == self.top_goal else {}
 
     def _report_goal(self, goal: str, what: str, **fields: "Any") -> None:
-        self._emit("home" if goal == self.homeward else "goal", goal=goal, what=what, **fields)
+        self._emit("home" if goal == self._homeward else "goal", goal=goal, what=what, **fields)
         if what != "set":
-            if goal == self.homeward:
-                self.homeward = None
-            if goal == self.latest.get("goal"):
-                self.latest = {}
+            if goal == self._homeward:
+                self._homeward = None
+            if goal == self._latest.get("goal"):
+                self._latest = {}

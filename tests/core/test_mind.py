@@ -3,6 +3,7 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
+from animat.events import Events
 from animat.learners import COMPASS
 from animat.mind import FOOD, OBSTACLE, WORTH, Mind
 
@@ -103,13 +104,14 @@ def test_an_outcome_that_is_feared_more_is_avoided_for_longer_before_a_test():
 
 
 def test_avoidance_says_why():
-    mind = Mind()
+    events = Events()
+    mind = Mind(events=events)
     pair(mind, "A", OBSTACLE)
     for cue, why in ("B", "Carry on: after B"), ("A", "Turn away: after A"):
         wait(mind, 30)
         mind.cue(cue)
         mind.avoids(OBSTACLE)
-        assert mind.events[-1]["why"].startswith(why)
+        assert events.take()[-1]["why"].startswith(why)
 
 
 def test_an_outcome_counts_from_when_the_traces_were_held():

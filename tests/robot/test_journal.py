@@ -126,7 +126,7 @@ def test_the_log_holds_what_the_link_sends_and_goes_on_while_the_link_is_down(tm
 def test_the_log_keeps_up_when_every_tick_has_events_and_no_time_left(tmp_path):
     robot = FollowedRobot(tmp_path)
     robot.people.append(lambda: robot.loop.stream.slack.begin(0))
-    robot.people.append(lambda: robot.controller.mind.emit("notice", text="again"))
+    robot.people.append(lambda: robot.controller.events.notify("again"))
     robot.run(30)
     assert shown(Path(robot.journal.files.path))[0][-1]["t"] > 25
 

@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from animat.mind import Mind
+    from animat.events import Events
     from animat_robot.body import Reading
 
 _RETRY_S = 3.0
@@ -18,9 +18,9 @@ _RETRY_S = 3.0
 class KeptSettings(Observer):
     """What the card does not take is tried again."""
 
-    def __init__(self, home: str, mind: "Mind") -> None:
+    def __init__(self, home: str, events: "Events") -> None:
         self._home = home
-        self._mind = mind
+        self._events = events
         self._kept = {}  # type: dict[str, Any]
         self._writer = Writer()
         self._unsaved = self._failing = False
@@ -37,7 +37,7 @@ class KeptSettings(Observer):
             if self._failing != bool(error):
                 self._failing = bool(error)
                 text = cannot_save(SETTINGS_FILE, error) if error else "Your changes are now kept."
-                self._mind.emit("notice", text=text)
+                self._events.notify(text)
             if self._unsaved or (error and reading.t >= self._retry_at):
                 self._retry_at = reading.t + _RETRY_S
                 self._write()

@@ -49,6 +49,7 @@ class Memory(Observer, Follower):
     def follow(self, stream: "Stream") -> "Memory":
         """It must be the stream's first follower."""
         self._stream, self._mind = stream, stream.controller.mind
+        self._tell = stream.controller.events.notify
         stream.follow(self, self._store.lines)
         self._backed_up = []  # type: list[bytes]
         self.records = {}  # The mind has them now, and the brick has no room for two copies.
@@ -149,6 +150,3 @@ class Memory(Observer, Follower):
         elif self._warned_at is None or t >= self._warned_at + _WARN_EVERY_S:
             self._warned_at = t
             self._tell(cannot_save("the memory", self._writer.error))
-
-    def _tell(self, text: str) -> None:
-        self._mind.emit("notice", text=text)

@@ -108,7 +108,7 @@ class Rover:
             "above" if chance > THRESHOLD else "not above",
             THRESHOLD,
         )
-        self.mind.emit("decision", action=action, cues=cues, p=round(chance, 4), why=why)
+        self._state.events.emit("decision", action=action, cues=cues, p=round(chance, 4), why=why)
 
     def meet_obstacle(self, appeared_at: float) -> None:
         self.mind.outcome(OBSTACLE)

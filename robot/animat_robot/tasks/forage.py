@@ -43,7 +43,7 @@ class Forager:
         self._robot, self._mind, self._walker = robot, robot.mind, walker_of(robot)
         self._state = state_of(robot)
         self._floor, self._agent = self._walker.floor, self._mind.use_actions(COMPASS)
-        self._mind.travels = True  # A cue may come before it has found its feet.
+        self._mind.set_out()
         self._home = place_name(self._walker.start)
         self._standing = self._state.settings.goal
         self._pursued = self._ordered = None  # type: str | None
@@ -89,7 +89,8 @@ class Forager:
 
     async def _wait(self) -> None:
         if self._mind.waiting or self._mind.place == self._home:
-            self._robot.mode, self._agent.latest = "waiting", {}
+            self._robot.mode = "waiting"
+            self._agent.stand_by()
             await self._robot.wait(0)
         else:  # It is set to be fetched, or it has given up the way home.
             self._robot.mode, self._homing = "waiting", False
@@ -124,7 +125,7 @@ class Forager:
                 self._aim_at(place_name(door))
             else:
                 text = "The robot has given up on {}. It is a wall, or a shut door."
-                self._mind.emit("notice", text=text.format(place_name(door)))
+                self._state.events.notify(text.format(place_name(door)))
 
     def _arrive(self) -> bool:
         """Tell the mind where it is. True if that ends a goal."""
@@ -171,8 +172,8 @@ class Forager:
             self._head_home()
 
     def _head_home(self) -> None:
-        self._homing, self._agent.homeward = True, self._home
-        self._agent.set_goal(self._home, _HOMEWARD)
+        self._homing = True
+        self._agent.head_home(self._home, _HOMEWARD)
 
     def _head_for_door(self) -> None:
         """No route leads into a cell that is charted as a wall, so it goes to one beside it."""
@@ -184,7 +185,7 @@ class Forager:
             beside_it.sort(key=lambda each: abs(each[0] - here[0]) + abs(each[1] - here[1]))
             if beside_it:
                 text = "{} was blocked when last seen. The robot goes beside it, to try it."
-                self._mind.emit("notice", text=text.format(self._ordered))
+                self._state.events.notify(text.format(self._ordered))
                 self._door = cell
                 self._aim_at(None if here in beside_it else place_name(beside_it[0]))
         elif self._door and not cell and self._door not in _around(here):  # It has been carried.

@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable  # noqa: F401
 
-    from animat.mind import Mind
+    from animat.events import Events
 
 MAX_PLOTS = 20
 MAX_KEPT_A_TICK = 80  # Printed lines, and plotted values of one name.
@@ -17,8 +17,8 @@ _FLOOD = "Only {} values or lines are kept between two awaits. Add await robot.w
 
 
 class TaskOutputs:
-    def __init__(self, mind: "Mind") -> None:
-        self._mind = mind
+    def __init__(self, events: "Events") -> None:
+        self._events = events
         self.mode = "running"  # A word or two for onlookers.
         self.light = "green"
         self.sound = None  # type: str | None  # It is played once.
@@ -35,11 +35,11 @@ class TaskOutputs:
         """Say that something asked for will not happen."""
         if text not in self._told:
             self._told.add(text)
-            self._mind.emit("notice", text=text)
+            self._events.notify(text)
 
     def plot(self, name: str, value: "float | None") -> None:
         """Telemetry is only a sample, so each value is an event too. A tick's names share one."""
-        field, events = "plot." + str(name), self._mind.events
+        field, events = "plot." + str(name), self._events.pending
         if field not in self.plots:
             checked_name(name)
             if len(self.plots) == MAX_PLOTS:
@@ -59,7 +59,7 @@ class TaskOutputs:
             self._keep("print", text=(keywords.get("sep") or " ").join(map(str, values))[:200])
 
     def _keep(self, kind: str, **fields: "Any") -> None:
-        if len(self._mind.events) < MAX_KEPT_A_TICK:
-            self._mind.emit(kind, **fields)
+        if len(self._events.pending) < MAX_KEPT_A_TICK:
+            self._events.emit(kind, **fields)
         else:
             self.tell_once(_FLOOD.format(MAX_KEPT_A_TICK))

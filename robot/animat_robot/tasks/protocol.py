@@ -168,7 +168,9 @@ class PromptingRover(Rover):
         elif trial and not trial["cues"] and trial["outcome_at"] is None:
             self._begin(self.mind.t)  # Nothing is to come, so it lasts one window from now.
         number = self._index + 1 if trial else None
-        self.mind.emit("prompt", text=text, number=number, of=len(self._plan), planned=trial)
+        self._state.events.emit(
+            "prompt", text=text, number=number, of=len(self._plan), planned=trial
+        )
 
     def _record(self) -> None:
         planned = self._plan[self._index]
@@ -188,7 +190,7 @@ class PromptingRover(Rover):
         missed = [cue for cue, _ in planned["cues"] if cue not in seen and not planned["probe"]]
         asked = sorted({cue for cue, _ in planned["cues"]} if planned["probe"] else set(seen))
         after = round(self.mind.conditioner.predict(asked, OBSTACLE), 4) if asked else None
-        self.mind.emit(
+        self._state.events.emit(
             "trial",
             number=self._index + 1,
             planned=planned,
@@ -213,7 +215,7 @@ class PromptingRover(Rover):
             del self._before[-back:]
             self.mind.roll_back(checkpoint)
         self.mind.report(self.mind.conditioner.cues, OBSTACLE)
-        self.mind.emit("undone", number=index + 1)
+        self._state.events.emit("undone", number=index + 1)
         self._prompt(index)
 
     def _undo_last_alone(self, before: "Checkpoint") -> None:
@@ -221,7 +223,5 @@ class PromptingRover(Rover):
         mind, (cues, chance) = self.mind, self._last
         if mind.conditioner.predict(cues, OBSTACLE) != chance:
             raise AnimatError("The last trial cannot be taken back, as later ones build on it.")
-        mind.interrupt()
-        old, later = (mind.earlier(each).get("c", {}) for each in (before, self._before[-1][1]))
-        mind.conditioner.put_back({key: old[key] for key in old if key not in later})
+        mind.take_back(before, self._before[-1][1])
         self._before = []

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from typing import Any  # noqa: F401
 
+    from animat.events import Events
     from animat.mind import Mind
     from animat.tags import Tag
     from animat_robot.catalogue import Task
@@ -38,9 +39,11 @@ class During:
 class TaskState:
     """The controller fills it on each tick. Our own tasks may read it."""
 
-    def __init__(self, task: "Task", settings: "Settings", mind: "Mind", motion: "Motion") -> None:
+    def __init__(
+        self, task: "Task", settings: "Settings", mind: "Mind", motion: "Motion", events: "Events"
+    ) -> None:
         self.task, self.settings, self.mind, self.motion = task, settings, mind, motion
-        self.outputs = TaskOutputs(mind)
+        self.events, self.outputs = events, TaskOutputs(events)
         self.t = 0.0  # How long the task has run, without its pauses.
         self.ticks = 0
         self.reading = Reading(0.0, 0, 0)

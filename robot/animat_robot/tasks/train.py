@@ -53,6 +53,7 @@ async def main(robot: "Robot", *more_tricks: "Trick") -> None:
 class Pupil:
     def __init__(self, robot: "Robot", tricks: "dict[str, Trick]") -> None:
         self._robot, self._mind, self._tricks = robot, robot.mind, tricks
+        self._state = state_of(robot)
         self._judged_at = -HOPE_S
         self._rest()
         robot.when_shown = self._heed
@@ -101,7 +102,7 @@ class Pupil:
                 self._rest()
             self._mind.outcome(FOOD)
             self._reward()
-        state_of(self._robot).attend([tag for tag in shown if tag.role == "outcome"])
+        self._state.attend([tag for tag in shown if tag.role == "outcome"])
 
     def _hear(self, cues: "list[str]") -> None:
         """A cue is a command, unless it announces food or comes where a reward would."""
@@ -113,7 +114,7 @@ class Pupil:
         if mind.conditioner.predict(cues, FOOD) > THRESHOLD:
             # A clicker stands in for the reward. Nor does a late or a second click wear it out.
             if self._tried or robot.t - self._judged_at < HOPE_S:
-                mind.emit("cue", cue=command)
+                self._state.events.emit("cue", cue=command)
                 self._reward()
             else:
                 mind.cue(*cues)
@@ -121,11 +122,11 @@ class Pupil:
             mind.cue(*cues)  # A click that food follows becomes a clicker.
         else:
             self._judge()
-            mind.emit("cue", cue=command)
+            self._state.events.emit("cue", cue=command)
             self._heard = cues
 
     def _reward(self) -> None:
-        state_of(self._robot).outputs.sound = "reward"  # In place of any other.
+        self._state.outputs.sound = "reward"  # In place of any other.
         if self._tried and not self._rewarded:
             self._rewarded = True
             self._mind.judge(*self._tried, came=True)

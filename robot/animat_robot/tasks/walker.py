@@ -34,7 +34,7 @@ class Walker:
     def __init__(self, state: "TaskState") -> None:
         self._state, self._outputs, self._mind = state, state.outputs, state.mind
         settings, notes = state.settings, state.mind.notes
-        self.floor = make_floor(settings, state.motion, notes, self._notify)
+        self.floor = make_floor(settings, state.motion, notes, state.events.notify)
         # A mind from the simulator brings its own name for the start, unless one has been set.
         brought = notes.record(START_NOTE) if settings.start == BY_NAME["start"].default else None
         self.start = cell_named(brought) or cell_named(settings.start) or (0, 0)
@@ -61,9 +61,6 @@ class Walker:
     @property
     def is_ready(self) -> bool:
         return self._remedy is None and self.floor.placed
-
-    def _notify(self, text: str) -> None:
-        self._mind.emit("notice", text=text)
 
     def _telemetry(self) -> "dict[str, Any]":
         fields = self.floor.telemetry()
@@ -166,7 +163,7 @@ class Walker:
     def _call_for_a_hand(self, why: str) -> None:
         self._upset(self._call)
         self.calling = why
-        self._mind.agent.latest = {}
+        self._mind.agent.stand_by()
         self._outputs.text = "Put me on the start, then press a button"
         self._show_state()
 

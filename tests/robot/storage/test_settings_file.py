@@ -170,7 +170,7 @@ def test_any_file_gives_settings_or_our_own_error(data):
 
 def keeping(home):
     simulation = Simulation(Maze.parse("S."))
-    simulation.loop.observers.append(KeptSettings(str(home), simulation.controller.mind))
+    simulation.loop.observers.append(KeptSettings(str(home), simulation.controller.events))
     return simulation
 
 
