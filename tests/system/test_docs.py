@@ -65,8 +65,13 @@ def assert_watching_ends_well(arguments, folder):
 def test_the_commands_run(page, tmp_path):
     shutil.copy(ROOT / "tests/fixtures/recording-1.mcap", tmp_path / "lesson.mcap")
     save_tasks(page, tmp_path)
+    save_tasks(ROOT / "docs/recipes.md", tmp_path)
+    (tmp_path / "class").mkdir()
+    shutil.copy(tmp_path / "bump.py", tmp_path / "class")
     for command in commands("".join(blocks(page, "sh"))):
         arguments = parsed(command)
+        if "--seeds" in arguments:
+            arguments += ["--seeds", "2"]
         if "--brick" in arguments:
             need("python3.5")
         if "--watch" in arguments:

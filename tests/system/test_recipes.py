@@ -3,11 +3,14 @@
 import shlex
 from dataclasses import replace
 from pathlib import Path
+from statistics import mean
 
 import pytest
 
+from animat_desktop import lab
 from animat_desktop.cli import build_parser
 from animat_desktop.commands.sim import setup_of
+from animat_desktop.lab.tasks.run import Run
 from animat_desktop.sim.experimenters.choice import experimenter_for
 from animat_desktop.task_check import check_task
 from support.pages import save_tasks
@@ -16,11 +19,15 @@ from support.rover import events
 PAGE = Path(__file__).parents[2] / "docs" / "recipes.md"
 
 
-@pytest.fixture(params=[1, 2])
-def cook(tmp_path, monkeypatch, request):
-    """Gives the scene after the run, and each plotted line as (t, value)."""
+@pytest.fixture(autouse=True)
+def saved(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     save_tasks(PAGE, tmp_path)
+
+
+@pytest.fixture(params=[1, 2])
+def cook(request):
+    """Gives the scene after the run, and each plotted line as (t, value)."""
 
     def run(name, options=""):
         assert len(check_task(Path(name)).splitlines()) <= 25
@@ -66,19 +73,83 @@ def test_it_turns_before_the_bump_once_it_has_been_punished(cook, kit):
     assert 0 < len(late) < 0.3 * len([cue for cue in events(scene, "cue") if cue["t"] > 300])
 
 
-def test_it_learns_the_t_maze_and_its_reversal(cook):
-    scene, _ = cook("reversal.py")
-    sides = "".join(event["action"] for event in events(scene, "decision"))
-    assert len(sides) == 20 and sides[4:11] == "W" * 7 and sides.endswith("EEE")
-    assert scene.world.carries >= 20
+def each_seed(name, seeds):
+    """The recipe's scene for each seed, with the experimenter that its command names."""
+    assert len(check_task(Path(name)).splitlines()) < 20
+    (command,) = (line for line in PAGE.read_text().splitlines() if f"--task {name}" in line)
+    setup = replace(setup_of(build_parser("sim").parse_args(shlex.split(command)[1:])), task=name)
+    for seed in seeds:
+        scene = replace(setup, seed=seed).scene()
+        scene.experimenter = experimenter_for(scene, setup.experimenter)
+        yield scene, Run(scene, setup)
 
 
-def test_it_presses_the_lever_for_food_and_gives_up_when_the_food_stops(cook):
-    scene, _ = cook("skinner.py")
-    decisions = events(scene, "decision")
-    assert {event["action"] for event in decisions if 40 < event["t"] < 120} == {"press"}
-    assert scene.body.read().arm_deg > 10 * 360
-    assert events(scene, "goal")[-1]["why"] == "gave up"
+def test_it_learns_what_the_card_means_and_remembers_it_at_the_junction():
+    correct = []
+    for _, run in each_seed("cued.py", range(101, 107)):
+        run.to_end()
+        correct.append([trial["correct"] for trial in run.trials()])
+    assert {len(trials) for trials in correct} == {40}
+    assert mean(mean(trials[:8]) for trials in correct) < 0.7
+    assert mean(mean(trials[-10:]) for trials in correct) >= 0.9
+
+
+def test_it_learns_the_t_maze_and_that_the_old_arm_no_longer_pays():
+    for scene, run in each_seed("reversal.py", range(101, 105)):
+        run.to_end()
+        sides = "".join(event["action"] for event in events(scene, "decision"))
+        assert len(sides) == 20 and sides[4:11] == "W" * 7 and sides.endswith("EEE")
+        assert scene.world.carries >= 20
+        links = scene.controller.mind.agent.links()
+        pays = {link["action"]: link["cm"] for link in links if link["outcome"] == "food"}
+        assert pays["W"] < 0.5 < pays["E"]
+
+
+def test_it_presses_the_lever_for_food_and_the_pressing_dies_out_when_the_food_stops():
+    for scene, run in each_seed("skinner.py", range(101, 107)):
+        run.to_end()
+        presses = [e["t"] // 60 for e in events(scene, "decision") if e["action"] == "press"]
+        assert presses.count(1) > 12 and scene.body.read().arm_deg > 20 * 360
+        assert len([minute for minute in presses if minute >= 5]) <= 5
+
+
+def laps_the_track(scene):
+    trials = scene.experimenter.trials
+    return scene.run(300, until=lambda: trials and trials[-1]["lap"] == 1)
+
+
+def test_it_learns_to_follow_the_line_for_a_lap_within_five_minutes_and_chance_does_not():
+    assert sum(laps_the_track(scene) for scene, _ in each_seed("line.py", range(101, 121))) >= 18
+    guess = 'robot.random.choice(["left", "right"])'
+    Path("line.py").write_text(Path("line.py").read_text().replace("agent.act()", guess))
+    assert not any(laps_the_track(scene) for scene, _ in each_seed("line.py", range(101, 104)))
+
+
+def worst_need(scene):
+    scene.run(450)
+    needs = []
+    for _ in range(60):
+        scene.run(3)
+        needs += [scene.telemetry()[plot] for plot in ("plot.cheese", "plot.water")]
+    return max(needs)
+
+
+def test_the_pet_keeps_both_needs_low():
+    worst = [worst_need(scene) for scene, _ in each_seed("pet.py", range(101, 109))]
+    assert sum(need <= 15 for need in worst) >= 7  # A round takes 10 steps.
+
+
+def test_the_fourth_lesson_marks_the_class():
+    save_tasks(PAGE.with_name("lessons.md"), Path())
+    reflex = "drive(5000, until=lambda: (robot.range_mm or 1000) < 300)"
+    Path("reflex.py").write_text(Path("ours.py").read_text().replace("drive(5000)", reflex))
+    Path("still.py").write_text("async def main(robot):\n    await robot.wait()\n")
+    files = ["ours.py", "still.py", "bump.py", "reflex.py"]
+    results = lab.sim(task=files, experimenter="mark.py", kit="touch", seeds=6)
+    marks = {row["task"]: row for row in results.summary}
+    assert set(list(marks)[:2]) == {"reflex.py", "bump.py"}
+    first = [row["mark"] for row in results.rows if (row["task"], row["trial"]) == ("bump.py", 1)]
+    assert marks["bump.py"]["last_quarter"] > mean(first) + 3
 
 
 @pytest.mark.parametrize(("old", "new", "most_fear"), [("< 300", "< 1500", 0.5), ("-10", "-40", 1)])

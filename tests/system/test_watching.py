@@ -207,3 +207,27 @@ def test_the_user_names_a_virtual_bricks_tag_and_gives_its_trials(browser):
         press(page, "Show tag bell")
         expect(page.locator(".trials tbody td:first-child")).to_have_text(["1. bell, no obstacle."])
         expect(page.locator(".prompt")).to_contain_text("Trial 2 of 2")
+
+
+CARDS = """async def main(room):
+    while True:
+        await room.show("red")
+        room.score(seen=await room.event("cue", within=2) is not None)
+"""
+
+
+def test_an_experimenter_is_named_shows_its_mistake_and_gives_way(browser, tmp_path):
+    task, cards = tmp_path / "waits.py", tmp_path / "cards.py"
+    task.write_text("async def main(robot):\n    await robot.wait()\n")
+    cards.write_text(CARDS.replace("room.show", "room.shoe"))
+    with watching(browser, "--task", task, "--experimenter", cards, "--speed", 5) as page:
+        expect(page.locator(".mistake")).to_contain_text("cards.py, line 3")
+        expect(page.locator(".mistake pre")).to_contain_text("room.shoe")
+        cards.write_text(CARDS)
+        caption = page.locator(".caption")
+        expect(caption).to_contain_text(re.compile(r"cards.py gives the trials. Trial \d+: seen 1"))
+        expect(page.locator(".mistake")).to_have_count(0)
+        open_panel(page, "Teach")
+        press(page, "Hold up an obstacle")
+        expect(page.get_by_label("Who gives the trials")).to_have_value("you")
+        expect(caption).to_have_count(0)

@@ -79,6 +79,11 @@ class Room:
         return self._scene.latest.get("decision", {}).get("action")
 
     @property
+    def bumps(self) -> int:
+        """How often it has touched a wall so far."""
+        return self.world.chassis.wall_contacts
+
+    @property
     def called(self) -> bool:
         """The robot has called for a hand, and has not been carried since."""
         return self._scene.called
