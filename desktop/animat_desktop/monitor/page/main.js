@@ -10,13 +10,11 @@ import { onShortcut } from "./views/shortcuts.js";
 import { applyTheme } from "./views/theme.js";
 import { topBar } from "./views/top-bar.js";
 
-heedLateQuery();
-addEventListener("hashchange", heedLateQuery);
-
 const session = new Session();
 const [top, view, answers] = ["top", "view", "receipts"].map((id) => document.getElementById(id));
 
 drawWith(() => {
+  heedLateQuery(); // Before the route is pinned, which rewrites the fragment.
   const route = currentRoute(session);
   pinRoute(route);
   session.watch(route.watched);
