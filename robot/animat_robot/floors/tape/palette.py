@@ -25,6 +25,7 @@ _REACH, _LEAD = 15, 6  # A hue is this near to its colour, and nearer than to an
 _STRONG = 0.4  # The saturation of a card. Glare, a stain and the very edge of a card are paler.
 _UNLIKE = 1.4  # In the ratio of two of its colours, against tape and floor.
 _SCATTER = 14  # And by more than this in raw light, which a dark floor's own readings never are.
+_SHOWN_SPREAD = 10  # Of the hues of a card that was shown.
 _FADED = 0.7  # A card that was shown may come at this share of its saturation.
 # A floor with a tint beyond these has a colour of its own.
 _GREEN_TO_RED, _BLUE_TO_GREEN = (1.0, 1.6), (0.42, 0.58)
@@ -49,7 +50,7 @@ class Palette:
         self._colours = {name: (*_USUAL[name], _STRONG) for name in _USUAL}  # type: dict[str, Rgb]
         for name, rgb in shown.items():
             hue, saturation = self._hue_and_saturation(rgb)
-            self._colours[name] = hue, 0, min(_STRONG, _FADED * saturation)
+            self._colours[name] = hue, _SHOWN_SPREAD, min(_STRONG, _FADED * saturation)
 
     def is_unlike(self, rgb: "Rgb", cover: float) -> bool:
         """Whether it has another colour than floor with this share of tape on it."""
