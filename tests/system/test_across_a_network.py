@@ -32,6 +32,8 @@ with robot, robot.in_real_time():
         student.send("watch", robots=["rover"])
         eventually(lambda: teacher.robots().get("rover", {{}}).get("online"))
         student.wait("update")
+        eventually(lambda: robot.controller.state == sys.argv[2])
+        assert teacher.ask("command", "ack", robot="rover", order={{"do": "start"}})["ok"]
         assert "read-only" in student.ask("command", "ack", robot="rover", order=stop)["error"]
         assert robot.controller.state == "running"
         assert teacher.ask("command", "ack", robot="rover", order=stop)["ok"]
@@ -79,11 +81,11 @@ def test_a_student_may_look_and_the_teacher_may_drive_even_after_a_restart(compu
     desk, other = computers
     roster.remember(roster.KnownBrick("77", "rover", OTHER, ""))
 
-    def use(query):
-        command = [*other, sys.executable, "-c", AT_THE_OTHER, query]
+    def use(query, state_at_first):
+        command = [*other, sys.executable, "-c", AT_THE_OTHER, query, state_at_first]
         return subprocess.check_output(command, cwd=Path(__file__).parents[1], text=True).strip()
 
     with monitor(desk) as query:
-        assert use(query) == "paused, rover"
-    with monitor(desk):
-        assert use(query) == "paused, rover, rover (run 1)"
+        assert use(query, "running") == "paused, rover"
+    with monitor(desk):  # It still holds the Stop, which reaches a program launched so soon after.
+        assert use(query, "paused") == "paused, rover, rover (run 1)"

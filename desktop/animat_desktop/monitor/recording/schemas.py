@@ -23,7 +23,7 @@ _EVENT = _object(
 SCHEMAS = {
     TELEMETRY: _object(
         number="t seq cost vbp p_reward range_cm proximity battery_v row col heading sure "
-        "goals moves reached rewards trial trials tick_ms dropped delta",
+        "step goals moves reached rewards trial trials tick_ms dropped delta",
         boolean="on_floor",
         string="task state mode light period goal place fault screen naming boot",
     ),
