@@ -7,10 +7,11 @@ from animat_desktop.sim.world import Kit
 from support.forager import Forager
 
 HOME = {"kit": Kit(reader=False, colour=True, sonar=False, infrared=True), "wheel_mm": 43.2}
+TAPE = {"floor": "tape", "room": {"tape_mm": 19}}  # test_tape.py has rates for other widths.
 FLOORS = {
     "walls": {"floor": "walls", "cell_mm": 400},
-    "tape": {"floor": "tape"},
-    "tape, Home edition": {"floor": "tape", "track_mm": 128, **HOME},
+    "tape": TAPE,
+    "tape, Home edition": {**TAPE, "track_mm": 128, **HOME},
 }
 on_each_floor = pytest.mark.parametrize("floor", FLOORS.values(), ids=FLOORS)
 with_a_reader = pytest.mark.parametrize("floor", [FLOORS["walls"], FLOORS["tape"]], ids=str)
@@ -53,7 +54,7 @@ def test_moved_in_secret_it_calls_for_help_and_takes_back_what_it_learned(floor)
     """If its chart has a blank beside the start, two new doors may explain all that it sees."""
     called = 0
     for seed in range(1, 5):
-        robot = Forager("tolman", seed, room={"tape_mm": 19}, **floor)
+        robot = Forager("tolman", seed, **floor)
         robot.fetch(3)
         robot.come_home()
         before = robot.false_facts()
