@@ -14,6 +14,7 @@ from matplotlib.patches import Arc, Circle, Rectangle
 from animat.errors import AnimatError
 from animat_desktop.maze import FOUR_MOVES, Cell, Maze, place
 from animat_desktop.mazes.notation import WALL, Thing
+from animat_desktop.tables import same_file
 from animat_robot.floors.walls.outline import Outline
 from animat_robot.settings import Settings
 
@@ -28,19 +29,16 @@ Point = tuple[float, float]  # Columns and rows.
 Line = tuple[Point, Point]
 
 
-def write_plan(path: Path, source: str, assignments: list[str]) -> None:
-    """For a maze's file or name, and settings such as "floor=walls". Tape is the first choice."""
+def write_plan(path: Path, source: str, given: dict[str, str]) -> None:
+    """For a maze's file or name, and the settings that are `given`. Tape is the first choice."""
     settings = Settings(task="forage", floor="tape")
-    given = {
-        name.strip().lower(): value for name, _, value in (a.partition("=") for a in assignments)
-    }
     for name, value in given.items():
         settings.set(name, value)
     if settings.floor == "walls":
         settings.set("cell_mm", given.get("cell_mm", WALLED_CELL_MM))
         Outline(settings)  # It refuses a cell that the rover cannot turn in.
     maze = Maze.load(source)
-    if path.exists() and Path(source).exists() and path.samefile(source):
+    if same_file(path, Path(source)):
         raise AnimatError(f"{path} is the maze itself. Give the plan a name of its own.")
     _write_sheet(path, maze, Path(source).stem, settings)
 

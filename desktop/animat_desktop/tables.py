@@ -8,6 +8,12 @@ from pathlib import Path
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 
+def same_file(one: Path, other: Path) -> bool:
+    """Where letter case means nothing, as on macOS, one file has many names."""
+    both = one.exists() and other.exists()
+    return one.samefile(other) if both else one.resolve() == other.resolve()
+
+
 def check_writable(path: Path) -> None:
     if not path.parent.is_dir():
         raise FileNotFoundError(f"There is no folder {path.parent} to write {path.name} in.")

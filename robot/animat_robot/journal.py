@@ -60,9 +60,7 @@ class Journal(Observer, Follower):
     def hear_forgetting(self, kept: "dict[str, bytes]") -> None:
         self._queue.append(b"\n".join([_WHOLE_MIND, *kept.values()]))
 
-    def after_tick(
-        self, reading: Reading, events: "list[dict[str, Any]]", changed: "list[str]"
-    ) -> None:
+    def after_tick(self, reading: Reading, events: "list[dict[str, Any]]") -> None:
         slack = self._stream.slack
         self._ticks += 1
         if self._ticks >= _WRITE_EVERY_TICKS and slack.allows("write the log"):

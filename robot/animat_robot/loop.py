@@ -18,10 +18,8 @@ class Observer:
         """Operator commands that came since the last tick."""
         return []
 
-    def after_tick(
-        self, reading: "Reading", events: "list[dict[str, Any]]", changed: "list[str]"
-    ) -> None:
-        """Note a tick, with its events and the keys of the mind's changed records. Never waits."""
+    def after_tick(self, reading: "Reading", events: "list[dict[str, Any]]") -> None:
+        """Note a tick, with its events. Never waits."""
 
     def close(self) -> None:
         """The run is over."""
@@ -37,6 +35,7 @@ class Loop:
         self.controller = controller
         self.stream = Stream(controller, slack or Slack())
         self.observers = []  # type: list[Observer]
+        self.changed = []  # type: list[str]  # The keys of the records that the last tick changed.
 
     def tick(self) -> None:
         reading = self.body.read()
@@ -45,10 +44,10 @@ class Loop:
             if orders:
                 reading.orders = (*reading.orders, *orders)
         self.body.apply(self.controller.step(reading))
-        events, changed = self.controller.take_events(), self.controller.mind.take_changes()
-        self.stream.after_tick(reading, events, changed)
+        events, self.changed = self.controller.take_events(), self.controller.mind.take_changes()
+        self.stream.after_tick(reading, events, self.changed)
         for observer in self.observers:
-            observer.after_tick(reading, events, changed)
+            observer.after_tick(reading, events)
 
     def close(self) -> None:
         for observer in self.observers:

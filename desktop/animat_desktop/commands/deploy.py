@@ -19,6 +19,7 @@ from tqdm import tqdm
 from animat.errors import AnimatError
 from animat.tags import checked_name
 from animat_desktop import roster
+from animat_desktop.commands import assigned
 from animat_desktop.deploy.brick import Brick
 from animat_desktop.deploy.classroom import Classroom, add_login_options, known, say
 from animat_desktop.deploy.deployment import Deployment
@@ -86,12 +87,7 @@ async def _deploy(classroom: Classroom, args: argparse.Namespace) -> None:
 
 def _settings(args: argparse.Namespace) -> dict[str, Any]:
     """Checked here, so that a mistake reaches no brick."""
-    settings = {}
-    for pair in args.set + ([] if args.name is None else [f"name={args.name}"]):
-        name, equals, value = pair.partition("=")
-        if not equals:
-            raise AnimatError(f"--set takes NAME=VALUE, such as task=forage, not {pair!r}.")
-        settings[name.strip().lower()] = value.strip()
+    settings = assigned("--set", args.set + ([] if args.name is None else [f"name={args.name}"]))
     if "name" in settings:
         checked_name(settings["name"])
     ini.updated(b"", settings)

@@ -22,7 +22,7 @@ from animat_desktop.monitor.export import ROWS, export_csv
 from animat_desktop.monitor.recording.names import robot_names
 from animat_desktop.monitor.recording.opening import open_recording
 from animat_desktop.monitor.recording.robot_log import RobotLog, flat
-from animat_desktop.tables import write_csv
+from animat_desktop.tables import same_file, write_csv
 
 READINGS = "readings"
 
@@ -40,7 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if not args.since <= args.until:
         raise AnimatError("--from must be a time no later than --to.")
-    if args.csv.exists() and args.csv.samefile(args.file):
+    if same_file(args.csv, args.file):
         raise AnimatError("The table would replace the recording. Give --csv another name.")
     count = _export_readings(args) if args.rows == READINGS else _export_messages(args)
     if args.csv.is_file():  # Not into a pipe, which may be our own output.

@@ -22,6 +22,7 @@ import argparse
 from pathlib import Path
 
 from animat.expectancy import PARAMETERS
+from animat_desktop.commands import assigned
 from animat_desktop.lab.command_line import Outputs, add_options, assignments, listing
 from animat_desktop.lab.grid.interface import plan_study, run_study
 from animat_desktop.lab.grid.parameters import OPTIONS
@@ -52,7 +53,7 @@ def run(args: argparse.Namespace) -> None:
     if args.plan:
         from animat_desktop.maze_sheet import write_plan  # matplotlib is slow to import.
 
-        write_plan(args.plan, args.file, args.set)
+        write_plan(args.plan, args.file, assigned("--set", args.set))
         print(f"Wrote {args.plan}.")
         return
     options = {name: getattr(args, name) for name in OPTIONS if getattr(args, name) is not None}

@@ -12,7 +12,7 @@ from animat.parameters import PRESETS
 from animat_desktop.lab.parameters import by_name
 from animat_desktop.lab.report.results import Chapter
 from animat_desktop.lab.results import JSON_VERSION, Results
-from animat_desktop.tables import check_writable
+from animat_desktop.tables import check_writable, same_file
 
 
 def add_options(parser: argparse.ArgumentParser, first_seed: int, seeds: str, row: str) -> None:
@@ -57,9 +57,7 @@ class Outputs:
             self._take(path, "Give the CSV file a name of its own.")
 
     def _take(self, path: Path, cure: str) -> None:
-        # Where letter case means nothing, as on macOS, one file has many names.
-        existing = filter(Path.exists, self._taken) if path.exists() else ()
-        if path.resolve() in self._taken or any(map(path.samefile, existing)):
+        if any(same_file(path, taken) for taken in self._taken):
             raise AnimatError(f"{path} is in use already. {cure}")
         check_writable(path)
         self._taken.add(path.resolve())

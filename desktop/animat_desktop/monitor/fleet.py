@@ -11,11 +11,11 @@ from animat.errors import AnimatError
 from animat.messages import COMMAND, EVENTS, START, STATUS, STOP, TELEMETRY, WORLD
 from animat_desktop.monitor import incoming
 from animat_desktop.monitor.mirror import Json, Mirror
-from animat_desktop.monitor.recording.names import earlier_name, free_name
+from animat_desktop.monitor.recording.names import Run, earlier_name, free_name
 from animat_desktop.monitor.recording.recorder import Recorder
 from animat_desktop.monitor.recording.recording import Recording
 from animat_desktop.monitor.robot import SILENT_S, FollowedRobot, Order
-from animat_desktop.monitor.wishes import EVERYONE, Run, Wishes, stop_id
+from animat_desktop.monitor.wishes import EVERYONE, Wishes, stop_id
 from animat_robot.link import Connection
 
 MAX_RUNS = 250

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from animat import messages
 from animat.messages import DELTA, EVENTS
 from animat_desktop.monitor.mirror import Json, Mirror
+from animat_desktop.monitor.recording.names import Run
 from animat_desktop.monitor.recording.recording import Recording
-from animat_desktop.monitor.wishes import Run, key_of
+from animat_desktop.monitor.wishes import key_of
 
 SILENT_S = 3.0
 _REMEMBERED_ORDERS = 50

@@ -13,6 +13,7 @@ from pathlib import Path
 from animat.errors import AnimatError
 from animat.messages import START, STOP, serial_of
 from animat_desktop.monitor.mirror import Json
+from animat_desktop.monitor.recording.names import Run
 from animat_robot.storage.card import write_whole
 
 VERSION = 1
@@ -22,8 +23,6 @@ WAITING, OBEYED, STARTED_SINCE = "waiting", "obeyed", "started since"
 #: A program whose first tick comes this soon after a Stop may have been launched before it.
 LAUNCH_S = 30
 _SEND_AGAIN_S = 0.5
-
-Run = tuple[str, str]  # A robot's name, and its `boot`.
 
 
 def key_of(run: Run) -> str:

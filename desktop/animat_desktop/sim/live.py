@@ -68,9 +68,7 @@ class LiveRobot(Attendant, Observer):
             "untold": self.floor.untold(),
         }
 
-    def after_tick(
-        self, reading: Reading, events: list[dict[str, Any]], changed: list[str]
-    ) -> None:
+    def after_tick(self, reading: Reading, events: list[dict[str, Any]]) -> None:
         """To the robot all obstacles are alike, so the simulator adds which one it was."""
         self.note_orders(reading.orders, events)
         world = self.simulation.world

@@ -53,7 +53,5 @@ class Simulation(Scene, Observer):
         self.world.on_floor = self.body.task.on_floor
         return self.body.command.sound == "help" and self.controller.state != "halted"
 
-    def after_tick(
-        self, reading: Reading, events: list[dict[str, Any]], changed: list[str]
-    ) -> None:
+    def after_tick(self, reading: Reading, events: list[dict[str, Any]]) -> None:
         self._keep(events)

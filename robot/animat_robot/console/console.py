@@ -139,9 +139,7 @@ class Console(Body, Observer):
             lines = (*lines, "UP: menu")
         return (self._notice, *lines) if self._notice else lines
 
-    def after_tick(
-        self, reading: "Reading", events: "list[dict[str, Any]]", changed: "list[str]"
-    ) -> None:
+    def after_tick(self, reading: "Reading", events: "list[dict[str, Any]]") -> None:
         if reading.orders and self._guide:  # The dashboard's Stop must stop these wheels too.
             self._end_guide()
             self.tell("Not calibrated. A command came.", reading.t)

@@ -123,9 +123,7 @@ class Link(Observer, Follower):
         """So few records are left that a snapshot is far quicker than removing the others."""
         self._deltas.restart(kept)
 
-    def after_tick(
-        self, reading: "Reading", events: "list[dict[str, Any]]", changed: "list[str]"
-    ) -> None:
+    def after_tick(self, reading: "Reading", events: "list[dict[str, Any]]") -> None:
         if self._session != self.connection.session:
             self._begin_session()
         self._ticks += 1

@@ -26,9 +26,7 @@ class KeptSettings(Observer):
         self._unsaved = self._failing = False
         self._retry_at = 0.0
 
-    def after_tick(
-        self, reading: "Reading", events: "list[dict[str, Any]]", changed: "list[str]"
-    ) -> None:
+    def after_tick(self, reading: "Reading", events: "list[dict[str, Any]]") -> None:
         for event in events:
             if event["kind"] == "setting" and event["keep"]:
                 self._kept[event["name"]], self._unsaved = event["value"], True

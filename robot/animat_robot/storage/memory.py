@@ -75,9 +75,7 @@ class Memory(Observer, Follower):
             self._back_up()
         self._unsaved, self._save_due = True, 0.0
 
-    def after_tick(
-        self, reading: "Reading", events: "list[dict[str, Any]]", changed: "list[str]"
-    ) -> None:
+    def after_tick(self, reading: "Reading", events: "list[dict[str, Any]]") -> None:
         if self._writer.busy:
             return
         stream = self._stream

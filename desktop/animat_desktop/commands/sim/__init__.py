@@ -29,6 +29,7 @@ from typing import TYPE_CHECKING
 
 from animat.errors import AnimatError
 from animat.parameters import PRESETS
+from animat_desktop.commands import assigned
 from animat_desktop.commands.sim import report
 from animat_desktop.commands.sim.running import running
 from animat_desktop.lab.tasks.run import MOVES, SECONDS, Run
@@ -37,6 +38,7 @@ from animat_desktop.maze import BUILT_IN, Maze
 from animat_desktop.monitor.options import add_page_options
 from animat_desktop.sim.pace import MAX_SPEED, MIN_SPEED
 from animat_desktop.sim.physics.faults import KINDS
+from animat_desktop.tables import same_file
 from animat_robot import catalogue, tasks
 
 if TYPE_CHECKING:
@@ -92,21 +94,11 @@ def setup_of(args: argparse.Namespace) -> Setup:
     preset = {"preset": args.preset} if args.preset else {}
     return Setup(
         args.maze and Maze.load(args.maze).text(),
-        settings=_assigned("--set", args.set) | preset,
-        room=_assigned("--room", args.room),
+        settings=assigned("--set", args.set) | preset,
+        room=assigned("--room", args.room),
         faults=args.fault,
         **{name: getattr(args, name) for name in same},
     )
-
-
-def _assigned(option: str, assignments: list[str]) -> dict[str, str]:
-    values = {}
-    for assignment in assignments:
-        name, equals, value = (part.strip() for part in assignment.partition("="))
-        if not equals:
-            raise AnimatError(f"{option} takes NAME=VALUE, not {assignment[:60]!r}.")
-        values[name.lower()] = value
-    return values
 
 
 def _run_many(args: argparse.Namespace, setup: Setup, paths: list[str], inputs: list[Path]) -> None:
@@ -164,12 +156,6 @@ def _check_one(args: argparse.Namespace, task: catalogue.Task, inputs: list[Path
     check_range("speed", args.speed, MIN_SPEED, MAX_SPEED)
     used = [path for path in inputs if path.exists()]
     for option, path in ("--memory", args.memory), ("--record", args.record):
-        if path and any(_same_file(path, other) for other in used):
+        if path and any(same_file(path, other) for other in used):
             raise AnimatError(f"{path} is in use already. Give {option} a file of its own.")
         used += [path] if path else []
-
-
-def _same_file(one: Path, other: Path) -> bool:
-    """Where letter case means nothing, as on macOS, one file has many names."""
-    both = one.exists() and other.exists()
-    return one.samefile(other) if both else one.resolve() == other.resolve()

@@ -17,6 +17,7 @@ from animat_desktop.sim.scene import Scene
 from animat_robot import catalogue
 from animat_robot.body import TICK_S
 from animat_robot.places import cell_named
+from animat_robot.tasks.actions import Action, cut_short
 
 Test = Callable[[], object]
 Score = float | str | None
@@ -147,15 +148,7 @@ class Room:
 
     async def do(self, call: Coroutine[None, None, Any], until: Test) -> Any:
         """Run an `async def` of one's own, but not past `until`. Gives its result, or None."""
-        try:
-            while not until():
-                call.send(None)
-                await _next_tick()
-        except StopIteration as end:
-            return end.value
-        finally:
-            call.close()
-        return None
+        return await Action(cut_short, call, until)
 
     async def _until(self, happened: Test, seconds: float | None = None) -> bool:
         end = self.t + (inf if seconds is None else checks.seconds(seconds)) - 1e-6

@@ -28,19 +28,19 @@ class Watcher(loop.Observer):
     """If the room is attended, the robot's link also carries the room's orders and its news."""
 
     def __init__(self, watched: "Any") -> None:
-        self._controller, self._observers = watched.controller, watched.observers
+        self._loop, self._controller = watched, watched.controller
         self._answer = "[[], null, []]"
 
     def take_orders(self) -> "Any":
         orders, truth, self._controller.settings.fixed = json.loads(self._answer)
-        for observer in self._observers:
+        for observer in self._loop.observers:
             if truth and hasattr(observer, "publish_world"):
                 observer.on_sim_order = obey
                 observer.publish_world(truth)
         return orders
 
-    def after_tick(self, reading: "Any", events: "Any", changed: "list[str]") -> None:
-        records = {key: self._controller.mind.record(key) for key in changed}
+    def after_tick(self, reading: "Any", events: "Any") -> None:
+        records = {key: self._controller.mind.record(key) for key in self._loop.changed}
         report = [events, self._controller.telemetry(), records, reading.orders]
         self._answer = LINE.call("report", json.dumps(report))
 

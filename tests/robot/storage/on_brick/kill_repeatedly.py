@@ -40,7 +40,7 @@ def live(memory, controller, progress, rng):
         progress[:] = struct.pack("q", lived + tick)
         news = SimpleNamespace(t=tick / 10), [], mind.take_changes()
         stream.after_tick(*news)
-        memory.after_tick(*news)
+        memory.after_tick(*news[:2])
         if tick % 20 == 0:
             memory._writer.wait()
 
