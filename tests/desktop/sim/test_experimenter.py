@@ -185,3 +185,16 @@ def test_a_task_reads_the_tags_cards_and_foods_of_a_maze_by_their_names(sim, opt
     read = {name[5:]: value for name, value in report.items() if name.startswith("plot.")}
     tag = {} if "colour" in options else {"F": 0}
     assert read == tag | {"red": 0, "water": 1, "Cheese": 1}
+
+
+def test_a_function_of_the_files_own_is_run_to_its_end_or_cut_short(sim):
+    experimenter = """
+async def trial(seconds):
+    await room.wait(seconds)
+    return "done"
+room.score(result=await room.do(trial(1)))
+room.score(result=await room.do(trial(1), until=lambda: room.t >= 3))
+room.score(result=await room.do(trial(60), until=lambda: room.t >= 3))
+"""
+    report = sim(STANDS, experimenter)
+    assert report["scores"] == {"result": ["done", "done", None]} and report["robot_seconds"] < 4

@@ -1,6 +1,6 @@
 """The `room` that every experimenter is given. docs/experimenter.md describes it."""
 
-from collections.abc import Callable, Coroutine, Generator
+from collections.abc import Awaitable, Callable, Generator
 from math import inf
 from types import coroutine
 from typing import TYPE_CHECKING, Any
@@ -17,7 +17,7 @@ from animat_desktop.sim.scene import Scene
 from animat_robot import catalogue
 from animat_robot.body import TICK_S
 from animat_robot.places import cell_named
-from animat_robot.tasks.actions import Action, cut_short
+from animat_robot.tasks.actions import Action, checked_awaitable, cut_short
 
 Test = Callable[[], object]
 Score = float | str | None
@@ -146,9 +146,11 @@ class Room:
             await self.wait(HAND_TRAVEL_S)
             self.order("cue", name=name)
 
-    async def do(self, call: Coroutine[None, None, Any], until: Test) -> Any:
+    async def do(self, call: Awaitable[Any], until: Test | None = None) -> Any:
         """Run an `async def` of one's own, but not past `until`. Gives its result, or None."""
-        return await Action(cut_short, call, until)
+        return await Action(
+            cut_short, checked_awaitable(call).__await__(), until or (lambda: False)
+        )
 
     async def _until(self, happened: Test, seconds: float | None = None) -> bool:
         end = self.t + (inf if seconds is None else checks.seconds(seconds)) - 1e-6
