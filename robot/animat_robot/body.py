@@ -3,10 +3,7 @@
 Wheels count forward as positive. Angles are compass-wise: clockwise from above is positive.
 """
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from typing import Any
+from animat.hints import Any, Sequence
 
 TICK_S = 0.1
 MOST_RAW = 1020  # Of each colour of `floor_rgb`.

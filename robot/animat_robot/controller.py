@@ -1,18 +1,14 @@
 """Turns each Reading into a Command. The same seed, memory and readings give the same run."""
 
 from animat.errors import AnimatError
+from animat.hints import Any
 from animat_robot import orders, reports
 from animat_robot.body import Command, Reading
 from animat_robot.cross_checks import CrossChecks
 from animat_robot.motion import STILL
+from animat_robot.settings import Settings
 from animat_robot.showings import Showings
 from animat_robot.supervisor import Supervisor
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from animat_robot.settings import Settings
 
 _SCREEN_EVERY_S = 0.5
 
@@ -22,7 +18,7 @@ class Controller(Supervisor):
 
     def __init__(
         self,
-        settings: "Settings",
+        settings: Settings,
         seed: int = 0,
         records: "dict[str, Any] | None" = None,
         paused: bool = False,

@@ -5,15 +5,10 @@ The robot goes on without a part that it can spare, and halts for one that it ne
 
 from math import degrees, pi
 
+from animat.hints import Any, Callable, Sequence  # noqa: F401
 from animat_robot.body import MOST_RAW, Reading
 from animat_robot.devices import NAMES
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-    from typing import Any  # noqa: F401
-
-    from animat_robot.settings import Settings
+from animat_robot.settings import Settings
 
 _CARD_S = 0.25  # A colour that is read for less is a misreading, as at the edge of a card.
 _STUCK_MM = 500  # No range and no card stays the very same while the wheels go this far.
@@ -130,7 +125,7 @@ class CardCheck:
 
 
 class CrossChecks:
-    def __init__(self, settings: "Settings", notify: "Callable[[str], object]") -> None:
+    def __init__(self, settings: Settings, notify: "Callable[[str], object]") -> None:
         self._settings, self._notify = settings, notify
         self._mm_per_deg = pi * settings.wheel_mm / 360
         self._last = None  # type: Reading | None

@@ -1,14 +1,10 @@
 """The one loop, the same on every body."""
 
+from animat.hints import Any
+from animat_robot.body import Body, Reading
+from animat_robot.controller import Controller
 from animat_robot.slack import Slack
 from animat_robot.stream import Stream
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from animat_robot.body import Body, Reading
-    from animat_robot.controller import Controller
 
 
 class Observer:
@@ -18,7 +14,7 @@ class Observer:
         """Operator commands that came since the last tick."""
         return []
 
-    def after_tick(self, reading: "Reading", events: "list[dict[str, Any]]") -> None:
+    def after_tick(self, reading: Reading, events: "list[dict[str, Any]]") -> None:
         """Note a tick, with its events. Never waits."""
 
     def close(self) -> None:
@@ -28,9 +24,7 @@ class Observer:
 class Loop:
     """body.read() -> Reading -> controller.step() -> Command -> body.apply()."""
 
-    def __init__(
-        self, body: "Body", controller: "Controller", slack: "Slack | None" = None
-    ) -> None:
+    def __init__(self, body: Body, controller: Controller, slack: "Slack | None" = None) -> None:
         self.body = body
         self.controller = controller
         self.stream = Stream(controller, slack or Slack())

@@ -1,8 +1,6 @@
 """Tells an obstacle from a stray echo, and from the hand that shows a tag."""
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from animat_robot.body import Reading
+from animat_robot.body import Reading
 
 OBSTACLE_MM = 200  # Salotti, section 4.
 
@@ -26,7 +24,7 @@ class Eye:
         self.range_mm = None  # type: float | None
         self._open = 0.0
 
-    def see(self, reading: "Reading") -> None:
+    def see(self, reading: Reading) -> None:
         self.range_mm, proximity = reading.range_mm, reading.proximity
         if proximity is not None:
             rate = 1.0 if not self._open else _OPENING if proximity > self._open else _CLOSING
@@ -44,7 +42,7 @@ class ObstacleWatch:
         self._last_near = self._first_tag = self._last_tag = _NEVER
         self._hand = self._reported = False
 
-    def sees_obstacle(self, reading: "Reading", tag_in_hand: bool, newly_shown: bool) -> bool:
+    def sees_obstacle(self, reading: Reading, tag_in_hand: bool, newly_shown: bool) -> bool:
         """True once for each obstacle, on the tick that it is certain."""
         t = reading.t
         touched = reading.bumped or reading.stalled

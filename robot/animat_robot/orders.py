@@ -1,17 +1,13 @@
 """The operator's commands. Each is checked before it changes anything, and is done at once."""
 
 from animat.errors import AnimatError, unknown
+from animat.hints import Any
 from animat.mind import FOOD
 from animat.tags import Tag, checked_name, checked_role
 from animat_robot import catalogue
 from animat_robot.settings import BY_NAME, LEARNERS, convert
+from animat_robot.supervisor import Supervisor
 from animat_robot.tasks.runner import module_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from animat_robot.supervisor import Supervisor
 
 # The other settings say what the robot is made of, and are read once, at start-up.
 _LIVE_SECTIONS = {task.section for task in catalogue.BUILT_IN}
@@ -20,7 +16,7 @@ _READ_WHEN_A_TASK_BEGINS = ("floor", "cell_mm", "start", "heading")
 _BEGINS = {task.begun_by: task for task in catalogue.BUILT_IN if task.begun_by}
 
 
-def _start(supervisor: "Supervisor", order: "dict[str, Any]") -> None:
+def _start(supervisor: Supervisor, order: "dict[str, Any]") -> None:
     if supervisor.faults:
         raise AnimatError("The robot cannot start. " + supervisor.faults[0])
     if supervisor.runner.ended:
@@ -29,28 +25,28 @@ def _start(supervisor: "Supervisor", order: "dict[str, Any]") -> None:
     _refuse_if_failed(supervisor)
 
 
-def _pause(supervisor: "Supervisor", order: "dict[str, Any]") -> None:
+def _pause(supervisor: Supervisor, order: "dict[str, Any]") -> None:
     supervisor.paused = supervisor.stopped = True
 
 
-def _stop(supervisor: "Supervisor", order: "dict[str, Any]") -> None:
+def _stop(supervisor: Supervisor, order: "dict[str, Any]") -> None:
     _pause(supervisor, order)
     supervisor.naming = None
 
 
-def _task(supervisor: "Supervisor", order: "dict[str, Any]") -> None:
+def _task(supervisor: Supervisor, order: "dict[str, Any]") -> None:
     _begin(supervisor, order.get("name"), order.get("placed") is True)
     _refuse_if_failed(supervisor)
 
 
-def _forget(supervisor: "Supervisor", order: "dict[str, Any]") -> None:
+def _forget(supervisor: Supervisor, order: "dict[str, Any]") -> None:
     supervisor.check_task(supervisor.task_name)
     supervisor.runner.close()
     supervisor.mind.forget()
     _begin(supervisor, supervisor.task_name, order.get("placed") is True)
 
 
-def _begin(supervisor: "Supervisor", name: "Any", placed: bool = False) -> None:
+def _begin(supervisor: Supervisor, name: "Any", placed: bool = False) -> None:
     """A task on the floor takes wherever the robot stands for the start, so it must be `placed`."""
     supervisor.begin_task(name)
     if placed:
@@ -62,12 +58,12 @@ def _begin(supervisor: "Supervisor", name: "Any", placed: bool = False) -> None:
         )
 
 
-def _refuse_if_failed(supervisor: "Supervisor") -> None:
+def _refuse_if_failed(supervisor: Supervisor) -> None:
     if supervisor.runner.error:
         raise supervisor.runner.error
 
 
-def _give(supervisor: "Supervisor", order: "dict[str, Any]") -> None:
+def _give(supervisor: Supervisor, order: "dict[str, Any]") -> None:
     """The operator stands in for a tag."""
     if supervisor.state != "running":
         raise AnimatError("The robot learns nothing while it is stopped. Start it first.")
@@ -82,7 +78,7 @@ def _give(supervisor: "Supervisor", order: "dict[str, Any]") -> None:
     supervisor.runner.obey(state.be_shown, [tag])
 
 
-def _name_tag(supervisor: "Supervisor", order: "dict[str, Any]") -> None:
+def _name_tag(supervisor: Supervisor, order: "dict[str, Any]") -> None:
     name, role = checked_name(order.get("name")), checked_role(order.get("role", "cue"))
     if order.get("tag") is None:
         supervisor.naming = (name, role)
@@ -90,7 +86,7 @@ def _name_tag(supervisor: "Supervisor", order: "dict[str, Any]") -> None:
         supervisor.name_tag(checked_name(order["tag"]), name, role)
 
 
-def _set(supervisor: "Supervisor", order: "dict[str, Any]") -> None:
+def _set(supervisor: Supervisor, order: "dict[str, Any]") -> None:
     """`name` is a setting, or a learner's keyword such as "expectancy.beta"."""
     name, value = checked_name(order.get("name")), order.get("value", "")
     section, _, keyword = name.partition(".")
@@ -111,7 +107,7 @@ def _set(supervisor: "Supervisor", order: "dict[str, Any]") -> None:
     supervisor.events.emit("setting", name=name, value=value, keep=order.get("keep") is True)
 
 
-def _change(supervisor: "Supervisor", name: str, value: "Any") -> None:
+def _change(supervisor: Supervisor, name: str, value: "Any") -> None:
     """A setting that the robot reports is in use, so one of the floor's begins the task again."""
     before = getattr(supervisor.settings, name)
     supervisor.settings.set(name, value)
@@ -136,13 +132,13 @@ _ORDERS = {
 }
 
 
-def offered(supervisor: "Supervisor") -> "list[str]":
+def offered(supervisor: Supervisor) -> "list[str]":
     """The orders that are of use in the present task, beyond those that every robot takes."""
     begins = [verb for verb, task in _BEGINS.items() if task.section == supervisor.task.section]
     return sorted({"cue", "outcome", *begins, *supervisor.outputs.orders})
 
 
-def obey(supervisor: "Supervisor", order: "dict[str, Any]") -> None:
+def obey(supervisor: Supervisor, order: "dict[str, Any]") -> None:
     """Carry out an order, or raise AnimatError with the reason for refusing."""
     verb = str(order.get("do"))
     if verb in _ORDERS:

@@ -1,17 +1,13 @@
 """What the controller tells people: the brick's screen, the telemetry and the status."""
 
+from animat.hints import Any
 from animat.version import __version__
 from animat_robot import orders
 from animat_robot.settings import SETTINGS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from animat_robot.supervisor import Supervisor
+from animat_robot.supervisor import Supervisor
 
 
-def screen_lines(supervisor: "Supervisor") -> "tuple[str, ...]":
+def screen_lines(supervisor: Supervisor) -> "tuple[str, ...]":
     lines = [
         supervisor.task_name,
         supervisor.outputs.mode if supervisor.state == "running" else supervisor.state,
@@ -28,7 +24,7 @@ def screen_lines(supervisor: "Supervisor") -> "tuple[str, ...]":
     return tuple(line for line in lines if line)
 
 
-def telemetry(supervisor: "Supervisor", ticks: int) -> "dict[str, Any]":
+def telemetry(supervisor: Supervisor, ticks: int) -> "dict[str, Any]":
     mind, reading, outputs = supervisor.mind, supervisor.reading, supervisor.outputs
     pursuit = mind.agent.pursuit()
     fields = dict(
@@ -62,7 +58,7 @@ def telemetry(supervisor: "Supervisor", ticks: int) -> "dict[str, Any]":
     return fields
 
 
-def status(supervisor: "Supervisor") -> "dict[str, Any]":
+def status(supervisor: Supervisor) -> "dict[str, Any]":
     task, settings = supervisor.task, supervisor.settings.public()
     settings["expectancy"] = supervisor.mind.agent.parameters
     settings["conditioning"] = supervisor.mind.conditioner.parameters

@@ -1,8 +1,6 @@
 """The one thing that rations a tick's time. The controller goes first, and chores get the rest."""
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+from animat.hints import Callable
 
 #: Each chore: about how many seconds it takes the brick, how many of those fall to a thread, and
 #: for how many ticks it can be put off.

@@ -4,7 +4,7 @@ import gzip
 import hashlib
 import tempfile
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from animat.errors import AnimatError
 from animat.memory import memory_file
@@ -24,25 +24,6 @@ def checksum(path: Path) -> str:
     return hashlib.md5(path.read_bytes(), usedforsecurity=False).hexdigest()
 
 
-class Holder(Protocol):
-    name: str
-
-    async def read(self) -> tuple[Records, list[str]]:
-        """The last good records, and a notice for any damage met on the way."""
-
-    async def stop(self) -> bool:
-        """End the program that is using the memory. False if none was."""
-
-    async def replace(self, records: Records) -> str | None:
-        """Store other records. Gives the name of the backup of the old ones."""
-
-    async def checksums(self, folder: str, pattern: str) -> dict[str, str]:
-        """That of each file in one of the robot's folders whose name fits a glob pattern."""
-
-    async def fetch(self, path: str) -> bytes:
-        """One of the robot's files."""
-
-
 class LocalMemory:
     """A memory file, or the one in a bundle's folder."""
 
@@ -56,12 +37,14 @@ class LocalMemory:
         self._store = MemoryStore(self.path)
 
     async def read(self) -> tuple[Records, list[str]]:
+        """The last good records, and a notice for any damage met on the way."""
         return self._store.load(), self._store.notices
 
     async def stop(self) -> bool:
         return False
 
     async def replace(self, records: Records) -> str | None:
+        """Gives the name of the backup of the old records."""
         with locked_memory(self.path) as store:
             return store.replace(records)
 
@@ -102,3 +85,6 @@ class BrickMemory:
 
     async def fetch(self, path: str) -> bytes:
         return gzip.decompress(await self._brick.do("read_zipped", path))
+
+
+Holder = LocalMemory | BrickMemory

@@ -4,27 +4,21 @@ from animat.errors import AnimatError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from animat.memory.records import Notes
     from animat_robot.floors.floor import Floor
-    from animat_robot.motion import Motion
     from animat_robot.settings import Settings
 
 _LEAST_COLOUR_AHEAD_MM = 30
 
 
-def make_floor(
-    settings: "Settings", motion: "Motion", notes: "Notes", notify: "Callable[[str], object]"
-) -> "Floor":
+def floor_class(settings: "Settings") -> "type[Floor]":
     """Only the floor in use is loaded, as each module slows the brick's start."""
     if settings.floor == "tape":
         from animat_robot.floors.tape.tape import Tape
 
-        return Tape(settings, motion, notes, notify)
+        return Tape
     from animat_robot.floors.walls.walls import Walls
 
-    return Walls(settings, motion, notes, notify)
+    return Walls
 
 
 def check_floor(settings: "Settings") -> None:

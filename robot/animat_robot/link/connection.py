@@ -5,14 +5,9 @@ import sys
 import threading
 from collections import deque
 
+from animat.hints import Any, Callable, Sequence
 from animat.messages import MAX_BYTES
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-    from typing import Any
-
-    from animat_robot.settings import Settings
+from animat_robot.settings import Settings
 
 KEEPALIVE_S = 10
 _MAX_RETRY_S = 4
@@ -32,7 +27,7 @@ class Address:
         self.tls, self.ca_file = tls, ca_file
 
     @classmethod
-    def of(cls, settings: "Settings") -> "Address":
+    def of(cls, settings: Settings) -> "Address":
         login = settings.user, settings.password
         return cls(settings.broker, settings.port, *login, bool(settings.ca_file), settings.ca_file)
 

@@ -2,13 +2,9 @@
 
 from contextlib import suppress
 
+from animat.hints import Any, Iterator  # noqa: F401
 from animat_robot.devices.ports import DEVICE_ERRORS, input_port
 from animat_robot.readers.reader import Reader
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import Any  # noqa: F401
 
 _ADDRESS = 0x02
 _MAKER, _STATUS, _COMMAND, _ID = 0x08, 0x32, 0x41, 0x42

@@ -1,16 +1,12 @@
 """Saves the settings that the operator changes and asks to keep."""
 
+from animat.events import Events
+from animat.hints import Any
+from animat_robot.body import Reading
 from animat_robot.loop import Observer
 from animat_robot.storage import SETTINGS_FILE
 from animat_robot.storage.card import Writer, cannot_save
 from animat_robot.storage.settings_file import update_settings
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from animat.events import Events
-    from animat_robot.body import Reading
 
 _RETRY_S = 3.0
 
@@ -18,7 +14,7 @@ _RETRY_S = 3.0
 class KeptSettings(Observer):
     """What the card does not take is tried again."""
 
-    def __init__(self, home: str, events: "Events") -> None:
+    def __init__(self, home: str, events: Events) -> None:
         self._home = home
         self._events = events
         self._kept = {}  # type: dict[str, Any]
@@ -26,7 +22,7 @@ class KeptSettings(Observer):
         self._unsaved = self._failing = False
         self._retry_at = 0.0
 
-    def after_tick(self, reading: "Reading", events: "list[dict[str, Any]]") -> None:
+    def after_tick(self, reading: Reading, events: "list[dict[str, Any]]") -> None:
         for event in events:
             if event["kind"] == "setting" and event["keep"]:
                 self._kept[event["name"]], self._unsaved = event["value"], True

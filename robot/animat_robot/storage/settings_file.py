@@ -2,17 +2,13 @@
 
 import os
 
+from animat.hints import Any
+from animat_robot.settings import Settings
 from animat_robot.storage import SETTINGS_FILE, ini
 from animat_robot.storage.card import write_whole
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
-    from animat_robot.settings import Settings
-
-
-def read_settings(home: str) -> "Settings":
+def read_settings(home: str) -> Settings:
     """The robot's settings; with no file, the defaults."""
     return ini.parse(_contents(home))
 

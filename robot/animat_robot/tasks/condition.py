@@ -1,15 +1,11 @@
 """Salotti's rover (section 4): it wanders, reacts to obstacles, and learns what announces them."""
 
 from animat.mind import OBSTACLE, THRESHOLD
+from animat.tags import Tag
 from animat_robot.obstacles import OBSTACLE_MM, Eye, ObstacleWatch
 from animat_robot.tasks.actions import Action, held_while
-from animat_robot.tasks.robot import state_of
+from animat_robot.tasks.robot import Robot, state_of
 from animat_robot.tasks.state import cues_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from animat.tags import Tag
-    from animat_robot.tasks.robot import Robot
 
 STEP_MM = 200
 VEER_DEG = 45
@@ -20,14 +16,14 @@ WALLS_WITHIN_MM, WALLS_FOR_S = 700, 30.0
 ROOM_FOR_A_STEP_MM = 270
 
 
-async def main(robot: "Robot") -> None:
+async def main(robot: Robot) -> None:
     await Rover(robot).live()
 
 
 class Rover:
     """Each mode is a behaviour, which an obstacle, a cue or a pause can cut short."""
 
-    def __init__(self, robot: "Robot") -> None:
+    def __init__(self, robot: Robot) -> None:
         self.robot, self.mind = robot, robot.mind
         self._state = state_of(robot)
         self._settings = self._state.settings

@@ -2,14 +2,9 @@
 
 from animat import checks
 from animat.errors import AnimatError
-from animat.hints import Any
+from animat.events import Events
+from animat.hints import Any, Callable  # noqa: F401
 from animat.tags import checked_name
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable  # noqa: F401
-
-    from animat.events import Events
 
 MAX_PLOTS = 20
 MAX_KEPT_A_TICK = 80  # Printed lines, and plotted values of one name.
@@ -17,7 +12,7 @@ _FLOOD = "Only {} values or lines are kept between two awaits. Add await robot.w
 
 
 class TaskOutputs:
-    def __init__(self, events: "Events") -> None:
+    def __init__(self, events: Events) -> None:
         self._events = events
         self.mode = "running"  # A word or two for onlookers.
         self.light = "green"

@@ -2,22 +2,16 @@
 
 import math
 
-from animat.mind import FOOD
+from animat.events import Events
+from animat.hints import Any, Callable, Sequence  # noqa: F401
+from animat.mind import FOOD, Mind
+from animat.tags import Tag
 from animat_robot.body import Reading
+from animat_robot.catalogue import Task
+from animat_robot.motion import Motion
+from animat_robot.settings import Settings
+from animat_robot.showings import Showings
 from animat_robot.tasks.outputs import TaskOutputs
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-    from typing import Any  # noqa: F401
-
-    from animat.events import Events
-    from animat.mind import Mind
-    from animat.tags import Tag
-    from animat_robot.catalogue import Task
-    from animat_robot.motion import Motion
-    from animat_robot.settings import Settings
-    from animat_robot.showings import Showings
 
 _FLICKER_S = 0.5  # A test that is false for less than this has stayed true.
 
@@ -40,7 +34,7 @@ class TaskState:
     """The controller fills it on each tick. Our own tasks may read it."""
 
     def __init__(
-        self, task: "Task", settings: "Settings", mind: "Mind", motion: "Motion", events: "Events"
+        self, task: Task, settings: Settings, mind: Mind, motion: Motion, events: Events
     ) -> None:
         self.task, self.settings, self.mind, self.motion = task, settings, mind, motion
         self.events, self.outputs = events, TaskOutputs(events)
@@ -58,7 +52,7 @@ class TaskState:
         self.takes_as_answer = lambda shown: False  # type: Callable[[list[Tag]], bool]
         self._watched = []  # type: list[list[Any]]  # A tag, its test, and when that was last true.
 
-    def watch(self, tag: "Tag", test: "Callable[[], object]") -> None:
+    def watch(self, tag: Tag, test: "Callable[[], object]") -> None:
         """From now on, the tag is shown each time that `test()` becomes true."""
         earlier = [entry for entry in self._watched if entry[0].name == tag.name]
         if earlier:
@@ -79,7 +73,7 @@ class TaskState:
             elif tag.role == "outcome":
                 self.mind.outcome(tag.name)
 
-    def sort_tags(self, showings: "Showings", takes_name: "Callable[[str], bool]") -> "list[Tag]":
+    def sort_tags(self, showings: Showings, takes_name: "Callable[[str], bool]") -> "list[Tag]":
         """Note what is in view, and give what has newly been shown by hand."""
         reading, tags = self.reading, self.mind.tags
         shown, self.in_hand, self.underneath = [], [], []

@@ -4,7 +4,7 @@ from animat.errors import unknown
 from animat_robot.cross_checks import StuckSonar
 from animat_robot.floors.floor import Lost, Relocated
 from animat_robot.floors.grid import SIDES, cell_at
-from animat_robot.floors.kinds import make_floor
+from animat_robot.floors.kinds import floor_class
 from animat_robot.motion import STILL
 from animat_robot.places import cell_named, place_name
 from animat_robot.settings import BY_NAME
@@ -34,7 +34,7 @@ class Walker:
     def __init__(self, state: "TaskState") -> None:
         self._state, self._outputs, self._mind = state, state.outputs, state.mind
         settings, notes = state.settings, state.mind.notes
-        self.floor = make_floor(settings, state.motion, notes, state.events.notify)
+        self.floor = floor_class(settings)(settings, state.motion, notes, state.events.notify)
         # A mind from the simulator brings its own name for the start, unless one has been set.
         brought = notes.record(START_NOTE) if settings.start == BY_NAME["start"].default else None
         self.start = cell_named(brought) or cell_named(settings.start) or (0, 0)

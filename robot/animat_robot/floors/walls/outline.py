@@ -3,10 +3,7 @@
 from math import ceil, hypot
 
 from animat.errors import AnimatError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from animat_robot.settings import Settings
+from animat_robot.settings import Settings
 
 _LEAST_GAP_MM = 15  # Between a wall and the rover, as it turns in the very centre of a cell.
 _SAFE_GAP_MM = 45
@@ -15,7 +12,7 @@ _SAFE_GAP_MM = 45
 class Outline:
     """A cell that is too small to turn in is refused."""
 
-    def __init__(self, settings: "Settings") -> None:
+    def __init__(self, settings: Settings) -> None:
         self.cell_mm, self.sonar_mm = float(settings.cell_mm), float(settings.sonar_ahead_mm)
         self.half_width_mm = half_width = float(settings.width_mm) / 2
         self.ends_mm = float(settings.nose_mm), -float(settings.tail_mm)  # Ahead of the axle.
