@@ -68,10 +68,11 @@ class ExpectancyAgent(Recorded):
         present = inputs.elements(elements, 0)
         if reward != 0:
             reward = self._worth(reward, "A reward", -1e9)
-        satisfied = self._ready().sense(present, reward or 0.0)
+        model, self._planning = self._ready() if self._model.chores else self._model, None
+        satisfied = model.sense(present, reward or 0.0)
         if self._network.full:
             self._make_room()
-        return [goal.name for goal in satisfied]
+        return [goal.name for goal in satisfied] if satisfied else []
 
     def think(self, budget: int, allowed: "Names | None" = None) -> bool:
         """Do up to `budget` units of the work for the next `act`. True once none is left.
@@ -89,7 +90,7 @@ class ExpectancyAgent(Recorded):
         if model.taken is None:
             if allowed is not None:
                 self._allow(allowed)
-            plan, work = self._plan()
+            plan, work = self._planning or self._plan()
             list(islice(work, budget))
             return plan.done
         goals = model.goals.queue
@@ -98,17 +99,16 @@ class ExpectancyAgent(Recorded):
         )
 
     def _plan(self) -> "tuple[Plan, Any]":
-        if self._planning is None:
-            plan = Plan()
-            self._planning = plan, self._model.work_out(plan)
-        return self._planning  # type: ignore[no-any-return]
+        plan = Plan()
+        self._planning = planning = plan, self._model.work_out(plan)
+        return planning
 
     def act(self, allowed: "Names | None" = None) -> str:
         """Choose an action, of those `allowed` just now. The next `sense` tests its predictions."""
-        model, costs = self._ready(False), self._costs
+        model, costs = self._ready(False) if self._model.chores else self._model, self._costs
         if allowed is not None or costs.allowed or self._network.barred:
             self._allow(allowed)
-        plan, work = self._plan()
+        plan, work = self._planning or self._plan()
         for _ in work:
             pass
         model.goals.follow(plan)

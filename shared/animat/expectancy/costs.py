@@ -47,8 +47,10 @@ class Costs:
 
     def of_link(self, link: Link) -> float:
         """Ce. Each step of a delay costs what the action does."""
+        if self.plain and link.cm > 0.001:  # As nearly always.
+            return self.of_actions[link.option.action] * link.delay / link.cm
         effort = self.effort(link.option, link.delay)
-        return effort if link.cm == 1 or effort == INFINITY else cost_estimate(effort, link.cm)
+        return effort if effort == INFINITY else cost_estimate(effort, link.cm)
 
     def tire(self, action: "int | None", steps: int = 1) -> None:
         """The action that is made tires by FIR. The others recover by FRR for each step."""

@@ -48,10 +48,10 @@ class PolicyMap:
 
     def best(self, options: "Iterable[Option]") -> "tuple[Link | None, float]":
         """The first link of the cheapest path by these options, and that path's cost."""
-        best, lowest = None, INFINITY
+        best, lowest, values = None, INFINITY, self.values
         for option in options:
             for link in option.links:
-                cost = self.beyond(link)
+                cost = self.beyond(link) if link.prizes else values.get(link.outcome, INFINITY)
                 if cost < lowest:
                     cost += self.costs.of_link(link)
                     if cost < lowest:

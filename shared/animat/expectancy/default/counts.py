@@ -21,7 +21,8 @@ RARE_RUN = 1800  # A run of failures that is rarer than one in so many shuts a l
 RARE_BUMPS = 30  # And this shows a wall, where the move has never worked.
 GRAIN = 0.03  # A Cm that is within this share of its counts stays, and so does the policy map.
 TRIAL_WORTH = 30.0  # A trial is worth losing to save so many steps on each of the others.
-USUAL_TRIES = 12  # The slip rate of all moves weighs as so many tries of one that is like them.
+FEW_SIGNS = 8  # Among so few, the usual slip may be one link's own odds, and have a cause.
+USUAL_TRIES = 12  # The slip rate of all moves weighs as so many tries of one link.
 
 
 def longest_run(rate: float, odds: float) -> int:
@@ -34,6 +35,7 @@ class Counts:
         self.network, self.random = network, random
         self.forks = set()  # type: set[Option]  # Those that have done several things.
         self.moves = self.slips = self.slip_rate = 0.0  # A slip is a move that changes nothing.
+        self.usual_slip = 0.0  # The slip rate, as the links show it.
         self.repeats = self.surprises = 0.0  # Second tries, and those that went otherwise.
         self.firsts = self.fatal = 0  # First tries, and those after which the trial was lost.
         self.cut_short = 0  # Trials that ended on the way to a goal, and not in a dead end.
@@ -84,17 +86,26 @@ class Counts:
             self.surprises += link is None or not link.hits
         self.moves += not idle
         self.firsts += not option.tries
-        if link and len(links) == 1 and link.cm == 1 and not reward:  # As nearly always.
-            link.hits, link.guessed = min(link.hits + 1, TRIES_KEPT), False
-            if self.slips and not idle:
-                self._count_move(0)
-                self.publish(option)
+        if self.slips and not self.moves % 8:
+            self._count_move(0)
+        if link and self._is_as_usual(link) and not reward:
+            link.hits, link.guessed = link.hits + 1, False
         else:
             new = Link(option, outcome, 1, self.network.settings.initial_corroboration)
             new.prizes, new.reward = prizes, reward
             self.before = (*self.before[:2], self._revise(option, link, new))
         self.network.note_try(option, idle)
         return self.before[2]
+
+    def _is_as_usual(self, link: Link) -> bool:
+        """A hit would change nothing but its count, as on nearly every step of a maze."""
+        if link.failures or link.hits >= TRIES_KEPT * 2 or link.option in self.forks:
+            return False
+        return link.cm == (1 - self.usual_slip if link.moves else 1) and not link.reward
+
+    def only_slips(self, option: Option) -> bool:
+        usual = self.usual_slip and len(self.network.signs) > FEW_SIGNS
+        return bool(usual) and any(k.moves and k.cm == 1 - self.usual_slip for k in option.links)
 
     def take_back(self, option: Option, outcome: Sign, prizes: "Elements") -> float:
         """Undo the last `learn`, as nearly as matters. Gives the doubt that it gave."""
@@ -157,7 +168,7 @@ class Counts:
         """A run of tries that did nothing is over. It was slips, a door, or the link's odds."""
         if option.stays <= (self.patience(link) if link else self.bumps - 1):
             self._count_move(option.stays)
-            return 2 / len(self.network.signs)
+            return float(len(self.network.signs) <= FEW_SIGNS)
         if link is None or (link.hits != 1 and self.network.now - option.last_tried > 1):
             for wall in [k for k in option.links if k.idle]:  # A door says nothing of odds.
                 wall.hits -= option.stays
@@ -170,6 +181,8 @@ class Counts:
         if self.moves > MOVES_KEPT:
             self.moves, self.slips = MOVES_KEPT / 2, self.slips * MOVES_KEPT / 2 / self.moves
         self.slip_rate = self.slips / (self.slips + self.moves + 5)
+        if abs(self.slip_rate - self.usual_slip) > GRAIN:
+            self.usual_slip = round(self.slip_rate, 2)
 
     def patience(self, link: Link) -> int:
         """The longest run of failures that chance explains."""
@@ -182,37 +195,32 @@ class Counts:
     def publish(self, option: Option, held: "Link | None" = None) -> None:
         """Set each link's Cm from the counts. They add up to 1 at most."""
         settings, links = self.network.settings, option.links
-        weights = [link.hits or 1.0 for link in links]
-        if option not in self.forks:
-            self._liken(links, weights)
-        total, shut = fsum(weights), {}
-        for link, weight in zip(links, weights):
+        shares, shut = self._shares(option), {}
+        for link, share in zip(links, shares):
             excess = link.failures > LEAST_PATIENCE and link.failures - self.patience(link)
             if excess > 0 and not link.idle:  # Eqn. 2.
                 before = (link.hits or 1) / ((link.hits or 1) + link.misses)
-                shut[link] = min(weight / total, before * (1 - settings.extinction_rate) ** excess)
-        live = fsum(
-            [w for link, w in zip(links, weights) if link not in shut] + weights[len(links) :]
-        )
-        scale = (1 - fsum(shut.values())) / (live or 1)
-        chances = [shut.get(link, min(weight * scale, 1.0)) for link, weight in zip(links, weights)]
-        if any(abs(cm - link.cm) > GRAIN * cm for link, cm in zip(links, chances)):
-            for link, cm in zip(links, chances):
-                if link is held:  # Eqn. 1.
-                    cm -= (1 - settings.reinforcement_rate) * max(cm - link.cm, 0.0)
-                self.network.set_cm(link, cm)
-            if shut:
-                self.network.expected = None  # To begin again from Pv is quicker than to count up.
+                shut[link] = min(share, before * (1 - settings.extinction_rate) ** excess)
+        if shut:
+            self.network.expected = None  # To begin again from Pv is quicker than to count up.
+            live = fsum([share for link, share in zip(links, shares) if link not in shut])
+            scale = (1 - fsum(shut.values())) / (live or 1)
+            shares = [shut.get(k, min(share * scale, 1.0)) for k, share in zip(links, shares)]
+        if any([abs(share - link.cm) > GRAIN * share for link, share in zip(links, shares)]):
+            for link, share in zip(links, shares):
+                lag = (1 - settings.reinforcement_rate) * (link is held)  # Eqn. 1.
+                self.network.set_cm(link, share - lag * max(share - link.cm, 0.0))
 
-    def _liken(self, links: "list[Link]", weights: "list[float]") -> None:
-        """A move that slips about as often as all moves do is taken to be like them."""
-        stays = fsum([w for link, w in zip(links, weights) if link.idle])
-        expected = self.slip_rate * fsum(weights)
-        if self.slip_rate > 0.02 and stays < min(fsum(weights), expected + 1 + 2 * expected**0.5):
-            weights += [0.0] * (not stays)
-            for number in range(len(weights)):
-                idle = number == len(links) or links[number].idle
-                weights[number] += USUAL_TRIES * (self.slip_rate if idle else 1 - self.slip_rate)
+    def _shares(self, option: Option) -> "list[float]":
+        """A move that slips about as often as all moves do is taken to be just like them."""
+        total, stays = 0.0, 0.0
+        for link in option.links:
+            total, stays = total + (link.hits or 1), stays + link.idle * link.hits
+        usual = self.usual_slip * total
+        like = abs(stays - usual) < 1 + 2 * (usual * (1 - self.usual_slip)) ** 0.5
+        if like and usual and stays < total and option not in self.forks:
+            return [self.usual_slip if k.idle else 1 - self.usual_slip for k in option.links]
+        return [(link.hits or 1) / total for link in option.links]
 
 
 def _forks(option: Option) -> bool:

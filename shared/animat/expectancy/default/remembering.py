@@ -7,6 +7,7 @@ before them, as in McCallum's Utile Suffix Memory (1995). Chance gives no eviden
 from math import fsum
 
 from animat.expectancy.default.contexts import Contexts
+from animat.expectancy.default.counts import Counts
 from animat.expectancy.default.evidence import WINDOWS, Cell, cells, price, total
 from animat.expectancy.default.features import Moment, moves_before, sensed
 from animat.expectancy.hypotheses import Option, Sign
@@ -46,11 +47,14 @@ def _fresh_tries(log: "list[Moment]") -> "Iterator[tuple[int, Option]]":
 
 
 class Remembering:
-    def __init__(self, contexts: Contexts, results: "list[Any]", stuck: bool) -> None:
+    def __init__(
+        self, contexts: Contexts, counts: Counts, results: "list[Any]", stuck: bool
+    ) -> None:
         self.contexts, self.network, self.log = contexts, contexts.network, contexts.log
         self.results, self.stuck = results, stuck
         self.outcomes = [(m.outcome.key, result) for m, result in zip(self.log, results)]
-        self.cells = cells(_fresh_tries(self.log), self.outcomes, CASES)
+        tries = [(row, o) for row, o in _fresh_tries(self.log) if not counts.only_slips(o)]
+        self.cells = cells(tries, self.outcomes, CASES)
         self.by_sign = {}  # type: dict[Sign, list[Cell]]
         for cell in self.cells:
             of_results = len({results[row] for row in cell.rows}) == len(set(cell.outcomes))

@@ -94,7 +94,10 @@ class Review:
         settings, results = self.network.settings, self._results(self.log)
         lost = self.model.persistence.is_stuck()
         search = Remembering(
-            self.contexts, results, lost and bool(self.model.goals.queue or self.model.planner.pays)
+            self.contexts,
+            self.model.counts,
+            results,
+            lost and bool(self.model.goals.queue or self.model.planner.pays),
         )
         search.set_windows()
         if not (settings.differentiate and settings.history_depth and search.cells):
