@@ -24,7 +24,7 @@ _COMPASS_KEYWORDS = {"max_delay": 1}  # type: dict[str, Any]
 AGE, _AGENT = "age", "agent"
 # These notes say how things stand, not what has been learned, so a rollback leaves them alone.
 _STATE = (AGE, _AGENT, ACTIONS, RISKS, AVOIDED, FATIGUE)
-_READ_A_TICK, _PUT_BACK_A_TICK, _REVIEWED_A_TICK = 3, 5, 6
+_READ_A_TICK, _PUT_BACK_A_TICK, _REVIEWED_A_TICK = 3, 5, 10
 
 
 class Learners(Parts):

@@ -1,6 +1,6 @@
 """The memory file's format: JSON Lines, so that each record is encoded apart from the others.
 
-    {"format":"animat memory","version":2}
+    {"format":"animat memory","version":3}
     ["t:tag:04A1B2C3",{"cues":["bell"],"name":"bell","role":"cue"}]
     {"crc32":1234567890}
 
@@ -14,7 +14,7 @@ from binascii import crc32
 from animat.errors import AnimatError
 from animat.hints import Any, Iterable
 
-VERSION = 2
+VERSION = 3
 MAX_BYTES = 32000000
 
 _FORMAT = "animat memory"

@@ -14,7 +14,7 @@
 from animat.expectancy.default.features import Moment, Recall, moves_before, sensed
 from animat.expectancy.hypotheses import Sign, key_of
 from animat.expectancy.network import Network
-from animat.hints import Elements, Iterable
+from animat.hints import Elements, Iterable, Iterator
 
 LISTS = ("ignored", "sought", "heeded", "recalled")
 END = ("the end",)  # Where an episode with rewards stops in a sign that is also a place.
@@ -44,8 +44,9 @@ class Contexts:
             self.network.state("||" + name, sorted(getattr(self, name)))
         self.network.state("||width", self.width)
 
-    def settled(self, now: int) -> "set[str]":
+    def settled(self) -> "set[str]":
         """The heeded elements, and the notes' features after a "<", that are no longer on trial."""
+        now = self.network.now
         self.on_trial = {part: end for part, end in self.on_trial.items() if not end or end > now}
         return self.heeded.union(["<" + each for each in self.recalled]).difference(self.on_trial)
 
@@ -100,6 +101,21 @@ class Contexts:
                 break
             sign = network.sign("<".join([sign.key, *moves[known:]]))
         return sign
+
+    def split(self, sign: Sign, depth: int, drifts: "list[str]") -> None:
+        self.network.mark(sign, "ambiguous", depth)
+        self.network.mark(self.network.sign(sensed(sign)), "drifts", drifts)
+
+    def recollect(self, first: int) -> "Iterator[tuple[int, dict[str, str]]]":
+        """Each row of the log from `first`, with the notes as they were before that step."""
+        log, recall = self.log, self.new_recall()
+        while first and not log[first - 1].ended:
+            first -= 1
+        for row in range(max(first - 1, 0), len(log)):
+            yield row, recall.notes
+            recall.take(log[row])
+            if log[row].ended:
+                recall.restart(log[row], sensed(log[row].outcome))
 
     def prizes(self, scene: "Elements", sign: Sign) -> "Elements":
         if scene == sign.elements:

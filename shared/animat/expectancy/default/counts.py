@@ -206,7 +206,7 @@ class Counts:
             live = fsum([share for link, share in zip(links, shares) if link not in shut])
             scale = (1 - fsum(shut.values())) / (live or 1)
             shares = [shut.get(k, min(share * scale, 1.0)) for k, share in zip(links, shares)]
-        if any([abs(share - link.cm) > GRAIN * share for link, share in zip(links, shares)]):
+        if any(abs(share - link.cm) > GRAIN * share for link, share in zip(links, shares)):
             for link, share in zip(links, shares):
                 lag = (1 - settings.reinforcement_rate) * (link is held)  # Eqn. 1.
                 self.network.set_cm(link, share - lag * max(share - link.cm, 0.0))

@@ -8,10 +8,11 @@ one: a Dirichlet process. Weights are the logarithms of odds.
 from collections import Counter
 from math import exp, fsum, lgamma, log
 
-from animat.hints import Any, Iterable, Sequence
+from animat.hints import Any, Iterable, Job, Sequence, Work
 
 ODDS = 5.0  # What one idea needs to be believed. The best of n ideas needs n times as much.
 LAWFUL, CHANCY = 0.1, 2.0  # Varieties.
+ROWS_A_UNIT = 10
 WINDOWS = (1.5, 4, 10)  # Where chances drift, only about so many of the latest outcomes count.
 
 
@@ -73,15 +74,28 @@ class Cell:
         return len(set(zip(groups, self.outcomes))) > len(set(groups))
 
 
-def cells(keys: "Iterable[tuple[int, Any]]", outcomes: "Any", most: int = 600) -> "list[Cell]":
+def spend(rows: int) -> "Work":
+    """So many rows have been gone over. Work is counted in units of about equal length."""
+    return iter([None] * (1 + rows // ROWS_A_UNIT))
+
+
+def cells(keys: "Iterable[tuple[int, Any]]", outcomes: "Any", most: int = 300) -> "Job[list[Cell]]":
     """Sort (row, key) pairs by key. Gives the `most` latest rows of each whose outcomes differ."""
-    rows = {}  # type: dict[Any, list[int]]
+    by_key, found = {}, []  # type: dict[Any, list[int]], list[Cell]
     for row, key in keys:
-        rows.setdefault(key, []).append(row)
-    found = [(each[-most:], [outcomes[row] for row in each[-most:]]) for each in rows.values()]
-    return [Cell(*each) for each in sorted(found) if len(set(each[1])) > 1]
+        by_key.setdefault(key, []).append(row)
+    for rows in sorted(by_key.values()):
+        own = [outcomes[row] for row in rows[-most:]]
+        if len(set(own)) > 1:
+            found.append(Cell(rows[-most:], own))
+            yield from spend(4 * len(own))
+    return found
 
 
-def total(gains: "list[float]") -> float:
-    """The evidence that something matters in many cells, or else in just one of them."""
+def weigh(found: "list[Cell]", groups: "list[list[Any]]") -> "Job[float]":
+    """The evidence that these groups matter in many of the cells, or else in just one."""
+    gains = []
+    for cell, each in zip(found, groups):
+        gains.append(cell.gain(each))
+        yield from spend(len(each))
     return max(fsum(gains), max(gains) - log(len(gains))) if gains else 0.0

@@ -21,7 +21,6 @@ class Learner:
         self.rules = None  # type: Any  # From the last review.
         self.latest = None  # type: Moment | None  # The last step, until the next begins.
         self.doubts, self.review_at = 0.0, FIRST_REVIEW
-        self.knows_endings = False  # The log says where episodes with rewards have ended.
 
     def learn(self, moment: Moment, outcome: Sign) -> None:
         network, option, moment.outcome = self.network, moment.option, outcome

@@ -5,72 +5,76 @@ So do those that the agent can change, as it may yet find a use for them.
 
 from itertools import combinations
 
-from animat.expectancy.default.evidence import Cell, cells, price, total
+from animat.expectancy.default.contexts import Contexts
+from animat.expectancy.default.evidence import Cell, cells, price, spend, weigh
 from animat.expectancy.default.rules import RESULT
 from animat.expectancy.default.variables import SAME, Table
 from animat.hints import Any, Job, Work
 
 FEW = 8  # Variables. Only among so few are pairs tried.
 STRONG = 8.0  # With this much more evidence than its price, a variable may be kept for good.
+ENOUGH_RESULTS = 2  # After so many, what stays the same all through a trial must prove to matter.
 
 
 class Relevance:
-    """`used` are the variables that are in the context now. They are given the benefit of doubt."""
-
-    def __init__(self, table: Table, used: "set[str]") -> None:
-        self.table, self.used = table, used
+    def __init__(self, table: Table, contexts: Contexts) -> None:
+        self.table, self.contexts, known = table, contexts, contexts.network.containing
+        self.used = {name for part, name in table.names.items() if part[:1] == "<" or part in known}
         self.names = sorted([name for name, each in table.before.items() if len(set(each)) > 1])
-        self.parents = {}  # type: dict[str, list[str]]  # Of each variable that is kept.
-        self.strong = set()  # type: set[str]
-        self.own = set()  # type: set[str]  # Those that the agent changes.
+        self.kept = set()  # type: set[str]  # With no need of evidence that they matter.
         self.noise = set()  # type: set[str]  # Those that change by themselves.
-        self.doubtful = set()  # type: set[str]  # Those that have changed too seldom to tell.
-        self.idle = set()  # type: set[str]  # Those that never change within a trial.
+        self.parents = {}  # type: dict[str, list[str]]  # Of each variable that belongs.
+        self.strong = set()  # type: set[str]
 
-    def sort_out(self, lawful: bool) -> "Work":
-        """In a `lawful` world nothing changes by itself."""
-        table, places = self.table, {}
-        sensed = [name for name in self.names if name[0] != "<"]
-        changes = {}
-        for name in sensed:
+    def find(self, results: "list[Any]", paid: int) -> "Work":
+        """Find the parents of the result, of the variables that are kept, and of all parents."""
+        table = self.table
+        lone = {moment.before[0] for moment in table.moments if len(moment.before) == 1}
+        self.kept = {table.names.get(part, part) for part in lone | self.contexts.settled()}
+        self.kept = self.kept.intersection(table.before) | self.used.difference(self.names)
+        doubtful, idle = yield from self._sort_out()
+        if (
+            self.noise <= self.kept
+        ):  # Until some noise is found, the rest have the benefit of doubt.
+            self.kept |= doubtful | (idle if paid < ENOUGH_RESULTS and len(idle) <= FEW else set())
+        queue = [RESULT, *sorted(self.kept)]
+        for name in queue:
+            outcomes = dict(enumerate(results)) if name == RESULT else table.changes(name)
+            self.parents[name] = yield from self._parents(name, outcomes)
+            queue += [parent for parent in self.parents[name] if parent not in queue]
+
+    def _sort_out(self) -> "Job[tuple[set[str], set[str]]]":
+        """Keep what the agent changes. Gives those that change too seldom to tell, and never."""
+        table, changes, places, doubtful = self.table, {}, {}, set()
+        for name in [name for name in self.names if name[0] != "<"]:
             changes[name] = len(table.going) - list(table.changes(name).values()).count(SAME)
-            if changes[name] and not lawful:
+            if changes[name]:
                 places[name] = table.lawfulness(name)
-            yield
+            yield from spend(len(table.going))
         place = max(sorted(places), key=places.__getitem__, default=None)
-        place = place if place and places[place] > -1 else None
-        enough = price(len(sensed))
-        for name in sensed:
-            if not changes[name]:
-                self.idle.add(name)
-            elif lawful or name == place or max(places[name], table.control(name, place)) > enough:
-                self.own.add(name)
-            elif changes[name] > 2 and table.control(name, None) < 1:
+        place, least = place if place and places[place] > -1 else None, (
+            5 if table.is_lawful() else 3
+        )
+        for name in sorted(places):
+            if name == place or max(places[name], table.control(name, place)) > price(len(changes)):
+                self.kept.add(name)
+            elif changes[name] >= least and table.control(name, None) < 1:
                 self.noise.add(name)
             else:
-                self.doubtful.add(name)
-            yield
-
-    def trace(self, results: "dict[int, Any]", kept: "set[str]") -> "Work":
-        """Find the parents of the result, of the variables that are `kept`, and of all parents."""
-        queue = [RESULT, *sorted(kept)]
-        for name in queue:
-            outcomes = results if name == RESULT else self.table.changes(name)
-            parents = self.parents[name] = yield from self._parents(name, outcomes)
-            queue += [parent for parent in parents if parent not in queue]
+                doubtful.add(name)
+            yield from spend(4 * len(table.going))
+        return doubtful, set(changes).difference(places)
 
     def _parents(self, name: str, outcomes: "dict[int, Any]") -> "Job[list[str]]":
-        parents = [name] if name in self.names else []
-        columns, rows = self.table.before, sorted(outcomes)
+        parents, columns = [name] if name in self.names else [], self.table.before
         while True:
-            keys = zip(self.table.actions, *[columns[parent] for parent in parents])
-            found = cells([each for each in enumerate(keys) if each[0] in outcomes], outcomes)
-            rows = [row for cell in found for row in cell.rows]
+            keys = enumerate(zip(self.table.actions, *[columns[parent] for parent in parents]))
+            found = yield from cells([each for each in keys if each[0] in outcomes], outcomes)
             others = [n for n in self.names if n not in parents and _varies(columns[n], found)]
-            best = yield from self._best(found, [(other,) for other in others])
+            best = yield from self._best(found, list(zip(others)))
             if not best and len(others) <= FEW:
                 best = yield from self._best(found, list(combinations(others, 2)))
-            if not best and rows and others and not self.noise and len(others) <= FEW:
+            if not best and others and not self.noise and len(others) <= FEW:
                 best = self._enough(found, others)
             if not best:
                 return parents
@@ -82,11 +86,10 @@ class Relevance:
     def _best(self, found: "list[Cell]", ideas: "list[Any]") -> "Job[tuple[str, ...]]":
         best, most = (), 0.0
         for names in ideas:
-            gain = total([cell.gain(self._groups(cell, names)) for cell in found])
+            gain = yield from weigh(found, [self._groups(cell, names) for cell in found])
             gain -= price(1 if self.used.issuperset(names) else len(ideas)) * len(names) ** 0.5
             if gain > most:
                 best, most = names, gain
-            yield
         self.strong.update(best if most > STRONG else ())
         return best
 
@@ -96,6 +99,29 @@ class Relevance:
             if not any(cell.clashes(self._groups(cell, idea)) for cell in found):
                 return idea
         return ()
+
+    def apply(self, until: int) -> None:
+        """What evidence has brought in is on trial; if it is strong, only `until` that step."""
+        contexts, names, trial = self.contexts, self.table.names, self.contexts.on_trial
+        elements = {part for part, name in names.items() if name[0] == "="}
+        needed = {element for element in elements if names[element] in self.parents}
+        proven = {element for element in needed if names[element] not in self.kept}
+        features = {"<" + feature for feature in contexts.recalled}.intersection(trial)
+        for part in proven | features:
+            trial[part] = trial.get(part) or (
+                until if names.get(part, part) in self.strong else None
+            )
+        dropped = (elements - needed).intersection(trial) | features.difference(self.parents)
+        contexts.on_trial = {part: trial[part] for part in trial if part not in dropped}
+        contexts.heeded = (contexts.heeded | proven) - dropped
+        contexts.recalled -= {part[1:] for part in dropped & features}
+        if len(contexts.ignored) > len(self.table.moments) + 200:  # Most will never come again.
+            contexts.ignored &= contexts.sought
+        contexts.ignored = (contexts.ignored | elements) - needed
+        widths = sorted([len(needed.intersection(m.before)) for m in self.table.moments])
+        noisy = self.noise.difference(self.parents)
+        contexts.width = max(widths[len(widths) // 2], 1) if noisy else 0
+        contexts.store()
 
 
 def _varies(column: "list[Any]", found: "list[Cell]") -> bool:

@@ -8,27 +8,17 @@ from math import fsum
 
 from animat.expectancy.default.contexts import Contexts
 from animat.expectancy.default.counts import Counts
-from animat.expectancy.default.evidence import WINDOWS, Cell, cells, price, total
+from animat.expectancy.default.evidence import WINDOWS, Cell, cells, price, spend, weigh
 from animat.expectancy.default.features import Moment, moves_before, sensed
+from animat.expectancy.default.results import results_of
 from animat.expectancy.hypotheses import Option, Sign
-from animat.hints import Any, Iterator, Job
+from animat.hints import Any, Iterator, Job, Work
 
 CASES, ROWS = 80, 240  # The most steps that are looked at: of one option, and of all.
 # Memory spreads the counts thin, so it must explain at least this share of what is uncertain.
 RENT, RESULT_RENT = 0.3, 0.05
-
-
-def recollect(contexts: Contexts, first: int) -> "Iterator[tuple[int, dict[str, str]]]":
-    """Each row of the log from `first`, with the notes as they were before that step."""
-    log, recall = contexts.log, contexts.new_recall()
-    while first and not log[first - 1].ended:
-        first -= 1
-    for row in range(max(first - 1, 0), len(log)):
-        yield row, recall.notes
-        recall.take(log[row])
-        if log[row].ended:
-            recall.restart(log[row], sensed(log[row].outcome))
-    contexts.recall = recall
+LAWFUL = 100.0  # The weight of what ends all clashes, for an agent that is stuck.
+KINDS = ("with", "seen", "began", "since")  # Of features that say the same, these read best.
 
 
 def _fresh_tries(log: "list[Moment]") -> "Iterator[tuple[int, Option]]":
@@ -47,107 +37,100 @@ def _fresh_tries(log: "list[Moment]") -> "Iterator[tuple[int, Option]]":
 
 
 class Remembering:
-    def __init__(
-        self, contexts: Contexts, counts: Counts, results: "list[Any]", stuck: bool
-    ) -> None:
+    def __init__(self, contexts: Contexts, stuck: bool) -> None:
         self.contexts, self.network, self.log = contexts, contexts.network, contexts.log
-        self.results, self.stuck = results, stuck
-        self.outcomes = [(m.outcome.key, result) for m, result in zip(self.log, results)]
-        tries = [(row, o) for row, o in _fresh_tries(self.log) if not counts.only_slips(o)]
-        self.cells = cells(tries, self.outcomes, CASES)
+        self.stuck = stuck
+        self.cells, self.earning = [], []  # type: list[Cell], list[Cell]  # Whose results differ.
         self.by_sign = {}  # type: dict[Sign, list[Cell]]
+
+    def gather(self, counts: Counts) -> "Work":
+        """Find the options whose outcomes differ. Where results come in runs, old tries fade."""
+        results = yield from results_of(self.log, self.contexts)
+        outcomes = [(moment.outcome.key, result) for moment, result in zip(self.log, results)]
+        tries = []
+        for row, option in _fresh_tries(self.log):
+            tries += [] if counts.only_slips(option) else [(row, option)]
+            yield from () if row % 8 else spend(0)
+        self.cells = yield from cells(tries, outcomes, CASES)
         for cell in self.cells:
-            of_results = len({results[row] for row in cell.rows}) == len(set(cell.outcomes))
-            cell.rent = cell.uncertainty() * (RESULT_RENT if of_results else RENT)
-            self.by_sign.setdefault(self.log[cell.rows[0]].option.context, []).append(cell)
-        self.signs = sorted(self.by_sign, key=lambda sign: sign.key)
-
-    def set_windows(self) -> None:
-        """Where results come in runs, only the latest tries are to count."""
-        for sign in self.signs:
-            found = [cell for cell in self.by_sign[sign] if self._earns(cell)]
-            weights = [fsum([max(c.drifts[n], -1) for c in found]) for n in range(len(WINDOWS))]
-            drifts = max(weights) > (
-                -1.5 if "window" in sign.marks else price(len(self.signs) ** 2)
+            kinds = len({results[row] for row in cell.rows})
+            cell.rent = cell.uncertainty() * (
+                RESULT_RENT if kinds == len(set(cell.outcomes)) else RENT
             )
-            self.network.mark(sign, "window", drifts and WINDOWS[weights.index(max(weights))])
-
-    def _earns(self, cell: Cell) -> bool:
-        return len({self.results[row] for row in cell.rows}) > 1
+            self.earning += [cell] * (kinds > 1)
+            self.by_sign.setdefault(self.log[cell.rows[0]].option.context, []).append(cell)
+        for sign, found in self.by_sign.items():
+            drifts = [cell.drifts for cell in found if cell in self.earning]
+            weights = [fsum([max(each[n], -1) for each in drifts]) for n in range(len(WINDOWS))]
+            enough = -1.5 if "window" in sign.marks else price(len(self.by_sign) ** 2)
+            window = max(weights) > enough and WINDOWS[weights.index(max(weights))]
+            self.network.mark(sign, "window", window)
 
     def splits(self) -> "Job[list[tuple[float, Sign, int, list[str]]]]":
         """The signs whose past tells, each with its gain, the moves to add, and what drifts."""
-        found, keys, settings = [], self.network.action_keys, self.network.settings
-        for sign in self.signs:
-            known = len([note for note in sign.notes if ">" in note or not note])
-            if known >= settings.history_depth or sign.key.endswith("<"):
+        splits, keys, most = [], self.network.action_keys, self.network.settings.history_depth
+        for sign in sorted(self.by_sign, key=lambda sign: sign.key):
+            known, found = len([n for n in sign.notes if ">" in n or not n]), self.by_sign[sign]
+            moving = [keys[option.action] for option in sign.options if option.tries > option.stays]
+            readings = [self.network.sign(sensed(sign)).marks.get("drifts", [])]
+            readings, ideas = readings if known else [[], moving, keys], []
+            if known >= most or sign.key.endswith("<"):
                 continue
-            plain = self.network.sign(sensed(sign))
-            moving = [keys[o.action] for o in sign.options if o.tries > o.stays]
-            readings = [plain.marks.get("drifts", [])] if known else [[], moving, keys]
-            ideas = []
             for drifts in [each for n, each in enumerate(readings) if each not in readings[:n]]:
-                pasts = [
-                    [
-                        moves_before(self.log, r, settings.history_depth, drifts, keys)
-                        for r in c.rows
-                    ]
-                    for c in self.by_sign[sign]
-                ]
-                for depth in range(known + 1, settings.history_depth + 1):
+                pasts = []
+                for cell in found:
+                    pasts.append([moves_before(self.log, r, most, drifts, keys) for r in cell.rows])
+                    yield from spend(3 * len(cell.rows))
+                for depth in range(known + 1, most + 1):
                     groups = [[tuple(past[:depth]) for past in each] for each in pasts]
-                    ideas.append(
-                        (self._gain(self.by_sign[sign], groups, self.stuck), known - depth, drifts)
-                    )
-                    yield
+                    gain = yield from self._gain(found, groups, self.stuck)
+                    ideas.append((gain, known - depth, drifts))
             gain, depth, drifts = max(ideas, key=lambda idea: idea[:2])
-            if gain > price(len(self.signs) * len(ideas)):
-                found.append((gain, sign, -depth, drifts))
-        return found
+            if gain > price(len(self.by_sign) * len(ideas)):
+                splits.append((gain, sign, -depth, drifts))
+        return splits
 
-    def _gain(self, found: "list[Cell]", groups: "list[list[Any]]", stuck: bool) -> float:
+    def _gain(self, found: "list[Cell]", groups: "list[list[Any]]", stuck: bool) -> "Job[float]":
         """Chance is a poor excuse for getting nowhere. Then what ends all clashes will do."""
         lawful = stuck and not any(cell.clashes(each) for cell, each in zip(found, groups))
-        if lawful and sum([len(each) - len(set(each)) for each in groups]) > 3 * len(self.signs):
-            return 100.0
-        return total([cell.gain(each) for cell, each in zip(found, groups)])
+        if lawful and sum([len(each) - len(set(each)) for each in groups]) > 3 * len(self.by_sign):
+            return LAWFUL
+        return (yield from weigh(found, groups))
 
     def feature(self, only_results: bool) -> "Job[tuple[float, str | None]]":
         """The feature of the trial with most evidence, if it has enough."""
-        found = [cell for cell in self.cells if self._earns(cell)]
-        stuck = self.stuck and bool(found)
-        found = found if only_results or stuck else self.cells
-        found = sorted(found, key=lambda cell: -cell.rows[-1])
+        stuck = self.stuck and bool(self.earning)
+        found = sorted(
+            self.earning if only_results or stuck else self.cells, key=lambda c: -c.rows[-1]
+        )
         while sum([len(cell.rows) for cell in found]) > ROWS:
             found.pop()
-        wanted, notes = {row for cell in found for row in cell.rows}, {}
-        for row, each in recollect(self.contexts, min(wanted)) if wanted else ():
-            if row in wanted:
+        notes = {row: {} for cell in found for row in cell.rows}  # type: dict[int, dict[str, str]]
+        for row, each in self.contexts.recollect(min(notes)) if notes else ():
+            if row in notes:
                 notes[row] = dict(each)
             yield
-        rows, ideas = sorted(wanted), {}  # type: list[int], dict[Any, tuple[float, str]]
         scenes = [[self.log[row].before for row in cell.rows] for cell in found]
         scenes = scenes if any(1 < len(set(each)) < len(each) / 2 for each in scenes) else []
+        ideas = {}  # type: dict[Any, tuple[float, str]]  # By how they part the rows.
         for name in sorted({name for each in notes.values() for name in each}, key=_simplest):
-            column, firsts = [notes[row].get(name) or None for row in rows], {}  # type: Any, Any
-            pattern = tuple([firsts.setdefault(value, len(firsts)) for value in column])
-            if pattern not in ideas and len(firsts) > 1:
-                groups = [[notes[row].get(name) or None for row in cell.rows] for cell in found]
-                gain = (
-                    self._gain(found, groups, stuck)
-                    - (len(firsts) + 9 * (name[:5] != "since")) / 100
-                )
-                if scenes:  # It may tell only together with something that is ignored so far.
-                    pairs = [list(zip(*each)) for each in zip(groups, scenes)]
-                    gain = max(gain, self._gain(found, pairs, False) - price(1))
-                ideas[pattern] = gain, name
-            yield
+            values = {}  # type: dict[str, int]
+            groups = [
+                [values.setdefault(notes[r].get(name, ""), len(values)) for r in c.rows]
+                for c in found
+            ]
+            pattern = tuple(map(tuple, groups))
+            yield from spend(len(notes))
+            if pattern not in ideas and len(values) > 1:
+                gain = (yield from self._gain(found, groups, stuck)) - len(values) / 100
+                pairs = [list(zip(*each)) for each in zip(groups, scenes)]
+                if pairs:  # It may tell only together with something that is ignored so far.
+                    gain = max(gain, (yield from weigh(found, pairs)) - price(1))
+                ideas[pattern] = gain + name.startswith("since") / 10, name  # Late is likelier.
         gain, name = max(ideas.values(), default=(0.0, ""))
         return gain, name if gain > price(len(ideas)) else None
 
 
 def _simplest(name: str) -> "tuple[int, str]":
-    """Of features that say the same, the one that reads best is taken."""
-    return (
-        ["with", "seen", "began"].index(name.split()[0]) if name[:4] in "with seen bega" else 3
-    ), name
+    kind = name.partition(" ")[0]
+    return KINDS.index(kind) if kind in KINDS else len(KINDS), name

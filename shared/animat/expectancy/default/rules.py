@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from animat.expectancy.default.evidence import spend
 from animat.expectancy.default.variables import SAME, Table
 from animat.expectancy.hypotheses import Link, Option, Sign, key_of
 from animat.expectancy.network import Network
@@ -22,10 +23,10 @@ class Rules:
 
     def add(
         self, name: str, parents: "list[str]", table: Table, outcomes: "dict[int, Any]"
-    ) -> None:
+    ) -> "Work":
         self.parents[name], rows = parents, sorted(outcomes)
         keys = [(name, table.actions[row]) for row in rows]  # type: list[Any]
-        quiet = [r for r in self.results if r[:2] == ((), 0) and not self.results[r][0]]
+        quiet = [r for r in self.results if r[:2] == ((), 0) and not r[3]]
         for parent in [*parents, ""]:
             tries = Counter(keys)
             for (key, outcome), n in Counter(zip(keys, [outcomes[row] for row in rows])).items():
@@ -34,6 +35,7 @@ class Rules:
                     self.outcomes[key] = outcome
             if parent:
                 keys = [(*key, table.before[parent][row]) for key, row in zip(keys, rows)]
+            yield from spend(len(rows))
 
     def presume(self, start: Sign, network: Network, most: int) -> "Work":
         """Give links to the untried options of `most` signs, from this one onwards."""
@@ -65,7 +67,8 @@ class Rules:
     def _presume(self, option: Option, values: "dict[str, str]", network: Network) -> None:
         result = self._outcome(RESULT, option.action, values)
         key, reward = self.results[result] if result else (None, 0.0)
-        if result and key is None:
+        if result and not result[3]:
+            key = None
             after = dict(values)
             for name in [name for name in self.parents if name != RESULT]:
                 outcome = self._outcome(name, option.action, values)

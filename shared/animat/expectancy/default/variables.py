@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from animat.expectancy.default.contexts import Contexts
 from animat.expectancy.default.evidence import CHANCY, LAWFUL, price, weight
 from animat.expectancy.default.features import Moment
 from animat.hints import Any, Iterable, Job
@@ -44,7 +45,7 @@ class Table:
     """A column for each variable, with its value or None `before` each step and `after` it."""
 
     def __init__(self, moments: "list[Moment]", names: "dict[str, str]") -> None:
-        self.actions = [moment.action for moment in moments]
+        self.moments, self.actions = moments, [moment.action for moment in moments]
         self.names = names  # The variable of each element, and of "<" and each note.
         self.going = []  # type: list[int]  # The rows after which the trial is known to go on.
         self.before, self.after = {}, {}  # type: dict[str, list[Any]], dict[str, list[Any]]
@@ -61,6 +62,12 @@ class Table:
         """What became of a variable, by row."""
         before, after = self.before[name], self.after[name]
         return {row: SAME if before[row] == after[row] else (after[row],) for row in self.going}
+
+    def is_lawful(self) -> bool:
+        """No step has ended in two ways, though many have come again or have changed nothing."""
+        moments = [self.moments[row] for row in self.going]
+        steps = {(m.before, m.action, m.after) for m in moments if m.before != m.after}
+        return len({step[:2] for step in steps}) == len(steps) < 0.85 * len(moments)
 
     def lawfulness(self, name: str) -> float:
         """The evidence that it is like a place, which goes by the last one and the action."""
@@ -89,3 +96,26 @@ class Table:
         ]  # type: Any
         best = max([weight(list(groups), changed, LAWFUL) for groups in ways])
         return best - max(weight(absent, changed, CHANCY), 0.0)
+
+
+def tabulate(
+    moments: "list[Moment]", results: "Any", contexts: Contexts, first: int
+) -> "Job[Table]":
+    """`moments` ends with the log from `first`."""
+    names, prizes = (yield from group(moments)), contexts.sought & contexts.ignored
+    table = Table(moments, {e: "=" + name for e, name in names.items() if e not in prizes})
+    known, shift = contexts.ignored.union(names), len(moments) - len(contexts.log)
+    for row, moment in enumerate(moments):
+        table.fill(row, moment.before, moment.after)
+        unknown = not known.issuperset(moment.after) or (contexts.recalled and row >= first + shift)
+        if not (results[row][3] or (unknown and (moment.ended or moment is moments[-1]))):
+            table.going.append(row)
+        yield
+    for row, notes in contexts.recollect(first) if contexts.recalled else ():
+        parts = {"<" + notes[f]: "<" + f for f in sorted(contexts.recalled) if notes.get(f)}
+        table.names.update(parts)
+        if row > first:
+            table.fill(row + shift, parts, ())
+            table.fill(row + shift - 1, (), parts)
+        yield
+    return table
