@@ -43,6 +43,10 @@ class Moves:
                 self._dropped.clear()  # It had no chance to await those that it still held.
             if state.ticks == began:  # So that a loop that awaits always lets time pass.
                 yield STILL
+            while (
+                state.mind.agent.reviewing
+            ):  # Or the task's next call would do it all in one tick.
+                yield STILL
         finally:
             state.under_way.remove(during)
         state.during = during

@@ -18,6 +18,7 @@ from animat.hints import Elements, Iterable, Iterator
 
 LISTS = ("ignored", "sought", "heeded", "recalled")
 END = ("the end",)  # Where an episode with rewards stops in a sign that is also a place.
+MOST_PASSED = 8  # Scenes between two actions.
 MOMENTS_KEPT = 2000
 
 
@@ -26,6 +27,7 @@ class Contexts:
         self.network = network
         self.log = []  # type: list[Moment]
         self.recall = self.new_recall()
+        self.passed = ()  # type: tuple[Elements, ...]  # For the next moment.
         self.ignored, self.sought = set(), set()  # type: set[str], set[str]
         self.heeded, self.recalled = set(), set()  # type: set[str], set[str]
         self.width = 0
@@ -112,6 +114,7 @@ class Contexts:
         while first and not log[first - 1].ended:
             first -= 1
         for row in range(max(first - 1, 0), len(log)):
+            recall.see(log[row].passed)
             yield row, recall.notes
             recall.take(log[row])
             if log[row].ended:
@@ -125,14 +128,24 @@ class Contexts:
     def add(self, moment: Moment) -> None:
         if len(self.log) >= MOMENTS_KEPT:
             del self.log[: MOMENTS_KEPT // 4]
+        moment.passed, self.passed = self.passed, ()
         self.log.append(moment)
         if self.recalled:
             self.recall.take(moment)
 
+    def pass_by(self, scene: "Elements") -> None:
+        """It was sensed, and now something else is, with no action between."""
+        if scene not in self.passed[-1:] and len(self.passed) < MOST_PASSED:
+            self.passed += (scene,)
+            self.recall.see([scene])
+
     def end_trial(self) -> None:
-        if self.log and not self.log[-1].ended:
+        self.passed = ()
+        if self.log:
             self.log[-1].ended = True
             self.recall.restart(self.log[-1], sensed(self.log[-1].outcome))
+        else:
+            self.recall = self.new_recall()
 
     def seek(self, elements: "Elements") -> bool:
         """These matter as outcomes. True if steps that were lived have overlooked them."""

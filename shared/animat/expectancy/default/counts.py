@@ -22,7 +22,6 @@ RARE_BUMPS = 30  # And this shows a wall, where the move has never worked.
 GRAIN = 0.03  # A Cm that is within this share of its counts stays, and so does the policy map.
 TRIAL_WORTH = 30.0  # A trial is worth losing to save so many steps on each of the others.
 FEW_SIGNS = 8  # Among so few, the usual slip may be one link's own odds, and have a cause.
-USUAL_TRIES = 12  # The slip rate of all moves weighs as so many tries of one link.
 
 
 def longest_run(rate: float, odds: float) -> int:
@@ -187,8 +186,8 @@ class Counts:
     def patience(self, link: Link) -> int:
         """The longest run of failures that chance explains."""
         usual = self.variety if link.option in self.forks else self.slip_rate
-        weight = 1 if link.option in self.forks else USUAL_TRIES
-        rate = (link.misses + weight * usual) / (link.hits + link.misses + weight)
+        tries = link.hits + link.misses
+        rate = max((link.misses + usual) / (tries + 1), 0 if link.option in self.forks else usual)
         odds = RARE_RUN * max(link.hits / 20, 1) ** 2  # The more runs, the rarer one must be.
         return max(longest_run(rate, odds if link.misses else RARE_RUN), LEAST_PATIENCE)
 

@@ -61,7 +61,10 @@ class Explorer:
         return sum([tries - 10 * (tries - moves) for tries, moves in self.firsts.values()]) > 5
 
     def reconsider(self) -> None:
-        self.errand.route, self.errand.alert, self.errand.setting_out = [], True, True
+        errand = self.errand
+        errand.route, errand.alert, errand.setting_out = [], True, True
+        if errand.barren:  # From another start, other signs may be in reach.
+            errand.barren = {each for each in errand.barren if each[0] not in ("new", "doubtful")}
 
     def tried(self, option: Option) -> None:
         if option.tries == 1:
@@ -184,10 +187,11 @@ class Explorer:
                 if errand.route:
                     return
                 errand.barren.add(question)
-        hidden = errand.patrols > 2 and now - errand.patrol_began < SPELL / 4 + len(
-            self.network.signs
-        )
-        if plan.option or (hidden and not (goal and goal.resting)):
+        if plan.option:  # It has something to earn, and only now and then looks at what was shut.
+            errand.reason, errand.route = "probe", (yield from self._shut_ways(errand, search))
+            return
+        spell = SPELL / 4 + len(self.network.signs)  # A patrol can miss a hidden thing for ever.
+        if errand.patrols > 2 and now - errand.patrol_began < spell and not (goal and goal.resting):
             return
         errand.reason = "probe"
         for _ in range(3):
@@ -195,6 +199,19 @@ class Explorer:
             if errand.route:
                 return
             errand.patrols, errand.patrol_began = errand.patrols + 1, now
+
+    def _shut_ways(self, errand: Errand, search: Search) -> "Job[list[Option]]":
+        """The way to a move that has done nothing. Each round waits twice as long as the last."""
+        if self.network.now > 2 * errand.patrol_began + SPELL:
+            errand.patrol_began, errand.patrols = self.network.now, -1
+
+        def rank(option: Option) -> float:
+            due = option.stays and option.last_tried <= errand.patrol_began
+            return 0.0 if due and option not in self.network.barred else INFINITY
+
+        route = (yield from self._nearest(search, rank, True)) if errand.patrols < 0 else []
+        errand.patrols = errand.patrols if route else 0
+        return route
 
     def _detour(self, option: Option, plan: Plan, search: Search) -> float:
         """From the second rest on, even the walls with nothing behind them are tried."""

@@ -1,7 +1,7 @@
 """What the agent remembers of a trial, as features that a context could be made of."""
 
 from animat.expectancy.hypotheses import Option, Sign, key_of
-from animat.hints import Elements
+from animat.hints import Elements, Iterable
 
 MOST_COUNTED = 6  # Repeats of one action.
 SMALL_SCENE = 4  # Elements. A larger scene seldom comes twice, and is not remembered whole.
@@ -10,13 +10,14 @@ SMALL_SCENE = 4  # Elements. A larger scene seldom comes twice, and is not remem
 class Moment:
     """One step as it was lived. `option` and `outcome` say how it was last understood."""
 
-    __slots__ = ("action", "after", "before", "ended", "option", "outcome", "reward")
+    __slots__ = ("action", "after", "before", "ended", "option", "outcome", "passed", "reward")
 
     def __init__(
         self, option: Option, before: "Elements", after: "Elements", reward: float
     ) -> None:
         self.option, self.action, self.outcome = option, option.action, option.context
         self.before, self.after, self.reward = before, after, reward
+        self.passed = ()  # type: tuple[Elements, ...]  # Sensed just before, with no action taken.
         self.ended = False  # It was the last of its trial.
 
 
@@ -29,14 +30,19 @@ class Recall:
         self.done = []  # type: list[str]  # The latest deeds of the trial, the last first.
         self.times = {}  # type: dict[str, int]
 
+    def see(self, scenes: "Iterable[Elements]") -> None:
+        for scene in scenes:
+            key = key_of(scene) if len(scene) <= SMALL_SCENE else ""
+            for element in scene:
+                self.notes["seen " + element], self.notes["with " + element] = (
+                    key_of([element]),
+                    key,
+                )
+            self.notes.setdefault("began", key and key + " at first")
+
     def take(self, moment: Moment) -> None:
         notes, action = self.notes, self.actions[moment.action]
-        small = len(moment.before) <= SMALL_SCENE
-        scene = key_of(moment.before) if small else ""
-        for element in moment.before:
-            notes["seen " + element] = key_of([element])
-            notes["with " + element] = scene
-        notes.setdefault("began", scene and scene + " at first")
+        self.see([moment.before])
         times = self.times[action] = min(self.times.get(action, 0) + 1, MOST_COUNTED)
         notes["did " + action] = "doing " + action
         notes["done"] = "doing " + "&".join(sorted(self.times))

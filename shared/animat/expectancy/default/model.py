@@ -39,6 +39,8 @@ class Model:
         situations, learner, option = self.situations, self.learner, self.taken
         if option is not None:
             situations.add(Moment(option, self.present, present, reward))
+        elif self.present and self.present != present:
+            situations.pass_by(self.present)
         width = len(self.contexts[0].elements) if self.contexts else 1
         sign = situations.recognise(present, width, option is not None)
         if option is not None:

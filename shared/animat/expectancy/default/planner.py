@@ -18,7 +18,7 @@ DISCOUNT = 0.97  # What comes after a gain counts for this much, and so does eac
 BACKUPS_A_STEP = 16
 BACKUPS_FOR_NEWS = 200  # After an option's first try; half as many after its second, and so on.
 HOPE = 0.95  # An unseen outcome is hoped to cost this share of the best one that is near.
-OPTIMISM = 2.0  # The odds of an unseen outcome are taken to be this many times what they are.
+OPTIMISM = 3.0  # The odds of an unseen outcome are taken to be this many times what they are.
 
 
 class Expected:
@@ -156,4 +156,6 @@ class Planner:
         """The chance of an outcome that has never been seen, which may be a good one."""
         if not odds and self.network.settings.curious and option in self.counts.forks:
             odds = OPTIMISM
-        return odds and odds / (odds + sum([link.hits or 1.0 for link in option.links]))
+        tries = [sum([link.hits or 1.0 for link in option.links])]
+        tries += [k.failures for k in option.links if k.cm * tries[0] < k.hits / 2]  # It is shut.
+        return odds and odds / (odds + min(tries))

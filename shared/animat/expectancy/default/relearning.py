@@ -69,11 +69,14 @@ def _read_again(contexts: Contexts, moments: "list[tuple[int, Moment]]") -> "Job
 
     for row, moment in moments:
         option, outcome, ended = moment.option, moment.outcome, moment.ended
+        recall.see(moment.passed)
         moment.option = contexts.situation(plain(moment.before).elements, row).options[
             moment.action
         ]
         if contexts.recalled and row >= 0:
             recall.take(moment)
+            onward = contexts.log[row + 1] if row + 1 < len(contexts.log) else contexts
+            recall.see(() if ended else onward.passed)
         moment.outcome, moment.ended = plain(moment.after), False
         moment.outcome = contexts.situation(moment.outcome.elements, row + 1)
         moment.ended = ended
@@ -84,4 +87,5 @@ def _read_again(contexts: Contexts, moments: "list[tuple[int, Moment]]") -> "Job
         if missed or (option, outcome) != (moment.option, moment.outcome):
             changed.add(option)
         yield
+    recall.see(contexts.passed)
     return changed

@@ -52,13 +52,12 @@ class Relevance:
                 places[name] = table.lawfulness(name)
             yield from spend(len(table.going))
         place = max(sorted(places), key=places.__getitem__, default=None)
-        place, least = place if place and places[place] > -1 else None, (
-            5 if table.is_lawful() else 3
-        )
+        place, lawful = place if place and places[place] > -1 else None, table.is_lawful()
+        least, doubt = (6, -1) if lawful else (3, 1)  # In a lawful world, noise needs more proof.
         for name in sorted(places):
             if name == place or max(places[name], table.control(name, place)) > price(len(changes)):
                 self.kept.add(name)
-            elif changes[name] >= least and table.control(name, None) < 1:
+            elif changes[name] >= least and table.control(name, None) < doubt:
                 self.noise.add(name)
             else:
                 doubtful.add(name)

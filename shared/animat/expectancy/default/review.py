@@ -11,7 +11,7 @@ from animat.hints import Any, Job, Work
 
 ELEMENTS = 8000  # About so many of the log's are tabulated.
 LATER = 1.3  # A review that changes nothing makes the wait for the next so much longer.
-SIGNS_PRESUMED = 300
+SIGNS_PRESUMED = 300  # In a larger world, rules lure the agent to more signs than they save it.
 
 
 class Review:
@@ -77,9 +77,13 @@ class Review:
         yield from relevance.find(results, sum(map(pays, results)))
         relevance.apply(self.network.now + rows // 2)
         yield from relearn(self.model)
-        self.model.learner.rules = None
-        if len(relevance.parents) > 2 and not self.alike:
-            self.model.learner.rules = yield from self._rules(table, relevance.parents)
+        learner, small = self.model.learner, len(self.network.signs) < SIGNS_PRESUMED
+        if len(relevance.parents) > 2 and small and not self.alike:
+            learner.rules = yield from self._rules(table, relevance.parents)
+        elif learner.rules:
+            learner.rules = None
+            for link in [link for link in self.network.links() if link.guessed and not link.hits]:
+                self.network.remove(link)
 
     def _rules(self, table: Table, parents: "dict[str, list[str]]") -> "Job[Rules]":
         results = yield from results_of(table.moments, self.contexts)

@@ -94,7 +94,7 @@ class Table:
             zip(actions, places),
             zip(actions, places, absent),
         ]  # type: Any
-        best = max([weight(list(groups), changed, LAWFUL) for groups in ways])
+        best = max([weight(g, changed, v) for g in map(list, ways) for v in (LAWFUL, CHANCY)])
         return best - max(weight(absent, changed, CHANCY), 0.0)
 
 
