@@ -24,7 +24,7 @@ format: .venv/with-lint
 	$(BIN)/black -q -t py35 $(BRICK_SIDE)
 	$(BIN)/black -q -t py310 --extend-exclude on_brick desktop tests examples *.py
 
-BENCHMARKS = maze_steps maze_regret maze_signs maze_cpu maze_calls gym_regret conditioning floor brick longest_ticks task_ticks
+BENCHMARKS = animal_tasks maze_steps maze_regret maze_signs maze_cpu maze_calls gym_regret conditioning floor brick longest_ticks task_ticks
 
 bench: export PATH := $(CURDIR)/.tools/bin:$(PATH):/usr/sbin
 bench: .venv/with-test

@@ -28,7 +28,7 @@ def test_records_come_back_as_they_went_in(records):
 def test_the_file_is_plain_json_lines_with_a_version_and_a_checksum():
     data = encode(RECORDS)
     header, *records, trailer = map(json.loads, data.splitlines())
-    assert header == {"format": "animat memory", "version": 2}
+    assert header == {"format": "animat memory", "version": 3}
     assert dict(records) == RECORDS
     assert trailer == {"crc32": crc32(data[: data.rindex(b'{"crc32"')])}
 
@@ -59,7 +59,7 @@ def test_no_flipped_bit_gives_other_records():
 
 def test_a_newer_file_is_refused_and_not_called_damaged():
     with pytest.raises(AnimatError, match="newer animat") as refusal:
-        decode(b'{"format":"animat memory","version":3}\nanything at all')
+        decode(b'{"format":"animat memory","version":4}\nanything at all')
     assert not isinstance(refusal.value, DamagedMemory)
 
 

@@ -48,12 +48,15 @@ def cook(request):
     return run
 
 
-def test_it_learns_to_avoid_walls(cook):
-    scene, _ = cook("walls.py")
-    late = [event for event in events(scene, "decision") if event["t"] > 300]
-    for sign, action in (("near", "turn"), ("clear", "go")):
-        actions = [event["action"] for event in late if event["signs"] == [sign]]
-        assert actions.count(action) >= 0.9 * len(actions) > 0
+def test_it_learns_to_avoid_walls():
+    learned = 0
+    for scene, _ in each_seed("walls.py", range(1, 7)):
+        scene.run(600)
+        late = [event for event in events(scene, "decision") if event["t"] > 300]
+        right = [e["action"] == ("turn" if e["signs"] == ["near"] else "go") for e in late]
+        assert mean(right) >= 0.9 and {e["reason"] for e in late} == {"route"}
+        learned += {e["action"] for e in late} == {"go", "turn"}  # One may be wedged at a slant.
+    assert learned >= 5
 
 
 def test_the_new_trick_is_tried(cook):

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _ARM_BRAKING, _ARM_CREEP_DPS, ARM_CLOSE_DEG = 4.0, 40, 4
 _SHARED = "Two of these moves use the {}. Make them one after the other."
+_REVIEWED_AT_REST = 15  # Units a tick, beyond those that the mind takes while the robot moves.
 _CUT = object()
 
 
@@ -43,9 +44,8 @@ class Moves:
                 self._dropped.clear()  # It had no chance to await those that it still held.
             if state.ticks == began:  # So that a loop that awaits always lets time pass.
                 yield STILL
-            while (
-                state.mind.agent.reviewing
-            ):  # Or the task's next call would do it all in one tick.
+            while state.mind.agent.reviewing:  # Or the task's next call would do it in one tick.
+                state.mind.agent.think(_REVIEWED_AT_REST)
                 yield STILL
         finally:
             state.under_way.remove(during)

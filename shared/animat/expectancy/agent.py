@@ -329,8 +329,7 @@ class ExpectancyAgent(Recorded):
         """How many links there are, or how many bring these elements."""
         if outcome is None:
             return self._network.link_count
-        elements = self._elements(outcome)
-        return sum([link.brings(elements) for link in self._network.links()])
+        return len(self._network.bringing(self._elements(outcome)))
 
     def _elements(self, sign: "Names") -> "Elements":
         """A compound that is sought or avoided also goes by the name that the agent gives it."""

@@ -1,7 +1,7 @@
 """The store of signs and links, and the removal of useless ones (Witkowski, sections 6 and 10)."""
 
 from animat.expectancy.hypotheses import SOUND, Link, Option, Sign, key_of
-from animat.hints import Any, Iterable
+from animat.hints import Any, Elements, Iterable
 
 
 class Network:
@@ -13,6 +13,7 @@ class Network:
         self.action_keys = [key_of([name]) for name in actions]
         self.signs = {}  # type: dict[str, Sign]
         self.containing = {}  # type: dict[str, list[Sign]]  # By element.
+        self.prized = set()  # type: set[Link]  # Those that have prizes.
         self.facts = {}  # type: dict[str, Any]  # Of no one sign. Each key begins with "||".
         self.now = 0  # Steps taken.
         self.link_count = 0
@@ -49,6 +50,10 @@ class Network:
     def links(self) -> "list[Link]":
         return [link for option in self.options() for link in option.links]
 
+    def bringing(self, elements: "Elements") -> "set[Link]":
+        links = {link for sign in self.containing.get(elements[0], ()) for link in sign.incoming}
+        return {link for link in links | self.prized if link.brings(elements)}
+
     def mark(self, sign: Sign, name: str, value: object) -> None:
         if sign.marks.pop(name, None) != (value or None):
             self.changed.add(sign)
@@ -79,6 +84,7 @@ class Network:
     def add(self, link: Link) -> Link:
         link.option.links.append(link)
         link.outcome.incoming.append(link)
+        self.prized.update([link] if link.prizes else [])
         self.link_count += 1
         self.full = self.full or not self.has_room()
         self.version += link.moves
@@ -96,6 +102,7 @@ class Network:
     def remove(self, link: Link) -> None:
         link.option.links.remove(link)
         link.outcome.incoming.remove(link)
+        self.prized.discard(link)
         self.link_count -= 1
         self.version += link.moves
         self.changed.add(link.option)

@@ -31,9 +31,7 @@ class PolicyMap:
         self.goal, self.costs = goal, costs
         self.values = {}  # type: dict[Sign, float]  # Pv, of the signs that have one.
         self.stale = set(costs.network.containing.get(goal[0], ()))  # Their own links have changed.
-        if goal[0] in costs.network.facts.get("||ignored", ()):  # It comes as a prize.
-            signs = costs.network.signs.values()
-            self.stale.update([k.context for sign in signs for k in sign.incoming if k.prizes])
+        self.stale.update([link.context for link in costs.network.prized])
         self.queue = []  # type: list[tuple[float, str, Sign]]
         self._offers = {}  # type: dict[Sign, float]  # What Pv should be, given the neighbours'.
 

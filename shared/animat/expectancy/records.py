@@ -119,6 +119,7 @@ class Records:
             if any(joint):
                 link.prizes = tuple(checks.names(joint[0], "sign", 0))
                 link.reward = checks.number(joint[1], "A reward", -LARGEST, LARGEST)
+                network.prized.update([link] if link.prizes else [])
             option.links.append(link)
             sign.incoming.append(link)
         network.link_count += len(rows)

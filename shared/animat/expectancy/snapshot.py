@@ -21,7 +21,7 @@ VERSION = 3
 _PARTS = ["network", "costs", "goals", "situations", "counts", "priors", "restocking", "learner"]
 _PARTS += ["planner", "explorer", "persistence"]
 _NOT_STATE = {*_PARTS, "settings", "random", "chores", "actions", "action_keys", "of_actions"}
-_NOT_STATE |= {"signs", "containing", "facts", "link_count", "changed", "copied", "maps"}
+_NOT_STATE |= {"signs", "containing", "prized", "facts", "link_count", "changed", "copied", "maps"}
 _KEPT = {
     "network": "now barred",
     "costs": "fatigue avoided risks allowed",

@@ -82,11 +82,14 @@ def test_it_does_not_give_up_while_there_is_a_detour_to_discover(slip):
 
 
 def test_it_persists_longer_where_moves_slip():
-    def persistence(slip):
-        animat = trained("sutton", slip=slip)
+    def attempts(slip, seed):
+        animat = trained("sutton", seed, slip=slip)
         animat.efficiency(30)
         animat.maze.shut("B")
         return sum(d["expects"] == "r3c8" for d in animat.run())
+
+    def persistence(slip):
+        return median(attempts(slip, seed) for seed in range(1, 6))
 
     assert persistence(0) < persistence(0.3) < persistence(0.5)
 

@@ -192,7 +192,7 @@ def test_with_no_good_file_the_robot_says_so_and_starts_afresh(taught, path):
 
 
 def test_a_newer_file_is_refused_untouched(taught, path):
-    path.write_bytes(path.read_bytes().replace(b'"version":2', b'"version":3'))
+    path.write_bytes(path.read_bytes().replace(b'"version":3', b'"version":4'))
     before = {file: file.read_bytes() for file in path.parent.iterdir()}
     for use in (lambda: Memory(str(path)), lambda: MemoryStore(path).replace({})):
         with pytest.raises(AnimatError, match=r"memory\.animat was saved by a newer animat"):

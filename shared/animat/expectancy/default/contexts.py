@@ -178,6 +178,9 @@ class Contexts:
             return False
         network.mark(plain, "endings", plain.marks.get("endings", 0) + 1)
         network.mark(sign, "endings", plain.marks["endings"])
-        for link in [k for option in sign.options for k in option.links if not k.hits]:
-            network.remove(link)
+        self.drop_presumed(sign)
         return True
+
+    def drop_presumed(self, sign: Sign) -> None:
+        for link in [k for option in sign.options for k in option.links if not k.hits]:
+            self.network.remove(link)

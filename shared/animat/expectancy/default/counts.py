@@ -18,6 +18,7 @@ LEAST_WEIGHT = 1.0  # In tries.
 MOVES_KEPT = 1000  # Older ones fade from the slip rate.
 LEAST_PATIENCE = 2  # Failures in a row that are put down to chance even where nothing slips.
 RARE_RUN = 1800  # A run of failures that is rarer than one in so many shuts a link.
+RARE_CHANGE = 300  # Or this, for a link with rivals that had never failed.
 RARE_BUMPS = 30  # And this shows a wall, where the move has never worked.
 GRAIN = 0.03  # A Cm that is within this share of its counts stays, and so does the policy map.
 TRIAL_WORTH = 30.0  # A trial is worth losing to save so many steps on each of the others.
@@ -103,8 +104,8 @@ class Counts:
         return link.cm == (1 - self.usual_slip if link.moves else 1) and not link.reward
 
     def only_slips(self, option: Option) -> bool:
-        usual = self.usual_slip and len(self.network.signs) > FEW_SIGNS
-        return bool(usual) and any(k.moves and k.cm == 1 - self.usual_slip for k in option.links)
+        usual = 1 - self.usual_slip
+        return usual < 1 and any(link.moves and link.cm == usual for link in option.links)
 
     def take_back(self, option: Option, outcome: Sign, prizes: "Elements") -> float:
         """Undo the last `learn`, as nearly as matters. Gives the doubt that it gave."""
@@ -180,7 +181,7 @@ class Counts:
         if self.moves > MOVES_KEPT:
             self.moves, self.slips = MOVES_KEPT / 2, self.slips * MOVES_KEPT / 2 / self.moves
         self.slip_rate = self.slips / (self.slips + self.moves + 5)
-        if abs(self.slip_rate - self.usual_slip) > GRAIN:
+        if abs(self.slip_rate - self.usual_slip) > GRAIN and len(self.network.signs) > FEW_SIGNS:
             self.usual_slip = round(self.slip_rate, 2)
 
     def patience(self, link: Link) -> int:
@@ -189,6 +190,8 @@ class Counts:
         tries = link.hits + link.misses
         rate = max((link.misses + usual) / (tries + 1), 0 if link.option in self.forks else usual)
         odds = RARE_RUN * max(link.hits / 20, 1) ** 2  # The more runs, the rarer one must be.
+        if link.option in self.forks and not link.misses:  # A law that breaks has likely changed.
+            return max(longest_run(rate, RARE_CHANGE), 1)
         return max(longest_run(rate, odds if link.misses else RARE_RUN), LEAST_PATIENCE)
 
     def publish(self, option: Option, held: "Link | None" = None) -> None:
@@ -196,7 +199,7 @@ class Counts:
         settings, links = self.network.settings, option.links
         shares, shut = self._shares(option), {}
         for link, share in zip(links, shares):
-            excess = link.failures > LEAST_PATIENCE and link.failures - self.patience(link)
+            excess = link.failures > 1 and link.failures - self.patience(link)
             if excess > 0 and not link.idle:  # Eqn. 2.
                 before = (link.hits or 1) / ((link.hits or 1) + link.misses)
                 shut[link] = min(share, before * (1 - settings.extinction_rate) ** excess)

@@ -81,7 +81,8 @@ class Explorer:
         old = self.errand
         if not turned and old.route and self._follow(old, plan, here):
             return ()
-        if turned or not plan.option or old.alert or old.version != self.network.version:
+        due = not plan.goal and self.network.now > 2 * old.patrol_began + SPELL
+        if turned or due or not plan.option or old.alert or old.version != self.network.version:
             return self._new_errand(plan, Search(here, self.costs, self.priors.chart, self.order))
         return ()
 
@@ -187,7 +188,7 @@ class Explorer:
                 if errand.route:
                     return
                 errand.barren.add(question)
-        if plan.option:  # It has something to earn, and only now and then looks at what was shut.
+        if plan.option:  # It has something to earn. What it has never found may be behind a wall.
             errand.reason, errand.route = "probe", (yield from self._shut_ways(errand, search))
             return
         spell = SPELL / 4 + len(self.network.signs)  # A patrol can miss a hidden thing for ever.
@@ -203,7 +204,8 @@ class Explorer:
     def _shut_ways(self, errand: Errand, search: Search) -> "Job[list[Option]]":
         """The way to a move that has done nothing. Each round waits twice as long as the last."""
         if self.network.now > 2 * errand.patrol_began + SPELL:
-            errand.patrol_began, errand.patrols = self.network.now, -1
+            missing = not all(map(self.network.bringing, self.costs.wanted))
+            errand.patrol_began, errand.patrols = self.network.now, -missing
 
         def rank(option: Option) -> float:
             due = option.stays and option.last_tried <= errand.patrol_began

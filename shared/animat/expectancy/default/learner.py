@@ -25,7 +25,8 @@ class Learner:
     def learn(self, moment: Moment, outcome: Sign) -> None:
         network, option, moment.outcome = self.network, moment.option, outcome
         prizes = self.situations.prizes(moment.after, outcome)
-        self.latest = moment if self.restocking.is_news(moment, bool(prizes)) else None
+        paid = not self.situations.sought.isdisjoint(moment.after)
+        self.latest = moment if self.restocking.is_news(moment, paid, bool(prizes)) else None
         if self.latest is None:
             option.last_tried = network.now
             network.changed.add(option)
@@ -54,6 +55,8 @@ class Learner:
             return
         self.doubts -= self.counts.take_back(moment.option, passed, old)
         self.restocking.paid.discard(moment.option)
+        if not situations.is_place(passed):
+            situations.drop_presumed(passed)
         moment.after, moment.reward = tuple(sorted({*present, *prizes})), moment.reward + reward
         self.learn(moment, sign)
 

@@ -17,13 +17,13 @@ class Restocking:
         self.paid = set()  # type: set[Option]  # In this trial, and not tried again since.
         self.returns = self.refills = 0
 
-    def is_news(self, moment: Moment, paid: bool) -> bool:
+    def is_news(self, moment: Moment, paid: bool, as_prize: bool) -> bool:
         """Note a try. To find no prize where it has been used up says nothing of the odds."""
         option, spent = moment.option, self.network.spent
         if option in self.paid:
             self.returns, self.refills = self.returns + 1, self.refills + paid
             self.paid.remove(option)
-        if paid and moment.outcome is not option.context:
+        if as_prize and moment.outcome is not option.context:
             self.paid.add(option)
             (spent.add if self.refills * SELDOM < self.returns - 2 else spent.discard)(option)
             self.network.disturb(option.context)

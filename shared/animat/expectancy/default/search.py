@@ -70,8 +70,7 @@ class Search:
         """A function for the least cost to the goal from a sign, or after an action there."""
         chart, goal = self.chart, policy.goal
         places = [s for s in self.costs.network.containing.get(goal[0], ()) if s.has(goal)]
-        for sign in () if places else policy.values:
-            places += [k.outcome for k in sign.incoming if k.prizes and k.brings(goal)]
+        places += [link.outcome for link in self.costs.network.prized if link.brings(goal)]
         anchors = {point for point in map(chart.point, places) if point is not None}
         anchors = anchors if chart.paired and len(anchors) <= MOST_ANCHORS else set()
 
