@@ -48,6 +48,7 @@ class Cell:
 
     def __init__(self, rows: "list[int]", outcomes: "list[Any]") -> None:
         self.rows, self.outcomes = rows, outcomes
+        self.may_reverse = False  # Ask if the groups drift, even where the whole does not.
         self.rent = 0.0  # The weight that any groups must have before they count.
         self.drifts = [drift([0] * len(rows), outcomes, w) if len(rows) > 5 else 0 for w in WINDOWS]
 
@@ -62,10 +63,9 @@ class Cell:
             return 0.0
         weights = [weight(groups, self.outcomes, variety) for variety in (LAWFUL, CHANCY)]
         rival = max(self.drifts) - 1
-        if rival > 0:
-            weights.append(
-                drift(groups, self.outcomes, WINDOWS[self.drifts.index(max(self.drifts))])
-            )
+        if rival > 0 or (self.may_reverse and len(groups) > 12):
+            window = WINDOWS[self.drifts.index(max(self.drifts)) if rival > 0 else 0]
+            weights.append(drift(groups, self.outcomes, window))
         logs = [0.0] * len(weights) + [each - max(rival, 0) - self.rent for each in weights]
         return max(logs) + log(fsum([exp(each - max(logs)) for each in logs]) / len(logs))
 

@@ -70,6 +70,8 @@ class Relevance:
             keys = enumerate(zip(self.table.actions, *[columns[parent] for parent in parents]))
             found = yield from cells([each for each in keys if each[0] in outcomes], outcomes)
             others = [n for n in self.names if n not in parents and _varies(columns[n], found)]
+            for cell in found:
+                cell.may_reverse = name == RESULT and len(others) <= FEW
             best = yield from self._best(found, list(zip(others)))
             if not best and len(others) <= FEW:
                 best = yield from self._best(found, list(combinations(others, 2)))
