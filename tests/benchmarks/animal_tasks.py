@@ -15,7 +15,7 @@ from mazework import options
 
 from animat import ExpectancyAgent
 
-SETS = ("unseen", "twelve", "others")
+SETS = ("unseen", "further", "twelve", "others")
 SETTINGS = [dict(zip(peers.GRID, each, strict=True)) for each in product(*peers.GRID.values())]
 
 

@@ -35,22 +35,24 @@ class Costs:
 
     def effort(self, option: Option, delay: int = 1) -> float:
         """The cost of one attempt. A toll adds to it, and a risk counts as Cm does in eqn. 3."""
-        effort = self.of_actions[option.action] * delay
+        action, elements = option.action, option.context.elements
+        effort = self.of_actions[action] * delay
         if self.plain:
             return effort
         if option in self.network.barred:
             return INFINITY
-        effort = effort * self.fatigue.get(option.action, 1) + self.toll(option)
-        elements = option.context.elements  # A risk may name the whole context, or one element.
-        risks = [self.risks.get((e, option.action), 0.0) for e in (elements, *zip(elements))]
-        return cost_estimate(effort, 1 - max(risks))
+        effort = effort * self.fatigue.get(action, 1) + (self.toll(option) if self.avoided else 0)
+        risk = self.risks.get((elements, action), 0.0)
+        for element in elements if self.risks and elements[1:] else ():  # A risk may name just one.
+            risk = max(risk, self.risks.get(((element,), action), 0.0))
+        return cost_estimate(effort, 1 - risk) if risk else effort
 
     def of_link(self, link: Link) -> float:
         """Ce. Each step of a delay costs what the action does."""
         if self.plain and link.cm > 0.001:  # As nearly always.
             return self.of_actions[link.option.action] * link.delay / link.cm
         effort = self.effort(link.option, link.delay)
-        return effort if effort == INFINITY else cost_estimate(effort, link.cm)
+        return effort if link.cm == 1 or effort == INFINITY else cost_estimate(effort, link.cm)
 
     def tire(self, action: "int | None", steps: int = 1) -> None:
         """The action that is made tires by FIR. The others recover by FRR for each step."""

@@ -20,7 +20,7 @@ class Learner:
         self.counts, self.priors, self.restocking = counts, priors, stock
         self.rules = None  # type: Any  # From the last review.
         self.latest = None  # type: Moment | None  # The last step, until the next begins.
-        self.doubts, self.review_at = 0.0, FIRST_REVIEW
+        self.doubts, self.review_at, self.reviewed = 0.0, FIRST_REVIEW, False
 
     def learn(self, moment: Moment, outcome: Sign) -> None:
         network, option, moment.outcome = self.network, moment.option, outcome

@@ -1,5 +1,7 @@
 """The default agent's cycle: `sense`, `work_out` and `perform`, in turn. Each part has one job."""
 
+from importlib import import_module
+
 from animat.expectancy.costs import Costs
 from animat.expectancy.default.contexts import END, Contexts
 from animat.expectancy.default.counts import Counts
@@ -112,10 +114,16 @@ class Model:
         if plan.goal and (self.counts.forks or self.situations.ignored):
             self._doubt(plan, link)
         if self.learner.doubts >= self.learner.review_at and self.situations.log:
-            from animat.expectancy.default.review import Review  # A plain maze never needs it.
-
-            self.chores.append(Review(self).run())
+            self.chores.append(self._review())
         return action
+
+    def _review(self) -> "Work":
+        """A plain maze never needs these modules. The brick has time to load one in a tick."""
+        for name in ("evidence", "variables", "rules", "relevance", "remembering", "review"):
+            module = import_module("animat.expectancy.default." + name)
+            yield from () if self.learner.reviewed else [None] * 25
+        self.learner.reviewed = True
+        yield from module.Review(self).run()
 
     def _doubt(self, plan: Plan, link: "Link | None") -> None:
         """If it is getting nowhere, the cause may be something that it ignores or forgets."""

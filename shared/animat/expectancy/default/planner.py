@@ -86,6 +86,7 @@ class Planner:
         while 0 < len(stale) <= expected.credit:
             signs = sorted(stale, key=lambda s: (values.get(s, pv.get(s, INFINITY)), s.key))
             expected.credit -= len(signs)
+            yield from [None] * (len(signs) // 20)
             for sign in signs:
                 stale.discard(sign)
                 old, new = values.get(sign, pv.get(sign, 0.0)), 0.0
@@ -99,7 +100,7 @@ class Planner:
                 values[sign] = new if changed else old
                 if changed:
                     stale.update([link.context for link in sign.incoming if link.moves])
-                yield
+                yield from (None, None, None)  # A backup is worth three of the policy map's steps.
         expected.credit = min(expected.credit, len(stale) + BACKUPS_FOR_NEWS)
 
     def prices(self, sign: Sign, expected: Expected, policy: "PolicyMap | None") -> "list[float]":

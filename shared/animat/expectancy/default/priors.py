@@ -38,7 +38,7 @@ class Priors:
 
     def drop_removed(self) -> None:
         chart = self.chart
-        gone = [sign for sign in chart.points if not self.network.holds(sign)]
+        gone = set(chart.points).difference(self.network.signs.values())
         for sign in gone:
             del chart.at[chart.points.pop(sign)]
         if gone and chart.misfits:  # They may have been the cause.
