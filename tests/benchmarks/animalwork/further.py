@@ -9,7 +9,7 @@ SIDES = ["left", "right"]
 def tone_through_distraction(rng):
     """A tone names one of three ports, and one to three idle noises come before they open."""
     tones = ["low tone", "mid tone", "high tone"]
-    port = dict(zip(tones, rng.sample(["left", "middle", "right"], 3)))
+    port = dict(zip(tones, rng.sample(["left", "middle", "right"], 3), strict=False))
 
     def trial(number):
         tone = rng.choice(tones)
@@ -61,7 +61,9 @@ def digging_set_shift(rng):
     def trial(number):
         signs = []
         for kind in kinds:
-            signs += [f"{value} {side}" for value, side in zip(rng.sample(kind, 2), SIDES)]
+            signs += [
+                f"{value} {side}" for value, side in zip(rng.sample(kind, 2), SIDES, strict=False)
+            ]
         choice = yield signs
         mark = marks[0] if number < 120 else marks[1]
         return f"{mark} {choice}" in signs
@@ -77,7 +79,7 @@ def patterning(rng):
 
     def trial(number):
         shown = rng.choice(press + hold_back)
-        action = yield shown + [rng.choice(["warm floor", "cool floor"])]
+        action = yield [*shown, rng.choice(["warm floor", "cool floor"])]
         return (action == "press") == (shown in press)
 
     return trial
@@ -106,7 +108,7 @@ def reversal_at_criterion(rng):
 
     def trial(number):
         nonlocal streak
-        shown = dict(zip(SIDES, rng.sample(cards, 2)))
+        shown = dict(zip(SIDES, rng.sample(cards, 2), strict=False))
         choice = yield [f"{shown[side]} {side}" for side in SIDES]
         fed = shown[choice] == cards[0]
         streak = streak + 1 if fed else 0
@@ -124,7 +126,7 @@ def pictures_in_order(rng):
     order = rng.sample(["bird", "flower", "cup"], 3)
 
     def trial(number):
-        shown = dict(zip(["left", "middle", "right"], rng.sample(order, 3)))
+        shown = dict(zip(["left", "middle", "right"], rng.sample(order, 3), strict=False))
         for wanted in order:
             place = yield [f"{picture} {spot}" for spot, picture in shown.items()]
             if shown[place] != wanted:

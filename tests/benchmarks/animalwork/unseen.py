@@ -61,8 +61,8 @@ def radial_maze(rng):
 def room_names_dimension(rng):
     """The sound names the lever in one room and the light in the other, and the smell never."""
     sounds, lights = ["tone", "clicks"], ["steady", "flashing"]
-    lever = dict(zip(sounds, rng.sample(SIDES, 2)))
-    lever.update(zip(lights, rng.sample(SIDES, 2)))
+    lever = dict(zip(sounds, rng.sample(SIDES, 2), strict=False))
+    lever.update(zip(lights, rng.sample(SIDES, 2), strict=False))
 
     def trial(number):
         room = rng.choice(["checked room", "plain room"])
@@ -81,7 +81,7 @@ def transverse_patterning(rng):
     def trial(number):
         index = rng.randrange(3)
         winner, loser = shapes[index], shapes[(index + 1) % 3]
-        shown = dict(zip(SIDES, rng.sample([winner, loser], 2)))
+        shown = dict(zip(SIDES, rng.sample([winner, loser], 2), strict=False))
         choice = yield [f"{shown[side]} {side}" for side in SIDES]
         return rng.random() < (0.9 if shown[choice] == winner else 0.1)
 
@@ -92,7 +92,7 @@ def transverse_patterning(rng):
 def steady_and_fickle_meadows(rng):
     """The rich flower (85%, others 15%) stays put in one meadow and changes in the other."""
     flowers = ["blue", "yellow", "white"]
-    rich = dict(zip(["hill", "marsh"], rng.sample(flowers, 2)))
+    rich = dict(zip(["hill", "marsh"], rng.sample(flowers, 2), strict=False))
     fickle = rng.choice(["hill", "marsh"])
 
     def trial(number):
