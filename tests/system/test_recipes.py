@@ -97,6 +97,15 @@ def test_it_learns_what_the_card_means_and_remembers_it_at_the_junction():
     assert mean(mean(trials[-10:]) for trials in correct) >= 0.9
 
 
+def test_the_food_that_it_was_carried_from_is_not_charted_on_the_start():
+    ((scene, _),) = each_seed("cued.py", [1])
+    rows = set()
+    for _ in range(300):
+        scene.run(1)
+        rows.add((scene.controller.mind.notes.record("tag colour:green") or {}).get("row"))
+    assert rows == {None, 0}
+
+
 def test_it_learns_the_t_maze_and_that_the_old_arm_no_longer_pays():
     for scene, run in each_seed("reversal.py", range(101, 105)):
         run.to_end()

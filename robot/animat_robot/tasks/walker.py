@@ -133,6 +133,8 @@ class Walker:
 
     def put_on_start(self) -> None:
         self.floor.put_on(self.start, self._start_side)
+        state = self._state  # A card is known a tick late, so it lay where the robot was before.
+        state.underneath = [tag for tag in state.underneath if tag.id not in state.cards]
         self.placings += 1
         self._checkpoints = {}
         self._upset(self._set_out)

@@ -93,7 +93,7 @@ class Costs:
     def lift_bars(self) -> None:
         """A new trial begins with no bar on what has worked before."""
         if self.network.barred:
-            lifted = {option for option in self.network.barred if option.links}
+            lifted = {option for option in self.network.barred if any(k.hits for k in option.links)}
             self.network.barred = self.network.barred - lifted
             self.refresh([option.context for option in lifted])
 

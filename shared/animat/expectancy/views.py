@@ -77,4 +77,5 @@ def link_row(link: Link, costs: Costs) -> "dict[str, Any]":
         "reward": link.reward,
         "fatigue": costs.fatigue.get(link.option.action, 1.0),
         "trials": link.option.tries,
+        "presumed": not link.hits,
     }

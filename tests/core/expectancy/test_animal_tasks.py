@@ -125,3 +125,16 @@ def test_a_review_can_be_done_in_small_parts_between_act_and_sense():
     agent.act = act_and_think
     assert run(task, agent, 1) == run(task, ExpectancyAgent(task.actions, seed=1), 1)
     assert len(units) > 50
+
+
+def test_nothing_is_presumed_of_an_action_where_it_is_not_allowed():
+    agent, rng = ExpectancyAgent(["N", "W", "E"], seed=1), Random(1)
+    for _ in range(40):
+        agent.carried()
+        agent.sense(colour := rng.choice(["red", "blue"]))
+        agent.set_goal("food")
+        agent.act(["N"])
+        agent.sense("junction")
+        agent.sense("food" if (agent.act(["W", "E"]) == "W") == (colour == "red") else "empty")
+    assert {link["action"] for link in agent.links() if link["context"] == "red"} == {"N"}
+    assert agent.policy("food")["red"][:2] == (2, "N")

@@ -48,7 +48,8 @@ class Rules:
             parts = [*sign.elements, *["<" + note for note in sign.notes]]
             values = {self.names.get(part, ""): part for part in parts}
             for option in sign.options if "endings" not in sign.marks else ():
-                if not option.tries and "" not in values and all(k.guessed for k in option.links):
+                open_to_guess = not (option.tries or option in network.barred or "" in values)
+                if open_to_guess and all(link.guessed for link in option.links):
                     self._presume(option, values, network)
                 for link in option.links:
                     if link.outcome not in self.done:

@@ -26,7 +26,8 @@ const inOrder = (a, b) =>
   byName(a.context, b.context) || byName(a.action, b.action) || byName(a.outcome, b.outcome);
 
 function graph(mind, decision, goal, pointed) {
-  const mostTried = mind.links.toSorted((a, b) => b.trials - a.trials);
+  const met = mind.links.filter(({ presumed }) => !presumed);
+  const mostTried = met.toSorted((a, b) => b.trials - a.trials);
   const links = mostTried.slice(0, MOST_LINKS).sort(inOrder);
   const contexts = Map.groupBy(links, ({ context }) => context);
   const outcomes = [...new Set(links.map(({ outcome }) => outcome))].sort(byName);

@@ -67,7 +67,7 @@ function heading({ by, name, term }) {
 }
 
 function row(link) {
-  const { context, action, outcome, delay, reward, cm, ce, fatigue, trials } = link;
+  const { context, action, outcome, delay, reward, cm, ce, fatigue, trials, presumed } = link;
   const cell = cellOf(context);
   const point = () => choose({ link });
   return html`
@@ -79,6 +79,6 @@ function row(link) {
           ${delay > 1 ? `in ${delay}` : nothing} ${reward ? `and earns ${amount(reward)}` : nothing}
         </button>
       </td>
-      <td>${chance(cm)}</td><td>${amount(ce)}</td><td>${amount(fatigue)}</td><td>${amount(trials)}</td>
+      <td>${presumed ? "guess" : chance(cm)}</td><td>${amount(ce)}</td><td>${amount(fatigue)}</td><td>${amount(trials)}</td>
     </tr>`;
 }
