@@ -35,7 +35,8 @@ def test_a_released_paper_agent_opens_whole_and_goes_on_as_it_would_have(path):
     agent, stored = opened(path)
     assert agent.records() == stored["dump"]["records"]
     assert agent.links() == [
-        pytest.approx({"reward": 0, "next": link["outcome"], "presumed": False} | link) for link in stored["links"]
+        pytest.approx({"reward": 0, "next": link["outcome"], "presumed": False} | link)
+        for link in stored["links"]
     ]
     costs = {sign: row[0] for sign, row in agent.policy("food").items()}
     assert costs == pytest.approx({sign: row[0] for sign, row in stored["policy"].items()})

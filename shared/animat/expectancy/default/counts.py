@@ -204,7 +204,9 @@ class Counts:
                 before = (link.hits or 1) / ((link.hits or 1) + link.misses)
                 shut[link] = min(share, before * (1 - settings.extinction_rate) ** excess)
         if shut:
-            self.network.expected = None  # To begin again from Pv is quicker than to count up.
+            expected = self.network.expected
+            if expected and not expected.hopeful and max([k.cm for k in shut]) > 1e-6:
+                self.network.expected = None  # To begin again from Pv is quicker than to count up.
             live = fsum([share for link, share in zip(links, shares) if link not in shut])
             scale = (1 - fsum(shut.values())) / (live or 1)
             shares = [shut.get(k, min(share * scale, 1.0)) for k, share in zip(links, shares)]
