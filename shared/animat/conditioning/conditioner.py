@@ -3,7 +3,8 @@
 from collections import namedtuple
 
 from animat import checks
-from animat.conditioning import extensions, stored_form
+from animat.conditioning import stored_form
+from animat.conditioning.extensions import ExtendedModel
 from animat.conditioning.parameters import PARAMETERS
 from animat.conditioning.store import UNMET, Store, key_of, parts_of
 from animat.conditioning.traces import MAX_TRACES, Traces
@@ -30,9 +31,8 @@ class Conditioner(Recorded):
 
     def __init__(self, preset: str = "default", **keywords: "Any") -> None:
         self.preset = preset
-        parameters = resolve(PARAMETERS, preset, keywords)
         self._store = Store()
-        self._model = extensions.model_class(parameters)(self._store, parameters)
+        self._model = ExtendedModel(self._store, resolve(PARAMETERS, preset, keywords))
         # An outcome is learned from at once. If a cue then comes in the same instant, that lesson
         # is taken back, by the store's journal, and given again as though the cue had come first.
         self._just_came = []  # type: list[str]
@@ -58,7 +58,6 @@ class Conditioner(Recorded):
     def tune(self, **keywords: "Any") -> None:
         """Change parameters, and keep what has been learned."""
         self._model.parameters.update(checked(PARAMETERS, keywords))
-        self._model.__class__ = extensions.model_class(self._model.parameters)
 
     # Events
 
@@ -68,7 +67,7 @@ class Conditioner(Recorded):
         self.advance(at)
         journal, self._store.journal = self._store.journal, None
         if journal is not None:
-            self._put(journal)
+            self._store.put_all(journal)
             self._model.traces = stored_form.read_traces(self._traces_before)
             del self._model.settled[self._settled_before :]
         self._model.cycle(self.now, [name])
@@ -181,23 +180,17 @@ class Conditioner(Recorded):
         if not store.changed:  # As on nearly every tick.
             return []
         changed, store.changed = store.changed, set()
-        for kind, names in changed:
-            (store.copied.add if names in store.tables[kind] else store.copied.discard)(
-                (kind, names)
-            )
+        store.copied -= changed
+        store.copied |= {(kind, names) for kind, names in changed if names in store.tables[kind]}
         return sorted([key_of(kind, names) for kind, names in changed])
 
     def put_back(self, records: "Mapping[str, Any]") -> None:
         """Return to earlier records, where None means that there was none, and drop the traces."""
         self.interrupt()
         try:
-            self._put(stored_form.read_records(records))
+            self._store.put_all(stored_form.read_records(records))
         except checks.NONSENSE as error:
             raise checks.damaged("conditioning", error) from None
-
-    def _put(self, records: "dict[Any, Any]") -> None:
-        for (kind, names), record in records.items():
-            self._store.put(kind, names, record)
 
     @classmethod
     def from_records(

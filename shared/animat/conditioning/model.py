@@ -98,21 +98,18 @@ class Model:
     def learn(self, trial: Trial) -> None:
         """One update of the weights."""
         units = self.units(trial.cues, trial.outcome)
-        links = [self.link_to_change(unit, trial.outcome) for unit in units]
-        self.weigh(trial, links)
-        for k, link in enumerate(links):
+        trial.links = [self.store.write_link(unit, trial.outcome, self.now) for unit in units]
+        self.weigh(trial)
+        for k, link in enumerate(trial.links):
             link["at"] = self.now
             if not trial.left.keys().isdisjoint(units[k]):
                 change1, change2 = self.changes(trial, k)
                 link["h1"] = min(max(link["h1"] + change1, 0.0), 1.0)
                 link["h2"] = min(max(link["h2"] + change2, 0.0), 1.0)
 
-    def link_to_change(self, unit: "Elements", outcome: str) -> "Record":
-        return self.store.write_link(unit, outcome, self.now)
-
-    def weigh(self, trial: Trial, links: "list[Record]") -> None:
+    def weigh(self, trial: Trial) -> None:
         """Note the old weights, and the error in P(outcome) that they make."""
-        trial.links = links
+        links = trial.links
         trial.causes, trial.inhibitors = [k["h1"] for k in links], [k["h2"] for k in links]
         h1, h2 = network.noisy_or(trial.causes), network.noisy_or(trial.inhibitors)
         trial.error = trial.came - network.outcome_chance(h1, h2)
@@ -149,8 +146,4 @@ class Model:
         return [(cue,) for cue in cues]
 
     def causes(self, cues: "list[str]", links: "list[Record]", outcome: str) -> "list[float]":
-        return [self.excitation(link) for link in links]
-
-    def excitation(self, link: "Record") -> float:
-        """P(H1|cue)."""
-        return float(link["h1"])
+        return [link["h1"] for link in links]

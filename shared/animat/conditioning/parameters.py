@@ -10,7 +10,7 @@ PARAMETERS = {
     "alpha4": Parameter(0.008, 0.25),  # and raises P(H2|cue), eqn 9.
     "window": Parameter(5.0, 5.0, 0.1, 600),  # Seconds that a cue's trace lasts.
     "tick": Parameter(0.2, 0.2, 0.01, 60),  # Seconds between updates, without `whole_trials`.
-    # Each of these switches on the file of its name in `extensions`.
+    # Each of these switches on the idea of its name in `extensions`.
     "whole_trials": Parameter(False, True),
     "surprise": Parameter(False, True),
     "attention": Parameter(False, True),

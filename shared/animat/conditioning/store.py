@@ -44,9 +44,7 @@ class Store:
         self.links, self.outcomes = self.tables["link"], self.tables["outcome"]
         self.patterns = set()  # type: set[Elements]  # The "cue" records that have several names.
         self.changed = set()  # type: set[tuple[str, Elements]]
-        self.copied = (
-            set()
-        )  # type: set[tuple[str, Elements]]  # Those that a copy elsewhere may hold.
+        self.copied = set()  # type: set[tuple[str, Elements]]  # A copy elsewhere may hold these.
         # If this is set, it is given the old value of each record before that changes.
         self.journal = None  # type: dict[tuple[str, Elements], Record | None] | None
 
@@ -94,6 +92,10 @@ class Store:
             self.tables[kind].pop(names, None)
             if (kind, names) not in self.copied:
                 self.changed.discard((kind, names))
+
+    def put_all(self, records: "dict[tuple[str, Elements], Record | None]") -> None:
+        for (kind, names), record in records.items():
+            self.put(kind, names, record)
 
     def _will_change(self, kind: str, names: "Elements") -> None:
         parts = kind, names
