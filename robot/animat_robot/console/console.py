@@ -2,6 +2,7 @@
 
 import sys
 
+from animat.errors import AnimatError
 from animat_robot import tasks
 from animat_robot.body import Body, Command
 from animat_robot.console.menu import CALIBRATE, QUIT, SHOW_CARDS, Menu
@@ -15,8 +16,7 @@ if TYPE_CHECKING:
 
     from animat_robot.body import Reading
     from animat_robot.brick import BrickBody
-    from animat_robot.console.calibration import Calibration
-    from animat_robot.console.card_showing import CardShowing
+    from animat_robot.console.guide import Guide
     from animat_robot.controller import Controller
 
 MENU_BUTTON = "up"
@@ -34,23 +34,31 @@ class Console(Body, Observer):
         self.verdict = ""  # What to say of it.
         self._brick, self._controller = brick, controller
         self._menu = None  # type: Menu | None
-        self._guide = None  # type: Calibration | CardShowing | None
+        self._guide = None  # type: Guide | None
+        self._if_not = ""  # What to say if the guide fails.
         self._guided = None  # type: Command | None
         self._click = False
         self._notice, self._notice_until = "", 0.0
         self._shown = None  # type: object  # All that the screen was last drawn from.
 
     def calibrate(self) -> None:
-        from animat_robot.console.calibration import Calibration
+        from animat_robot.console.calibration import calibrate
 
-        settings = self._controller.settings
-        self._guide = Calibration(self._brick.motors, settings.wheel_mm, settings.track_mm)
+        guide, settings = self._begin_guide("Not calibrated."), self._controller.settings
+        guide.steps = calibrate(guide, self._brick.motors, settings.wheel_mm, settings.track_mm)
 
     def _show_cards(self) -> None:
-        from animat_robot.console.card_showing import CardShowing
+        from animat_robot.console.card_showing import show_cards
 
         self._brick.prepare(tasks.find("forage"))
-        self._guide = CardShowing(self._controller.settings)
+        guide = self._begin_guide("The cards are as they were.")
+        guide.steps = show_cards(guide, self._controller.settings)
+
+    def _begin_guide(self, if_not: str) -> "Guide":
+        from animat_robot.console.guide import Guide
+
+        self._guide, self._if_not = Guide(), if_not
+        return self._guide
 
     def _end_guide(self) -> None:
         if self._guide:
@@ -81,7 +89,7 @@ class Console(Body, Observer):
             return (_PAUSE,)
         self._brick.cards.begin()
         if self._menu is None or self._menu.task != controller.task_name:
-            orders_offered = controller.outputs.orders
+            orders_offered = list(controller.outputs.orders)
             tape = controller.settings.floor == "tape"
             self._menu = Menu(controller.task_name, controller.choices, orders_offered, tape)
         orders = ()  # type: Sequence[dict[str, Any]]
@@ -91,7 +99,7 @@ class Console(Body, Observer):
             self._click, self._notice = True, ""
             if controller.naming:
                 orders = ({"do": "stop"},)
-            elif not reading.faults:
+            elif not controller.faults:  # They have taken the menu's place on the screen.
                 orders = self._menu.press(reading.buttons[0])
         if CALIBRATE in orders:
             self.calibrate()
@@ -103,14 +111,17 @@ class Console(Body, Observer):
             return orders
         return ()
 
-    def _be_guided(self, guide: "Calibration | CardShowing", reading: "Reading") -> None:
-        step = guide.step(reading, self._brick.buttons.held)
+    def _be_guided(self, guide: "Guide", reading: "Reading") -> None:
+        try:
+            step = guide.step(reading, self._brick.buttons.held)
+        except AnimatError as error:
+            step, guide.findings = None, [self._if_not, str(error), *guide.findings]
         if step:
             self._guided = Command(step[0], step[1], "amber", None, step[2])
         else:
             self._end_guide()
-            self.measured, self.verdict = guide.measured, guide.verdict
-            self.tell(guide.verdict, reading.t)
+            self.measured, self.verdict = guide.measured, " ".join(filter(None, guide.findings))
+            self.tell(self.verdict, reading.t)
 
     def apply(self, command: Command) -> None:
         command = self._guided or command
@@ -142,7 +153,7 @@ class Console(Body, Observer):
     def after_tick(self, reading: "Reading", events: "list[dict[str, Any]]") -> None:
         if reading.orders and self._guide:  # The dashboard's Stop must stop these wheels too.
             self._end_guide()
-            self.tell("Not calibrated. A command came.", reading.t)
+            self.tell(self._if_not + " A command came.", reading.t)
         if self._notice and reading.t > self._notice_until:
             self._notice = ""
         for event in events:

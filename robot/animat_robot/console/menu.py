@@ -1,9 +1,6 @@
 """The menu on the brick's screen: a tree of choices, each of which ends in orders."""
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Container, Sequence
-    from typing import Any
+from animat.hints import Any, Sequence
 
 # The console's own orders, which the controller never sees.
 CALIBRATE, SHOW_CARDS, QUIT = {"do": "calibrate"}, {"do": "show cards"}, {"do": "quit"}
@@ -17,53 +14,41 @@ _VISIBLE = 6
 class Item:
     """Choosing it opens its `items` if it has any, and otherwise gives its `orders`."""
 
-    def __init__(
-        self, label: str, orders: "tuple[dict[str, Any], ...]", items: "tuple[Item, ...]"
-    ) -> None:
+    def __init__(self, label: str, *orders: "dict[str, Any]", items: "Sequence[Item]" = ()) -> None:
         self.label, self.orders, self.items = label, orders, items
 
 
-def _doing(label: str, *orders: "dict[str, Any]") -> Item:
-    return Item(label, orders, ())
-
-
-def _opening(label: str, *items: Item) -> Item:
-    return Item(label, (), items)
-
-
 def _naming(label: str, name: str, role: str) -> Item:
-    return _doing(label, {"do": "name_tag", "name": name, "role": role})
+    return Item(label, {"do": "name_tag", "name": name, "role": role})
 
 
-def _tree(task: str, tasks: "Sequence[str]", orders: "Container[str]", tape: bool) -> Item:
-    return _opening(
-        "",
-        _doing("Start " + task, _START),
-        *[_doing(label, _START, {"do": verb}) for label, verb in _OFFERS if verb in orders],
-        _opening("Choose a task", *[_doing(name, {"do": "task", "name": name}) for name in tasks]),
-        _opening(
-            "Name a tag",
-            _opening("As a cue", *[_naming(name, name, "cue") for name in _CUES]),
-            _naming("As a reward", "food", "reward"),
-            _opening("As a place", *[_naming(name, name, "place") for name in _PLACES]),
-        ),
-        _opening(
-            "Forget", _doing("No, keep it all"), _doing("Yes, forget it all", {"do": "forget"})
-        ),
-        *[_doing("Show the cards", SHOW_CARDS)] * tape,
-        _doing("Calibrate", CALIBRATE),
-        _doing("Save and quit", QUIT),
-    )
+def _tree(task: str, tasks: "Sequence[str]", orders: "Sequence[str]", tape: bool) -> "list[Item]":
+    roles = [
+        Item("As a cue", items=[_naming(name, name, "cue") for name in _CUES]),
+        _naming("As a reward", "food", "reward"),
+        Item("As a place", items=[_naming(name, name, "place") for name in _PLACES]),
+    ]
+    answers = [Item("No, keep it all"), Item("Yes, forget it all", {"do": "forget"})]
+    return [
+        Item("Start " + task, _START),
+        *[Item(label, _START, {"do": verb}) for label, verb in _OFFERS if verb in orders],
+        Item("Choose a task", items=[Item(name, {"do": "task", "name": name}) for name in tasks]),
+        Item("Name a tag", items=roles),
+        Item("Forget", items=answers),
+        *[Item("Show the cards", SHOW_CARDS)] * tape,
+        Item("Calibrate", CALIBRATE),
+        Item("Save and quit", QUIT),
+    ]
 
 
 class Menu:
     """Up and down move, enter or right chooses, and left goes back."""
 
     def __init__(
-        self, task: str, tasks: "Sequence[str]", orders: "Container[str]", tape: bool
+        self, task: str, tasks: "Sequence[str]", orders: "Sequence[str]", tape: bool
     ) -> None:
         self.task = task
-        self._path = [_tree(task, tasks, orders, tape)]
+        self._path = [Item("", items=_tree(task, tasks, orders, tape))]
         self._cursor = 0
         self.lines = self._draw()
 

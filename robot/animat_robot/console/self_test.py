@@ -4,9 +4,10 @@ import os
 import time
 
 from animat.errors import AnimatError
-from animat_robot.body import TICK_S, Command
+from animat_robot.body import TICK_S, Command, Reading
 from animat_robot.brick import BrickBody
 from animat_robot.catalogue import READERS
+from animat_robot.console.guide import Guide
 from animat_robot.console.wiring import Wiring
 from animat_robot.controller import Controller
 from animat_robot.readers.finder import port_name, reader_class
@@ -18,7 +19,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from animat_robot.body import Reading
+    from animat_robot.console.guide import Step
     from animat_robot.devices.screen import Screen
     from animat_robot.settings import Settings
 
@@ -144,19 +145,20 @@ def _reader(brick: BrickBody, settings: "Settings") -> "Iterator[Finding]":
 
 def _wiring(home: str, brick: BrickBody, settings: "Settings") -> "Iterator[Finding]":
     """Make two small moves, and put right in robot.ini what they show."""
-    reading, asking = brick.read(), False
-    wiring = Wiring(lambda: reading, settings.wheel_mm, _PATIENCE_S)
+    guide, asking = Guide(), False
+    wiring = Wiring(guide, settings.wheel_mm, _PATIENCE_S)
+    guide.steps = wiring.check()
+
+    def next_step() -> "Step | None":
+        return guide.step(brick.read().but(buttons=brick.pressed), brick.buttons.held)
+
     try:
-        for left_dps, right_dps, lines in wiring.check():
+        for left_dps, right_dps, lines in iter(next_step, None):
             asks, asking = len(lines) > 1 and not asking, len(lines) > 1
             brick.apply(Command(left_dps, right_dps, "amber", "cue" if asks else None, lines))
             if asks:
                 yield ASK, "{} Press on the brick. {}.".format(lines[0], "; ".join(lines[1:]))
             time.sleep(TICK_S)
-            reading = brick.read()
-            reading.buttons = brick.pressed
-            if reading.faults:
-                raise AnimatError(reading.faults[0])
     except AnimatError as error:
         yield FAIL, str(error)
         return
@@ -165,7 +167,7 @@ def _wiring(home: str, brick: BrickBody, settings: "Settings") -> "Iterator[Find
     changes = wiring.settings(brick.motors)
     if changes:
         update_settings(home, changes)
-        yield NOTE, "{} That is now put right in robot.ini.".format(wiring.describe())
+        yield NOTE, " ".join([*wiring.faults(), "That is now put right in robot.ini."])
     else:
         yield OK, "Both motors turn."
     if wiring.gyro_trouble:
@@ -177,19 +179,15 @@ def _wiring(home: str, brick: BrickBody, settings: "Settings") -> "Iterator[Find
 
 
 def _card(home: str) -> "Finding":
-    import tempfile
+    import tempfile  # Not before the start-up has been timed.
 
     try:
         with tempfile.TemporaryFile(dir=home, buffering=0) as probe:
             probe.write(b"animat")
             os.fsync(probe.fileno())
     except OSError as error:
-        return (
-            FAIL,
-            "The card cannot be written: {}. Free some space, or restart the brick.".format(
-                error.strerror
-            ),
-        )
+        text = "The card cannot be written: {}. Free some space, or restart the brick."
+        return FAIL, text.format(error.strerror)
     space = os.statvfs(home)
     free_mb = space.f_bavail * space.f_frsize // 1000000
     return NOTE if free_mb < _LOW_SPACE_MB else OK, "The card has {} MB free.".format(free_mb)

@@ -11,37 +11,35 @@ from animat.errors import AnimatError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Generator
+    from collections.abc import Generator
     from typing import Any
 
-    from animat_robot.body import Reading
+    from animat_robot.console.guide import Guide, Step
     from animat_robot.devices.motors import Motors
-
-    #: Wheel speeds, and what the screen says.
-    Step = tuple[int, int, tuple[str, ...]]
 
 _TOGETHER, _AGAINST = (1, 1), (1, -1)
 _SPEED_DPS, _MOVE_S, _LOOK_S = 150, 0.8, 0.8
 _SPUN_DEG = 12
 _SIGN = {"up": 1, "down": -1, "right": 1, "left": -1}
+_WATCH = ("Watch it move.",)
 _QUESTION = ("How did it move?", "UP: forwards", "DOWN: backwards", "LEFT, RIGHT: it spun")
 
 
 class Wiring:
     """Run `check`. `signs` and `swapped` then say how the wiring differs from the settings."""
 
-    def __init__(self, now: "Callable[[], Reading]", wheel_mm: float, patience_s: float) -> None:
+    def __init__(self, guide: "Guide", wheel_mm: float, patience_s: float) -> None:
         self.signs = (1, 1)  # Of the motors now taken for the left and the right.
         self.swapped = False
         self.gyro_trouble = ""
         self.unchecked = []  # type: list[str]
-        self._now, self._patience_s = now, patience_s
+        self._guide, self._patience_s = guide, patience_s
         self._travel_mm = _SPEED_DPS * _MOVE_S * math.pi * wheel_mm / 360
 
     def check(self) -> "Generator[Step, None, None]":
         together = yield from self._try(_TOGETHER)
         against = yield from self._try(_AGAINST)
-        has_gyro = self._now().gyro_deg is not None
+        has_gyro = self._guide.reading.gyro_deg is not None
         spun = [abs(swing) > _SPUN_DEG for swing, _ in (together, against)]
         if has_gyro and spun[0] == spun[1]:
             has_gyro, self.gyro_trouble = False, "The gyro does not follow a turn. Replace it."
@@ -98,19 +96,19 @@ class Wiring:
         values["mirrored"] = "none" if left == right else "left" if left < 0 else "right"
         return values
 
-    def describe(self) -> str:
+    def faults(self) -> "list[str]":
         found = ["The motors were swapped."] if self.swapped else []
         if self.signs != (1, 1):
             found.append("It drove backwards." if sum(self.signs) else "A motor was mirrored.")
-        return " ".join(found)
+        return found
 
     def _try(self, move: "tuple[int, int]") -> "Generator[Step, None, tuple[int, int]]":
         """Make a move each way. Gives the gyro's swing, and 1 or -1 if it went forwards or back."""
         middle_mm = yield from self._look()
-        before = self._now()
+        before = self._guide.reading
         yield from self._move(move, 1)
         first_mm = yield from self._look()
-        after = self._now()
+        after = self._guide.reading
         for side, turned in (
             ("left", after.left_deg - before.left_deg),
             ("right", after.right_deg - before.right_deg),
@@ -137,25 +135,22 @@ class Wiring:
             return ""
         yield from self._look()
         yield from self._move(move, 1)
-        until, answer = self._now().t + self._patience_s, ""
-        while not answer and self._now().t < until:
+        until, answer = self._guide.reading.t + self._patience_s, ""
+        while not answer and self._guide.reading.t < until:
             yield 0, 0, _QUESTION
-            answer = next((button for button in self._now().buttons if button in answers), "")
+            answer = next((each for each in self._guide.reading.buttons if each in answers), "")
         if not answer:
             self._patience_s = 0
         yield from self._look()  # The finger leaves the button.
         yield from self._move(move, -1)
         return answer
 
-    def _move(self, move: "tuple[int, int]", times: int) -> "Generator[Step, None, None]":
-        until, sign = self._now().t + abs(times) * _MOVE_S, 1 if times > 0 else -1
-        while self._now().t < until:
-            yield sign * move[0] * _SPEED_DPS, sign * move[1] * _SPEED_DPS, ("Watch it move.",)
+    def _move(self, move: "tuple[int, int]", times: int) -> "Generator[Step, None, object]":
+        speed = _SPEED_DPS if times > 0 else -_SPEED_DPS
+        return self._guide.hold(abs(times) * _MOVE_S, (speed * move[0], speed * move[1], _WATCH))
 
     def _look(self) -> "Generator[Step, None, int]":
         """Stand, and give the median of the last ranges; 0 for no echo."""
-        until, seen = self._now().t + _LOOK_S, []
-        while self._now().t < until:
-            yield 0, 0, ("Watch it move.",)
-            seen.append(self._now().range_mm or 0)
-        return sorted(seen[-5:])[len(seen[-5:]) // 2]
+        readings = yield from self._guide.hold(_LOOK_S, (0, 0, _WATCH))
+        ranges = sorted(reading.range_mm or 0 for reading in readings[-5:])
+        return int(ranges[len(ranges) // 2])
