@@ -15,7 +15,6 @@ from animat_robot.readers.finder import ReaderFinder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from animat_robot.devices.ports import Plug  # noqa: F401
     from animat_robot.devices.screen import Screen
     from animat_robot.settings import Settings
 
@@ -52,7 +51,7 @@ class BrickBody(Body):
         """Put the sensors in the modes that a task needs."""
         self.colour_faces_floor = self._settings.faces_floor("colour", task.on_floor)
         self._on_tape = gives_raw_light(self._settings, task)
-        self._among_walls = task.on_floor and self._settings.floor == "walls"
+        self._task = task
         self._listening = hears_remote(self._settings.remote, task)
         self.colour.use(Colour.RAW if self._on_tape else Colour.NAMED)
         self.infrared.use(Infrared.REMOTE if self._listening else Infrared.PROXIMITY)
@@ -71,13 +70,11 @@ class BrickBody(Body):
             if sensor.device is None:
                 sensor.find(sockets)
         self.reader.find([socket.port for socket in sockets])
-        kit = [plug.part for plug in self.plugs if plug.expected]
-        # Among walls the infrared sensor cannot stand in for the sonar.
-        self._watched = []  # type: list[tuple[Plug, bool]]  # Each with whether it is needed.
-        for plug in self.plugs:
-            vital = needed(plug.part, self._on_tape, () if self._among_walls else kit)
-            if vital or plug.expected:
-                self._watched.append((plug, vital))
+        self._kit = ["reader", *[plug.part for plug in self.plugs if plug.expected]]
+        self._watched = [plug for plug in self.plugs if plug.expected or self._needs(plug.part)]
+
+    def _needs(self, part: str) -> bool:
+        return needed(part, self._settings, self._task, self._kit)
 
     def read(self) -> Reading:
         motors, wheels = self.motors, self.motors.wheels
@@ -112,14 +109,19 @@ class BrickBody(Body):
         return reading
 
     def _report_lost(self, reading: Reading) -> None:
-        for plug, vital in self._watched:
-            if plug.device is None and vital:
-                reading.faults = (*reading.faults, plug.trouble())
-            elif plug.device is None:
-                reading.missing = (*reading.missing, plug.trouble())
+        self._lacks_a_part = False
+        for plug in self._watched:
+            if plug.device is None:
+                self._report(reading, plug.part, plug.trouble())
         if self.reader.fault and self.reader.missing:
-            reading.missing = (*reading.missing, self.reader.fault)
-        self._lacks_a_part = bool(reading.faults or reading.missing)
+            self._report(reading, "reader", self.reader.fault)
+
+    def _report(self, reading: Reading, part: str, trouble: str) -> None:
+        self._lacks_a_part = True
+        if self._needs(part):
+            reading.faults = (*reading.faults, trouble)
+        else:
+            reading.missing = (*reading.missing, trouble)
 
     def apply(self, command: Command) -> None:
         self.act(command, command.sound)

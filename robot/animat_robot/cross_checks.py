@@ -177,8 +177,7 @@ class CrossChecks:
             if colours and colours != [card]:
                 others = [tag for tag in reading.tags if tag not in colours]
                 changes["tags"] = [*others, card] if card else others
-        for line in reading.missing:
-            (faults if on_floor and self._finds_the_food(line) else spared).append(line)
+        spared += reading.missing
         if spared or self._told:
             self._tell(spared)
         if faults:
@@ -192,14 +191,6 @@ class CrossChecks:
         else:
             self._pressed_mm += travel_mm if max(moved) < 0 else travel_mm / 8
         return self._pressed_mm > _BACK_OFF_MM
-
-    def _finds_the_food(self, line: str) -> bool:
-        """Without such a part, the robot would learn that the food has gone."""
-        settings = self._settings
-        return settings.goal == "food" and any(
-            NAMES[part] in line and settings.faces_floor(source, True)
-            for part, source in (("reader", "tag"), ("colour", "colour"))
-        )
 
     def _tell(self, spared: "list[str]") -> None:
         for line in spared:

@@ -31,7 +31,7 @@ class SimBody(Body):
         world, sensors, chassis = self.world, self.world.sensors, self.world.chassis
         orders, self.orders = tuple(self.orders), []
         on_tape = gives_raw_light(world.settings, self.task)
-        faults, missing = self._lost(on_tape)
+        faults, missing = self._lost()
         has, tags = self._has, []
         if "reader" in has:
             tags += world.in_field("tag")
@@ -64,7 +64,7 @@ class SimBody(Body):
             arm_deg=round(world.arm.deg) if "arm" in has else None,
         )
 
-    def _lost(self, on_tape: bool) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    def _lost(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """Lines for the unplugged parts that the robot needs, and for the others."""
         now, self._has = self.world.faults.now, self._kit
         if not now:
@@ -72,7 +72,7 @@ class SimBody(Body):
         self._has = {part for part in self._kit if f"{part}:unplugged" not in now}
         lines: dict[bool, list[str]] = {True: [], False: []}
         for part in sorted(self._kit - self._has):
-            lines[needed(part, on_tape, self._kit)].append(
+            lines[needed(part, self.world.settings, self.task, self._kit)].append(
                 f"Lost the {NAMES[part]}. Check its cable."
             )
         return tuple(lines[True]), tuple(lines[False])

@@ -21,13 +21,18 @@ NAMES = {
 }
 #: The remote's keys, and the buttons that they stand for. "enter" is a reward.
 REMOTE = {"red up": "red up", "red down": "red down", "blue up": "blue up", "blue down": "enter"}
+_TAG_SOURCES = {"reader": "tag", "colour": "colour"}
 
 
-def needed(part: str, on_tape: bool, kit: "Container[str]") -> bool:
+def needed(part: str, settings: "Settings", task: "Task", kit: "Container[str]") -> bool:
     """Whether the robot must halt without this part. `kit` has all the parts that it ever had."""
-    if on_tape:
+    seeks_food = task.on_floor and settings.goal == "food" and part in kit
+    if seeks_food and part in _TAG_SOURCES and settings.faces_floor(_TAG_SOURCES[part], True):
+        return True  # Or it would learn that the food has gone.
+    if gives_raw_light(settings, task):
         return part in ("left", "right", "colour")
-    eye = "infrared" if "infrared" in kit and "sonar" not in kit else "sonar"
+    among_walls = task.on_floor and settings.floor == "walls"  # Only the sonar will do there.
+    eye = "infrared" if "infrared" in kit and "sonar" not in kit and not among_walls else "sonar"
     return part in ("left", "right", eye)
 
 

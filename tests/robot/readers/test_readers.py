@@ -151,3 +151,14 @@ def test_a_named_reader_is_not_missed_as_it_starts_and_comes_back_while_the_robo
         readings = rig.drive(6, 100, -100)
         assert readings[25].missing and not readings[-1].missing
         assert not any(reading.faults for reading in readings)
+
+
+def test_a_lost_reader_halts_the_robot_only_while_it_seeks_food_with_it():
+    with bench(Kit(), settings={"task": "forage"}) as rig:
+        rig.drive(2)
+        rig.kernel.unplug("reader")
+        lost = rig.drive(4)[-1]
+        assert "tag reader" in lost.faults[0] and not lost.missing
+        rig.settings.set("goal", "r0c3")
+        spared = rig.drive(1)[-1]
+        assert spared.missing == lost.faults and not spared.faults
