@@ -43,8 +43,12 @@ class Maze:
         return cls(notation.parse(text))
 
     @classmethod
-    def load(cls, source: str | Path, folder: Path = Path()) -> "Maze":
-        """A file (looked for in `folder`), a built-in name, or `random-ROWSxCOLS-SEED`."""
+    def load(cls, source: "str | Path | Maze", folder: Path = Path()) -> "Maze":
+        """A file in `folder`, a built-in name, `random-ROWSxCOLS-SEED`, or lines of text."""
+        if isinstance(source, Maze):
+            return source
+        if "\n" in str(source):
+            return cls.parse(str(source))
         path, name = folder / source, str(source).lower()
         if not path.is_file():
             if match := RANDOM_NAME.fullmatch(name):

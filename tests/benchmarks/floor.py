@@ -9,6 +9,7 @@ under 5000 were used in development; the figures in docs/floor.md come from the 
 import argparse
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from math import inf
 from pathlib import Path
@@ -17,7 +18,6 @@ from statistics import median
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from animat_desktop.lab.parallel import run_all
 from animat_desktop.maze import Maze, place
 from animat_desktop.sim.simulation import Simulation
 from animat_desktop.sim.world import Kit
@@ -28,6 +28,13 @@ SIZES = ((6, 9), (7, 8), (5, 5), (9, 9))
 WALL_SHARES = (0.25, 0.35, 0.15)
 BARE, GYRO = Kit(reader=False), Kit(reader=False, gyro=True)
 STUCK_S = 900
+
+
+def run_all(jobs):
+    with ProcessPoolExecutor() as pool:
+        return [future.result() for future in list(map(pool.submit, jobs))]
+
+
 HALL = "\n".join(["S" + "." * 13, "#" * 12 + "..", "G" + "." * 13])
 WIDE = {"cell_mm": 400, "any_size": True}
 CARDS = {"kit": Kit(reader=False, colour=True)}
@@ -84,7 +91,7 @@ def places(seeds, args):
     print("| carries in 100 moves | contacts in 100 | s a move | CPU s a run |\n|" + "---|" * 8)
     for name, options in PLACES.items():
         if args.only in name:
-            runs = list(run_all([partial(shuttle, s, args.moves, **options) for s in seeds], name))
+            runs = run_all([partial(shuttle, s, args.moves, **options) for s in seeds])
             total = {key: sum(run[key] or 0 for run in runs) for key in runs[0]}
             made = total["moves"]
             print(
@@ -115,7 +122,7 @@ def mishaps(seeds, args):
     print("| kept a false fact |\n|---|---|---|---|")
     for name, options in FLOORS.items():
         if args.only in name:
-            runs = run_all([partial(moved_in_secret, s, options) for s in seeds], name)
+            runs = run_all([partial(moved_in_secret, s, options) for s in seeds])
             moves, misled = zip(*runs, strict=True)
             print(f"| {name} | {median(moves):g} | {moves.count(inf)} | {sum(misled)} |")
 
@@ -146,9 +153,7 @@ def learning(seeds, args):
     for name, options in FLOORS.items():
         if args.only in name:
             cells = []
-            for seconds in zip(
-                *run_all([partial(lesson, s, options) for s in seeds], name), strict=True
-            ):
+            for seconds in zip(*run_all([partial(lesson, s, options) for s in seeds]), strict=True):
                 late = sorted(seconds)[-1 - len(seeds) // 20]
                 cells.append(f"{median(seconds) / 60:.1f} ({late / 60:.1f})")
             print(f"| {name} | {' | '.join(cells)} |", flush=True)
@@ -162,7 +167,7 @@ def wander(seed, kit):
 
 def contacts(seeds, args):
     for name, kit in (("ultrasonic", BARE), ("infrared", HOME)):
-        counts = sorted(run_all([partial(wander, seed, kit) for seed in seeds], name))
+        counts = sorted(run_all([partial(wander, seed, kit) for seed in seeds]))
         print(
             f"`condition` for 300 s in a room of 90 × 90 cm, {name}: a median of "
             f"{median(counts):g} contacts, and {counts[-1]} at most."

@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from animat_desktop.lab.report.results import Table
+from animat_desktop.lab.report.contents import Table
 from animat_desktop.lab.report.text import table_text
 from support.brokers import Broker
 from support.soak import FAULTS, LESSONS, SAVED_WITHIN_S, soak

@@ -62,8 +62,7 @@ def run(args: argparse.Namespace) -> None:
     schedule = study.schedule
     inputs = [Path(args.file), schedule.path, schedule.path.parent / str(schedule.maze)]
     outputs = Outputs(args, inputs, args.decisions)
-    drawn = bool(args.out)
-    results = run_study(study, args.seed, all_cores=True, drawn=drawn, decisions=args.decisions)
+    results = run_study(study, args.seed, decisions=args.decisions)
     if not args.json:
         print(schedule.title)
     outputs.write(schedule.title, results)

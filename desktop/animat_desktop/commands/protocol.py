@@ -67,15 +67,14 @@ def run(args: argparse.Namespace) -> None:
     settings: dict[str, Any] = assignments(args.set)
     for name in settings.keys() & inspect.signature(protocol).parameters:
         raise unknown("parameter", name, TABLE)  # Such as `seeds`.
-    files = [name for name in args.model if name.lower().endswith(".py")]
-    models = [
-        m for name in args.model for m in (models_in(Path(name)) if name in files else [name])
-    ]
+    models: list[str | type] = [ROVER] * args.rover
+    for name in args.model:
+        models += models_in(Path(name)) if name.lower().endswith(".py") else [name]
     if args.interval is not None:
         settings["interval"] = args.interval
     results = protocol(
         file or args.source,
-        [ROVER] * args.rover + models,
+        models,
         preset=args.preset,
         compare=args.compare,
         sweep=assignments(args.sweep),
@@ -84,7 +83,6 @@ def run(args: argparse.Namespace) -> None:
         dialect=args.dialect,
         context=args.context,
         outcomes=args.outcome,
-        all_cores=not files,  # Another process could not find a file's classes.
         **settings,
     )
     outputs.write(" | ".join(args.source), results)

@@ -20,21 +20,24 @@ from animat.errors import unknown
 from animat_desktop.lab.command_line import listing
 from animat_desktop.lab.conditioning import salotti, unfitted
 from animat_desktop.lab.expectancy import effects, investigations
-from animat_desktop.lab.report.results import Chapter, Experiment
+from animat_desktop.lab.experiment import Experiment, chapters_of
+from animat_desktop.lab.report.contents import Chapter
 from animat_desktop.lab.report.text import findings_text, tally_text
 from animat_desktop.lab.results import JSON_VERSION
-from animat_desktop.lab.rover import experiments as rover
-from animat_desktop.lab.runner import running, seed_count
+from animat_desktop.lab.rover import avoidance, dinner_bell, tricks, warning
+from animat_desktop.lab.runner import seed_count
 
 TITLE = "The papers' experiments, reproduced"
 DEFAULT_FOLDER = Path("animat-report")
+_ON_ROVER = [module.EXPERIMENT for module in (dinner_bell, warning, avoidance, tricks)]
 
 #: For each short name: the section's heading, and its experiments.
 SECTIONS: dict[str, tuple[str, list[Experiment]]] = {
     "expectancy": ("Expectancy (Witkowski)", investigations.EXPERIMENTS + effects.EXPERIMENTS),
     "conditioning": ("Conditioning (Salotti)", [*salotti.EXPERIMENTS, unfitted.EXPERIMENT]),
-    "rover": ("Both learners on the simulated rover", rover.EXPERIMENTS),
+    "rover": ("Both learners on the simulated rover", _ON_ROVER),
 }
+_HEADINGS = {each.name: heading for heading, listed in SECTIONS.values() for each in listed}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -51,53 +54,42 @@ def run(args: argparse.Namespace) -> None:
     chosen = _choose([name.lower() for name in args.names])
     if args.seeds is not None:
         seeds = seed_count(args.seeds, fewest=2)
-        chosen = [(head, replace(e, seeds=seeds) if e.seeds > 1 else e) for head, e in chosen]
+        chosen = [replace(each, seeds=seeds) if each.seeds > 1 else each for each in chosen]
     folder = args.out or (None if args.json else DEFAULT_FOLDER)
     if folder:
         folder.mkdir(parents=True, exist_ok=True)
-    sections = _run_sections(chosen)
-    chapters = [chapter for section in sections.values() for chapter in section]
+    chapters = list(chapters_of(chosen))
     if args.json:
         print(json.dumps({"version": JSON_VERSION, "experiments": [*map(_as_json, chapters)]}))
     else:
         for chapter in chapters:
-            print(f"{chapter.title}\n{findings_text(chapter.result.findings)}")
-            for note in filter(None, chapter.result.notes):
+            print(f"{chapter.title}\n{findings_text(chapter.findings)}")
+            for note in filter(None, chapter.notes):
                 print(textwrap.indent(textwrap.fill(note, 90, break_on_hyphens=False), "  "))
         print("\n" + tally_text(chapters))
     if folder:
         from animat_desktop.lab.report.page import write_report  # matplotlib is slow to import.
 
-        page = write_report(folder, TITLE, list(sections.items()))
+        sections: dict[str, list[Chapter]] = {}
+        for chapter in chapters:
+            sections.setdefault(_HEADINGS[chapter.name], []).append(chapter)
+        page = write_report(folder, TITLE, sections)
         print(f"\nReport: {page}", file=sys.stderr if args.json else sys.stdout)
 
 
-def _choose(names: list[str]) -> list[tuple[str, Experiment]]:
-    """The experiments named, each with its section's heading."""
-    known = [*SECTIONS, *(e.name for _, experiments in SECTIONS.values() for e in experiments)]
+def _choose(names: list[str]) -> list[Experiment]:
     for name in names:
-        if name not in known:
-            raise unknown("experiment", name, known)
+        if name not in (*SECTIONS, *_HEADINGS):
+            raise unknown("experiment", name, [*SECTIONS, *_HEADINGS])
     return [
-        (heading, experiment)
-        for section, (heading, experiments) in SECTIONS.items()
+        experiment
+        for section, (_, experiments) in SECTIONS.items()
         for experiment in experiments
         if not names or section in names or experiment.name in names
     ]
 
 
-def _run_sections(chosen: list[tuple[str, Experiment]]) -> dict[str, list[Chapter]]:
-    jobs = [(each.run, range(1, each.seeds + 1)) for _, each in chosen]
-    sections: dict[str, list[Chapter]] = {}
-    with running(jobs, "experiments") as done:
-        for (heading, each), runs in zip(chosen, done, strict=True):
-            result = each.analyse([run for _, run in runs])
-            chapter = Chapter(each.name, each.title, each.about, each.seeds, result)
-            sections.setdefault(heading, []).append(chapter)
-    return sections
-
-
 def _as_json(chapter: Chapter) -> dict[str, object]:
-    findings = [asdict(finding) for finding in chapter.result.findings]
+    findings = [asdict(finding) for finding in chapter.findings]
     summary = {"name": chapter.name, "title": chapter.title, "seeds": chapter.seeds}
-    return {**summary, "findings": findings, "notes": chapter.result.notes}
+    return {**summary, "findings": findings, "notes": chapter.notes}

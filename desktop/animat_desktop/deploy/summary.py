@@ -5,7 +5,7 @@ from typing import Any
 
 from animat.errors import AnimatError
 from animat.mind import Mind
-from animat_desktop.lab.report.results import Table
+from animat_desktop.lab.report.contents import Table
 from animat_desktop.lab.report.text import table_text
 from animat_desktop.monitor.digest import predictions
 

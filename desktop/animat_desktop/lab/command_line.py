@@ -10,7 +10,6 @@ from pathlib import Path
 from animat.errors import AnimatError
 from animat.parameters import PRESETS
 from animat_desktop.lab.parameters import by_name
-from animat_desktop.lab.report.results import Chapter
 from animat_desktop.lab.results import JSON_VERSION, Results
 from animat_desktop.tables import check_writable, same_file
 
@@ -74,9 +73,9 @@ class Outputs:
         if args.out:
             from animat_desktop.lab.report.page import write_report  # matplotlib is slow to import.
 
-            chapter = Chapter("results", "Results", results.about, 1, results.for_report())
-            for figure in chapter.result.figures:
+            chapter = results.chapter()
+            for figure in chapter.figures:
                 self._take(args.out / f"{figure.name}.csv", "Give --out a folder of its own.")
-            print(f"Report: {write_report(args.out, title, [('', [chapter])])}", file=sys.stderr)
+            print(f"Report: {write_report(args.out, title, {'': [chapter]})}", file=sys.stderr)
         elif not (args.json or args.csv):
             print("\nFor figures, add --out DIR. For all the numbers, add --csv FILE.")

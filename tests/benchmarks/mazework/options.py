@@ -4,7 +4,7 @@ import argparse
 import json
 from statistics import mean, stdev
 
-from animat_desktop.lab.report.results import Table
+from animat_desktop.lab.report.contents import Table
 from animat_desktop.lab.report.text import table_text
 
 

@@ -3,9 +3,9 @@ import csv
 import pytest
 
 from animat_desktop.commands.reproduce import SECTIONS
+from animat_desktop.lab.report.contents import Chapter, Figure, Finding, Series, Table
 from animat_desktop.lab.report.page import write_report
-from animat_desktop.lab.report.results import Chapter, Figure, Finding, Result, Series, Table
-from animat_desktop.lab.report.spread import against_control, measured, rank_sum_p
+from animat_desktop.lab.report.seeds import against_control, measured, rank_sum_p
 from support.browser import chromium
 
 HOSTILE = "<script>document.title='run'</script> $\\frac$ 名"
@@ -39,10 +39,9 @@ def test_the_page_stands_alone_shows_failures_and_keeps_text_as_text(tmp_path):
         Figure("bars", "", "", "y", [Series("a", ["one", "two"], [1, 0], style="bars")]),
     ]
     findings = [Finding("holds", "1", 1, True), Finding(HOSTILE, "2", 1, False, control=1)]
-    result = Result(findings, figures, [Table(HOSTILE, [HOSTILE], [[HOSTILE]])], [HOSTILE])
-    page = write_report(
-        tmp_path / "out", "Title", [(HOSTILE, [Chapter("c", HOSTILE, HOSTILE, 2, result)])]
-    )
+    tables = [Table(HOSTILE, [HOSTILE], [[HOSTILE]])]
+    chapter = Chapter(findings, figures, tables, [HOSTILE], "c", HOSTILE, HOSTILE, 2)
+    page = write_report(tmp_path / "out", "Title", {HOSTILE: [chapter]})
     with page.with_name("curves.csv").open(encoding="utf-8-sig") as file:
         assert list(csv.reader(file))[-1] == ["'=b", "2", "2", "1", "3"]
     assert page.with_name("bars.svg").read_text(encoding="utf-8").count("<svg") == 1

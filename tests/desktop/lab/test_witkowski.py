@@ -4,14 +4,14 @@ import pytest
 
 from animat_desktop.lab.expectancy import effects, investigations
 from animat_desktop.lab.grid.study import Condition, Study
+from support.experiments import chapter_of
 
 EXPERIMENTS = {each.name: each for each in investigations.EXPERIMENTS + effects.EXPERIMENTS}
 
 
 def findings(name, seeds=None):
     experiment = EXPERIMENTS[name]
-    runs = [experiment.run(seed) for seed in range(1, (seeds or experiment.seeds) + 1)]
-    return experiment.analyse(runs).findings
+    return chapter_of(experiment, range(1, (seeds or experiment.seeds) + 1)).findings
 
 
 def test_a_blocked_route_is_given_up_for_the_longer_one():
@@ -38,7 +38,7 @@ def test_extinction_takes_about_as_long_as_in_the_paper(name, paper):
 
 def test_figure_5_shows_the_blocked_links_cost_rising_by_equation_2():
     experiment = EXPERIMENTS["investigation-1"]
-    _, link = experiment.analyse([experiment.run(2)]).figures[-1].series
+    _, link = chapter_of(experiment, [2]).figures[-1].series
     costs = sorted(set(link.y))
     assert 12 <= len(costs) <= 15
     assert costs == pytest.approx([0.8**-failures for failures in range(len(costs))])

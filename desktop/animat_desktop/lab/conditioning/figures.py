@@ -1,16 +1,15 @@
 """A protocol's figures. Each sets its groups side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from numbers import Real
 from typing import Any
 
-from animat.errors import AnimatError
 from animat.mind import THRESHOLD
 from animat_desktop.lab.conditioning.curves import Curves
 from animat_desktop.lab.conditioning.design import label
-from animat_desktop.lab.report.results import Figure, Panels, Series
+from animat_desktop.lab.report.contents import Figure, Panels, Series
 
 MAX_PANELS = 40
 MAX_COLUMNS = 4
@@ -20,8 +19,6 @@ MAX_DRAWN_POINTS = 2000
 
 def side_by_side(results: Sequence[Curves]) -> Panels:
     """A column for each group, and a row for each model and outcome."""
-    if not any(each.readings for each in results):
-        raise AnimatError("The protocol has no cue, so there is nothing to draw.")
     alike: dict[str, list[Curves]] = {}
     for row, sittings in _rows(results).items():
         for each in sittings:
@@ -33,21 +30,14 @@ def side_by_side(results: Sequence[Curves]) -> Panels:
     return _panels("curves", "The prediction after each trial.", charts, results)
 
 
-def for_report(results: Sequence[Curves]) -> tuple[list[Panels], list[str]]:
-    """The figures, and a note if something is left out of them."""
-    if not any(each.readings for each in results):
-        return [], []
-    drawn, rows = [side_by_side(results)], _rows(results)
-    if not results[0].swept and any(each.probes for each in results):
+def details(results: Sequence[Curves]) -> Iterator[Panels]:
+    rows = _rows(results)
+    if any(each.probes for each in results):
         charts = [_probes(title, sittings) for title, sittings in rows.items()]
-        drawn.insert(0, _panels("probes", "The probes.", charts, ()))
-    if not results[0].swept and len(rows) == 1 and results[0].has_nodes:
+        yield _panels("probes", "The probes.", charts, ())
+    if len(rows) == 1 and results[0].has_nodes:
         charts = [_curves(each.group, each, nodes=True) for each in results]
-        drawn.append(_panels("nodes", "The prediction's two parts.", charts, results))
-    series = max(len(chart.series) for each in drawn for chart in each.charts)
-    cut = series == MAX_CURVES or any(len(each.charts) == MAX_PANELS for each in drawn)
-    note = f"At most {MAX_PANELS} panels of {MAX_CURVES} curves are drawn. `--csv` has them all."
-    return drawn, [note] * cut
+        yield _panels("nodes", "The prediction's two parts.", charts, results)
 
 
 def _rows(results: Sequence[Curves]) -> dict[str, list[Curves]]:
@@ -62,6 +52,8 @@ def _rows(results: Sequence[Curves]) -> dict[str, list[Curves]]:
 def _panels(name: str, caption: str, charts: list[Figure], results: Sequence[Curves]) -> Panels:
     groups = len({each.group for each in results})
     shown = [replace(chart, series=chart.series[:MAX_CURVES]) for chart in charts[:MAX_PANELS]]
+    if shown != charts:
+        caption += f" At most {MAX_PANELS} panels of {MAX_CURVES} curves are drawn; --csv has all."
     return Panels(name, caption, shown, groups if 1 < groups <= MAX_COLUMNS else 3)
 
 

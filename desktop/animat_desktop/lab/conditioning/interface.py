@@ -26,7 +26,7 @@ MAX_KEPT_READINGS = 2_000_000  # Ten times as many with an executor.
 
 # Work is counted in readings of a prediction. A cue's trace costs one for each tick.
 WORK_PER_CUE, ROVER_WORK_PER_S = 10, 100
-BRIEF_WORK, MAX_WORK = 400_000, 200_000_000
+MAX_WORK = 200_000_000
 
 
 def protocol(
@@ -42,7 +42,6 @@ def protocol(
     context: str | None = None,
     outcomes: str | Sequence[str] = (),
     executor: Executor | None = None,
-    all_cores: bool = False,
     **settings: Any,
 ) -> ProtocolResults:
     """Run each group of a design on each model.
@@ -52,7 +51,7 @@ def protocol(
     `settings` are the models' parameters; they replace the file's own. Our learner's change the
     `preset`, which is the first one among `models` unless it is given. `compare` adds every other
     model that can run the design. `sweep` runs each combination of its values. An `executor`
-    spreads the runs, and so does `all_cores`, which needs a `__main__` guard in your script.
+    takes the runs, in place of this computer's cores.
     """
     named = outcomes if isinstance(outcomes, str) else " ".join(outcomes)
     given = {name: text for name, text in (("context", context), ("outcomes", named)) if text}
@@ -77,13 +76,14 @@ def protocol(
         plan.append(Sitting(model, name, swept, count, learner, group))
     windows = [_keywords(each).get("window") for each in plan if each.swept == conditions[-1]]
     notes += cautions(read, min(filter(None, windows), default=None))
-    work = _checked_work(plan, len(read.outcomes), limited=executor is None)
+    _check_work(plan, len(read.outcomes), limited=executor is None)
     jobs = [
         (partial(run_group, s.learner, s.phases, read.outcomes), seeds_from(first_seed, s.seeds))
         for s in plan
     ]
     curves: list[Curves] = []
-    with running(jobs, "groups", work <= BRIEF_WORK, executor, all_cores) as done:
+    own = any(isinstance(model, type) for model in listed)  # No worker could import the class.
+    with running(jobs, "groups", executor, here=own) as done:
         for sitting, runs in zip(plan, done, strict=True):
             curves += averaged(sitting, read.outcomes, runs)
     return ProtocolResults(read, curves, notes, choice.preset, settings, jobs[0][1].start)
@@ -95,7 +95,7 @@ def _keywords(sitting: Sitting) -> dict[str, Any]:
     return resolve(PARAMETERS, ours.preset, ours.keywords) if isinstance(ours, Ours) else {}
 
 
-def _checked_work(plan: list[Sitting], outcomes: int, limited: bool) -> float:
+def _check_work(plan: list[Sitting], outcomes: int, limited: bool) -> None:
     """The work is `limited` unless it goes to an executor, which may have many machines."""
     kept, work = 0, 0.0
     for each in plan:
@@ -113,4 +113,3 @@ def _checked_work(plan: list[Sitting], outcomes: int, limited: bool) -> float:
         raise AnimatError(f"The curves would have {kept:,} points; the limit is {most:,}. {cure}")
     if limited and work > MAX_WORK:
         raise AnimatError(f"That is {work / MAX_WORK:.1f} times the most work of one run. {cure}")
-    return work

@@ -9,7 +9,7 @@ from animat_desktop.lab.conditioning import figures
 from animat_desktop.lab.conditioning.curves import Array, Curves
 from animat_desktop.lab.conditioning.design import INTERVAL_S, Protocol, label
 from animat_desktop.lab.conditioning.parameters import ROVER
-from animat_desktop.lab.report.results import Panels, Result, Table
+from animat_desktop.lab.report.contents import Panels, Table
 from animat_desktop.lab.results import Results, Rows
 
 DIGITS = 12  # Enough for a fit to follow the slope, without the noise of the last bits.
@@ -38,6 +38,7 @@ class ProtocolResults(Results):
     preset: str
     settings: dict[str, Any]
     first_seed: int
+    _to_have_curves = "Give the protocol a cue."
 
     def __post_init__(self) -> None:
         self.models = list(dict.fromkeys(each.model for each in self.curves))
@@ -59,8 +60,12 @@ class ProtocolResults(Results):
         )
         return [*COLUMNS, *self.curves[0].swept], rows
 
-    def _panels(self) -> Panels:
-        return figures.side_by_side(self.curves)
+    def _curves(self) -> list[Panels]:
+        return [figures.side_by_side(self.curves)] if self.protocol.cues else []
+
+    def _details(self) -> list[Panels]:
+        is_plain = self.protocol.cues and not self.curves[0].swept
+        return list(figures.details(self.curves)) if is_plain else []
 
     def tables(self) -> list[Table]:
         """One model of ours gets a column each for P, P(H1) and P(H2); otherwise each gets one."""
@@ -84,10 +89,6 @@ class ProtocolResults(Results):
             header = [*whose, "phase", *["trial"] * repeated, "cues", *measures]
             tables.append(Table(caption, header, list(rows.values())))
         return [table for table in tables if table.rows]
-
-    def for_report(self) -> Result:
-        drawn, notes = figures.for_report(self.curves)
-        return Result([], drawn, self.tables(), self.notes + notes)
 
     def as_json(self) -> dict[str, Any]:
         settings = dict(self.settings)

@@ -12,8 +12,9 @@ from animat_desktop.lab.conditioning.curves import run_group, timeline
 from animat_desktop.lab.conditioning.design import REWARD, shown_in
 from animat_desktop.lab.conditioning.models import Model, Ours, Rover
 from animat_desktop.lab.conditioning.notation import Notation
-from animat_desktop.lab.report.results import Experiment, Figure, Finding, Result, Series
-from animat_desktop.lab.report.spread import spread
+from animat_desktop.lab.experiment import Experiment
+from animat_desktop.lab.report.contents import Chapter, Figure, Finding, Series
+from animat_desktop.lab.report.seeds import finding
 
 PAPER = Ours("paper")
 
@@ -35,8 +36,8 @@ def _run_figure_2(seed: int) -> list[list[float]]:
     return list(run_group(PAPER, group, [REWARD], seed)[:, 0, 0].T.tolist())
 
 
-def _figure_2(runs: list[list[list[float]]]) -> Result:
-    p, h1, h2 = runs[0]
+def _figure_2(runs: dict[str, list[list[list[float]]]]) -> Chapter:
+    p, h1, h2 = runs[""][0]
     stages = {stage: p[k * _LENGTH : (k + 1) * _LENGTH + 1] for k, stage in enumerate(_STAGES)}
     learning, extinction, relearning = stages.values()
     first, lost, again = map(rises_on, (learning, [1 - q for q in extinction], relearning))
@@ -58,7 +59,7 @@ def _figure_2(runs: list[list[list[float]]]) -> Result:
     marks = [(k * _LENGTH, stage) for k, stage in enumerate(_STAGES)]
     figure = Figure("salotti-figure-2", caption, "trial", "probability", series, marks=marks)
     figure = replace(figure, y_range=(0, 1), levels=[(THRESHOLD, "")])
-    return Result(findings, [figure], notes=["The paper draws the curves, and prints no numbers."])
+    return Chapter(findings, [figure], notes=["The paper draws the curves, and prints no numbers."])
 
 
 # The claims of sections 3 and 4
@@ -140,22 +141,17 @@ def _on_fresh_learners(seed: int) -> dict[str, float]:
     return {n: _measure(PAPER, {n: _FRESH[n]}, _LENGTH, _LENGTH, seed)[n] for n in _FRESH}
 
 
-def _claims(name: str, claimed: Sequence[str], runs: Sequence[Mapping[str, float]]) -> Result:
+def _claims(name: str, claimed: Sequence[str], runs: dict[str, list[dict[str, float]]]) -> Chapter:
     """Those `claimed` are what the paper itself says of this setting, and not elsewhere counted."""
     findings = {}
     for key, (text, measure, control, margin) in CLAIMS.items():
-        ours, theirs = [run[measure] for run in runs], [run[control] for run in runs]
-        findings[key] = Finding(
-            f"{key.capitalize()}. {text}",
-            "claimed" * (key in claimed),
-            median(ours),
-            (median(ours) - median(theirs)) / margin >= 1,
-            "" if "#" in _FRESH[measure][1] else "trials",
-            spread(ours) if len(runs) > 1 else None,
-            median(theirs),
-            spread(theirs) if len(runs) > 1 else None,
-            f"{'below' if margin < 0 else 'above'} its control by {abs(margin):g}",
-            "paper" if key in claimed else "ours",
+        ours, theirs = ([run[each] for run in runs[""]] for each in (measure, control))
+        claim, unit = f"{key.capitalize()}. {text}", "" if "#" in _FRESH[measure][1] else "trials"
+        findings[key] = replace(
+            finding(claim, "claimed" * (key in claimed), ours, theirs, unit),
+            shown=(median(ours) - median(theirs)) / margin >= 1,
+            test=f"{'below' if margin < 0 else 'above'} its control by {abs(margin):g}",
+            source="paper" if key in claimed else "ours",
         )
     why_not = (
         "Eqn 9 does not ask whether a reward was expected, so any unrewarded cue becomes an "
@@ -166,7 +162,7 @@ def _claims(name: str, claimed: Sequence[str], runs: Sequence[Mapping[str, float
         _bars(f"{name}-trials", "trials to reach 0.5", findings, "trials"),
     ]
     notes = [] if findings["true inhibition"].shown else [why_not]
-    return Result(list(findings.values()), figures, notes=notes)
+    return Chapter(list(findings.values()), figures, notes=notes)
 
 
 def _bars(name: str, y_label: str, findings: Mapping[str, Finding], unit: str) -> Figure:
@@ -187,14 +183,14 @@ EXPERIMENTS = [
         "salotti-figure-2",
         "Figure 2: acquisition, extinction and reacquisition",
         f"`60A+`, `60A-`, `60A+`, with the reward after 3 s, and {_FIGURE_2_RATES}.",
-        _run_figure_2,
+        {"": _run_figure_2},
         _figure_2,
     ),
     Experiment(
         "salotti-claims",
         "The effects that the paper claims",
         "Each group and its control is a fresh learner, at the rates of figure 2.",
-        _on_fresh_learners,
+        {"": _on_fresh_learners},
         partial(_claims, "salotti-claims", _CLAIMED_IN_SECTION_3),
     ),
     Experiment(
@@ -202,7 +198,7 @@ EXPERIMENTS = [
         "The same effects on one learner that is never reset",
         "One cue is trained, extinguished and retrained; then it blocks another, and makes an "
         "inhibitor. The controls are other cues of the same learner. Phases have 60 trials.",
-        partial(_measure, PAPER, _ONE_LIFE, 60, 60),
+        {"": partial(_measure, PAPER, _ONE_LIFE, 60, 60)},
         partial(_claims, "never-reset", ["extinction", "reacquisition", "blocking"]),
     ),
     Experiment(
@@ -213,7 +209,7 @@ EXPERIMENTS = [
         f"but does not give them: here {_RATES.format(**ROVER_RATES)}. A cue is trained for 6 "
         "trials, and extinction, blocking and pre-exposure take 4. At these rates whole trials "
         "are a coarse measure: after 6 of extinction, relearning takes as long as learning.",
-        partial(_measure, Rover("paper"), _ONE_LIFE, 6, 4),
+        {"": partial(_measure, Rover("paper"), _ONE_LIFE, 6, 4)},
         partial(_claims, "salotti-rover", list(CLAIMS)[:5]),
         seeds=5,
     ),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from configparser import ConfigParser
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 
@@ -11,7 +12,8 @@ from animat_desktop.lab.conditioning.design import REWARD, schedule
 from animat_desktop.lab.conditioning.models import Model, Ours, Read
 from animat_desktop.lab.conditioning.notation import Notation
 from animat_desktop.lab.conditioning.standard_models import STANDARD_MODELS
-from animat_desktop.lab.report.results import Experiment, Finding, Result, Table
+from animat_desktop.lab.experiment import Experiment
+from animat_desktop.lab.report.contents import Chapter, Finding, Table
 
 MARGIN = 0.05
 SHUFFLES = 30
@@ -57,12 +59,12 @@ def shows(model: Model, name: str) -> bool:
     return all(side(left) - side(right) >= MARGIN for left, right in sides)
 
 
-def _run(seed: int) -> dict[str, list[str]]:
-    return {key: [name for name in UNFITTED if shows(MODELS[key], name)] for key in MODELS}
+def _shown_by(model: Model, seed: int) -> list[str]:
+    return [name for name in UNFITTED if shows(model, name)]
 
 
-def _analyse(runs: list[dict[str, list[str]]]) -> Result:
-    shown, unit = runs[0], f"of {len(UNFITTED)}"
+def _analyse(runs: dict[str, list[list[str]]]) -> Chapter:
+    shown, unit = {model: names for model, (names,) in runs.items()}, f"of {len(UNFITTED)}"
     findings = [Finding(f"Shown by {model}", "", len(shown[model]), None, unit) for model in shown]
     marks = [[name, *("yes" * (name in each) for each in shown.values())] for name in UNFITTED]
     designs = [[name, each["x"], each.get("c"), each["test"]] for name, each in UNFITTED.items()]
@@ -72,7 +74,7 @@ def _analyse(runs: list[dict[str, list[str]]]) -> Result:
             "The designs. x:AB is what group x predicts for AB.", ["effect", *"xc", "test"], designs
         ),
     ]
-    return Result(findings, tables=tables)
+    return Chapter(findings, tables=tables)
 
 
 EXPERIMENT = Experiment(
@@ -80,6 +82,6 @@ EXPERIMENT = Experiment(
     "Effects that no model was fitted to",
     "`default` and the three standard models were tuned on 74 other effects. These were "
     f"written down afterwards. Each must hold by {MARGIN}, as a mean of {SHUFFLES} orders.",
-    _run,
+    {name: partial(_shown_by, model) for name, model in MODELS.items()},
     _analyse,
 )

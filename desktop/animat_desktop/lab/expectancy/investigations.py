@@ -13,8 +13,8 @@ from animat_desktop.lab.expectancy.shipped import (
 )
 from animat_desktop.lab.grid.figures import cost_record, goals_by
 from animat_desktop.lab.grid.log import GAVE_UP, REACHED, Run
-from animat_desktop.lab.report.results import Figure, Finding, MazeFigure, Result, Series
-from animat_desktop.lab.report.spread import measured
+from animat_desktop.lab.report.contents import Chapter, Figure, Finding, MazeFigure, Series
+from animat_desktop.lab.report.seeds import measured
 from animat_desktop.maze import Maze
 
 TOLERANCE = 0.2
@@ -53,28 +53,16 @@ def _blocked_link(run: Run) -> Series:
     return Series("the link through B", steps, costs, style="points")
 
 
-def _detour(groups: Groups) -> Result:
+def _detour(groups: Groups) -> Chapter:
     runs = groups[""]
     direct, blocked, again = (first_trials(runs, name) for name in ("open", "blocked", "again"))
-    attempts = [trial.door_attempts for trial in blocked]
+    first, then = ([trial.steps for trial in trials] for trials in (direct, again))
+    tries = [trial.door_attempts for trial in blocked]
+    persists = "It persists at the block, then turns away"
     findings = [
-        measured(
-            "It takes the shorter route", "10 steps", [t.steps for t in direct], (10, 10), "steps"
-        ),
-        measured(
-            "It persists at the block, then turns away",
-            "12 attempts",
-            attempts,
-            (11, 14),
-            "attempts",
-        ),
-        measured(
-            "Next time it goes straight through A",
-            "16 steps",
-            [t.steps for t in again],
-            (16, 16),
-            "steps",
-        ),
+        measured("It takes the shorter route", "10 steps", first, (10, 10), "steps"),
+        measured(persists, "12 attempts", tries, (11, 14), "attempts"),
+        measured("Next time it goes straight through A", "16 steps", then, (16, 16), "steps"),
     ]
     run = typical("investigation-1", runs, "blocked")
     who = f"(seed {run.seed})"
@@ -86,7 +74,7 @@ def _detour(groups: Groups) -> Result:
         _policy_map("witkowski-4-blocked", "The same map after the block at B.", run, "blocked"),
         replace(profile, series=[profile.series[0], _blocked_link(run)], log_y=False),
     ]
-    return Result(findings, figures, notes=_unexplored("investigation-1", runs))
+    return Chapter(findings, figures, notes=_unexplored("investigation-1", runs))
 
 
 def _extinction(claim: str, paper: float, runs: list[Run]) -> tuple[Finding, list[str]]:
@@ -117,16 +105,16 @@ def _extinction_record(number: int, caption: str, run: Run) -> Figure:
     )
 
 
-def _single_path(groups: Groups) -> Result:
+def _single_path(groups: Groups) -> Chapter:
     runs = groups[""]
     finding, notes = _extinction("The goal is extinguished", 870.9, runs)
     caption = "the cost climbs to each break point, and the rests between grow longer."
     figure = _extinction_record(6, caption, typical("investigation-2", runs, "blocked"))
     note = " ".join(notes + _unexplored("investigation-2", runs, shut=1))
-    return Result([finding], [figure], notes=[note])
+    return Chapter([finding], [figure], notes=[note])
 
 
-def _dual_path(groups: Groups) -> Result:
+def _dual_path(groups: Groups) -> Chapter:
     runs = groups[""]
     finding, notes = _extinction("Two routes take longer to give up", 1443.2, runs)
     run = typical("investigation-3", _fully_explored("investigation-3", runs) or runs, "blocked")
@@ -142,10 +130,10 @@ def _dual_path(groups: Groups) -> Result:
         [replace(cost, x=cost.x[:end], y=cost.y[:end])],
     )
     note = " ".join(notes + _unexplored("investigation-3", runs))
-    return Result([finding], [whole, detail], notes=[note])
+    return Chapter([finding], [whole, detail], notes=[note])
 
 
-def _blocking(groups: Groups) -> Result:
+def _blocking(groups: Groups) -> Chapter:
     runs = groups[""]
     found = [
         any(t.outcome == REACHED and "A" in t.doors_passed for t in run.trials_in("through-A"))
@@ -153,7 +141,8 @@ def _blocking(groups: Groups) -> Result:
     ]
     share = 100 * mean(found)
     claim = "Some find the new path, and some do not"
-    finding = Finding(claim, "6 of 10", share, 35 <= share <= 85, "%", test="from 35% to 85%")
+    shown, test = 35 <= share <= 85, "from 35% to 85%"
+    finding = Finding(claim, "6 of 10", share, shown, "%", test=test, source="paper")
     times = range(0, 3001, 10)
     curves = [
         Series("found A" if lucky else "did not", times, goals_by(run, times))
@@ -161,7 +150,7 @@ def _blocking(groups: Groups) -> Result:
     ]
     caption = f"Figure 7: the first {len(curves)} seeds, one curve each."
     marks = [(1000, "B shuts, A opens")]
-    return Result(
+    return Chapter(
         [finding], [Figure("witkowski-7", caption, "step", "goals reached", curves, marks=marks)]
     )
 

@@ -2,47 +2,36 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import pairwise
+from math import ceil
 from operator import attrgetter
-from statistics import fmean
 
 from animat_desktop.lab.grid.log import REACHED, Decision, Run, Trial
-from animat_desktop.lab.grid.summary import Measure, Runs, percent_correct, summed_up
-from animat_desktop.lab.report.results import Figure, MazeFigure, Series
-from animat_desktop.lab.report.spread import band
+from animat_desktop.lab.grid.summary import Measure, Runs, percent_correct
+from animat_desktop.lab.report.contents import Figure, MazeFigure, Series
+from animat_desktop.lab.report.seeds import curve, mean_and_error, median_and_spread
 
 MAX_POINTS = 400
 MAX_MARKS = 8
 MAX_POLICY_MAPS = 4
-MAX_TRACED = 4  # Conditions whose first run is drawn step by step.
 MAX_DRAWN_DECISIONS = 50_000
 
 
-def for_report(runs: Runs) -> list[Figure | MazeFigure]:
-    """Whichever figures have something to show. The first runs must be traced."""
-    figures: list[Figure | MazeFigure] = [*trial_curves(runs)]
-    if figures:
-        figures.append(_cumulative_goals(runs))
-    for index, (condition, (run, *_)) in enumerate(list(runs.items())[:MAX_TRACED], 1):
-        who = f"Seed {run.seed}" + (f", {condition.label}" if condition.label else "")
-        if len(run.decisions) == MAX_DRAWN_DECISIONS:
-            who += f", first {MAX_DRAWN_DECISIONS:,} decisions"
-        if any(decision.cost for decision in run.decisions):
-            caption = f"{who}: the estimated cost of the goal, and the break point."
-            figures.append(cost_record(f"cost-{index}", caption, run))
-        if any(decision.pressed for decision in run.decisions):
-            caption = f"{who}: the cumulative record of presses."
-            figures.append(press_record(f"presses-{index}", caption, run))
-        drawn = [phase for phase in run.phases.values() if phase.policy]
-        for number, phase in enumerate(drawn[-MAX_POLICY_MAPS:], 1):
-            name, caption = f"policy-{index}-{number}", f"{who}: the policy after {phase.name!r}."
-            figures.append(MazeFigure(name, caption, phase.maze, phase.policy))
-    return figures
-
-
-def _thinned(count: int) -> list[int]:
-    """At most MAX_POINTS of 1 to `count`, evenly spaced."""
-    return sorted({1 + (count - 1) * i // (MAX_POINTS - 1) for i in range(MAX_POINTS)})[:count]
+def of_one_run(index: int, label: str, run: Run) -> Iterator[Figure | MazeFigure]:
+    """Whichever figures have something to show of a run that was traced."""
+    who = f"Seed {run.seed}" + (f", {label}" if label else "")
+    if len(run.decisions) == MAX_DRAWN_DECISIONS:
+        who += f", first {MAX_DRAWN_DECISIONS:,} decisions"
+    if any(decision.cost for decision in run.decisions):
+        caption = f"{who}: the estimated cost of the goal, and the break point."
+        yield cost_record(f"cost-{index}", caption, run)
+    if any(decision.pressed for decision in run.decisions):
+        yield press_record(f"presses-{index}", f"{who}: the cumulative record of presses.", run)
+    drawn = [phase for phase in run.phases.values() if phase.policy]
+    for number, phase in enumerate(drawn[-MAX_POLICY_MAPS:], 1):
+        name, caption = f"policy-{index}-{number}", f"{who}: the policy after {phase.name!r}."
+        yield MazeFigure(name, caption, phase.maze, phase.policy)
 
 
 def _phase_marks(run: Run, first_step: int = 0) -> list[tuple[float, str]]:
@@ -50,43 +39,46 @@ def _phase_marks(run: Run, first_step: int = 0) -> list[tuple[float, str]]:
     return list(starts) if len(starts) <= MAX_MARKS else []
 
 
-def trial_curves(runs: Runs) -> list[Figure]:
+def trial_curves(runs: Runs) -> Iterator[Figure]:
     """Steps, and any measures of choice, trial by trial. Each condition is a curve."""
     trials = [trial for group in runs.values() for run in group for trial in run.trials]
-    curves = [learning_curve("steps", runs)] if trials else []
+    if trials:
+        yield learning_curve("steps", runs)
     if any(trial.correct is not None for trial in trials):
-        curves.append(_mean_curve("correct", "correct first choices, %", runs, percent_correct))
+        yield _mean_curve("correct", "correct first choices, %", runs, percent_correct)
     if any((trial.errors or 0) > 1 for trial in trials):  # Or it says the same as `correct`.
-        curves.append(_mean_curve("errors", "errors", runs, attrgetter("errors")))
+        yield _mean_curve("errors", "errors", runs, attrgetter("errors"))
     if any(trial.re_entries for trial in trials):
-        curves.append(_mean_curve("re-entries", "re-entries", runs, attrgetter("re_entries")))
-    if len(ends := {t.entries[-1] for t in trials if _is_whole_run(t)}) > 1:
-
-        def ends_there(trial: Trial) -> float | None:
-            return 100 * (trial.entries[-1] == min(ends)) if _is_whole_run(trial) else None
-
-        curves.append(_mean_curve("ends", f"runs that end at {min(ends)}, %", runs, ends_there))
+        yield _mean_curve("re-entries", "re-entries", runs, attrgetter("re_entries"))
+    if len(ends := sorted(set(filter(None, map(_end_of, trials))))) > 1:
+        what = f"runs that end at {ends[0]}, %"
+        yield _mean_curve("ends", what, runs, partial(_percent_ending_at, ends[0]))
     if lever := next((min(trial.lever_presses) for trial in trials if trial.lever_presses), ""):
-
-        def share(trial: Trial) -> float | None:
-            return (
-                100 * trial.lever_presses.get(lever, 0) / trial.presses if trial.presses else None
-            )
-
-        curves.append(_mean_curve("levers", f"presses of {lever}, %", runs, share))
-    return curves
+        what = f"presses of {lever}, %"
+        yield _mean_curve("levers", what, runs, partial(_percent_of_presses, lever))
 
 
-def _is_whole_run(trial: Trial) -> bool:
-    return not trial.goal and trial.outcome == REACHED and bool(trial.entries)
+def _end_of(trial: Trial) -> str | None:
+    """The site at which a trial with no goal has ended."""
+    is_whole_run = not trial.goal and trial.outcome == REACHED and trial.entries
+    return trial.entries[-1] if is_whole_run else None
 
 
-def _by_number(runs: Runs) -> Iterator[tuple[str, list[int], list[list[Trial]]]]:
-    """Each condition's label, some numbers of trials, and every run's trial of each number."""
-    for condition, group in runs.items():
-        if numbers := _thinned(max(len(run.trials) for run in group)):
-            trials = [[run.trials[n - 1] for run in group if len(run.trials) >= n] for n in numbers]
-            yield condition.label, numbers, trials
+def _percent_ending_at(site: str, trial: Trial) -> int | None:
+    return 100 * (_end_of(trial) == site) if _end_of(trial) else None
+
+
+def _percent_of_presses(lever: str, trial: Trial) -> float | None:
+    return 100 * trial.lever_presses.get(lever, 0) / trial.presses if trial.presses else None
+
+
+def _by_trial(runs: Runs, measure: Measure, medians: bool = False) -> list[Series]:
+    sum_up = median_and_spread if medians else mean_and_error
+    return [
+        curve(label, [[(t.trial, measure(t)) for t in r.trials] for r in group], sum_up, MAX_POINTS)
+        for label, group in runs.items()
+        if any(run.trials for run in group)
+    ]
 
 
 def _trial_marks(runs: Runs) -> list[tuple[float, str]]:
@@ -101,21 +93,15 @@ def _trial_marks(runs: Runs) -> list[tuple[float, str]]:
 
 
 def _mean_curve(name: str, what: str, runs: Runs, measure: Measure) -> Figure:
-    series = [
-        Series(label, numbers, [summed_up(each, measure, fmean) for each in trials])
-        for label, numbers, trials in _by_number(runs)
-    ]
-    caption = f"On each trial, the mean over seeds: {what}."
-    scale = (-3, 103) if what.endswith("%") else None
+    caption = f"{what[0].upper()}{what[1:]}: the mean of the seeds, and its standard error."
+    series, scale = _by_trial(runs, measure), (-3, 103) if what.endswith("%") else None
     return Figure(name, caption, "trial", what, series, y_range=scale, marks=_trial_marks(runs))
 
 
 def learning_curve(name: str, runs: Runs) -> Figure:
-    series = [
-        band(label, numbers, [[trial.steps for trial in each] for each in trials])
-        for label, numbers, trials in _by_number(runs)
-    ]
-    wide = max(max(each.high) for each in series) > 30 * min(min(each.low) for each in series) > 0
+    series = _by_trial(runs, attrgetter("steps"), medians=True)
+    heights = [y for each in series for y in (*each.low, *each.high) if y is not None]
+    wide = max(heights) > 30 * min(heights) > 0
     caption = "Steps on each trial: the median, and the middle 80% of seeds."
     return Figure(name, caption, "trial", "steps", series, log_y=wide, marks=_trial_marks(runs))
 
@@ -125,12 +111,13 @@ def goals_by(run: Run, times: Iterable[int]) -> list[int]:
     return [bisect_right(ends, time) for time in times]
 
 
-def _cumulative_goals(runs: Runs) -> Figure:
+def cumulative_goals(runs: Runs) -> Figure:
     series = []
-    for condition, group in runs.items():
-        times = _thinned(max(sum(p.steps for p in run.phases.values()) for run in group) or 1)
-        counts = list(zip(*(goals_by(run, times) for run in group), strict=True))
-        series.append(band(condition.label, times, counts))
+    for label, group in runs.items():
+        last = max(sum(p.steps for p in run.phases.values()) for run in group) or 1
+        times = range(last, 0, -ceil(last / MAX_POINTS))[::-1]
+        seeds = [list(zip(times, goals_by(run, times), strict=True)) for run in group]
+        series.append(curve(label, seeds, median_and_spread, last))
     caption = "Goals reached so far: the median, and the middle 80% of seeds."
     return Figure("goals", caption, "step", "goals reached", series)
 

@@ -9,20 +9,19 @@ from pathlib import Path
 from typing import Any
 
 from animat.errors import AnimatError, unknown
-from animat_desktop.lab.grid import figures, parameters, results
+from animat_desktop.lab.grid import parameters, results
 from animat_desktop.lab.grid import schedule as schedules
 from animat_desktop.lab.grid.log import Decision, Run
 from animat_desktop.lab.grid.results import MazeResults
 from animat_desktop.lab.grid.schedule import EXAMPLES, Schedule
 from animat_desktop.lab.grid.steps import MAX_STEPS
-from animat_desktop.lab.grid.study import FIRST_SEED, Condition, Study
+from animat_desktop.lab.grid.study import FIRST_SEED, Study
 from animat_desktop.lab.parameters import Sweep, combinations, read_settings, read_sweep
 from animat_desktop.lab.runner import ROVER_SEEDS, running, seeds_from
 from animat_desktop.maze import BUILT_IN, EIGHT_MOVES, FOUR_MOVES, RANDOM_NAME, Maze, place
 from animat_desktop.tables import write_csv
 from animat_desktop.text_files import blaming, read_text
 
-BRIEF_STEPS = 8000
 MAX_DECISION_ROWS = 5_000_000
 
 Source = str | Path  # A file, a built-in name, or text of more than one line.
@@ -77,32 +76,22 @@ def run_study(
     study: Study,
     first_seed: int = FIRST_SEED,
     executor: Executor | None = None,
-    all_cores: bool = False,
-    drawn: bool = False,
     decisions: Path | None = None,
 ) -> MazeResults:
-    """If the results will be `drawn` in a report, the first runs keep their decisions."""
-    steps, seeds = study.least_steps(), seeds_from(first_seed, study.schedule.seeds)
-    if decisions and steps > MAX_DECISION_ROWS:
+    """`decisions` is a CSV file, which gets a row for each."""
+    if decisions and study.least_steps() > MAX_DECISION_ROWS:
         raise AnimatError(f"That is over the limit of {MAX_DECISION_ROWS:,} rows. Use fewer seeds.")
-    runs: dict[Condition, list[Run]] = {condition: [] for condition in study.conditions()}
-    traced = list(runs)[: figures.MAX_TRACED * drawn]
-    plan = []  # Each condition, some of its seeds, and how many decisions to keep of each.
-    for condition in runs:
-        kept = figures.MAX_DRAWN_DECISIONS * (condition in traced)
-        plan += [(condition, seeds[:1], kept), (condition, seeds[1:], 0)]
-    jobs = [
-        (partial(study.run, condition, traced=MAX_STEPS if decisions else kept), some)
-        for condition, some, kept in plan
-    ]
+    seeds, traced = seeds_from(first_seed, study.schedule.seeds), MAX_STEPS if decisions else 0
+    jobs = [(partial(study.run, each, traced=traced), seeds) for each in study.conditions()]
+    runs: dict[str, list[Run]] = {each.label: [] for each in study.conditions()}
 
     def decision_rows() -> Iterator[list[object]]:
         """Do the runs. Each one's decisions are passed on as it ends, as they would fill memory."""
-        with running(jobs, "animats", steps <= BRIEF_STEPS, executor, all_cores) as done:
-            for (condition, _, kept), ended in zip(plan, done, strict=True):
+        with running(jobs, "animats", executor) as done:
+            for group, ended in zip(runs.values(), done, strict=True):
                 for _, run in ended:
-                    runs[condition].append(replace(run, decisions=run.decisions[:kept]))
-                    yield from (results.row(condition, run, d.step, d) for d in run.decisions)
+                    group.append(replace(run, decisions=[]))
+                    yield from (results.row(run, each.step, each) for each in run.decisions)
 
     if decisions:
         write_csv(decisions, results.header(Decision._fields), decision_rows())
@@ -113,19 +102,14 @@ def run_study(
 
 def _read(source: Source | Maze, schedule: Source | None) -> tuple[Maze | None, Schedule]:
     """The maze is None if the schedule is to name it."""
-    name = "as given"
-    if isinstance(source, Maze):
-        grid = source
-    elif _is_schedule(source):
+    if not isinstance(source, Maze) and _is_schedule(source):
         if schedule is not None:
             raise AnimatError("Both are schedules. Give the maze first, then the schedule.")
         return None, schedules.load(source)
-    elif "\n" in str(source):
-        grid = Maze.parse(str(source))
-    else:
-        grid, name = Maze.load(source), str(source)
+    grid = Maze.load(source)
     planned = schedules.plain(grid) if schedule is None else schedules.load(schedule)
-    return grid, replace(planned, maze=name)
+    named = not isinstance(source, Maze) and "\n" not in str(source)
+    return grid, replace(planned, maze=str(source) if named else "as given")
 
 
 def _is_schedule(source: Source) -> bool:

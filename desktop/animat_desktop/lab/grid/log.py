@@ -72,6 +72,7 @@ class Run:
 
     seed: int
     preset: str
+    group: str | None = None
     # As they were set after so many steps.
     parameters: list[tuple[int, dict[str, Any]]] = field(default_factory=list)
     phases: dict[str, Phase] = field(default_factory=dict)

@@ -109,7 +109,7 @@ class Study:
                 agent = world.agent(costs, **keywords)
             else:
                 agent = ExpectancyAgent(costs, preset, seed, **keywords)
-            subject = Subject(agent, world, Run(seed, preset), traced)
+            subject = Subject(agent, world, Run(seed, preset, condition.group), traced)
             procedure = Procedure(subject, condition.group, rehearsal)
             procedure.follow(step for step in steps if step not in settings)
         return subject.finish()

@@ -7,17 +7,16 @@ from statistics import fmean, median
 from typing import Any
 
 from animat_desktop.lab.grid.log import GAVE_UP, REACHED, Run, Trial
-from animat_desktop.lab.grid.study import Condition
-from animat_desktop.lab.report.results import Table
-from animat_desktop.lab.report.spread import spread
+from animat_desktop.lab.report.contents import Table
+from animat_desktop.lab.report.seeds import spread
 
-Runs = Mapping[Condition, Sequence[Run]]
+Runs = Mapping[str, Sequence[Run]]  # By their condition's label.
 Measure = Callable[[Trial], Any]  # None where it does not apply.
 
 MOST_SHARES = 4
 
 
-def summed_up(trials: Iterable[Trial], measure: Measure, by: Callable[[list[Any]], Any]) -> Any:
+def _summed_up(trials: Iterable[Trial], measure: Measure, by: Callable[[list[Any]], Any]) -> Any:
     known = [value for value in map(measure, trials) if value is not None]
     return by(known) if known else None
 
@@ -61,15 +60,15 @@ _SHOWN_IF_0 = ("reached_percent", "correct_percent", "mean_errors", "mean_re_ent
 def summary_rows(runs: Runs) -> list[dict[str, object]]:
     """A row for each condition, phase and goal. `trials` is the mean number in a run."""
     rows = []
-    for condition, group in runs.items():
+    for label, group in runs.items():
         phases: dict[str, dict[str, list[Trial]]] = {n: {} for run in group for n in run.phases}
         for trial in (trial for run in group for trial in run.trials):
             phases[trial.phase].setdefault(trial.goal, []).append(trial)
         for phase, by_goal in phases.items():
             links = median(run.phases[phase].links for run in group if phase in run.phases)
             for goal, trials in sorted(by_goal.items()) or [("", [])]:
-                row = {"condition": condition.label or None, "phase": phase, "goal": goal or None}
-                measures = {key: summed_up(trials, *column[1:]) for key, column in COLUMNS.items()}
+                row = {"condition": label or None, "phase": phase, "goal": goal or None}
+                measures = {key: _summed_up(trials, *column[1:]) for key, column in COLUMNS.items()}
                 count = len(trials) / len(group) or None
                 rows.append({**row, "trials": count, **measures, "median_links": links})
     return rows

@@ -15,7 +15,7 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, NullLocator
 
-from animat_desktop.lab.report.results import Drawing, Figure, MazeFigure, Panels, Series
+from animat_desktop.lab.report.contents import Drawing, Figure, MazeFigure, Panels, Series
 from animat_desktop.lab.report.text import cell_text
 from animat_desktop.maze import EIGHT_MOVES, Maze
 
@@ -31,10 +31,11 @@ PLAIN_NUMBER = "{x:,.10g}"
 ARROWS = dict(zip(EIGHT_MOVES, "↑→↓←↗↘↙↖", strict=True))
 
 
-def canvas(panels: Panels, wide: bool = False) -> Canvas:
+def canvas(figure: Figure | Panels, wide: bool = False) -> Canvas:
     """Charts side by side, with one legend. Those of the same quantity share their scale."""
-    charts, titled = panels.charts, panels.titled
-    columns = min(panels.columns, len(charts))
+    titled = isinstance(figure, Panels)
+    panels = figure if isinstance(figure, Panels) else Panels("", "", [figure])
+    charts, columns = panels.charts, min(panels.columns, len(panels.charts))
     rows = math.ceil(len(charts) / columns)
     width, height = WIDE_INCHES if wide or columns > 1 else SIZE_INCHES
     characters = int(width * 11)  # About as many as fit across it.
@@ -66,10 +67,8 @@ def write_svg(path: Path, figure: Drawing, wide: bool) -> None:
         if isinstance(figure, MazeFigure):
             drawn = Canvas(SIZE_INCHES)
             _maze(drawn.add_subplot(), figure)
-        elif isinstance(figure, Panels):
-            drawn = canvas(figure, wide)
         else:
-            drawn = canvas(Panels(figure.name, "", [figure], titled=False), wide)
+            drawn = canvas(figure, wide)
         drawn.savefig(path, metadata={"Date": None, "Creator": None})
 
 
@@ -107,13 +106,13 @@ def _chart(axes: Axes, figure: Figure, labels: list[str]) -> dict[str, Any]:
 
 
 def _curve(axes: Axes, series: Series, colour: str, dashes: str) -> object:
-    x: Any = series.x
+    x, y, low, high = series.x, *(np.array(v, float) for v in (series.y, series.low, series.high))
     if series.low:
-        axes.fill_between(x, series.low, series.high, color=colour, alpha=0.16, linewidth=0)
+        axes.fill_between(np.array(x), low, high, color=colour, alpha=0.16, linewidth=0)
     dotted = series.style == "points" or len(x) == 1
     return axes.plot(
         x,
-        np.array(series.y, float),
+        y,
         color=colour,
         linestyle={"dashed": "--", "points": "none"}.get(series.style, dashes),
         drawstyle="steps-post" if series.style == "steps" else "default",
@@ -126,7 +125,7 @@ def _bars(axes: Axes, series: Series, bars: list[Series], colour: str) -> object
     width = 0.62 / len(bars)
     offset = width * ([*map(id, bars)].index(id(series)) - (len(bars) - 1) / 2)
     x, y = [names.index(str(name)) + offset for name in series.x], np.array(series.y, float)
-    whiskers = [y - series.low, series.high - y] if series.low else None
+    whiskers = abs(np.array([series.low, series.high]) - y) if series.low else None
     drawn = axes.bar(x, y, width * 0.92, yerr=whiskers, color=colour, ecolor=INK)
     if len(names) * len(bars) <= MAX_LEGEND:
         axes.bar_label(drawn, [cell_text(round(height, 2)) for height in y], padding=3, size=9)

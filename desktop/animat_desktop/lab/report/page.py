@@ -1,34 +1,32 @@
 """The report: one HTML page that needs no other file, with each figure also as SVG and CSV."""
 
 from base64 import b64encode
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader
 
 from animat.version import __version__
-from animat_desktop.lab.parallel import run_all
 from animat_desktop.lab.report import drawing, text
-from animat_desktop.lab.report.results import Chapter, Drawing, Figure, Finding, Panels
+from animat_desktop.lab.report.contents import Chapter, Drawing, Figure, Finding, Panels
+from animat_desktop.lab.runner import on_all_cores
 from animat_desktop.tables import write_csv
 
-FEW_FIGURES = 12
 FINDING_COLUMNS = "experiment claim paper ours unit low high control verdict test seeds source"
 _TEMPLATES = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True)
 
 
-def write_report(folder: Path, title: str, sections: Sequence[tuple[str, list[Chapter]]]) -> Path:
+def write_report(folder: Path, title: str, sections: dict[str, list[Chapter]]) -> Path:
     """Write report.html, findings.csv and the figures' files; the page's path is returned."""
     folder.mkdir(parents=True, exist_ok=True)
-    chapters = [chapter for _, section in sections for chapter in section]
+    chapters = [chapter for section in sections.values() for chapter in section]
     jobs = [
         partial(_write_figure, folder, figure, _is_wide(figure, chapter))
         for chapter in chapters
-        for figure in chapter.result.figures
+        for figure in chapter.figures
     ]
-    drawn = dict(run_all(jobs, "drawing", brief=len(jobs) <= FEW_FIGURES))
-    if rows := [_finding_row(c, finding) for c in chapters for finding in c.result.findings]:
+    drawn = dict(on_all_cores(jobs))
+    if rows := [_finding_row(c, finding) for c in chapters for finding in c.findings]:
         write_csv(folder / "findings.csv", FINDING_COLUMNS.split(), rows)
     page, template = folder / "report.html", _TEMPLATES.get_template("report.html.jinja")
     contents = {"title": title, "tally": text.tally_text(chapters), "sections": sections}
@@ -38,11 +36,11 @@ def write_report(folder: Path, title: str, sections: Sequence[tuple[str, list[Ch
 
 def _is_wide(figure: Drawing, chapter: Chapter) -> bool:
     """Figures stand two abreast; panels, and curves that are left over, take the whole width."""
-    figures = [each for each in chapter.result.figures if not isinstance(each, Panels)]
+    if isinstance(figure, Panels):
+        return True
+    figures = [each for each in chapter.figures if not isinstance(each, Panels)]
     curves = isinstance(figure, Figure) and all(each.style != "bars" for each in figure.series)
-    return isinstance(figure, Panels) or (
-        curves and len(figures) % 2 == 1 and figure is figures[-1]
-    )
+    return curves and len(figures) % 2 == 1 and figure is figures[-1]
 
 
 def _write_figure(folder: Path, figure: Drawing, wide: bool) -> tuple[str, list[object]]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from animat_desktop.lab.report.results import Chapter, Finding, Table
+from animat_desktop.lab.report.contents import Chapter, Finding, Table
 
 VERDICTS = {True: "shown", False: "not shown", None: ""}
 SOURCES = {"paper": "the paper's claim", "ours": "a further check"}
@@ -62,7 +62,7 @@ def findings_text(findings: Sequence[Finding]) -> str:
 
 def tally_text(chapters: Sequence[Chapter]) -> str:
     """How many claims held. The papers' own are counted apart from the checks that we added."""
-    findings, sentences = [each for c in chapters for each in c.result.findings], []
+    findings, sentences = [each for c in chapters for each in c.findings], []
     for source, what in (("paper", "the papers' own claims"), ("ours", "our further checks")):
         if held := [f.shown for f in findings if f.source == source and f.shown is not None]:
             sentences.append(f"Of {what}, {sum(held)} of {len(held)} are shown.")

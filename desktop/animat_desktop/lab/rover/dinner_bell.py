@@ -2,15 +2,22 @@
 
 from math import dist
 
-from animat_desktop.lab.report.results import Experiment, Result
-from animat_desktop.lab.rover.setups import classroom_robot, curve, figure, share
+from animat_desktop.lab.experiment import Experiment
+from animat_desktop.lab.report.contents import Chapter
+from animat_desktop.lab.rover.joined import (
+    Groups,
+    Run,
+    classroom_robot,
+    curves,
+    figure,
+    share,
+    with_control,
+)
 from animat_desktop.maze import place
 from animat_desktop.sim.experimenters.experimenter import conduct
 from animat_desktop.sim.experimenters.room import Room
 
 PAIRINGS, FED, UNFED, LAST = 6, 4, 8, 3
-
-Run = dict[str, list[bool]]
 
 
 async def main(room: Room) -> Run:
@@ -46,29 +53,21 @@ async def main(room: Room) -> Run:
     return run
 
 
-def run(seed: int) -> list[Run]:
-    """With the join, then with it cut."""
-    return [conduct(classroom_robot(seed, joined, goal="none"), main) for joined in (True, False)]
+def run(joined: bool, seed: int) -> Run:
+    return conduct(classroom_robot(seed, joined, goal="none"), main)
 
 
-def analyse(runs: list[list[Run]]) -> Result:
-    def both(tag: str, trials: slice) -> list[list[list[bool]]]:
-        return [[pair[group][tag][trials] for pair in runs] for group in (0, 1)]
-
-    bell, cut = both("bell", slice(None))
-    fed, other, unfed = (
-        both("bell", slice(FED)),
-        both("other", slice(None)),
-        both("bell", slice(-LAST, None)),
-    )
+def analyse(groups: Groups) -> Chapter:
+    fed, every, unfed = slice(FED), slice(None), slice(-LAST, None)
     findings = [
-        share("The bell sends it to the feeder", fed[0], fed[1], 90, 100),
-        share("Another tag does not", other[0], other[1], 0, 10),
-        share("When the food has stopped, it stops going", unfed[0], unfed[1], 0, 10),
+        share("The bell sends it to the feeder", groups, "bell", fed, 90, 100),
+        share("Another tag does not", groups, "other", every, 0, 10),
+        share("When the food has stopped, it stops going", groups, "bell", unfed, 0, 10),
     ]
     caption = "Trips from the start to the feeder after a tag."
-    curves = [curve("bell", bell), curve("other tag", other[0]), curve("bell, join cut", cut, True)]
-    return Result(findings, [figure("dinner-bell", caption, "go", curves, (FED, "the food stops"))])
+    bell, cut = curves(groups, "bell", "bell", "bell, join cut")
+    lines = [bell, curves(groups, "other", "other tag", "")[0], cut]
+    return Chapter(findings, [figure("dinner-bell", caption, "go", lines, (FED, "the food stops"))])
 
 
 EXPERIMENT = Experiment(
@@ -77,7 +76,7 @@ EXPERIMENT = Experiment(
     f"The simulated robot is sent to the feeder {PAIRINGS} times, and is shown a tag just before "
     "it gets there. Then it is shown that tag, or another, while it waits at the start. In the "
     "control group conditioning sets no goals.",
-    run,
+    with_control(run),
     analyse,
     seeds=8,
 )

@@ -18,7 +18,6 @@ def run_on_rover(
     preset: str = "default",
     seed: int = 0,
     after_trial: Callable[[int, Conditioner], object] | None = None,
-    stray_echoes: float = 0.0,
     **conditioning: Any,
 ) -> list[dict[str, Any]]:
     """The robot's `trial` event for each trial: what really came, and the `p` that it predicted.
@@ -26,7 +25,7 @@ def run_on_rover(
     `after_trial` gets each trial's index and the robot's learner, whose outcome is "obstacle".
     """
     settings = Settings(task="protocol", preset=preset, stay=True, conditioning=conditioning)
-    simulation = Simulation(open_floor(), settings, seed, room={"stray_share": stray_echoes})
+    simulation = Simulation(open_floor(), settings, seed)
     simulation.experimenter = experimenter_for(simulation)
     simulation.order("protocol", trials=checked_trials(list(trials)))
     records: list[dict[str, Any]] = []

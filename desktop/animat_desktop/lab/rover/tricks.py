@@ -1,7 +1,8 @@
 """Tricks taught by a trainer who is late, and wrong one time in ten."""
 
-from animat_desktop.lab.report.results import Experiment, Result
-from animat_desktop.lab.rover.setups import curve, figure, share
+from animat_desktop.lab.experiment import Experiment
+from animat_desktop.lab.report.contents import Chapter
+from animat_desktop.lab.rover.joined import Groups, Run, curves, figure, share, with_control
 from animat_desktop.maze import open_floor
 from animat_desktop.sim.experimenters.experimenter import conduct
 from animat_desktop.sim.experimenters.room import Room
@@ -11,8 +12,6 @@ from animat_robot.settings import Settings
 
 TRAINING, TESTS = 40, 15
 ONE_COMMAND, LAST = 20, 5
-
-Run = dict[str, list[bool]]
 
 
 async def main(room: Room, paired: bool) -> Run:
@@ -26,29 +25,21 @@ async def main(room: Room, paired: bool) -> Run:
     return run
 
 
-def run(seed: int) -> list[Run]:
-    return [
-        conduct(Simulation(open_floor(), Settings(task="train"), seed), main, paired)
-        for paired in (True, False)
-    ]
+def run(paired: bool, seed: int) -> Run:
+    return conduct(Simulation(open_floor(), Settings(task="train"), seed), main, paired)
 
 
-def analyse(runs: list[list[Run]]) -> Result:
-    def both(phase: str, start: int) -> tuple[list[list[bool]], list[list[bool]]]:
-        return [pair[0][phase][start:] for pair in runs], [pair[1][phase][start:] for pair in runs]
-
+def analyse(groups: Groups) -> Chapter:
+    tests, last = slice(-TESTS, None), slice(-LAST, None)
+    obeys = f"It obeys three commands after {TRAINING} showings"
     findings = [
-        share(
-            f"It obeys three commands after {TRAINING} showings", *both("taught", -TESTS), 90, 100
-        ),
-        share("A command can be retrained", *both("retrained", -LAST), 80, 100),
-        share("A clicker stands in for the reward", *both("clicked", -LAST), 80, 100),
+        share(obeys, groups, "taught", tests, 90, 100),
+        share("A command can be retrained", groups, "retrained", last, 80, 100),
+        share("A clicker stands in for the reward", groups, "clicked", last, 80, 100),
     ]
-    taught, control = both("taught", 0)
     caption = "Three commands, shown in turn, over five tricks."
-    curves = [curve("rewarded", taught), curve("control", control, True)]
-    test = TRAINING, "the test begins"
-    return Result(findings, [figure("tricks", caption, "obey", curves, test)])
+    lines, mark = curves(groups, "taught", "rewarded", "control"), (TRAINING, "the test begins")
+    return Chapter(findings, [figure("tricks", caption, "obey", lines, mark)])
 
 
 EXPERIMENT = Experiment(
@@ -57,7 +48,7 @@ EXPERIMENT = Experiment(
     "A simulated trainer rewards the wanted trick up to 2 s late, and errs one time in ten. Then "
     "one command is given another trick, and a new one is taught with a clicker alone. The control "
     "group's trainer shows tags that were never paired with food.",
-    run,
+    with_control(run),
     analyse,
     seeds=8,
 )

@@ -1,8 +1,6 @@
 """Many seeds and many tasks, from Python. `animat sim --seeds` runs them in the same way."""
 
-import threading
-from collections.abc import Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -10,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from animat.errors import AnimatError
-from animat_desktop.lab.parallel import cores
 from animat_desktop.lab.runner import running, seeds_from
+from animat_desktop.lab.tasks.outcome import Outcome, outcome_of
 from animat_desktop.lab.tasks.results import TaskResults
 from animat_desktop.lab.tasks.setup import Setup, task_files
-from animat_desktop.lab.tasks.worker import Outcome, Worker
+from animat_desktop.lab.workers import Workers
 from animat_desktop.maze import Maze
 from animat_desktop.task_check import check_task
 from animat_robot import tasks
@@ -39,11 +37,9 @@ def sim(
     `maze` is a file, a built-in name or a maze's text. `settings` are those of robot.ini, and
     `seconds`, `moves`, `kit`, `noise`, `room`, `faults`, `floor_tags` and `brick`.
     """
-    if isinstance(maze, Source):
-        maze = Maze.parse(str(maze)) if "\n" in str(maze) else Maze.load(maze)
     options = {name: settings.pop(name) for name in _OPTIONS if name in settings}
     setup = Setup(
-        maze.text() if maze else None,
+        Maze.load(maze).text() if maze else None,
         experimenter=str(experimenter) if experimenter else None,
         seed=first_seed,
         settings={name: str(value) for name, value in settings.items()},
@@ -59,16 +55,26 @@ def run_tasks(setup: Setup, paths: Sequence[str], seeds: object) -> TaskResults:
     replace(setup, task="condition", moves=None).scene()  # A mistake that all would share.
     refusals = {path: _refusal(path) for path in paths}
     outcomes: dict[str, dict[int, Outcome]] = {path: {} for path in paths}
+    hung_at: dict[str, int] = {}
     rows = 0
-    with closing(_Workers(refusals)) as workers:
-        jobs = [(partial(workers.run, replace(setup, task=path)), every_seed) for path in paths]
-        with running(jobs, "robots", executor=workers.threads) as done:
-            for path, runs in zip(paths, done, strict=True):
-                for seed, outcome in runs:
-                    if not any(earlier.hung for earlier in outcomes[path].values()):
-                        outcomes[path][seed] = outcome
-                    if (rows := rows + len(outcome.rows)) > MAX_ROWS:
-                        raise AnimatError(f"That is over {MAX_ROWS:,} rows. Use fewer seeds.")
+
+    def attempt(path: str, seed: int) -> Outcome:
+        """A task that has hung is not run again."""
+        if refusals[path] or seed > hung_at.get(path, seed):
+            return Outcome(error=refusals[path])
+        outcome = outcome_of(replace(setup, task=path, seed=seed), workers)
+        if outcome.hung:
+            hung_at.setdefault(path, seed)
+        return outcome
+
+    jobs = [(partial(attempt, path), every_seed) for path in paths]
+    with closing(Workers()) as workers, running(jobs, "robots", workers) as done:
+        for path, runs in zip(paths, done, strict=True):
+            for seed, outcome in runs:
+                if not any(earlier.hung for earlier in outcomes[path].values()):
+                    outcomes[path][seed] = outcome
+                if (rows := rows + len(outcome.rows)) > MAX_ROWS:
+                    raise AnimatError(f"That is over {MAX_ROWS:,} rows. Use fewer seeds.")
     return TaskResults(setup, every_seed, {_name(path, paths): outcomes[path] for path in paths})
 
 
@@ -89,35 +95,3 @@ def _refusal(path: str) -> str | None:
     except (AnimatError, OSError) as mistake:
         return str(mistake)
     return None
-
-
-class _Workers:
-    """A process for each core, which is replaced for each task. One that hangs gets no more."""
-
-    def __init__(self, refusals: Mapping[str, str | None]) -> None:
-        self.threads = ThreadPoolExecutor(cores())
-        self._refusals = refusals
-        self._hung_at: dict[str, int] = {}
-        self._by_thread: dict[int, Worker] = {}
-
-    def run(self, setup: Setup, seed: int) -> Outcome:
-        setup = replace(setup, seed=seed)
-        if self._refusals[setup.task] or setup.seed > self._hung_at.get(setup.task, setup.seed):
-            return Outcome(error=self._refusals[setup.task])
-        thread = threading.get_ident()
-        if thread in self._by_thread and self._by_thread[thread].task != setup.task:
-            self._by_thread.pop(thread).close()
-        if thread not in self._by_thread:
-            self._by_thread[thread] = Worker(setup.task)
-        outcome = self._by_thread[thread].run(setup)
-        if outcome.hung:
-            self._hung_at.setdefault(setup.task, setup.seed)
-        return outcome
-
-    def close(self) -> None:
-        self.threads.shutdown(wait=False, cancel_futures=True)
-        for worker in list(self._by_thread.values()):
-            worker.kill()
-        self.threads.shutdown()
-        for worker in self._by_thread.values():
-            worker.close()

@@ -2,31 +2,35 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from math import ceil
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from animat.errors import AnimatError
-from animat_desktop.lab.report.results import Panels, Result, Table
-from animat_desktop.lab.report.spread import spread
+from animat_desktop.lab.report.contents import Figure, Panels, Table
+from animat_desktop.lab.report.seeds import Points, curve, mean_and_error, spread
 from animat_desktop.lab.report.text import spread_text
 from animat_desktop.lab.results import Results, Rows
-from animat_desktop.lab.tasks.curves import learning_curves, numbers
+from animat_desktop.lab.tasks.outcome import Outcome
 from animat_desktop.lab.tasks.setup import Setup
-from animat_desktop.lab.tasks.worker import Outcome
+
+MOST_POINTS = 60
+MOST_ON_ONE_CHART = 4
 
 
 class TaskResults(Results):
     """There is a row for each trial, and one with its `error` for each run that failed."""
+
+    _to_have_curves = "Call room.score or robot.plot with a number."
 
     def __init__(self, setup: Setup, seeds: range, runs: dict[str, dict[int, Outcome]]) -> None:
         self.runs, self._ranked = runs, bool(setup.experimenter)
         every = [outcome for outcomes in runs.values() for outcome in outcomes.values()]
         names = dict.fromkeys(name for each in every for row in each.rows for name in row)
         self._columns = [name for name in names if name != "t"]
-        self._measures = [x for x in self._columns if any(numbers(each, x) for each in every)]
+        self._measures = [x for x in self._columns if any(each.numbers(x) for each in every)]
         self.failed = all(outcome.error for outcome in every)
         self.about = f"Seeds {seeds[0]} to {seeds[-1]}" if len(seeds) > 1 else f"Seed {seeds[0]}"
         self.about += " of the simulated robot and its room"
@@ -37,7 +41,7 @@ class TaskResults(Results):
             for note, count in Counter(x for each in outcomes.values() for x in each.notes).items()
         ]
         if not (self._measures or self.failed):
-            self.notes.append("There are no curves. Call room.score or robot.plot with a number.")
+            self.notes.append(f"There are no curves. {self._to_have_curves}")
 
     def _rows(self) -> Rows:
         def rows() -> Iterator[list[object]]:
@@ -70,7 +74,7 @@ class TaskResults(Results):
         about = {"rank": None, "task": task, "runs": len(outcomes), "failed": len(errors)}
         rows = []
         for name in self._measures or [""]:
-            seeds = [values for each in outcomes if (values := numbers(each, name))]
+            seeds = [values for each in outcomes if (values := each.numbers(name))]
             row = dict.fromkeys(("trials", "mean", "low", "high", "last_quarter"))
             if seeds:
                 means = [fmean(values) for values in seeds]
@@ -99,20 +103,38 @@ class TaskResults(Results):
             tables.append(Table("Failed", ["task", "runs", "why"], list(failures.values())))
         return tables
 
-    def _curves(self) -> list[Panels]:
-        in_order = dict.fromkeys(row["task"] for row in self.summary)
-        runs = {task: list(self.runs[task].values()) for task in in_order}
-        return [learning_curves(n, name, runs) for n, name in enumerate(self._measures, 1)]
-
-    def _panels(self) -> Panels:
-        if not self._measures:
-            raise AnimatError("Nothing was scored or plotted, so there is nothing to draw.")
-        curves = self._curves()
-        charts = [chart for panels in curves for chart in panels.charts]
-        return Panels("curves", "", charts, curves[0].columns, curves[0].titled)
-
-    def for_report(self) -> Result:
-        return Result([], self._curves(), self.tables(), self.notes)
-
     def as_json(self) -> dict[str, Any]:
         return {"summary": self.summary, "notes": self.notes, "rows": self.rows}
+
+    def _curves(self) -> list[Figure | Panels]:
+        return [self._curves_of(x, f"curves-{n}") for n, x in enumerate(self._measures, 1)]
+
+    def _curves_of(self, score: str, name: str) -> Figure | Panels:
+        """A curve for each task, in the order of their ranks. A whole class gets a chart each."""
+        tasks = dict.fromkeys(row["task"] for row in self.summary)
+        runs = {task: [x for x in self.runs[task].values() if x.numbers(score)] for task in tasks}
+        timed = any(_is_timed(outcomes, score) for outcomes in runs.values() if outcomes)
+        series = [
+            curve(task, [_points(x, score, timed) for x in outcomes], mean_and_error, MOST_POINTS)
+            for task, outcomes in runs.items()
+            if outcomes
+        ]
+        caption = f"{score}: the mean of the seeds, and its standard error."
+        chart = Figure(name, caption, "seconds" if timed else "trial", score, series)
+        if len(series) <= MOST_ON_ONE_CHART:
+            return chart
+        charts = [replace(chart, caption=x.label, series=[replace(x, label="")]) for x in series]
+        return Panels(name, caption, charts, columns=4)
+
+
+def _is_timed(outcomes: list[Outcome], score: str) -> bool:
+    """A task that plots as many values in every run, and not on every tick, plots trials."""
+    counts = {len(outcome.numbers(score)) for outcome in outcomes}
+    return outcomes[0].plotted and (len(counts) > 1 or max(counts) > 5 * MOST_POINTS)
+
+
+def _points(outcome: Outcome, score: str, timed: bool) -> Points:
+    """Each plot counts its own values, whereas the scores of one trial share its number."""
+    rows: list[Any] = [row for row in outcome.rows if score in row or not outcome.plotted]
+    points = ((row["t"] if timed else n, row.get(score)) for n, row in enumerate(rows, 1))
+    return [(x, y) for x, y in points if isinstance(y, int | float)]

@@ -5,6 +5,7 @@ from animat_desktop.lab.conditioning.models import Ours
 from animat_desktop.lab.conditioning.salotti import EXPERIMENTS
 from animat_desktop.lab.conditioning.standard_models import RescorlaWagner
 from support.battery import battery, shows
+from support.experiments import chapter_of
 from support.stream import stream, stream_score
 
 
@@ -39,7 +40,7 @@ def test_the_default_tracks_changing_causes():
 
 @pytest.mark.parametrize("experiment", EXPERIMENTS, ids=lambda each: each.name)
 def test_the_papers_claims_hold_but_for_true_inhibition(experiment):
-    findings = experiment.analyse([experiment.run(1)]).findings
+    findings = chapter_of(experiment, [1]).findings
     failed = [finding.claim for finding in findings if finding.shown is False]
     assert sum(finding.source == "paper" for finding in findings) >= 3
     assert len(failed) == (experiment.name != "salotti-figure-2")

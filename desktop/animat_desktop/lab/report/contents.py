@@ -1,8 +1,8 @@
-"""What an experiment is, and the findings and figures that it ends in. All are plain data."""
+"""The findings, figures and tables that an experiment ends in. All are plain data."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -15,8 +15,8 @@ class Series:
     label: str
     x: Sequence[float] | Sequence[str]
     y: Sequence[float | None]
-    low: Sequence[float] = ()
-    high: Sequence[float] = ()
+    low: Sequence[float | None] = ()
+    high: Sequence[float | None] = ()
     style: Literal["line", "dashed", "steps", "points", "bars"] = "line"
 
 
@@ -37,13 +37,12 @@ class Figure:
 
 @dataclass(frozen=True)
 class Panels:
-    """Charts side by side, in rows of `columns`. If `titled`, each is under its caption."""
+    """Charts side by side, in rows of `columns`. Each is under its caption."""
 
     name: str
     caption: str
     charts: Sequence[Figure]
     columns: int = 2
-    titled: bool = True
 
 
 @dataclass(frozen=True)
@@ -83,34 +82,14 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Result:
+class Chapter:
+    """An experiment's part of a report."""
+
     findings: Sequence[Finding] = ()
     figures: Sequence[Drawing] = ()
     tables: Sequence[Table] = ()
     notes: Sequence[str] = ()  # Paragraphs: why an effect is missing, which seeds were left out.
-
-
-@dataclass(frozen=True)
-class Experiment:
-    """`run(seed)` is called in other processes for seeds 1 to `seeds`; `analyse` gets the list.
-
-    So `run` is a module's function, or a partial of one, and returns what can be pickled.
-    """
-
-    name: str
-    title: str
-    about: str
-    run: Callable[[int], Any]
-    analyse: Callable[[list[Any]], Result]
+    name: str = "results"
+    title: str = "Results"
+    about: str = ""
     seeds: int = 1
-
-
-@dataclass(frozen=True)
-class Chapter:
-    """An experiment's part of a report."""
-
-    name: str
-    title: str
-    about: str
-    seeds: int
-    result: Result
