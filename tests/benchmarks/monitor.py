@@ -137,7 +137,7 @@ def traffic(args, folder):
 
 def timed_order(page, robot, order):
     began = time.monotonic()
-    assert page.ask("command", "ack", robot=robot, order=order)["ok"] is not None
+    page.ask("command", "ack", robot=robot, order=order)
     return time.monotonic() - began
 
 

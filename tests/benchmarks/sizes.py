@@ -83,7 +83,9 @@ def mind(times, folder):
 
     with monitor("embedded", folder) as (address, process, url), forager(times, address) as robot:
         with Page(url) as listener:
-            robot.until(lambda: listener.robots().get("rover", {}).get("whole"))
+            robot.until(listener.robots)
+            state = partial(listener.ask, "state", "state", robot.tick, robot="rover")
+            robot.until(lambda: state()["state"]["mind"]["whole"])
         with robot.in_real_time(), dashboard(url) as page:
             open_panel(page, "Links").locator("tbody tr").first.wait_for()
             work = partial(time.sleep, WATCH_S)

@@ -11,18 +11,16 @@ examples:
 
 import argparse
 import math
-import sys
-from collections.abc import Iterator
 from pathlib import Path
 
 from tqdm import tqdm
 
 from animat.errors import AnimatError, unknown
-from animat_desktop.monitor.export import ROWS, export_csv
+from animat_desktop.monitor.export import ROWS, export_csv, write_rows
 from animat_desktop.monitor.recording.names import robot_names
 from animat_desktop.monitor.recording.opening import open_recording
 from animat_desktop.monitor.recording.robot_log import RobotLog, flat
-from animat_desktop.tables import same_file, write_csv
+from animat_desktop.tables import same_file
 
 READINGS = "readings"
 
@@ -50,21 +48,12 @@ def run(args: argparse.Namespace) -> None:
 def _export_readings(args: argparse.Namespace) -> int:
     if args.file.suffix == ".mcap":
         raise AnimatError("Only a robot's log has the readings. Try 'animat memory pull --logs'.")
-    log, count = RobotLog(args.file), 0
+    log = RobotLog(args.file)
     if args.robot not in (None, log.robot):
         raise unknown("robot", args.robot, [log.robot])
-
-    def rows() -> Iterator[list[object]]:
-        nonlocal count
-        for kind, value in log.entries():
-            if kind == "reading" and args.since <= log.t <= args.until:
-                count += 1
-                yield list(flat(value).values())
-            elif kind in ("remark", "gap"):
-                print(f"animat: {args.file.name}: {value}", file=sys.stderr)
-
-    write_csv(args.csv, log.fields, rows())
-    return count
+    readings = (flat(value) for kind, value in log.entries() if kind == "reading")
+    chosen = (row for row in readings if args.since <= log.t <= args.until)
+    return write_rows(args.csv, log.fields, chosen)
 
 
 def _export_messages(args: argparse.Namespace) -> int:

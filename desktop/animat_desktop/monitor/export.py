@@ -47,19 +47,24 @@ def export_csv(
     if rows == "telemetry":
         found = _with_missed_plots(found)
     elif rows == "trials":
-        found = trial_rows(found)
-    elif rows != "events":
-        found = (row for row in found if row.pop("kind") == rows.removesuffix("s"))
-    columns = dict.fromkeys(f"robot boot time t {ROWS[rows]}".split())
-    count = 0
+        found = map(_flat, trial_rows(found))
+    elif rows == "events":
+        found = map(_flat, found)
+    else:
+        found = (_flat(row) for row in found if row.pop("kind") == rows.removesuffix("s"))
+    first = f"robot boot time t {ROWS[rows]}".split()
+    return write_rows(path, first, (row for row in found if since <= row["t"] <= until))
+
+
+def write_rows(path: Path, first_columns: list[str], rows: Iterable[Json]) -> int:
+    """Say how many there were."""
+    columns, count = dict.fromkeys(first_columns), 0
     with tempfile.TemporaryFile() as spool:  # The columns are known only after the last row.
-        for row in found:
-            if since <= row["t"] <= until:
-                row = row if rows == "telemetry" else _flat(row)
-                if len(columns) < MAX_COLUMNS:
-                    columns.update(dict.fromkeys(row))
-                pickle.dump(row, spool)
-                count += 1
+        for row in rows:
+            if len(columns) < MAX_COLUMNS:
+                columns.update(dict.fromkeys(row))
+            pickle.dump(row, spool)
+            count += 1
         spool.seek(0)
         spooled = (pickle.load(spool) for _ in range(count))
         write_csv(path, list(columns), (list(map(row.get, columns)) for row in spooled))

@@ -1,6 +1,6 @@
 """Every robot that is heard from: mirrored, recorded, and given orders."""
 
-import asyncio
+import secrets
 import time
 from collections import deque
 from collections.abc import Callable
@@ -8,22 +8,25 @@ from contextlib import suppress
 
 from animat import messages
 from animat.errors import AnimatError
-from animat.messages import COMMAND, EVENTS, START, STATUS, STOP, TELEMETRY, WORLD
+from animat.messages import COMMAND, EVENTS, START, STATUS, TELEMETRY, WORLD
 from animat_desktop.monitor import incoming
 from animat_desktop.monitor.mirror import Json, Mirror
 from animat_desktop.monitor.recording.names import Run, earlier_name, free_name
 from animat_desktop.monitor.recording.recorder import Recorder
 from animat_desktop.monitor.recording.recording import Recording
-from animat_desktop.monitor.robot import SILENT_S, FollowedRobot, Order
-from animat_desktop.monitor.wishes import EVERYONE, Wishes, stop_id
+from animat_desktop.monitor.robot import SILENT_S, FollowedRobot, OnAnswer
+from animat_desktop.monitor.wishes import EVERYONE, Wishes
 from animat_robot.link import Connection
 
 MAX_RUNS = 250
 MAX_RUN_BYTES, MAX_FLEET_BYTES = 8 << 20, 64 << 20
-ACK_S = 5
 _MAX_EARLY_BYTES = 2 << 20
 _ASK_AGAIN_S = 2.0
 _NO_BROKER = "The broker is out of reach, so nothing was sent."
+
+
+def _new_id() -> str:
+    return secrets.token_hex(6)
 
 
 class Fleet:
@@ -54,11 +57,6 @@ class Fleet:
             limit = f"{MAX_RUNS} robots, or {MAX_FLEET_BYTES >> 20} MB of their minds"
             return f"Some robots are not shown, as the limit is {limit}. Stop all reaches them too."
         return self.wishes.problem
-
-    def find(self, robot_id: object) -> FollowedRobot:
-        if not isinstance(robot_id, str) or robot_id not in self.listed:
-            raise AnimatError(f"No robot called {str(robot_id)[:80]!r} has been heard from.")
-        return self.listed[robot_id]
 
     # Hearing
 
@@ -106,7 +104,7 @@ class Fleet:
         due = (mirror.telemetry or {}).get("delta") and robot.heard - robot.asked > _ASK_AGAIN_S
         if lacking and due:
             robot.asked = robot.heard
-            self._send(robot.run, {"do": messages.SNAPSHOT, "id": Order().id, "t": robot.t})
+            self._send(robot.run, {"do": messages.SNAPSHOT, "id": _new_id(), "t": robot.t})
 
     # Listing
 
@@ -202,8 +200,8 @@ class Fleet:
             for ack in (event for event in message["events"] if event["kind"] == "ack"):
                 if ok := ack.get("ok") is True:
                     self.wishes.note_answer(run, ack.get("id"))
-                if robot and (order := robot.orders.get(str(ack.get("id")))):
-                    order.settle(ok, None if ok else str(ack.get("error"))[:500])
+                if robot and (on_answer := robot.unanswered.pop(str(ack.get("id")), None)):
+                    on_answer(ok=ok, error=None if ok else str(ack.get("error"))[:500])
 
     def stop(self, key: str) -> None:
         """Stop the robot of this key, or EVERYONE, even if it is first heard from later."""
@@ -221,28 +219,14 @@ class Fleet:
         self.wishes.start(EVERYONE)
         self.wishes.save()
 
-    def give(self, robot: FollowedRobot, fields: Json) -> Order:
+    def give(self, robot: FollowedRobot, fields: Json, on_answer: OnAnswer) -> None:
+        """Send an order once."""
         if robot.ended:
             raise AnimatError("Its program has ended.")
-        if fields.get("do") == STOP:
-            self.stop(robot.key)
-            order = Order(stop_id(self.wishes.last_given, robot.run))
-        else:
-            order = Order()
-            stamps = {"id": order.id, "t": robot.t, "given": self.wishes.next_given()}
-            if not self._send(robot.run, fields | stamps):
-                raise AnimatError(_NO_BROKER)
-            if fields.get("do") == START:
-                self.wishes.start(robot.key)
-                self.wishes.save()
-        robot.remember(order)
-        return order
-
-    async def order(self, robot: FollowedRobot, fields: Json) -> Order:
-        """Give an order and wait for its answer. It may have none yet, and get one later."""
-        order = self.give(robot, fields)
-        try:
-            await asyncio.wait_for(order.answered.wait(), ACK_S)
-        except asyncio.TimeoutError:
-            order.overdue = True
-        return order
+        order: Json = fields | {"id": _new_id(), "t": robot.t, "given": self.wishes.next_given()}
+        if not self._send(robot.run, order):
+            raise AnimatError(_NO_BROKER)
+        robot.await_answer(order["id"], on_answer)
+        if order["do"] == START:
+            self.wishes.start(robot.key)
+            self.wishes.save()

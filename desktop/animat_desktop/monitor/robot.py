@@ -1,8 +1,7 @@
 """One run of one robot, as the monitor follows it, and the orders that it has been given."""
 
-import asyncio
-import secrets
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from animat import messages
@@ -16,17 +15,7 @@ SILENT_S = 3.0
 _REMEMBERED_ORDERS = 50
 _BYTES_AN_ENTRY = 100  # What keeping even the smallest thing costs.
 
-
-@dataclass(eq=False)
-class Order:
-    id: str = field(default_factory=lambda: secrets.token_hex(6))
-    answer: Json | None = None  #: Its `ok` and `error`.
-    answered: asyncio.Event = field(default_factory=asyncio.Event)
-    overdue: bool = False  #: Someone has been told that there was no answer.
-
-    def settle(self, ok: bool, error: str | None = None) -> None:
-        self.answer = self.answer or {"ok": ok, "error": error}
-        self.answered.set()
+OnAnswer = Callable[..., None]  #: It is called with the keywords `ok` and `error`.
 
 
 @dataclass(eq=False)
@@ -39,8 +28,8 @@ class FollowedRobot:
     asked: float = float("-inf")
     t: float = 0.0  #: Of the telemetry that came last, which a command must echo.
     superseded: bool = False
-    recording: Recording | None = None  #: Given for a run that an earlier monitor recorded.
-    orders: dict[str, Order] = field(default_factory=dict)
+    recording: Recording | None = None  #: Given for a run that is read from an earlier recording.
+    unanswered: dict[str, OnAnswer] = field(default_factory=dict)  #: By the order's id.
     sizes: dict[tuple[str, str], int] = field(default_factory=dict)  #: Of all that it holds.
     size: int = 0
 
@@ -66,10 +55,10 @@ class FollowedRobot:
         said = (self.mirror.status or {}).get("ended") is True
         return not self.online and (said or self.superseded)
 
-    def remember(self, order: Order) -> None:
-        self.orders[order.id] = order
-        if len(self.orders) > _REMEMBERED_ORDERS:
-            del self.orders[next(iter(self.orders))]
+    def await_answer(self, order_id: str, on_answer: OnAnswer) -> None:
+        self.unanswered[order_id] = on_answer
+        if len(self.unanswered) > _REMEMBERED_ORDERS:
+            del self.unanswered[next(iter(self.unanswered))]
 
     def sizes_in(self, kind: str, message: Json, payload: bytes) -> dict[tuple[str, str], int]:
         """The bytes of each thing that the mirror would keep of this message."""
@@ -94,13 +83,24 @@ class FollowedRobot:
                 if kind == DELTA and key not in records:
                     self.size -= self.sizes.pop((kind, key))
 
+    def entry(self) -> Json:
+        """Its line in a page's list of runs."""
+        mirror = self.mirror
+        return {
+            "id": self.id,
+            "key": self.id,  # In a replay each run stands alone.
+            "name": mirror.name,
+            "boot": mirror.boot,
+            "simulated": mirror.world is not None,
+            "telemetry": mirror.telemetry,
+        }
+
     def standing(self) -> Json:
-        """What a page needs to know besides the mirror."""
+        """What that line adds for a robot that is followed live."""
         return {
             "key": self.key,
             "online": self.online,
             "age_s": round(self.age_s, 1),
             "ended": self.ended,
             "earlier": self.superseded and not self.online,
-            "late": {key: order.answer for key, order in self.orders.items() if order.overdue},
         }

@@ -19,7 +19,7 @@ from animat_desktop.monitor.recording.recorder import FLUSH_EVERY_S, Recorder
 from animat_desktop.monitor.running import LOOPBACK, in_thread, listen
 from animat_desktop.monitor.web.access import Access
 from animat_desktop.monitor.web.server import serving
-from animat_desktop.monitor.web.sources import Live, Replay, Source
+from animat_desktop.monitor.web.source import Source, replay_of
 from animat_desktop.monitor.wishes import Wishes
 from animat_robot.link import Address, Connection
 from animat_robot.link.diagnosis import explain
@@ -82,7 +82,8 @@ async def monitoring(
                 recordings.append(stack.enter_context(open_recording(path)))
         fleet.recall(recordings)
         await stack.enter_async_context(_following(fleet))
-        page = await stack.enter_async_context(_showing(listener, Live(fleet, title), host))
+        source = Source(title, fleet.listed, fleet)
+        page = await stack.enter_async_context(_showing(listener, source, host))
         yield Monitor(page.url, page.view_url, broker, fleet)
 
 
@@ -93,8 +94,8 @@ async def replaying(
     """Show recordings and robots' logs."""
     with _page_listener(host, port) as listener, ExitStack() as files:
 
-        def load() -> Replay:
-            return Replay([(p.name, files.enter_context(open_recording(p))) for p in paths])
+        def load() -> Source:
+            return replay_of([(p.name, files.enter_context(open_recording(p))) for p in paths])
 
         async with _showing(listener, await in_thread(load), host) as page:
             yield page

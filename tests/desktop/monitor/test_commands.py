@@ -66,6 +66,7 @@ def test_earlier_runs_stay_listed_through_restarts_even_of_a_monitor_that_heard_
             if name:
                 with LinkedRobot(address, name) as robot:
                     robot.until(lambda name=name: name in page.robots())
+                eventually(lambda name=name: page.robots()[name]["ended"])
             overview = page.wait("robots")
             process.send_signal(signal.SIGINT)
             process.wait(60)
@@ -100,7 +101,7 @@ def test_a_killed_monitors_recording_replays_and_exports(address, tmp_path):
         process.kill()
     assert str(seen["seq"]) in [row["seq"] for row in table(path, tmp_path)]
     with started("replay", path, "--no-browser") as (_, page):
-        assert page.robots()["rover"]["to"] >= seen["t"]
+        assert page.robots()["rover"]["telemetry"]["t"] >= seen["t"]
 
 
 def assert_one_line(result, words):

@@ -10,12 +10,9 @@ from animat_desktop.monitor import fleet, wishes
 from support.brokers import Broker, Client, Relay, eventually
 from support.monitor import LinkedRobot, Page, running_monitor
 
-STOP = {"do": "stop"}
-
 
 @pytest.fixture
-def stack(monkeypatch):
-    monkeypatch.setattr(fleet, "ACK_S", 1)
+def stack():
     with ExitStack() as stack:
         yield stack
 
@@ -36,12 +33,19 @@ def listed(page, robot, robot_id="rover", **fields):
     robot.until(lambda: wanted <= page.robots().get(robot_id, {}).items())
 
 
+def stop(page):
+    """Give Stop to a robot that does not answer just now."""
+    assert page.ask("stop", "ack", key=page.robots()["rover"]["key"])["ok"]
+    eventually(lambda: page.robots()["rover"]["stop"] == "waiting")
+
+
 def test_a_restart_keeps_the_id_and_the_earlier_run_and_a_namesake_gets_another(monitor, page):
     with LinkedRobot(monitor.broker, serial="77") as first:
         listed(page, first)
         with LinkedRobot(monitor.broker, task="condition") as namesake:
             listed(page, namesake, "rover #2")
-            assert page.ask("command", "ack", first.tick, robot="rover", order=STOP)["ok"]
+            stop(page)
+            listed(page, first, stop="obeyed")
             namesake.run_for(1)
             assert namesake.controller.state == "running"
     with LinkedRobot(monitor.broker, serial="77") as again:
@@ -49,11 +53,10 @@ def test_a_restart_keeps_the_id_and_the_earlier_run_and_a_namesake_gets_another(
         assert page.robots()["rover (run 1)"]["earlier"]
         past = page.ask("state", "state", robot="rover (run 1)")["state"]
         assert past["telemetry"]["boot"] == first.link.boot
-        remove = {"do": "remove"}
-        assert not page.ask("command", "ack", again.tick, robot="rover", order=remove)["ok"]
-        assert page.ask("command", "ack", robot="rover #2", order=remove)["ok"]
+        assert not page.ask("remove", "ack", again.tick, robot="rover")["ok"]
+        assert page.ask("remove", "ack", robot="rover #2")["ok"]
         again.until(lambda: set(page.robots()) == {"rover", "rover (run 1)"})
-    eventually(lambda: page.ask("command", "ack", robot="rover", order=remove)["ok"])
+    eventually(lambda: page.ask("remove", "ack", robot="rover")["ok"])
     eventually(lambda: set(page.robots()) == {"rover (run 1)"})
 
 
@@ -61,12 +64,11 @@ def test_a_stop_is_kept_for_a_robot_whose_link_is_cut_and_its_late_answer_is_tol
     with Relay(monitor.broker) as relay, LinkedRobot(relay.address) as robot:
         listed(page, robot)
         relay.flowing.clear()
-        ack = page.ask("command", "ack", robot="rover", order=STOP)
-        assert ack["ok"] is None
+        stop(page)
         robot.run(60)
         relay.cut()
         relay.flowing.set()
-        listed(page, robot, late={ack["command"]: {"ok": True, "error": None}})
+        listed(page, robot, stop="obeyed")
         assert robot.controller.state == "paused"
 
 
@@ -74,9 +76,9 @@ def test_a_stop_outlasts_the_removal_of_its_robot(monitor, page):
     with Relay(monitor.broker) as relay, LinkedRobot(relay.address) as robot:
         listed(page, robot)
         relay.flowing.clear()
-        assert page.ask("command", "ack", robot="rover", order=STOP)["ok"] is None
+        stop(page)
         robot.run(120)
-        eventually(lambda: page.ask("command", "ack", robot="rover", order={"do": "remove"})["ok"])
+        eventually(lambda: page.ask("remove", "ack", robot="rover")["ok"])
         relay.cut()
         relay.flowing.set()
         robot.until(lambda: robot.controller.state == "paused")
@@ -89,7 +91,7 @@ def test_a_waiting_stop_holds_for_a_new_run_that_may_have_been_launched_before(
     with Relay(monitor.broker) as relay, LinkedRobot(relay.address, serial="77") as killed:
         listed(page, killed)
         relay.flowing.clear()
-        assert page.ask("command", "ack", robot="rover", order=STOP)["ok"] is None
+        stop(page)
         robot = LinkedRobot(monitor.broker, task="condition", serial="77")
         robot.loop.observers.remove(robot.link)
         robot.run(ran_s)
@@ -105,8 +107,9 @@ def test_a_forged_time_or_number_blocks_neither_a_stop_nor_its_answer(monitor, p
         huge = {"boot": robot.link.boot, "t": 1e15, "seq": 10**15, "n": 10**15}
         other.publish("animat/rover/events", json.dumps(huge | {"events": []}))
         other.publish("animat/rover/telemetry", json.dumps(huge))
-        eventually(lambda: page.robots()["rover"]["to"] == 1e15)
-        assert page.ask("command", "ack", robot.tick, robot="rover", order=STOP)["ok"]
+        eventually(lambda: page.robots()["rover"]["telemetry"]["t"] == 1e15)
+        stop(page)
+        listed(page, robot, stop="obeyed")
         assert robot.controller.state == "paused"
 
 
@@ -118,7 +121,7 @@ def test_stop_all_reaches_a_running_robot_that_connects_later_but_no_new_one(
         relay.flowing.clear()
         away = LinkedRobot(relay.address, "away", "condition")
         away.run(120)
-        assert page.ask("command", "ack", order={"do": "stop_all"})["ok"]
+        assert page.ask("stop", "ack", key=wishes.EVERYONE)["ok"]
         time.sleep(1.5)
         relay.flowing.set()
         with away, LinkedRobot(monitor.broker, "new", "condition") as new:
@@ -135,7 +138,7 @@ def test_a_restarted_monitor_lists_the_last_ones_robots_and_keeps_their_past(sta
         listed(page, robot)
     with running_monitor(broker=broker.address, earlier=[first]) as again, Page(again.url) as page:
         assert not page.robots()["rover"]["online"]
-        assert page.ask("command", "ack", robot="rover", order=STOP)["ok"] is None
+        stop(page)
         listed(page, robot, online=True, stop="obeyed")
         assert robot.controller.state == "paused"
         assert page.ask("history", "history", robot="rover (run 1)")["history"]["telemetry"]
@@ -144,14 +147,16 @@ def test_a_restarted_monitor_lists_the_last_ones_robots_and_keeps_their_past(sta
 def test_each_message_that_is_missed_is_counted_once(monitor, page, monkeypatch):
     with LinkedRobot(monitor.broker, task="condition") as robot:
         robot.order("pause")
-        listed(page, robot, whole=True)
+        listed(page, robot)
+        mirror = monitor.fleet.listed["rover"].mirror
+        robot.until(lambda: mirror.whole)
         robot.run_for(2)
-        before = monitor.fleet.listed["rover"].mirror.lost
+        before = mirror.lost
         with monkeypatch.context() as cut:
             cut.setattr(robot.link.connection, "connected", False)
             for _ in range(83 * 4):
                 robot.tick()
-        listed(page, robot, lost=before + 83)
+        robot.until(lambda: mirror.lost == before + 83)
 
 
 def test_what_is_kept_of_a_robot_is_limited_in_bytes(monitor, monkeypatch):
@@ -176,5 +181,5 @@ def test_robots_past_the_limit_are_told_of_and_stop_all_reaches_them(monitor, pa
         with LinkedRobot(monitor.broker, "extra", "condition") as extra:
             assert "limit is 1 robots" in extra.until(lambda: page.wait("robots")["warning"])
             assert list(page.robots()) == ["rover"] and monitor.fleet.malformed == 0
-            page.send("command", order={"do": "stop_all"})
+            page.send("stop", key=wishes.EVERYONE)
             extra.until(lambda: extra.controller.state == "paused")

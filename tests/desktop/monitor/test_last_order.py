@@ -18,6 +18,7 @@ import pytest
 from animat.errors import AnimatError
 from animat_desktop.monitor import fleet, robot, wishes
 from animat_desktop.monitor.recording.tap import Tap
+from animat_desktop.monitor.web.source import Source
 from animat_desktop.monitor.wishes import EVERYONE, OBEYED, STARTED_SINCE, WAITING, Wishes
 from animat_robot.body import Body, Reading
 from animat_robot.controller import Controller
@@ -101,8 +102,8 @@ class Classroom:
                 said = self.fleet.wishes.standing(program.run)
                 if said == OBEYED and self.must.get(name) == STANDS:
                     assert program.wheels == 0, "the receipt says more than is so"
-                if name in self.starts and self.starts[name].answer:
-                    self._expect_it_to_drive(name, self.starts.pop(name).answer["ok"])
+                if self.starts.get(name):
+                    self._expect_it_to_drive(name, self.starts.pop(name)["ok"])
 
     def _carry(self):
         desk, robots = self.fleet.connection, {n: p.wire for n, p in self.programs.items()}
@@ -123,6 +124,9 @@ class Classroom:
         """A Stop is obeyed however late, so one that an old monitor sent may yet come."""
         self.must[name] = DRIVES if started and not self.old_wires else None
 
+    def find(self, name):
+        return Source(None, self.fleet.listed).find(name)
+
     def _wire(self, name):
         return self.chance.choice([self.programs[name].wire] * 2 + [self.fleet.connection])
 
@@ -139,10 +143,11 @@ class Classroom:
 
     def start(self, name):
         with suppress(AnimatError):
-            order = self.fleet.give(self.fleet.find(name), {"do": "start"})
+            answer = {}
+            self.fleet.give(self.find(name), {"do": "start"}, answer.update)
             self.must[name] = None
-            if self.fleet.find(name).run == self.programs[name].run:
-                self.starts[name] = order
+            if self.find(name).run == self.programs[name].run:
+                self.starts[name] = answer
 
     def start_all(self, _):
         with suppress(AnimatError):
@@ -160,11 +165,11 @@ class Classroom:
     def other_order(self, name):
         order = self.chance.choice([{"do": "task", "name": "drive.py"}, {"do": "forget"}])
         with suppress(AnimatError):
-            self.fleet.give(self.fleet.find(name), order)
+            self.fleet.give(self.find(name), order, dict)
 
     def remove(self, name):
         with suppress(AnimatError):
-            self.fleet.remove(self.fleet.find(name))
+            self.fleet.remove(self.find(name))
 
     def hold(self, name):
         wire, seconds = self._wire(name), self.chance.choice([0.3, 1.5, 4, LONGEST_HOLD_S])
@@ -273,7 +278,7 @@ def test_start_all_lifts_stop_all_for_a_robot_that_is_then_removed(room):
     for happen in (room.stop_all, room.start_all, lambda _: room.programs["ada"].wire.cut()):
         happen("ada")
         room.wait(4)
-    room.fleet.remove(room.fleet.find("ada"))
+    room.fleet.remove(room.find("ada"))
     room.settle()
     assert room.programs["ada"].wheels and "ada" in room.fleet.listed
 

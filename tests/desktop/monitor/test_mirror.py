@@ -14,7 +14,7 @@ from animat.mind import Mind
 from animat_desktop.monitor.digest import mind_of, rebuild
 from animat_desktop.monitor.mirror import Mirror
 from animat_desktop.monitor.robot import FollowedRobot
-from animat_desktop.monitor.web.feed import Watch
+from animat_desktop.monitor.web.watch import Watch
 from animat_robot.link.deltas import Deltas
 from support.brokers import Broker, Relay
 from support.monitor import LinkedRobot, journeys, running_monitor

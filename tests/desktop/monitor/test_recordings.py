@@ -13,7 +13,7 @@ from animat_desktop.monitor.export import export_csv
 from animat_desktop.monitor.recording import recording as reading
 from animat_desktop.monitor.recording.opening import open_recording
 from animat_desktop.monitor.recording.recorder import Recorder
-from animat_desktop.monitor.web.sources import Replay
+from animat_desktop.monitor.web.source import replay_of
 from support.monitor import LinkedRobot, Page, record, running_replay
 
 JSON_TYPES = {"number": (int, float), "string": str, "boolean": bool, "object": dict, "array": list}
@@ -119,7 +119,7 @@ def test_any_damage_gives_true_rows_or_our_error(robot, path, tmp_path):
         damaged.write_bytes(data)
         try:
             with open_recording(damaged) as recording:
-                Replay([("damaged", recording)])
+                replay_of([("damaged", recording)])
                 export_csv(recording, tmp_path / "out.csv")
             assert all(row == sent[row["seq"] - 1] for row in rows_of(damaged))
             outcomes["read"] += 1
@@ -179,7 +179,7 @@ def test_replay_serves_each_run_of_each_file_and_takes_no_orders(robot, path, tm
         runs = page.robots()
         first, second = runs
         assert (first, second) == ("rover (run.mcap)", "rover (again.mcap)")
-        assert runs[first]["to"] == robot.sent("telemetry")[-1]["t"]
+        assert runs[first]["telemetry"] == robot.sent("telemetry")[-1]
         page.send("watch", robots=[first])
         watching = page.wait("watching")
         assert watching["state"]["telemetry"] == robot.sent("telemetry")[0]

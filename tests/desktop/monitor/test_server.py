@@ -20,7 +20,7 @@ from animat_desktop.monitor.mirror import Mirror
 from animat_desktop.monitor.running import LOOPBACK, listen
 from animat_desktop.monitor.web.access import Access
 from animat_desktop.monitor.web.server import serving
-from animat_desktop.monitor.web.sources import Live
+from animat_desktop.monitor.web.source import Source
 from support.brokers import Broker, Client, eventually
 from support.monitor import LinkedRobot, Page, running_monitor
 
@@ -196,7 +196,7 @@ JSON = st.recursive(
 def test_nonsense_from_a_robot_or_a_page_is_answered_and_ends_nothing(monitor, page):
     keys = st.sampled_from(["e:x", "c:cue:A", "c:link:food|A", "t:a", "n:age", ""])
     fields = st.sampled_from(["robot", "robots", "t", "from", "to", "order", "text"])
-    kinds = st.sampled_from(["state", "history", "command", "protocol", "other"])
+    kinds = st.sampled_from(["state", "history", "command", "protocol", "remove", "other"])
     numbers = iter(range(1, 10**6))
 
     @settings(max_examples=25, suppress_health_check=[HealthCheck.too_slow])
@@ -212,14 +212,14 @@ def test_nonsense_from_a_robot_or_a_page_is_answered_and_ends_nothing(monitor, p
         assert page.ask("state", "state", robot="odd")["state"]["t"] == n
         assert page.ask("history", "history", robot="odd", **{"from": n})["history"]["to"] == n
         page.send(kind, **request, ref=f"r{n}")
-        answers = ("state", "history", "ack", "error")
+        answers = ("state", "history", "ack")
         eventually(lambda: any(page.all(answer, ref=f"r{n}") for answer in answers))
 
     with Client(monitor.broker) as other:
         page.send("watch", robots=["odd"])
         page.socket.send("not JSON")
         check()
-    assert page.all("error", ref=None) and page.all("update")
+    assert page.all("ack", ref=None, ok=False) and page.all("update")
 
 
 def test_a_name_stays_text_in_topics_file_names_and_tables(monitor, page):
@@ -256,12 +256,15 @@ def test_the_page_listens_on_loopback_unless_told_otherwise(monitor):
 def test_beyond_loopback_control_needs_the_token(monitor, page, robot):
     listener, access = listen(LOOPBACK, 0, ""), Access("0.0.0.0", "0.0.0.0")
     url = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
-    with monitor.entered(serving(listener, Live(monitor.fleet, None), access)):
+    with monitor.entered(
+        serving(listener, Source(None, monitor.fleet.listed, monitor.fleet), access)
+    ):
         for query in ("", "?token=guess", f"?token={access.token}&view"):
             with Page(url + query) as student:
                 assert not student.hello["control"] and "rover" in student.robots()
-                for kind in ("command", "protocol"):
-                    ack = student.ask(kind, "ack", robot="rover", order={"do": "stop"}, text="A+")
+                for kind in ("command", "protocol", "stop", "lift_stops", "remove"):
+                    fields = {"order": {"do": "stop"}, "text": "A+", "key": "*"}
+                    ack = student.ask(kind, "ack", robot="rover", **fields)
                     assert ack["error"] == "This view is read-only."
         assert robot.controller.state == "running"
         with Page(f"{url}?token={access.token}") as teacher:

@@ -13,7 +13,7 @@ RECORDING = Path(__file__).parents[2] / "fixtures" / "recording-1.mcap"
 
 def test_it_replays_with_both_minds():
     with running_replay(RECORDING) as replay, Page(replay.url) as page:
-        assert {name: run["to"] for name, run in page.robots().items()} == {
+        assert {name: run["telemetry"]["t"] for name, run in page.robots().items()} == {
             "explorer": 344.5,
             "pavlov": 61.2,
         }

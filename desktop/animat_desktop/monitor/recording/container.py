@@ -20,15 +20,19 @@ from mcap.data_stream import RecordBuilder
 from mcap.opcode import Opcode
 from mcap.writer import MCAP0_MAGIC
 
+from animat import messages
 from animat.errors import AnimatError
 from animat.version import __version__
 from animat_desktop.monitor.mirror import Json
+from animat_desktop.monitor.recording.schemas import SCHEMAS
 
 MAGIC = MCAP0_MAGIC
 FORMAT, VERSION = "animat", 1
 OPENING, CLOSING = 0x80, 0x81  # MCAP leaves these to applications, and its readers skip them.
 MAX_RECORD_BYTES = 256 * 1024 * 1024
 _MAX_CHANNELS = 0xFFFF
+
+Topic = tuple[str, str]  # A robot's name, and a kind of message.
 
 _RECORD = struct.Struct("<BQ")
 HEAD = _RECORD.size
@@ -46,16 +50,16 @@ def _encoded(*parts: records.McapRecord) -> bytes:
 class McapWriter:
     """Only ever appends, so that a kill leaves all that was flushed readable."""
 
-    def __init__(self, file: BinaryIO, schemas: dict[str, Json]) -> None:
+    def __init__(self, file: BinaryIO) -> None:
         self.size = 0
-        self.channels: dict[str, records.Channel] = {}
+        self.channels: dict[Topic, records.Channel] = {}
         self._file = file
         self._chunk_indexes = tempfile.TemporaryFile()  # noqa: SIM115
         self._schemas = {
             kind: records.Schema(n, json.dumps(schema).encode(), "jsonschema", f"animat.{kind}")
-            for n, (kind, schema) in enumerate(schemas.items(), 1)
+            for n, (kind, schema) in enumerate(SCHEMAS.items(), 1)
         }
-        self._totals = records.Statistics(0, 0, Counter(), 0, 0, 0, 0, 1, len(schemas))
+        self._totals = records.Statistics(0, 0, Counter(), 0, 0, 0, 0, 1, len(SCHEMAS))
         self._chunk = bytearray()
         self._positions: dict[int, list[tuple[int, int]]] = defaultdict(list)
         self._write(MAGIC + _encoded(records.Header("", f"animat {__version__}")))
@@ -72,12 +76,14 @@ class McapWriter:
         self._file.flush()
         self.size += len(data)
 
-    def add(self, topic: str, kind: str, payload: bytes, time_ns: int) -> None:
+    def add(self, topic: Topic, payload: bytes, time_ns: int) -> None:
         if topic not in self.channels:
             if len(self.channels) == _MAX_CHANNELS:
                 raise AnimatError("It has too many robots.")
-            number, schema = len(self.channels) + 1, self._schemas[kind].id
-            self.channels[topic] = records.Channel(number, topic, "json", {}, schema)
+            number, schema = len(self.channels) + 1, self._schemas[topic[1]].id
+            self.channels[topic] = records.Channel(
+                number, messages.topic(*topic), "json", {}, schema
+            )
             self._write(_encoded(self.channels[topic]))
         channel, totals = self.channels[topic].id, self._totals
         totals.message_end_time = time_ns = max(time_ns, totals.message_end_time)

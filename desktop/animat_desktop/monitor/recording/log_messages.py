@@ -1,6 +1,5 @@
 """A robot's log as the messages that a monitor would have heard."""
 
-import sys
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -11,7 +10,6 @@ from animat_desktop.monitor.mirror import Json
 from animat_desktop.monitor.recording.robot_log import Entry, RobotLog
 
 _RECORDS_A_DELTA = 100
-_MOST_REMARKS = 10
 
 
 def messages_of_log(path: Path) -> Iterator[tuple[str, bytes, int]]:
@@ -24,7 +22,7 @@ def messages_of_log(path: Path) -> Iterator[tuple[str, bytes, int]]:
 
 
 def _numbered(log: RobotLog) -> Iterator[tuple[str, Json]]:
-    seq = events = deltas = remarks = 0
+    seq = events = deltas = 0
     records: Json = {}
     reset = False
     last: Entry = "end", None  # It sends the records that are still held.
@@ -44,12 +42,9 @@ def _numbered(log: RobotLog) -> Iterator[tuple[str, Json]]:
             yield TELEMETRY, value | {"seq": seq, "delta": deltas}
         elif kind == STATUS:
             yield STATUS, value | {"online": True}
-        elif kind in (EVENTS, "remark", "gap"):
-            if kind != EVENTS:
-                seq += kind == "gap"  # The page draws a gap where a number is skipped.
-                if (remarks := remarks + 1) <= _MOST_REMARKS:
-                    print(f"animat: {log.path.name}: {value}", file=sys.stderr)
-                value = [{"t": log.t, "kind": "notice", "text": value}]
+        elif kind == "gap":
+            seq += 1  # The page draws a gap where a number is skipped.
+        elif kind == EVENTS:
             events += 1
             yield EVENTS, {"n": events, "events": value}
     yield STATUS, {"online": False}

@@ -45,7 +45,7 @@ def open_recording(path: Path) -> Iterator[Recording]:
 
 def _scan(path: Path) -> Recording:
     """Skips from record to record, so it needs no summary and takes a cut file as a whole one."""
-    channels: dict[int, str] = {}
+    channels: dict[int, container.Topic] = {}
     tracks: dict[tuple[str, str], Track] = {}
     version = container.VERSION
     wanted = {int(Opcode.METADATA), int(Opcode.CHANNEL), OPENING, CLOSING}
@@ -65,8 +65,8 @@ def _scan(path: Path) -> Recording:
                 stream = ReadDataStream(io.BytesIO(data[start:end]))
                 if opcode == Opcode.CHANNEL:
                     channel = records.Channel.read(stream)
-                    if incoming.split_topic(channel.topic)[1] in messages.FROM_ROBOT:
-                        channels[channel.id] = channel.topic
+                    if (topic := incoming.split_topic(channel.topic))[1] in messages.FROM_ROBOT:
+                        channels[channel.id] = topic
                 elif (metadata := records.Metadata.read(stream)).name == container.FORMAT:
                     version = int(metadata.metadata["version"])
     if version > container.VERSION:

@@ -12,7 +12,6 @@ from animat_desktop.monitor.digest import Beliefs, thinned_events, weights_of
 from animat_desktop.monitor.mirror import Json, Mirror
 from animat_desktop.monitor.recording.container import CLOSING, OPENING, McapWriter
 from animat_desktop.monitor.recording.recording import KEEP_EVERY, Recording
-from animat_desktop.monitor.recording.schemas import SCHEMAS
 from animat_desktop.monitor.recording.track import Track
 
 FLUSH_EVERY_S = 0.5
@@ -28,7 +27,6 @@ class _Open:
     """A segment being written, and what its closing record will hold."""
 
     mirror: Mirror
-    topics: dict[str, str]
     opened_ns: int
     messages: int = 0
     rows: int = 0
@@ -44,7 +42,7 @@ class Recorder:
             raise AnimatError(f"{path} exists. Choose another name, or remove it.")
         self.path = path
         self.problem: str | None = None
-        self._writer = McapWriter(path.open("wb"), SCHEMAS)
+        self._writer = McapWriter(path.open("wb"))
         self._tracks: dict[tuple[str, str], Track] = {}
         self._open: dict[tuple[str, str], _Open] = {}
         self._mirrors: dict[tuple[str, str], Mirror] = {}
@@ -74,7 +72,7 @@ class Recorder:
         with self._guarded():
             run = mirror.name, mirror.boot
             segment = self._open.get(run) or self._begin(mirror, time_ns, called)
-            self._writer.add(segment.topics[kind], kind, payload, time_ns)
+            self._writer.add((mirror.name, kind), payload, time_ns)
             segment.mirror = mirror
             segment.messages += 1
             if kind == messages.TELEMETRY:
@@ -139,8 +137,7 @@ class Recorder:
         head = {"run": key, "t": mirror.t, "called": track.called}
         self._writer.add_private(OPENING, head, vars(mirror))
         track.open(mirror.t, offset)
-        topics = {kind: messages.topic(mirror.name, kind) for kind in messages.FROM_ROBOT}
-        segment = self._open[key] = _Open(mirror, topics, time_ns)
+        segment = self._open[key] = _Open(mirror, time_ns)
         return segment
 
     def _end(self, key: tuple[str, str]) -> None:

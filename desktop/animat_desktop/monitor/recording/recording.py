@@ -25,7 +25,7 @@ KEEP_EVERY = 12  #: A segment's closing record keeps one in so many of its telem
 class Recording:
     path: Path
     size: int
-    channels: dict[int, str]
+    channels: dict[int, container.Topic]
     tracks: dict[tuple[str, str], Track]
 
     def messages(
@@ -36,8 +36,7 @@ class Recording:
         progress: Callable[[int], object] = lambda _: None,
     ) -> Iterator[tuple[str, str, Json, int]]:
         """The robot, kind, message and arrival time of each that `wanted(robot, kind)` picks."""
-        topics = {channel: incoming.split_topic(topic) for channel, topic in self.channels.items()}
-        topics = {channel: topic for channel, topic in topics.items() if wanted(*topic)}
+        topics = {channel: topic for channel, topic in self.channels.items() if wanted(*topic)}
         with self.path.open("rb") as file:
             for chunk in container.chunks(file, start, end or self.size, progress):
                 for channel, time_ns, payload in container.chunk_messages(chunk, topics):

@@ -1,6 +1,7 @@
 """Reads a robot's log of any version (docs/stored.md). No controller is run."""
 
 import json
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from animat_robot import journal
 
 MAX_BYTES = 100 * 1024 * 1024
 _MAX_HEADING_BYTES = 64 * 1024
+_MOST_PRINTED = 10
 _FIELDS_OF_VERSION_1 = """
     t left_deg right_deg range_mm gyro_deg bumped stalled tags buttons orders faults battery_v
 """.split()  # noqa: SIM905
@@ -27,8 +29,7 @@ _CUT_SHORT = (
 )
 
 #: A kind, and its value: "reading", "telemetry" or "status" (an object), "events" (a list),
-#: "record" (a key and a value), "mind" (a whole mind's records follow), "remark" or "gap" (a
-#: sentence about the log itself).
+#: "record" (a key and a value), "mind" (a whole mind's records follow) or "gap" (lines are lost).
 Entry = tuple[str, Any]
 
 
@@ -36,7 +37,7 @@ class RobotLog:
     """`t` is the time of the last Reading that `entries` gave."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self.t = path, 0.0
+        self.path, self.t, self._remarks = path, 0.0, 0
         with path.open("rb") as file:
             heading = _parsed(file.readline(_MAX_HEADING_BYTES))
         if not isinstance(heading, dict) or heading.get("format") != journal.FORMAT:
@@ -54,28 +55,20 @@ class RobotLog:
 
     def entries(self) -> Iterator[Entry]:
         """Everything in the log, in its order and in the terms of the present version."""
-        return self._upgraded() if self._old else self._present()
+        return self._upgraded() if self._old else self._lines()
 
-    def _present(self) -> Iterator[Entry]:
-        end = None
-        for kind, value in self._lines():
-            if kind == "end":
-                end = str(value)
-            elif kind == "heading":
-                if value.get("after") not in (None, journal.GAP):
-                    yield "remark", f"This run began in {str(value['after'])[:40]}."
-            else:
-                yield kind, value
-        if end == "continued":
-            yield "remark", "This run goes on in the next log."
-        elif end != "stopped":
-            yield "remark", f"The program failed here: {end[:200]}" if end else _CUT_SHORT
+    def _remark(self, text: str) -> Entry:
+        """A sentence about the log itself, for the page and for the terminal."""
+        self._remarks += 1
+        if self._remarks <= _MOST_PRINTED:
+            print(f"animat: {self.path.name}: {text}", file=sys.stderr)
+        return "events", [{"t": self.t, "kind": "notice", "text": text}]
 
     def _upgraded(self) -> Iterator[Entry]:
         """Version 1 has no telemetry, so each Reading stands in for it."""
         program, settings = str(self._heading.get("program"))[:20], self._heading["settings"]
         yield "status", {"version": program, "task": settings.get("task"), "settings": settings}
-        yield "remark", _OLD_LOG.format(program)
+        yield self._remark(_OLD_LOG.format(program))
         yield "mind", None
         moves, task = 0, settings.get("task")
         for kind, value in self._lines():
@@ -83,7 +76,7 @@ class RobotLog:
                 moves += 1
                 why = f"It chose {value!r}. This log does not say why."
                 yield "events", [{"t": self.t, "kind": "decision", "action": value, "why": why}]
-            elif kind != "heading":
+            else:
                 yield kind, value
             if kind == "reading":
                 for order in value["orders"] if isinstance(value["orders"], list) else ():
@@ -96,6 +89,7 @@ class RobotLog:
 
     def _lines(self) -> Iterator[Entry]:
         lost = ""  # Why lines are missing since the last Reading.
+        end = "stopped" if self._old else None  # Version 1 does not say how it ended.
         with (
             self.path.open("rb") as file,
             tqdm(file, self.path.name, unit=" lines", delay=1, leave=False, disable=None) as lines,
@@ -106,28 +100,36 @@ class RobotLog:
                         len(values) == len(self.fields) and 0 <= t < 1e9
                     ):
                         if lost:
-                            yield "gap", _GAP.format(self.t, t, lost)
+                            yield "gap", None
+                            yield self._remark(_GAP.format(self.t, t, lost))
                         self.t, lost = t, ""
                         yield "reading", dict(zip(self.fields, values, strict=True))
                     case [str() as key, record]:
                         yield "record", (key, record)
-                    case {"format": _} as heading:
-                        if heading.get("after") == journal.GAP:
-                            lost = "the card took nothing"
-                        yield "heading", heading
+                    case {"format": _, "after": journal.GAP}:
+                        lost = "the card took nothing"
+                    case {"format": _, "after": str(before)}:
+                        yield self._remark(f"This run began in {before[:40]}.")
+                    case {"format": _}:
+                        pass
+                    case {"end": str(end)}:
+                        pass
                     case (
                         {"telemetry": dict()}
                         | {"status": dict()}
                         | {"events": list()}
                         | {"mind": _}
                         | {"decided": _}
-                        | {"end": _}
                     ) as report if (len(report) == 1):
                         yield from report.items()
                     case _ if line.strip():
                         lost = lost or "the file is damaged there"
         if lost:
-            yield "gap", f"The log lacks all after {self.t:.1f} s: {lost}."
+            yield self._remark(f"The log lacks all after {self.t:.1f} s: {lost}.")
+        if end == "continued":
+            yield self._remark("This run goes on in the next log.")
+        elif end != "stopped":
+            yield self._remark(f"The program failed here: {end[:200]}" if end else _CUT_SHORT)
 
 
 def flat(reading: Json) -> Json:

@@ -16,7 +16,7 @@ from animat_desktop.monitor.export import export_csv
 from animat_desktop.monitor.running import in_thread
 from animat_desktop.monitor.web.access import HEADERS, Access
 from animat_desktop.monitor.web.session import Session
-from animat_desktop.monitor.web.sources import Source
+from animat_desktop.monitor.web.source import Source
 
 PAGE = Path(__file__).parents[1] / "page"
 MAX_PAGES = 200

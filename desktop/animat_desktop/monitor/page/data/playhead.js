@@ -65,7 +65,7 @@ export class Playhead {
   goLive() {
     this.halt();
     this.at = this.#end = null;
-    this.watch.forgetMoment();
+    this.watch.fetchMoment(null);
   }
 
   /** A moment could not be had, so go back to the one that is still shown, or else to live. */

@@ -19,17 +19,14 @@ export class Receipts {
     this.connection = connection;
   }
 
-  /** Send `request` to each of `robots`. Resolves to whether all have obeyed it in time. */
-  async give(label, robots, request) {
+  /** Send `request` to each of `robots`. */
+  give(label, robots, request) {
     const receipt = this.#show(label, robots);
     const unsent = this.connection.open ? {} : { ok: false, error: NOT_SENT };
-    const send = async (row) => {
-      const answer = await this.connection.ask({ ...request, robot: row.id });
-      Object.assign(row, rowFrom(answer ?? unsent));
-      this.#update(receipt);
-    };
-    await Promise.all(receipt.rows.map(send));
-    return receipt.state === "done";
+    for (const row of receipt.rows) {
+      const asked = this.connection.ask({ ...request, robot: row.id });
+      asked.then((answer) => this.#settle(receipt, [row], answer ?? unsent));
+    }
   }
 
   /** Stop the robot of this key, or EVERYONE. `robots` are those that the page knows of. */
@@ -50,19 +47,13 @@ export class Receipts {
   /** Take in the monitor's list. It knows of the orders up to the one `given`. */
   review(robots, given) {
     for (const receipt of this.#untaken.values()) this.#handOver(receipt);
-    for (const receipt of this.shown) {
+    for (const receipt of this.shown.filter((stop) => stop.given <= given)) {
       for (const row of receipt.rows) {
         const robot = robots.find(({ key }) => key === row.key);
-        if (receipt.given <= given) Object.assign(row, stopRow(receipt, row, robot));
-        else if (robot?.late?.[row.command]) Object.assign(row, rowFrom(robot.late[row.command]));
+        Object.assign(row, stopRow(row, robot));
       }
       this.#update(receipt);
     }
-  }
-
-  /** The connection is lost, so no more will be heard of the Stops that are on their way. */
-  lose() {
-    for (const receipt of this.shown.filter(({ stop }) => stop)) this.#silence(receipt);
   }
 
   dismiss(receipt) {
@@ -72,28 +63,34 @@ export class Receipts {
 
   #show(label, robots, stop) {
     const rows = robots.map(({ id, key, boot }) => ({ id, key, boot, state: "sent" }));
-    const receipt = { label, rows, stop, at: Date.now() };
+    const receipt = { label, rows, stop };
     this.shown = [...this.shown, receipt];
     this.#update(receipt);
+    setTimeout(() => this.#silence(receipt), ANSWER_MS);
     return receipt;
   }
 
   async #handOver(receipt) {
     if (receipt.sending) return;
     const key = receipt.stop;
-    const order = { do: key === EVERYONE ? "stop_all" : "stop" };
     receipt.sending = true;
-    const answer = await this.connection.ask({ type: "command", key, order });
+    const answer = await this.connection.ask({ type: "stop", key });
     receipt.sending = false;
     if (!answer) return this.#silence(receipt);
     if (this.#untaken.get(key) === receipt) this.#untaken.delete(key);
     receipt.given = answer.given;
-    if (!answer.ok) for (const row of receipt.rows) Object.assign(row, rowFrom(answer));
-    this.#update(receipt);
+    this.#settle(receipt, answer.ok ? [] : receipt.rows, answer);
   }
 
+  /** An answer may yet come. */
   #silence(receipt) {
-    for (const row of receipt.rows) if (row.state === "sent") row.state = "silent";
+    const waiting = receipt.rows.filter(({ state }) => state === "sent");
+    this.#settle(receipt, waiting, {});
+  }
+
+  #settle(receipt, rows, { ok, error }) {
+    const state = ok ? "done" : ok === false ? "refused" : "silent";
+    for (const row of rows) Object.assign(row, { state, error });
     this.#update(receipt);
   }
 
@@ -114,17 +111,12 @@ export class Receipts {
   }
 }
 
-function rowFrom({ ok, error, command }) {
-  return { state: ok ? "done" : ok === false ? "refused" : "silent", error, command };
-}
-
-function stopRow({ at }, row, robot) {
-  if (!robot && row.state === "done") return {};
-  if (robot?.stop === "obeyed") return { state: "done" };
-  if (robot?.ended) return { state: "done", error: "Its program has ended." };
-  if (robot && robot.stop !== "waiting") {
-    const what = robot.boot === row.boot ? "It" : "Its program";
-    return { state: "overruled", error: `${what} was started again after this Stop.` };
-  }
-  return { state: Date.now() - at < ANSWER_MS ? "sent" : "silent" };
+/** What the list says of a Stop, for the robot of one row. */
+function stopRow(row, robot) {
+  if (!robot) return {};
+  if (robot.stop === "obeyed") return { state: "done", error: null };
+  if (robot.ended) return { state: "done", error: "Its program has ended." };
+  if (robot.stop === "waiting") return { state: row.state === "sent" ? "sent" : "silent" };
+  const what = robot.boot === row.boot ? "It" : "Its program";
+  return { state: "overruled", error: `${what} was started again after this Stop.` };
 }

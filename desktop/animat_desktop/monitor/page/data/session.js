@@ -55,13 +55,13 @@ export class Session {
     this.#connection.send({ type: "watch", robots: ids });
   }
 
-  /** Give an order, which `label` names for the operator. Resolves to whether it was obeyed. */
+  /** Give an order, which `label` names for the operator. */
   order(robot, label, order) {
-    return this.#request(robot, label, { type: "command", order });
+    this.#request(robot, label, { type: "command", order });
   }
 
   sendProtocol(robot, text) {
-    return this.#request(robot, "Load the protocol", { type: "protocol", text });
+    this.#request(robot, "Load the protocol", { type: "protocol", text });
   }
 
   start({ id, key }) {
@@ -72,7 +72,7 @@ export class Session {
   startAll() {
     const robots = this.present.filter((robot) => !robot.ended);
     this.receipts.lift(EVERYONE);
-    this.#connection.send({ type: "command", order: { do: "lift_stops" } });
+    this.#connection.send({ type: "lift_stops" });
     this.receipts.give("Start", robots, { type: "command", order: { do: "start" } });
   }
 
@@ -90,11 +90,11 @@ export class Session {
 
   /** Take a silent robot or an earlier run off the list. */
   remove(robot) {
-    this.#connection.send({ type: "command", robot, order: { do: "remove" } });
+    this.#connection.send({ type: "remove", robot });
   }
 
   #request(id, label, request) {
-    return this.receipts.give(label, [this.robots.get(id) ?? { id }], request);
+    this.receipts.give(label, [this.robots.get(id) ?? { id }], request);
   }
 
   #receive(message) {
@@ -104,7 +104,6 @@ export class Session {
         break;
       case "closed":
         this.lost = true;
-        this.receipts.lose();
         break;
       case "robots":
         this.#list(message);

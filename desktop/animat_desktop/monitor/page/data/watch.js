@@ -9,7 +9,6 @@ import { Playhead } from "./playhead.js";
 import { Question } from "./question.js";
 
 const MOST_HELD = 12_000; // Rows and events. Past this the monitor is asked for a thinner history.
-const PLOT_EVERY_MS = 100;
 const MARGIN_S = 15; // So that lines reach the edges of a zoomed plot.
 
 const refined = cache();
@@ -23,8 +22,6 @@ export class Watch {
   #heard = null; // The newest state as the monitor has it.
   #past = null;
   #details = {}; // Of the plots' range, and around the playhead and the pointer.
-  #waiting = { rows: [], events: [] };
-  #rest = null;
   #thinning = false;
 
   constructor(id, ask, replay) {
@@ -106,49 +103,26 @@ export class Watch {
       this.history.add([state.telemetry], []);
     this.#past = null;
     this.#details = {};
-    this.#waiting = { rows: [], events: [] };
     this.playhead.reset();
   }
 
-  update({ telemetry = [], events = [], status, world, mind, lost }) {
+  /** `news` has the parts of the state that have changed. */
+  update({ telemetry, events, ...news }) {
     const before = this.#heard;
     if (!before) return;
     const row = telemetry.at(-1) ?? before.telemetry;
-    this.#heard = {
-      t: Math.max(row?.t ?? 0, events.at(-1)?.t ?? 0, before.t ?? 0),
-      telemetry: row,
-      lost,
-      status: status ?? before.status,
-      world: world ?? before.world,
-      mind: mind ?? before.mind,
-      last: { ...before.last, ...Object.fromEntries(events.map((event) => [event.kind, event])) },
-    };
+    const t = Math.max(row?.t ?? 0, events.at(-1)?.t ?? 0, before.t ?? 0);
+    const last = { ...before.last, ...Object.fromEntries(events.map((it) => [it.kind, it])) };
+    this.#heard = { ...before, ...news, t, telemetry: row, last };
     this.latest = momentOf(this.#heard);
-    this.#waiting.rows.push(...telemetry);
-    this.#waiting.events.push(...events);
-    if (this.#rest === null || events.length) this.#extendHistory();
-  }
-
-  /** The playhead has moved to `t`. */
-  fetchMoment(t) {
-    this.stateQuestion.put({ type: "state", t });
-  }
-
-  /** The page has gone back to the present. */
-  forgetMoment() {
-    this.#past = null;
-  }
-
-  // Telemetry alone comes more often than plots are worth drawing. Events are drawn at once.
-  #extendHistory() {
-    const { rows, events } = this.#waiting;
-    clearTimeout(this.#rest);
-    this.#rest = null;
-    if (!rows.length && !events.length) return;
-    this.history.add(rows.splice(0), events.splice(0));
+    if (telemetry.length || events.length) this.history.add(telemetry, events);
     if (this.history.size > MOST_HELD && !this.#thinning) this.#thin();
-    this.#rest = setTimeout(() => this.#extendHistory(), PLOT_EVERY_MS);
-    redraw();
+  }
+
+  /** The playhead has moved to `t`, or with null gone back to the present. */
+  fetchMoment(t) {
+    if (t === null) this.#past = null;
+    else this.stateQuestion.put({ type: "state", t });
   }
 
   async #thin() {

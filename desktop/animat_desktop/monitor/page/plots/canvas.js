@@ -3,14 +3,7 @@
 import { redraw } from "../draw.js";
 import { brief, clock } from "../words/format.js";
 import { ink, type } from "./ink.js";
-import {
-  paintBands,
-  paintFlags,
-  paintGaps,
-  paintLevels,
-  paintMarks,
-  paintTips,
-} from "./overlays.js";
+import { paintOverLines, paintUnderLines } from "./overlays.js";
 
 const TIME_TICKS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 86_400];
 const WHOLE_TICKS = [1, 10, 100, 1e3, 1e4, 1e5, 1e6].flatMap((n) => [n, 2 * n, 5 * n]);
@@ -124,16 +117,8 @@ class PlotCanvas extends HTMLElement {
         },
       },
       hooks: {
-        drawClear: [
-          (plot) => paintBands(plot, this.#type, now().bands),
-          (plot) => paintGaps(plot, this.#type, now().gaps),
-        ],
-        draw: [
-          (plot) => paintMarks(plot, this.#type, now().marks),
-          (plot) => paintTips(plot, this.#type, now().drawn),
-          (plot) => paintFlags(plot, this.#type, now().flags),
-          (plot) => paintLevels(plot, this.#type, now().levels),
-        ],
+        drawClear: [(plot) => paintUnderLines(plot, this.#type, now())],
+        draw: [(plot) => paintOverLines(plot, this.#type, now())],
         setSelect: [(plot) => this.#zoom(plot)],
       },
     };

@@ -10,6 +10,7 @@ import { beliefsOf, steps, stretches } from "./lines.js";
 const INKS = ["blue", "orange", "green", "purple", "teal", "pink"];
 const DASHED = [7, 4];
 const DOTTED = [2, 3];
+const SENSED = { ink: "teal", main: true, thin: true };
 const EXPECTED_ABOVE = 0.5;
 const OBSTACLE_CM = 20;
 const OWN = "plot."; // A telemetry field that a task gave to robot.plot().
@@ -152,7 +153,7 @@ const sonar = {
   empty: "No echo in this time.",
   format: amount,
   chart: ({ rows, startles }) => ({
-    lines: [{ name: "range", ink: "teal", main: true, thin: true, ...steps(rows, "range_cm") }],
+    lines: [{ ...SENSED, name: "range", ...steps(rows, "range_cm") }],
     levels: startles ? [{ y: OBSTACLE_CM, name: "an obstacle" }] : [],
   }),
 };
@@ -162,31 +163,19 @@ const infrared = {
   title: "Ahead (infrared: 0 is near, 100 is far)",
   empty: "No reading in this time.",
   format: amount,
-  chart: ({ rows }) => ({
-    lines: [
-      { name: "proximity", ink: "teal", main: true, thin: true, ...steps(rows, "proximity") },
-    ],
-  }),
+  chart: ({ rows }) => ({ lines: [{ ...SENSED, name: "proximity", ...steps(rows, "proximity") }] }),
 };
 
-const ownPlots = new Map();
-
-function ownPlot(field) {
-  const name = field.slice(OWN.length);
-  if (!ownPlots.has(field)) {
-    ownPlots.set(field, {
-      id: field,
-      title: name,
-      empty: "No value yet.",
-      format: figure,
-      fitted: true,
-      chart: ({ rows }) => ({
-        lines: [{ name, bare: true, ink: "blue", main: true, ...steps(rows, field) }],
-      }),
-    });
-  }
-  return ownPlots.get(field);
-}
+const ownPlot = (field, name) => ({
+  id: field,
+  title: name,
+  empty: "No value yet.",
+  format: figure,
+  fitted: true,
+  chart: ({ rows }) => ({
+    lines: [{ name, bare: true, ink: "blue", main: true, ...steps(rows, field) }],
+  }),
+});
 
 /** Whether the robot goes for goals, now or in this run's past. */
 export const seeksGoals = ({ telemetry, last }) =>
@@ -206,5 +195,5 @@ export function plotsFor({ state, runs, playhead }) {
   let ours = [cues, record, ...eyes, ...of("goal", cost)];
   if (seeksGoals(state)) ours = [cost, record, ...(heeds ? [cues, ...eyes] : [...eyes, cues])];
   else if (hasSignGraph(state) && !heeds) ours = [record, ...eyes, ...of("goal", cost), cues];
-  return [...own.sort().map(ownPlot), ...ours];
+  return [...own.sort().map((field) => ownPlot(field, field.slice(OWN.length))), ...ours];
 }

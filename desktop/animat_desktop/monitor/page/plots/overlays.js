@@ -1,70 +1,65 @@
 // What is painted on a plot besides its lines. Sizes are in the canvas's own pixels.
 
 import { ink } from "./ink.js";
+import { valueAt } from "./lines.js";
 
-const written = new WeakMap(); // For each canvas, the boxes of its labels.
+const labelled = new WeakMap(); // For each plot, the boxes of its labels.
 
-function painting(plot, { em, family }, paint) {
-  const { ctx, bbox } = plot;
+export function paintUnderLines(plot, type, { bands = [], gaps }) {
+  labelled.set(plot, []);
+  const pen = takePen(plot, type);
+  for (const band of bands) paintBand(pen, band);
+  for (const gap of gaps) paintGap(pen, gap);
+  pen.ctx.restore();
+}
+
+export function paintOverLines(plot, type, { marks = [], drawn, flags = [], levels = [] }) {
+  const pen = takePen(plot, type);
+  paintMarks(pen, marks);
+  paintTips(pen, drawn);
+  paintFlags(pen, flags);
+  for (const level of levels) paintLevel(pen, level);
+  pen.ctx.restore();
+}
+
+/** Restore the canvas afterwards, for uPlot. */
+function takePen(plot, { em, family }) {
+  const { ctx, bbox, scales } = plot;
   const size = 0.82 * em * devicePixelRatio;
   ctx.save();
   ctx.font = `${size}px ${family}`;
   ctx.textBaseline = "middle";
-  ctx.textAlign = "left";
   ctx.lineWidth = devicePixelRatio;
-  ctx.setLineDash([]);
   const x = (t) => plot.valToPos(t, "x", true);
   const y = (value) => plot.valToPos(value, "y", true);
-  paint({ ctx, ...bbox, right: bbox.left + bbox.width, size, x, y });
-  ctx.restore();
+  const [right, written] = [bbox.left + bbox.width, labelled.get(plot)];
+  return { ctx, ...bbox, right, scales, size, x, y, written };
 }
 
-/** Periods, under the lines, each named above the plot where there is room. */
-export function paintBands(plot, type, bands = []) {
-  written.set(plot.ctx, []); // The bands are painted first.
-  painting(plot, type, ({ ctx, left, right, top, height, size, x }) => {
-    for (const band of bands) {
-      const from = Math.max(left, x(band.from));
-      const width = Math.min(right, x(band.to)) - from;
-      if (!(width > 0)) continue;
-      ctx.fillStyle = band.hatched ? hatching(ctx, ink(band.ink)) : ink(band.ink);
-      ctx.fillRect(from, top, width, height);
-      const names = [`${band.name} (${band.term})`, band.name].slice(band.term ? 0 : 1);
-      const name = names.find((text) => ctx.measureText(text).width + size / 2 < width);
-      ctx.fillStyle = ink("muted");
-      if (name) ctx.fillText(name, from + size / 5, top - 0.65 * size);
-    }
-  });
+/** A period, named above the plot if there is room. */
+function paintBand({ ctx, left, right, top, height, size, x }, band) {
+  const from = Math.max(left, x(band.from));
+  const width = Math.min(right, x(band.to)) - from;
+  if (!(width > 0)) return;
+  ctx.fillStyle = band.hatched ? hatching(ctx, ink(band.ink)) : ink(band.ink);
+  ctx.fillRect(from, top, width, height);
+  const names = [`${band.name} (${band.term})`, band.name].slice(band.term ? 0 : 1);
+  const name = names.find((text) => ctx.measureText(text).width + size / 2 < width);
+  ctx.fillStyle = ink("muted");
+  ctx.textAlign = "left";
+  if (name) ctx.fillText(name, from + size / 5, top - 0.65 * size);
 }
 
 /** Where nothing was heard, the bands are rubbed out. */
-export function paintGaps(plot, type, gaps) {
-  painting(plot, type, ({ ctx, left, right, top, height, size, x }) => {
-    ctx.textAlign = "center";
-    for (const gap of gaps) {
-      const from = Math.max(left, x(gap.from));
-      const width = Math.min(right, x(gap.to)) - from;
-      ctx.clearRect(from, top, width, height);
-      ctx.fillStyle = hatching(ctx, ink("line"));
-      ctx.fillRect(from, top, width, height);
-      if (width > 5 * size) label(ctx, "not heard", "muted", [from + width / 2, top + height / 2]);
-    }
-  });
-}
-
-/** A cross on a line, with its name, where something ended it. */
-export function paintFlags(plot, type, flags = []) {
-  painting(plot, type, ({ ctx, left, right, size, x, y }) => {
-    ctx.font = `600 ${ctx.font}`;
-    ctx.textAlign = "center";
-    const shown = flags.filter(({ t }) => x(t) >= left && x(t) <= right);
-    for (const flag of shown) label(ctx, "✕", "red", [x(flag.t), y(flag.y)]);
-    for (const { name, t, y: value } of shown) {
-      const half = ctx.measureText(name).width / 2;
-      const spots = [1, -1].map((side) => [x(t) + side * (half + 0.7 * size), y(value)]);
-      label(ctx, name, "red", ...spots.filter(([at]) => at - half > left && at + half < right));
-    }
-  });
+function paintGap(pen, gap) {
+  const { ctx, left, right, top, height, size, x } = pen;
+  const from = Math.max(left, x(gap.from));
+  const width = Math.min(right, x(gap.to)) - from;
+  ctx.clearRect(from, top, width, height);
+  ctx.fillStyle = hatching(ctx, ink("line"));
+  ctx.fillRect(from, top, width, height);
+  ctx.textAlign = "center";
+  if (width > 5 * size) label(pen, "not heard", "muted", [from + width / 2, top + height / 2]);
 }
 
 function hatching(ctx, colour) {
@@ -76,26 +71,71 @@ function hatching(ctx, colour) {
   return ctx.createPattern(tile.canvas, "repeat");
 }
 
-/** Thresholds. One that is above the plot is named at its top. */
-export function paintLevels(plot, type, levels = []) {
-  painting(plot, type, ({ ctx, left, right, top, size, y }) => {
-    for (const level of levels) {
-      const above = level.y > plot.scales.y.max;
-      const at = above ? top : y(level.y);
-      ctx.strokeStyle = ink("muted");
-      ctx.setLineDash([size / 6, size / 3]);
-      if (!above) ctx.stroke(new Path2D(`M${left} ${at}H${right}`));
-      const offset = at - top < 1.4 * size ? 0.8 * size : -0.7 * size;
-      const text = `${above ? "↑ " : ""}${level.name}`;
-      const room = right - left - ctx.measureText(text).width - size;
-      const spots = (y) => [0, 0.5, 1].map((share) => [left + size / 2 + share * room, y]);
-      label(ctx, text, "muted", ...spots(at + offset), ...spots(at + 1.5 * size));
-    }
+/** Events, in a row for each kind above the plot. */
+function paintMarks({ ctx, top, size, x }, marks) {
+  const r = 0.27 * size;
+  marks.forEach(({ glyph, ink: colour, times }, row) => {
+    const y = top - size * (0.65 + 0.75 * (marks.length - 1 - row));
+    const shape =
+      glyph === "▲" ? `l${r} ${-2 * r}l${r} ${2 * r}z` : `v${-2 * r}h${2 * r}v${2 * r}z`;
+    ctx.fillStyle = ink(colour);
+    ctx.fill(new Path2D(times.map((t) => `M${x(t) - r} ${y + r}${shape}`).join("")));
   });
 }
 
+/** Names at the ends of lines that only their colour would tell apart. */
+function paintTips(pen, lines) {
+  const { ctx, right, top, height, scales, size, x, y } = pen;
+  ctx.textAlign = "right";
+  const tips = lines
+    .filter((line) => line.tip)
+    .map((line) => ({ ...line, value: valueAt(line, scales.x.max) }))
+    .filter(({ value }) => value !== null)
+    .sort((a, b) => b.value - a.value)
+    .slice(0, height / (1.15 * size));
+  let free = top + size / 2;
+  tips.forEach(({ tip, xs, value, ink: colour }, i) => {
+    const lowest = top + height - 1.15 * size * (tips.length - i - 0.4);
+    const level = Math.min(lowest, Math.max(free, y(value) - 0.7 * size));
+    free = level + 1.15 * size;
+    label(pen, tip, colour, [Math.min(right, x(xs.at(-1))) - size / 3, level]);
+  });
+}
+
+/** A cross on a line, with its name, where something ended it. */
+function paintFlags(pen, flags) {
+  const { ctx, left, right, size, x, y } = pen;
+  ctx.save();
+  ctx.font = `600 ${ctx.font}`;
+  ctx.textAlign = "center";
+  const shown = flags.filter(({ t }) => x(t) >= left && x(t) <= right);
+  for (const flag of shown) label(pen, "✕", "red", [x(flag.t), y(flag.y)]);
+  for (const { name, t, y: value } of shown) {
+    const half = ctx.measureText(name).width / 2;
+    const spots = [1, -1].map((side) => [x(t) + side * (half + 0.7 * size), y(value)]);
+    label(pen, name, "red", ...spots.filter(([at]) => at - half > left && at + half < right));
+  }
+  ctx.restore();
+}
+
+/** A threshold. One that is above the plot is named at its top. */
+function paintLevel(pen, level) {
+  const { ctx, left, right, top, scales, size, y } = pen;
+  const above = level.y > scales.y.max;
+  const at = above ? top : y(level.y);
+  ctx.strokeStyle = ink("muted");
+  ctx.setLineDash([size / 6, size / 3]);
+  if (!above) ctx.stroke(new Path2D(`M${left} ${at}H${right}`));
+  const offset = at - top < 1.4 * size ? 0.8 * size : -0.7 * size;
+  const text = `${above ? "↑ " : ""}${level.name}`;
+  const room = right - left - ctx.measureText(text).width - size;
+  const spots = (y) => [0, 0.5, 1].map((share) => [left + size / 2 + share * room, y]);
+  ctx.textAlign = "left";
+  label(pen, text, "muted", ...spots(at + offset), ...spots(at + 1.5 * size));
+}
+
 /** Text on the first of these spots that is clear of other labels, with a halo against lines. */
-function label(ctx, text, colour, ...spots) {
+function label({ ctx, written }, text, colour, ...spots) {
   const size = ctx.measureText(text);
   const boxAt = ([x, y]) => ({
     left: x - size.actualBoundingBoxLeft,
@@ -105,9 +145,9 @@ function label(ctx, text, colour, ...spots) {
   });
   const apart = (a, b) =>
     a.right < b.left || b.right < a.left || a.bottom < b.top || b.bottom < a.top;
-  const at = spots.find((spot) => written.get(ctx).every((box) => apart(box, boxAt(spot))));
+  const at = spots.find((spot) => written.every((box) => apart(box, boxAt(spot))));
   if (!at) return;
-  written.get(ctx).push(boxAt(at));
+  written.push(boxAt(at));
   ctx.save();
   ctx.setLineDash([]);
   ctx.lineJoin = "round";
@@ -117,38 +157,4 @@ function label(ctx, text, colour, ...spots) {
   ctx.fillStyle = ink(colour);
   ctx.fillText(text, ...at);
   ctx.restore();
-}
-
-/** Events, in a row for each kind above the plot. */
-export function paintMarks(plot, type, marks = []) {
-  painting(plot, type, ({ ctx, top, size, x }) => {
-    const r = 0.27 * size;
-    marks.forEach(({ glyph, ink: colour, times }, row) => {
-      const y = top - size * (0.65 + 0.75 * (marks.length - 1 - row));
-      const shape =
-        glyph === "▲" ? `l${r} ${-2 * r}l${r} ${2 * r}z` : `v${-2 * r}h${2 * r}v${2 * r}z`;
-      ctx.fillStyle = ink(colour);
-      ctx.fill(new Path2D(times.map((t) => `M${x(t) - r} ${y + r}${shape}`).join("")));
-    });
-  });
-}
-
-/** Names at the ends of lines that only their colour would tell apart. */
-export function paintTips(plot, type, lines) {
-  painting(plot, type, ({ ctx, right, top, height, size, x, y }) => {
-    ctx.textAlign = "right";
-    const tips = lines
-      .filter((line) => line.tip)
-      .map((line) => ({ ...line, last: line.xs.findLastIndex((t) => t <= plot.scales.x.max) }))
-      .filter(({ ys, last }) => last >= 0 && ys[last] !== null)
-      .sort((a, b) => b.ys[b.last] - a.ys[a.last])
-      .slice(0, height / (1.15 * size));
-    let free = top + size / 2;
-    tips.forEach(({ tip, xs, ys, last, ink: colour }, i) => {
-      const lowest = top + height - 1.15 * size * (tips.length - i - 0.4);
-      const level = Math.min(lowest, Math.max(free, y(ys[last]) - 0.7 * size));
-      free = level + 1.15 * size;
-      label(ctx, tip, colour, [Math.min(right, x(xs.at(-1))) - size / 3, level]);
-    });
-  });
 }

@@ -54,8 +54,8 @@ function chartOf(spec, watch, [from, to]) {
   };
   const histories = [watch.detailed, rival?.detailed];
   const inputs = [...Object.values(view), ...histories, ...histories.map((it) => it?.revision)];
-  if (!charts.has(spec)) charts.set(spec, cache());
-  return charts.get(spec)(watch, [...inputs, kept.lines], () => {
+  if (!charts.has(spec.id)) charts.set(spec.id, cache());
+  return charts.get(spec.id)(watch, [...inputs, kept.lines], () => {
     const [chart, other] = runs.map(({ detailed: history }) => {
       const chart = spec.chart({ ...view, history, rows: history.momentsAround(from, to) });
       const gaps = history.gaps.filter((gap) => gap.to > from && gap.from < to);

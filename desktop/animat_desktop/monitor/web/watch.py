@@ -1,7 +1,6 @@
-"""Gathers what happens to live robots into messages for one page."""
+"""Gathers what happens to a live robot into messages for one page."""
 
 import time
-from collections.abc import Iterator
 
 from animat.messages import EVENTS, STATUS, TELEMETRY, WORLD
 from animat_desktop.monitor.digest import Beliefs, mind_of
@@ -60,24 +59,3 @@ class Watch:
             return None
         news, self._news = self._news, {"telemetry": [], "events": []}
         return news | {"lost": mirror.lost}
-
-
-class Feed:
-    def __init__(self) -> None:
-        self.watches: dict[str, Watch] = {}
-        self._pulse: Json = {}
-
-    def note(self, robot: FollowedRobot, kind: str, message: Json) -> None:
-        if kind == TELEMETRY and robot.id:
-            self._pulse[robot.id] = message
-        for watch in self.watches.values():
-            if watch.robot is robot:
-                watch.note(kind, message)
-
-    def take(self) -> Iterator[Json]:
-        for robot_id, watch in self.watches.items():
-            if watch.begun and (news := watch.take()):
-                yield {"type": "update", "robot": robot_id} | news
-        if self._pulse:
-            pulse, self._pulse = self._pulse, {}
-            yield {"type": "pulse", "telemetry": pulse}
