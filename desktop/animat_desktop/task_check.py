@@ -136,7 +136,7 @@ def _habits(tree: ast.Module) -> Findings:
             and node in in_functions
             and isinstance(node.value, ast.Call)
             and ast.unparse(node.value.func) in awaitable
-            and not (isinstance(node, ast.Assign) and _may_be_awaited(node, nodes))
+            and not (isinstance(node, ast.Assign) and _is_kept(node, nodes))
         ):
             yield node.lineno, FORGOTTEN_AWAIT
 
@@ -159,14 +159,10 @@ def _imports(node: ast.Import | ast.ImportFrom) -> Findings:
             yield node.lineno, f"The brick has no {module}. Keep a task in one file, without it."
 
 
-def _may_be_awaited(assignment: ast.Assign, nodes: list[ast.AST]) -> bool:
-    """Whether what is assigned is named in an `await`, or is handed on."""
-    target = ast.unparse(assignment.targets[0]).partition("[")[0]
-    handing_on = ast.Await | ast.For | ast.Return | ast.List | ast.Dict | ast.Assign
-    uses = [getattr(node, "iter", node) for node in nodes if isinstance(node, handing_on)]
-    parts = [part for use in uses for part in ast.walk(use)]
-    read = [part for part in parts if isinstance(getattr(part, "ctx", None), ast.Load)]
-    return any(ast.unparse(part) == target for part in read)
+def _is_kept(assignment: ast.Assign, nodes: list[ast.AST]) -> bool:
+    """Whether what is assigned may be used. If so, only the run can tell whether it is awaited."""
+    read = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+    return any(not isinstance(each, ast.Name) or each.id in read for each in assignment.targets)
 
 
 def add_task_option(parser: argparse.ArgumentParser) -> None:

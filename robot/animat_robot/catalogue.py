@@ -21,7 +21,7 @@ class Task:
         self.section = ""  # Of robot.ini: the settings that matter to it.
         self.outcomes = ()  # type: tuple[str, ...]  # Those that a teacher may give.
         self.on_floor = False  # It goes from cell to cell, and must be put on the start.
-        self.reads_light = False  # It asks for `robot.floor_rgb`.
+        self.senses = ()  # type: tuple[str, ...]  # Which of "floor_rgb" and "proximity" it reads.
         self.begun_by = ""  # An order that begins it, once its `check(order)` has passed.
         self.person = ""  # Who works with it in the simulator.
         vars(self).update(facts)

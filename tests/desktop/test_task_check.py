@@ -88,6 +88,8 @@ def test_a_sound_file_passes_however_it_was_saved(tmp_path):
         "    moves = [robot.drive(1), robot.turn(math.pi)]  # Café\n"
         "    first = robot.wait(1)\n"
         "    await first\n"
+        "    last = robot.wait(1)\n"
+        "    moves.append(last)\n"
         "    await random.choice(moves)\n"
         '    print("f{}".format(1), *moves, sep="",)\n'
     )

@@ -38,7 +38,7 @@ def needed(part: str, settings: "Settings", task: "Task", kit: "Container[str]")
 
 def gives_raw_light(settings: "Settings", task: "Task") -> bool:
     """The colour sensor gives either that or the names of colours, and is slow to change over."""
-    faces_floor = settings.faces_floor("colour", task.on_floor or task.reads_light)
+    faces_floor = settings.faces_floor("colour", task.on_floor or "floor_rgb" in task.senses)
     return faces_floor and settings.floor == "tape"
 
 

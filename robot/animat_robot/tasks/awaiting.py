@@ -16,7 +16,7 @@ _CANNOT_AWAIT = (
 
 
 class _Watch:
-    """Over one move, or over a list or dict of them, of which a task may choose only one."""
+    """Over one move, or over a list, tuple or dict of them, of which a task may choose only one."""
 
     def __init__(self, dropped: "list[Refused]", frame: "Any") -> None:
         self._dropped = dropped
@@ -54,13 +54,10 @@ class _Watched:
         raise Refused(*self.watch.mistake)
 
 
-for (
-    _use
-) in "bool str repr lt le gt ge neg abs int float round len iter getitem".split():  # noqa: SIM905
+_USES = "bool str repr lt le gt ge neg abs int float round len iter getitem"
+_SUMS = "add radd sub rsub mul rmul truediv rtruediv floordiv rfloordiv mod rmod"
+for _use in _USES.split() + _SUMS.split():
     setattr(_Watched, "__{}__".format(_use), _Watched.refuse)
-for _use in ("add", "sub", "mul", "truediv", "floordiv", "mod"):
-    setattr(_Watched, "__{}__".format(_use), _Watched.refuse)
-    setattr(_Watched, "__r{}__".format(_use), _Watched.refuse)
 
 
 def _is_move(value: object) -> bool:
@@ -78,8 +75,9 @@ class Awaiting:
         kind = type(value)
         if kind is _Watched:  # A plain function has passed it on, so its caller should await it.
             value.watch.made_in(sys._getframe(1))
-        elif kind is list or kind is dict:
-            if value and _is_move(next(iter(value.values() if kind is dict else value))):
+        elif kind in (list, tuple, dict) and value:
+            items = value.values() if kind is dict else value
+            if _Watched in map(type, items) or _is_move(next(iter(items))):
                 self._watch_together(value, _Watch(self.dropped, sys._getframe(1)))
         elif hasattr(kind, "__await__"):
             return _Watched(value, _Watch(self.dropped, sys._getframe(1)))
@@ -91,7 +89,7 @@ class Awaiting:
             if type(move) is _Watched:
                 watch.satisfied = watch.satisfied or move.watch.satisfied
                 move.watch.satisfied, move.watch = True, watch
-            elif _is_move(move):
+            elif _is_move(move) and type(moves) is not tuple:
                 moves[key] = _Watched(move, watch)
 
     def unused(self, value: "Any") -> None:

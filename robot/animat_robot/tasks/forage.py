@@ -4,7 +4,7 @@ from animat.errors import AnimatError
 from animat.learners import COMPASS
 from animat.mind import FOOD, WORTH
 from animat_robot.floors.chart import FREE, WALL
-from animat_robot.floors.grid import SIDES, beside, cell_at
+from animat_robot.floors.grid import SIDES, beside
 from animat_robot.places import cell_named, checked_place, place_name
 from animat_robot.tasks.actions import Action
 from animat_robot.tasks.food import BY_HAND, Food
@@ -223,8 +223,7 @@ class Forager:
 
     def _heed(self, shown: "list[Tag]") -> None:
         """A reward belongs to the cell that the robot is in, whether or not it has said so yet."""
-        pose, food = self._floor.pose, self._food
-        cell = cell_at(pose.x, pose.y, self._floor.cell_mm)
+        cell, food = self._walker.here, self._food
         # Were the start a feeder, the robot would never leave it.
         feeds = self._floor.is_sure and cell != self._walker.start and not self._walker.calling
         if feeds and any(tag.role == "reward" for tag in shown):

@@ -33,8 +33,8 @@ class Moves:
         return Action(self._act, test, if_cut, move, arguments)
 
     def _act(self, until: "Test", if_cut: "Any", move: "Any", arguments: "Any") -> "Move":
-        state, during = self._state, During()
-        state.during, began = during, state.ticks
+        state, during = self._state, self._state.early or During()
+        state.during, state.early, began = during, None, state.ticks
         state.under_way.append(during)
         try:
             steps = move(*arguments)

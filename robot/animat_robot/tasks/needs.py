@@ -45,7 +45,8 @@ def needs_of(tree: "Any", ours: "Any") -> "dict[str, Any]":
             facts.update(section=task.section, on_floor=task.on_floor, person=task.person)
     if _declares_floor(tree) or _moves_on_floor(tree, nodes):
         facts.update(section="forage", on_floor=True)
-    facts["reads_light"] = any(getattr(node, "attr", "") == "floor_rgb" for node in nodes)
+    read = {node.attr for node in nodes if isinstance(node, _ast.Attribute)}
+    facts["senses"] = tuple(name for name in ("floor_rgb", "proximity") if name in read)
     return facts
 
 

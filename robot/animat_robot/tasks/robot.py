@@ -154,10 +154,10 @@ class Robot:
     # Senses
 
     range_mm = _reads("reading.range_mm")
-    proximity = _reads("reading.proximity")
+    proximity = property(lambda self: self._state.steady("proximity"))
     touched = _reads("reading.bumped")
     gyro_deg = _reads("reading.gyro_deg")
-    floor_rgb = _reads("reading.floor_rgb")
+    floor_rgb = property(lambda self: self._state.steady("floor_rgb"))
     battery_v = _reads("reading.battery_v")
     left_deg = _reads("reading.left_deg")
     right_deg = _reads("reading.right_deg")

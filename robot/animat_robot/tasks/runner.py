@@ -63,6 +63,8 @@ class Runner:
 
     def _resume(self) -> "tuple[int, int]":
         if self._coroutine is None:
+            if self.state.is_waking:
+                return STILL
             self._coroutine = self._main(self.robot)
         try:
             speeds = self._coroutine.send(None)

@@ -3,7 +3,7 @@
 import math
 
 from animat.events import Events
-from animat.hints import Any, Callable, Sequence  # noqa: F401
+from animat.hints import Any, Callable, Sequence
 from animat.mind import FOOD, Mind
 from animat.tags import Tag
 from animat_robot.body import Reading
@@ -14,6 +14,7 @@ from animat_robot.showings import Showings
 from animat_robot.tasks.outputs import TaskOutputs
 
 _FLICKER_S = 0.5  # A test that is false for less than this has stayed true.
+_GAP_S = 1.5  # A sensor that is fitted may give nothing for this long, as it changes its mode.
 
 
 def cues_of(shown: "list[Tag]") -> "list[str]":
@@ -46,11 +47,23 @@ class TaskState:
         self.cards = ()  # type: tuple[str, ...]  # The ids of those that a floor of tape has read.
         self.given, self.given_at = "", -math.inf  # The last cue that the operator gave.
         self.during = During()  # The last `await`.
+        self.early = self.during  # type: During | None  # What comes before the first counts in it.
         self.under_way = []  # type: list[During]  # One `await` may hold others.
         self.when_shown = self.attend  # type: Callable[[list[Tag]], None]
         #: Sees them first. It gives True if they answer the robot's call for a hand.
         self.takes_as_answer = lambda shown: False  # type: Callable[[list[Tag]], bool]
         self._watched = []  # type: list[list[Any]]  # A tag, its test, and when that was last true.
+        self._sensed = {}  # type: dict[str, tuple[Any, float]]  # Each good value, and its time.
+
+    def steady(self, sense: str) -> "Any":
+        """The reading of one of the task's `senses`, or after a bad read the one before."""
+        value, at = self._sensed.get(sense, (None, -math.inf))
+        return value if self.t - at < _GAP_S else getattr(self.reading, sense)
+
+    @property
+    def is_waking(self) -> bool:
+        """A sensor that the task reads may be about to give its first value."""
+        return self.t < _GAP_S and len(self._sensed) < len(self.task.senses)
 
     def watch(self, tag: Tag, test: "Callable[[], object]") -> None:
         """From now on, the tag is shown each time that `test()` becomes true."""
@@ -102,6 +115,9 @@ class TaskState:
         """Take in a tick on which the task runs."""
         reading = self.reading
         self.ticks += 1
+        for sense in self.task.senses:
+            if getattr(reading, sense) is not None:
+                self._sensed[sense] = getattr(reading, sense), self.t
         if reading.bumped or reading.stalled or reading.buttons or self.underneath:
             for during in self.under_way or [self.during]:
                 during.bumped = during.bumped or reading.bumped or reading.stalled

@@ -57,7 +57,7 @@ def with_checks(node: "Any", parent: "Any" = None, may_await: bool = False) -> "
         return _call(AWAITED, [node], node)
     if isinstance(parent, _ast.Expr) and last_name(node):
         return _call(UNCALLED, [node], node)
-    if isinstance(node, _ast.Call) or _collects_results(node):
+    if isinstance(node, _ast.Call) or _may_hold_moves(node, parent):
         return _call(UNUSED if isinstance(parent, _ast.Expr) else MADE, [node], node)
     return node
 
@@ -76,11 +76,13 @@ def _notice_turns(node: "Any") -> None:
         node.ifs.insert(0, _call(TURN, [], node.iter))
 
 
-def _collects_results(node: "Any") -> bool:
-    if isinstance(node, (_ast.List, _ast.Dict)):
-        items = node.elts if isinstance(node, _ast.List) else node.values
-        return any(isinstance(item, _ast.Call) for item in items)
-    return isinstance(node, (_ast.ListComp, _ast.DictComp))
+def _may_hold_moves(node: "Any", parent: "Any") -> bool:
+    if isinstance(node, _ast.Tuple):  # In `a, b = one(), other()` each stands alone.
+        unpacked = isinstance(getattr(parent, "targets", [None])[0], _ast.Tuple)
+        return not unpacked and any(isinstance(item, _ast.Call) for item in node.elts)
+    if isinstance(node, _ast.List) and isinstance(node.ctx, _ast.Load):
+        return any(isinstance(item, (_ast.Call, _ast.Name)) for item in node.elts)
+    return isinstance(node, (_ast.Dict, _ast.ListComp, _ast.DictComp))
 
 
 def _place(node: "Any") -> "dict[str, int]":

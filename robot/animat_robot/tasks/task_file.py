@@ -16,7 +16,13 @@ _NEVER_AWAITS = (
     "Give it less to do, or put await {}.wait(0.1) in it."
 )
 _NEVER_RETURNS = "This call keeps the robot waiting, so it can do nothing else. Do it another way."
-_NO_ECHO = "{0} is None when there is no echo. Write ({0} or 1000). {1}"
+_NO_ECHO = "{0} is None when there is no echo. Write ({0} or 1000)."
+_NEEDS = {
+    "proximity": "the infrared sensor",
+    "gyro_deg": "the gyro",
+    "arm_deg": "the third motor",
+    "floor_rgb": "the colour sensor and floor = tape",
+}
 
 
 class TaskError(AnimatError):
@@ -110,22 +116,23 @@ class TaskFile:
         elif isinstance(error, OSError) and error.filename == self.path:
             what = "It cannot be read ({}).".format(error.strerror)
         elif isinstance(error, TypeError) and frame:
-            silent = self._silent_range(dict(frame.f_globals, **frame.f_locals), line)
-            what = _NO_ECHO.format(silent, what) if silent else what
+            what = self._why_none(dict(frame.f_globals, **frame.f_locals), line) + " " + what
         return TaskError(self.path, line, what, self._source)
 
-    def _silent_range(self, values: "dict[str, Any]", line: "int | None") -> "str | None":
-        """What this line reads that is None, if the file takes ranges from the sonar."""
+    def _why_none(self, values: "dict[str, Any]", line: "int | None") -> str:
+        """The cause and the cure, if this line reads a sensor that gives None."""
         nodes = syntax.nodes_of(syntax.parse(self._source, self.path))
-        if {"range_mm", "listen"}.isdisjoint(map(last_name, nodes)):
-            return None
+        takes_ranges = not {"range_mm", "listen"}.isdisjoint(map(last_name, nodes))
         for node in nodes:
             if last_name(node) and node.lineno == line:
-                name, owner = last_name(node), last_name(getattr(node, "value", None))
-                if not owner and values.get(str(name), 0) is None:
-                    return name
-                if name == "range_mm" and getattr(values.get(str(owner)), name, 0) is None:
-                    return "{}.range_mm".format(owner)
-                if name == "listen" and getattr(values.get(str(owner)), "range_mm", 0) is None:
-                    return "await {}.listen()".format(owner)
-        return None
+                name, owner = str(last_name(node)), last_name(getattr(node, "value", None))
+                robot = values.get(str(owner))
+                if name in _NEEDS and getattr(robot, name, 0) is None:
+                    return "{}.{} is None without {}.".format(owner, name, _NEEDS[name])
+                if not owner and takes_ranges and values.get(name, 0) is None:
+                    return _NO_ECHO.format(name)
+                if name == "range_mm" and getattr(robot, name, 0) is None:
+                    return _NO_ECHO.format("{}.range_mm".format(owner))
+                if name == "listen" and getattr(robot, "range_mm", 0) is None:
+                    return _NO_ECHO.format("await {}.listen()".format(owner))
+        return ""

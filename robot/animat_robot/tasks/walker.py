@@ -26,6 +26,7 @@ LOST, WANTS_CARRYING, SEARCHING = "lost", "wants carrying", "finding itself"
 
 _LET_GO_S = 1.5  # For the hand that put the robot down.
 _CALL_EVERY_S = 15.0
+_STRAY_MM, _STRAY_RADIANS = 40.0, 0.3  # More than it rolls on after a move.
 
 
 class Walker:
@@ -47,6 +48,7 @@ class Walker:
         self._light, self._own_mode = "green", None  # type: str, str | None
         self._checkpoints = {}  # type: dict[int, Checkpoint]  # By the floor's count of moves.
         self._remedy = None  # type: Callable[[], Any] | None  # To be done before any step.
+        self._stood_at = state.motion.odometer
         self.put_on_start()
         state.takes_as_answer = self._takes_as_answer
         state.outputs.each_tick.append(self._sense)
@@ -56,7 +58,12 @@ class Walker:
 
     @property
     def place(self) -> "str | None":
-        return place_name(self.floor.cell) if self.floor.is_sure else None
+        return place_name(self.here) if self.floor.is_sure else None
+
+    @property
+    def here(self) -> "Cell":
+        """The cell that it is over. `floor.cell` is the one that it last stepped to."""
+        return cell_at(self.floor.pose.x, self.floor.pose.y, self.floor.cell_mm)
 
     @property
     def is_ready(self) -> bool:
@@ -75,6 +82,10 @@ class Walker:
         self._steps, self._stepping = self._steps + 1, True
         try:
             return (yield from move(*arguments))
+        except GeneratorExit:  # The task has cut it short. A call stands, as a hand may yet come.
+            if self.is_ready:
+                self.interrupt()
+            raise
         finally:
             self._stepping = False
 
@@ -82,6 +93,8 @@ class Walker:
         """True only if it is now in the next cell, with nothing gone wrong on the way."""
         if str(side).upper() not in tuple(SIDES):
             raise unknown("side", side, SIDES)
+        if self._has_strayed():
+            self._remedy = self._remedy or self.floor.settle
         yield from self.ready()
         self._checkpoint()
         moved = yield from self.attempt(self.floor.step(SIDES.index(side.upper()), insist))
@@ -104,7 +117,9 @@ class Walker:
         """One of the floor's moves. Gives None if something upset it; `ready` must follow."""
         upsets = self.upsets
         try:
-            return (yield from cut_short(move, lambda: self.upsets != upsets))
+            result = yield from cut_short(move, lambda: self.upsets != upsets)
+            self._stood_at = self._state.motion.odometer
+            return result
         except Relocated:
             self._roll_back()
             self.interrupt()
@@ -113,6 +128,11 @@ class Walker:
             self._call_for_a_hand(LOST)
         yield STILL
         return None
+
+    def _has_strayed(self) -> bool:
+        """Whether the task has driven or turned by itself, since the floor's last move."""
+        (then_mm, then), (now_mm, now) = self._stood_at, self._state.motion.odometer
+        return abs(now_mm - then_mm) > _STRAY_MM or abs(now - then) > _STRAY_RADIANS
 
     def _set_out(self) -> "Move":
         yield from self._state.motion.wait(_LET_GO_S)
@@ -215,9 +235,9 @@ class Walker:
         self._show_state()
 
     def _note_tags(self) -> None:
-        underneath, floor = self._state.underneath, self.floor
+        underneath = self._state.underneath
         if underneath or self.tags_here:
-            cell = cell_at(floor.pose.x, floor.pose.y, floor.cell_mm)
+            cell = self.here
             if cell != self._tags_cell:
                 self._tags_cell, self.tags_here = cell, set()
             self.tags_here.update([tag.name for tag in underneath])

@@ -150,6 +150,34 @@ def test_it_steps_from_cell_to_cell_on_whichever_floor_is_set(task, floor):
     assert simulation.world.cell == (1, 1)
 
 
+@pytest.mark.parametrize("floor", ["walls", "tape"])
+def test_it_keeps_its_place_when_it_drives_between_steps_or_cuts_one_short(task, floor):
+    source = """
+        async def main(robot):
+            await robot.step("E")
+            await robot.drive(300)
+            robot.plot("driven", robot.place == "r0c2")
+            end = robot.t + 1.2
+            await robot.do(robot.step("E"), until=lambda: robot.t > end)
+            await robot.step("S")
+            robot.show(robot.place)
+    """
+    simulation = task(source, Maze.parse("S....\n....."), floor=floor)
+    assert plots(simulation) == {"driven": 1}
+    assert simulation.world.cell[0] == 1 and not simulation.world.carries
+    assert simulation.telemetry()["screen"] == "r{}c{}".format(*simulation.world.cell)
+
+
+def test_a_sensor_that_is_slow_to_begin_or_misses_a_read_never_gives_none(tmp_path):
+    lines = ["await robot.wait(until=lambda: robot.floor_rgb[0] + robot.proximity > 300)"]
+    (tmp_path / "mine.py").write_text(main(*lines, "robot.show(robot.buttons)"))
+    controller = Controller(Settings(task=str(tmp_path / "mine.py")))
+    for tick, level in enumerate([None, None, 10, None, 20, None, None, 100]):
+        rgb, buttons = level and (3 * level, 0, 0), [] if tick else ["left"]
+        controller.step(Reading(tick / 10, 0, 0, buttons=buttons, floor_rgb=rgb, proximity=level))
+    assert controller.fault is None and controller.outputs.text == "['left']"
+
+
 def test_a_sensor_becomes_a_cue_by_one_line_and_touch_by_one_setting(task):
     source = main('robot.add_cue("late", lambda: robot.t > 1)', "await robot.wheels(99, 99, 9)")
     simulation = task(source, kit=Kit(touch=True), touch_is="cue")
@@ -179,6 +207,7 @@ MISTAKES = [
         "without await",
     ),
     (main("async def blocked(r): pass", "if blocked(robot): pass"), 3, "without await"),
+    (main("one, other = robot.wait(0), robot.turn(9)", "await one"), 2, "without await"),
     (main("return robot.drive(100)"), 2, "without await"),
     (main("async def go(): return robot.drive(100)", "await go()"), 2, "without await"),
     (main("def go(): return robot.drive(100)", "go()"), 3, "Write await before"),
@@ -254,13 +283,15 @@ def test_a_mistake_stops_the_wheels_and_shows_its_line(task, monkeypatch, source
         ("robot.range_mm < 300", "Write (robot.range_mm or 1000)"),
         ("ahead = robot.range_mm; min(ahead, 300)", "Write (ahead or 1000)"),
         ("await robot.listen() - 70", "Write (await robot.listen() or 1000)"),
+        ("robot.proximity < 40", "robot.proximity is None without the infrared sensor"),
+        ("robot.floor_rgb[0]", "None without the colour sensor and floor = tape"),
         ("robot.range_mm; robot.t\n    robot.t + 'mm'", "line 3: TypeError"),
     ],
 )
-def test_a_range_with_no_echo_is_named_only_where_it_is_the_cause(tmp_path, line, cure):
+def test_a_sense_that_is_none_is_named_only_where_it_is_the_cause(tmp_path, line, cure):
     (tmp_path / "mine.py").write_text(main(line))
     controller = Controller(Settings(task=str(tmp_path / "mine.py")))
-    for tick in range(10):
+    for tick in range(20):
         controller.step(Reading(tick / 10, 0, 0))
     assert cure in controller.fault
 
@@ -278,6 +309,10 @@ def test_a_move_can_be_kept_chosen_or_cut_off_before_its_turn(task):
             await robot.do(both(robot), until=lambda: robot.t > 1)
             await robot.together(both(robot), both(robot), until=lambda: True)
             await robot.random.choice([robot.wait(0), robot.wait(1)])
+            await robot.random.choice((robot.wait(0), robot.wait(1)))
+            await {"rest": None, "short": robot.wait(0), "long": robot.wait(1)}["short"]
+            short, long = robot.wait(0), robot.wait(1)
+            await robot.random.choice([short, long])
             robot.plot("moved", await moves["go"] and await back and await back)
     """
     assert plots(task(source)) == {"moved": 1}
@@ -344,7 +379,7 @@ def test_robot_shows_just_what_the_manual_does(task):
         ("class Dance:\n    async def step(s): pass\n" + main("await Dance().step()"), {}),
         (main("learner.step(1)", "range(3).step", "robot.show(robot.place)"), {}),
         ("ON_FLOOR = True\n" + main("pass"), {"on_floor"}),
-        (main("robot.show(robot.floor_rgb)"), {"reads_light"}),
+        (main("robot.show(robot.floor_rgb)"), {"senses"}),
         ("from animat_robot.tasks import train as t\n" + main("await t.main(robot)"), {"person"}),
         (
             "from animat_robot.tasks.forage import main as f\n" + main("await f(robot)"),
@@ -357,9 +392,7 @@ def test_robot_shows_just_what_the_manual_does(task):
 def test_what_a_file_needs_is_known_from_its_code(tmp_path, source, needs):
     (tmp_path / "mine.py").write_text(source)
     found = tasks.find(str(tmp_path / "mine.py"))
-    assert {need for need in ("on_floor", "person", "reads_light") if getattr(found, need)} == set(
-        needs
-    )
+    assert {need for need in ("on_floor", "person", "senses") if getattr(found, need)} == set(needs)
 
 
 def test_a_function_keeps_its_result_and_its_docstring_under_the_guard(task):
