@@ -121,8 +121,9 @@ def test_a_card_over_the_line_is_no_wall(tape, card):
 
 @pytest.mark.parametrize("tape", ["dark", "light"])
 @pytest.mark.parametrize("gain", [0.6, 1.6])
-def test_it_follows_a_sudden_change_of_light(tape, gain):
-    robot = on_tape(LOOP, room={"tape": tape})
+@pytest.mark.parametrize("seed", range(1, 4))
+def test_it_follows_a_sudden_change_of_light(tape, gain, seed):
+    robot = on_tape(LOOP, seed, room={"tape": tape})
     robot.fetch(2)
     change_light(robot, lambda rgb, x, y: [level * gain for level in rgb])
     robot.fetch(2)

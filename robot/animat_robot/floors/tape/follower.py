@@ -135,7 +135,11 @@ class Follower(Surveyor):
             for bearing in (first, -first):
                 swept += yield from self._sweep(bearing - self._angle(), self._is_on_a_line)
                 self.light.learn_floor(swept)
-                if self._meets_line(swept):
+                met = self._meets_line(swept)
+                if not met and bearing != first:  # The light may have changed.
+                    self.light.learn_again(swept)
+                    met = self._meets_line(swept)
+                if met:
                     self._losses = min(_MOST_LOSSES, self._losses + 1)
                     self._hidden = more_mm < 0 and along_mm + _UNSEEN_MM > furthest_mm
                     return True
