@@ -86,7 +86,7 @@ def test_looking_at_a_damaged_memory_uses_the_last_good_one_and_changes_nothing(
 
 def test_a_newer_memory_is_refused_untouched(place, trained, command):
     words, path = place
-    path.write_bytes(newer := encode(OWN).replace(b'"version":2', b'"version":3'))
+    path.write_bytes(newer := encode(OWN).replace(b'"version":', b'"version":9', 1))
     for action in (["show"], ["reset"], ["push", trained]):
         assert "newer animat" in command("memory", *action, *words, status=1).err
     assert path.read_bytes() == newer
