@@ -210,6 +210,39 @@ def test_no_button_moves_under_the_pointer_or_the_focus(monitor, visit, running)
     assert link.bounding_box() == before
 
 
+def controls(page):
+    """Where Stop all is, and each control of the view."""
+    return page.locator(".stop-all, #view :is(button, select)").evaluate_all(
+        "all => all.map(each => each.getBoundingClientRect().toJSON())"
+    )
+
+
+@pytest.mark.parametrize("width", [390, 1366])
+def test_no_control_moves_when_the_links_to_robots_become_a_menu(monitor, visit, running, width):
+    for name in ("ada", "bob", "cat", "dan"):
+        running(1, name=name, task="condition")
+    page = visit(monitor.url + "#classroom", width=width)
+    expect(page.get_by_text("4 running")).to_be_visible()
+    before = controls(page)
+    running(1, name="eve", task="condition")
+    expect(page.get_by_label("Robot", exact=True)).to_be_visible()
+    assert controls(page)[: len(before)] == before
+
+
+@pytest.mark.parametrize("width", [390, 800])
+def test_no_control_moves_when_the_monitor_raises_an_alarm(monitor, visit, running, width):
+    running(1, task="condition")
+    page = visit(monitor.url, width=width, height=844)
+    press(page, "Stop rover")
+    expect(page.locator(".mode")).to_have_text("paused")
+    before = controls(page)
+    problem = "The recording lesson.mcap has stopped. No space left on device."
+    monitor.ask(lambda: setattr(monitor.fleet.recorder, "problem", problem))
+    expect(page.locator("#top .chip")).to_contain_text(problem)
+    assert controls(page) == before
+    assert page.locator("#top .chip").evaluate("it => it.scrollHeight <= it.clientHeight")
+
+
 def test_a_robot_that_ran_through_a_restart_of_the_monitor_has_not_ended(visit, stack, tmp_path):
     broker, first = stack.enter_context(Broker("embedded", tmp_path)), tmp_path / "first.mcap"
     stack.enter_context(stack.enter_context(LinkedRobot(broker.address)).in_real_time())
