@@ -14,7 +14,11 @@ _SCREEN_EVERY_S = 0.5
 
 
 class Controller(Supervisor):
-    """`records` are those of a memory. The task files in `folder` are offered beside our tasks."""
+    """`records` are those of a memory. The task files in `folder` are offered beside our tasks.
+
+    If it begins `asleep`, the mind's agent is made when it is first needed, or at `mind.wake()`.
+    The run is the same either way.
+    """
 
     def __init__(
         self,
@@ -23,12 +27,14 @@ class Controller(Supervisor):
         records: "dict[str, Any] | None" = None,
         paused: bool = False,
         folder: "str | None" = None,
+        asleep: bool = False,
     ) -> None:
         super().__init__(settings, seed, records, paused, folder)
+        if not asleep:
+            self.mind.wake()
         self._checks = CrossChecks(settings, self._go_on_without)
         self._speeds = STILL
         self._showings = Showings()
-        self.ticks = 0
         self._touched = False
         self._mode = ""
         self._screen = ()  # type: tuple[str, ...]
@@ -41,14 +47,15 @@ class Controller(Supervisor):
         reading = self._checks.vet(reading, self._speeds, self.task.on_floor)
         if self.settings.touch_is == "cue":
             reading = self._touch_as_button(reading)
-        if self.state == "running" and self.ticks:
+        if self.state == "running" and self.slack.tick:
             self.runner.state.t += reading.t - self.reading.t
         self.reading = self.runner.state.reading = reading
-        self.ticks += 1
+        self.slack.tick += 1
         self.motion.update(reading)
         if reading.faults or self.faults:
             self._note_faults(tuple(reading.faults))
-        self.mind.tick(reading.t)
+        self.events.t = reading.t
+        self.slack.taken = self.mind.tick(reading.t)
         if reading.faults or self.state != "running" or self.paused or self.runner.ended:
             self.update_state()
         for order in reading.orders:
@@ -121,7 +128,7 @@ class Controller(Supervisor):
 
     def telemetry(self) -> "dict[str, Any]":
         """The flat telemetry object, as of the last tick."""
-        return reports.telemetry(self, self.ticks)
+        return reports.telemetry(self)
 
     def status(self) -> "dict[str, Any]":
         """What changes seldom: the task, what it offers, the settings and the parameters."""

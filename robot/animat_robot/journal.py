@@ -11,7 +11,7 @@ from animat.messages import encode
 from animat.version import __version__
 from animat_robot.body import Reading
 from animat_robot.loop import Observer
-from animat_robot.storage.card import Writer, cannot_save
+from animat_robot.storage.card import Writer
 from animat_robot.storage.log_files import LogFiles
 from animat_robot.stream import Follower
 
@@ -37,11 +37,11 @@ class Journal(Observer, Follower):
         self.files = LogFiles(folder)
         self._stream = stream
         stream.follow(self)
-        self._writer = Writer()
+        self._writer = Writer("the log", stream.controller.events.notify)
         self._queue = deque()  # type: deque[Any]  # Values to encode, and lines, in their order.
         self._lines = self._heading(None)  # Those that are not yet on the card.
-        self._ticks = self._ticks_held = 0
-        self._failing = self._in_gap = False
+        self._saved_at = 0  # The last tick on which the card was well.
+        self._in_gap = False
 
     def hear_tick(self, reading: Reading, events: "list[dict[str, Any]]") -> None:
         self._queue.append(_values_of(reading))
@@ -62,8 +62,7 @@ class Journal(Observer, Follower):
 
     def after_tick(self, reading: Reading, events: "list[dict[str, Any]]") -> None:
         slack = self._stream.slack
-        self._ticks += 1
-        if self._ticks >= _WRITE_EVERY_TICKS and slack.allows("write the log"):
+        if slack.allows("write the log", _WRITE_EVERY_TICKS):
             self._write()
         elif slack.allows("log"):
             self._encode(1 + len(self._queue) // 12)
@@ -77,7 +76,7 @@ class Journal(Observer, Follower):
         self._queue.append({"end": "stopped" if error is None else repr(error)[:200]})
         self._encode(len(self._queue))
         self._write(last=True)
-        self._writer.finish("the log")
+        self._writer.finish()
 
     def _heading(self, after: "str | None") -> "list[bytes]":
         """All that a reader needs in order to begin here."""
@@ -105,12 +104,11 @@ class Journal(Observer, Follower):
             self._lines.append(value if type(value) is bytes else encode(value).encode())
 
     def _write(self, last: bool = False) -> None:
-        self._ticks_held += self._ticks
-        self._ticks = 0
-        if not self._writer.busy:
+        is_free = self._writer.is_free(self._stream.controller.events.t)
+        if is_free:
             self._review_last_write()
-        self._in_gap = self._ticks_held > MOST_TICKS_HELD
-        if not self._writer.busy:
+        self._in_gap = self._stream.slack.tick - self._saved_at > MOST_TICKS_HELD
+        if is_free:
             lines, count = self._lines, len(self._lines)
 
             def write() -> None:
@@ -120,19 +118,16 @@ class Journal(Observer, Follower):
             self._writer.start(write)
 
     def _review_last_write(self) -> None:
-        files, error, tell = self.files, self._writer.error, self._stream.controller.events.notify
+        files, tell = self.files, self._stream.controller.events.notify
         if files.deleted:
             tell("The card is nearly full. Deleted " + ", ".join(files.deleted) + ".")
             files.deleted = []
         if files.finished:
             self._lines[:0] = self._heading(files.finished)
             files.finished = None
-        if error is None:
-            self._ticks_held = 0
+        if self._writer.error is None:
+            self._saved_at = self._stream.slack.tick
             self._end_gap()
-        if self._failing != (error is not None):
-            self._failing = error is not None
-            tell(cannot_save("the log", error) if error else "The log is being saved again.")
 
     def _end_gap(self) -> None:
         if self._in_gap:

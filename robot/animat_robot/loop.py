@@ -3,7 +3,6 @@
 from animat.hints import Any
 from animat_robot.body import Body, Reading
 from animat_robot.controller import Controller
-from animat_robot.slack import Slack
 from animat_robot.stream import Stream
 
 
@@ -24,10 +23,10 @@ class Observer:
 class Loop:
     """body.read() -> Reading -> controller.step() -> Command -> body.apply()."""
 
-    def __init__(self, body: Body, controller: Controller, slack: "Slack | None" = None) -> None:
+    def __init__(self, body: Body, controller: Controller) -> None:
         self.body = body
         self.controller = controller
-        self.stream = Stream(controller, slack or Slack())
+        self.stream = Stream(controller)
         self.observers = []  # type: list[Observer]
         self.changed = []  # type: list[str]  # The keys of the records that the last tick changed.
 
@@ -38,7 +37,7 @@ class Loop:
             if orders:
                 reading.orders = (*reading.orders, *orders)
         self.body.apply(self.controller.step(reading))
-        events, self.changed = self.controller.take_events(), self.controller.mind.take_changes()
+        events, self.changed = self.controller.take_events(), self.controller.store.take_changes()
         self.stream.after_tick(reading, events, self.changed)
         for observer in self.observers:
             observer.after_tick(reading, events)

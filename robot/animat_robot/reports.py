@@ -24,13 +24,13 @@ def screen_lines(supervisor: Supervisor) -> "tuple[str, ...]":
     return tuple(line for line in lines if line)
 
 
-def telemetry(supervisor: Supervisor, ticks: int) -> "dict[str, Any]":
+def telemetry(supervisor: Supervisor) -> "dict[str, Any]":
     mind, reading, outputs = supervisor.mind, supervisor.reading, supervisor.outputs
     pursuit = mind.agent.pursuit()
     fields = dict(
         outputs.plots,
         t=round(mind.t, 2),
-        seq=ticks,
+        seq=supervisor.slack.tick,
         task=supervisor.task_name,
         on_floor=supervisor.task.on_floor,
         state=supervisor.state,

@@ -15,10 +15,10 @@ from animat_robot.console.console import Console
 from animat_robot.controller import Controller
 from animat_robot.journal import Journal
 from animat_robot.loop import Loop, Observer
-from animat_robot.slack import Slack
 from animat_robot.storage import LOGS_FOLDER, MEMORY_FILE
 from animat_robot.storage.kept_settings import KeptSettings
 from animat_robot.storage.memory import Memory
+from animat_robot.storage.restoring import Restoring
 from animat_robot.storage.settings_file import read_settings, update_settings
 
 TYPE_CHECKING = False
@@ -65,10 +65,11 @@ class Run:
         seed = int(options.get("--seed") or int.from_bytes(os.urandom(3), "big"))
         paused = "--run" not in options or "--calibrate" in options
         folder = os.path.join(home, tasks.FOLDER)
-        controller = Controller(settings, seed, memory.records, paused, folder)
+        controller = Controller(settings, seed, memory.records, paused, folder, asleep=True)
+        controller.slack.clock = time.monotonic
         brick = BrickBody(settings, screen)
         self.console = Console(brick, controller)
-        self.loop = Loop(self.console, controller, Slack(time.monotonic))
+        self.loop = Loop(self.console, controller)
         stream = self.loop.stream
         self.link = None
         self.unsaved = []  # type: list[AnimatError]  # The last saves that failed, worst first.
@@ -81,7 +82,7 @@ class Run:
             connection = Connection(Address.of(settings))
             self.link = Link(stream, connection, serial_of_brick(home))
             observers.insert(0, self.link)
-        self.loop.observers += [self.console, *observers]
+        self.loop.observers += [self.console, *observers, Restoring(controller.mind)]
         for observer in observers:  # The last in is the first closed.
             closing.callback(self._close, observer)
         closing.callback(brick.close)

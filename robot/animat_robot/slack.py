@@ -1,6 +1,6 @@
-"""The one thing that rations a tick's time. The controller goes first, and chores get the rest."""
+"""The one thing that rations a tick. The controller goes first, and chores get what is left."""
 
-from animat.hints import Callable
+from animat.hints import Callable  # noqa: F401
 
 #: Each chore: about how many seconds it takes the brick, how many of those fall to a thread, and
 #: for how many ticks it can be put off.
@@ -15,37 +15,42 @@ CHORES = {
     "send a snapshot": (0.03, 0.01, 30),
     "log": (0.015, 0.0, 20),
     "write the log": (0.025, 0.025, 20),
-    "join the memory": (0.018, 0.0, 10),
-    "save the memory": (0.03, 0.03, 10),
+    "save the memory": (0.04, 0.035, 10),
 }
 _ASKS_WITHIN = 4  # Ticks.
 
 
 class Slack:
-    """The time that a tick has left. It is endless until a body that keeps real time begins one.
+    """No clock may steer the controller, so it counts: it does no large job in a tick that another
+    has `taken`. Chores go by the time left, which is endless until a real body `begin`s a tick.
 
     A chore that does not fit waits for a quieter tick. When it has been put off for as long as it
     can be, it is done all the same, so a slow brick keeps up too.
     """
 
-    def __init__(self, clock: "Callable[[], float]" = float) -> None:
-        self._clock, self._end, self._tick = clock, float("inf"), 0
+    def __init__(self) -> None:
+        self.clock = float  # type: Callable[[], float]
+        self.tick, self.taken = 0, False  # The controller keeps these.
+        self._end = float("inf")
+        self._done_at = dict.fromkeys(CHORES, -1000)
         self._misfits = {}  # type: dict[str, tuple[int, int]]  # Its first tick, and its latest.
 
     def begin(self, seconds: float) -> None:
-        self._end = self._clock() + seconds
-        self._tick += 1
+        self._end = self.clock() + seconds
         if self._misfits:  # A chore that has stopped asking is done.
-            oldest = self._tick - _ASKS_WITHIN
-            self._misfits = {name: at for name, at in self._misfits.items() if at[1] >= oldest}
+            oldest = self.tick - _ASKS_WITHIN
+            self._misfits = {name: at for name, at in self._misfits.items() if at[1] > oldest}
 
-    def allows(self, chore: str, gives_way: bool = False) -> bool:
-        """Whether to do it now. It may give way to others that wait."""
+    def allows(self, chore: str, every: int = 0, gives_way: bool = False) -> bool:
+        """Whether to do it now, if at most once in `every` ticks. It may give way to others."""
+        if self.tick < self._done_at[chore] + every:
+            return False
         seconds, in_a_thread, patience = CHORES[chore]
-        first, _ = self._misfits.pop(chore, (self._tick, 0))
-        if self._clock() + seconds > self._end or (gives_way and self._misfits):
-            self._misfits[chore] = first, self._tick
-            if self._tick - first < patience:
+        first, _ = self._misfits.pop(chore, (self.tick, 0))
+        if self.clock() + seconds > self._end or (gives_way and self._misfits):
+            self._misfits[chore] = first, self.tick
+            if self.tick - first < patience:
                 return False
         self._end -= in_a_thread  # The clock does not show that yet.
+        self._done_at[chore] = self.tick
         return True

@@ -9,7 +9,6 @@ from collections import OrderedDict
 from animat.memory.memory_file import encode_record
 from animat.messages import encode
 from animat_robot.body import TICK_S
-from animat_robot.slack import Slack
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,27 +49,24 @@ class Follower:
 class Stream:
     """It does nothing until it is followed. `lines` has each of the mind's records, encoded."""
 
-    def __init__(self, controller: "Controller", slack: Slack) -> None:
-        self.controller, self.slack = controller, slack
+    def __init__(self, controller: "Controller") -> None:
+        self.controller, self.slack = controller, controller.slack
         self.interval_s = INTERVAL_S  # Between telemetry messages, on the robot's clock.
+        self.interval_ticks = 0  # The same, as of the last message.
         self.lines = {}  # type: dict[str, bytes]
         self.status = {}  # type: dict[str, Any]
         #: Each changed key that has yet to be encoded, with the time of its change.
         self.stale = OrderedDict()  # type: OrderedDict[str, float]
         self._followers = []  # type: list[Follower]
         self._counts = {"seq": 0, "moves": 0, "reached": 0, "rewards": 0}
-        self._rate, self._ticks_to_wait = RECORDS_A_TICK, 0
+        self._rate = RECORDS_A_TICK
         self._worst_tick_s = None  # type: float | None
-
-    @property
-    def interval_ticks(self) -> int:
-        return max(2, round(self.interval_s / TICK_S))
 
     def follow(self, follower: Follower, lines: "dict[str, bytes] | None" = None) -> None:
         """The first follower may have the `lines` at hand."""
         if not self._followers:
             if lines is None:
-                records = self.controller.mind.records()
+                records = self.controller.store.records()
                 lines = {key: encode_record(key, records[key]) for key in records}
             self.lines, self.status = lines, self.controller.status()
         self._followers.append(follower)
@@ -90,20 +86,18 @@ class Stream:
             self._note_events(events, reading.t)
         if changed:
             self._note_changes(changed, reading.t)
-        self._ticks_to_wait -= 1
-        if self._ticks_to_wait <= 0 and self.slack.allows("telemetry"):
+        if self.slack.allows("telemetry", self.interval_ticks):
             self.tell_telemetry()
         if self.stale and self.slack.allows("records"):
             self._encode(self._rate)
 
     def flush(self) -> None:
         """Encode all that has changed, even in a tick that an exception cut short."""
-        mind = self.controller.mind
-        self._note_changes(mind.take_changes(), mind.t)
+        self._note_changes(self.controller.store.take_changes(), self.controller.events.t)
         self._encode(len(self.stale))
 
     def tell_telemetry(self) -> None:
-        self._ticks_to_wait = self.interval_ticks
+        self.interval_ticks = max(2, round(self.interval_s / TICK_S))
         self._counts["seq"] += 1
         worst_s, self._worst_tick_s = self._worst_tick_s, None
         telemetry = self.controller.telemetry()
@@ -132,7 +126,7 @@ class Stream:
 
     def _forget(self, t: float) -> None:
         """Drop all that the mind dropped at once, so that no save holds half of it."""
-        keys = self.controller.mind.record_keys()
+        keys = self.controller.store.record_keys()
         kept = {key: self.lines[key] for key in keys if key in self.lines}
         for follower in self._followers:
             follower.hear_forgetting(kept)
@@ -150,7 +144,7 @@ class Stream:
         changes, gone = [], []
         for _ in range(min(count, len(self.stale))):
             key, t = self.stale.popitem(last=False)
-            record = self.controller.mind.record(key)
+            record = self.controller.store.record(key)
             if record is not None or key in self.lines:
                 line = encode_record(key, record)
                 if line != self.lines.get(key):

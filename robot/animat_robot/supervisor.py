@@ -5,10 +5,12 @@ import random
 from animat.errors import AnimatError, unknown
 from animat.events import Events
 from animat.learners import COMPASS
+from animat.memory.checkpoints import RecordStore
 from animat.mind import Mind
 from animat_robot import catalogue, tasks
 from animat_robot.body import Reading
 from animat_robot.motion import Motion
+from animat_robot.slack import Slack
 from animat_robot.tasks.runner import Runner
 from animat_robot.tasks.state import TaskState
 
@@ -34,8 +36,9 @@ class Supervisor:
     ) -> None:
         self.settings = settings
         self.seed = seed
-        self.events, keywords = Events(), (settings.expectancy, settings.conditioning)
-        self.mind = Mind(settings.preset, seed, records, *keywords, events=self.events)
+        self.events, self.store, self.slack = Events(), RecordStore(records or {}), Slack()
+        keywords, emit = (settings.expectancy, settings.conditioning), self.events.emit
+        self.mind = Mind(settings.preset, seed, self.store, *keywords, emit=emit, asleep=True)
         self.stopped = paused  # By a person. Only a start undoes that.
         self.paused = paused  # It is stopped, has finished, or waits to be put on the start.
         #: Raises AnimatError for a task file that must not run. The desktop knows of more mistakes.
@@ -79,12 +82,15 @@ class Supervisor:
         agent = name if self.task.path else ""  # Our tasks share one.
         known = self.mind.agents
         self.mind.use_actions(known.get(agent, COMPASS), agent)
+        if self.task.path:
+            self.mind.wake()
         self.events.emit("task", task=name)
         if agent not in known and len(known) > 1:  # It may be one of those, renamed.
             others = ", ".join(sorted(known)[1:])
             text = "{} is new to this memory. Any links learned as {} stay with that name."
             self.events.notify(text.format(name, others))
-        state = TaskState(self.task, self.settings, self.mind, self.motion, self.events)
+        shared = self.mind, self.motion, self.events, self.store.notes, self.slack
+        state = TaskState(self.task, self.settings, *shared)
         state.reading, self.outputs = self.reading, state.outputs
         self.runner = Runner(state, self._rng)
         self.robot = self.runner.robot
@@ -122,7 +128,7 @@ class Supervisor:
 
     def _tell_end(self) -> None:
         runner, self._end_told = self.runner, True
-        events, now = self.events.pending, round(self.mind.t, 2)
+        events, now = self.events.pending, round(self.events.t, 2)
         del events[sum(event["t"] < now for event in events) + _MOST_EVENTS_AT_A_FAULT :]
         self.mind.begin_task()
         if runner.error:

@@ -14,10 +14,9 @@ from random import Random
 
 from animat import checks
 from animat.conditioning import ROVER_RATES
-from animat.events import Events
-from animat.hints import Any, Mapping, Sequence
+from animat.hints import Any, Callable, Mapping, Sequence
 from animat.learners import AGE, Learners
-from animat.memory.checkpoints import Checkpoint
+from animat.memory.checkpoints import Checkpoint, RecordStore
 
 FOOD, OBSTACLE = "food", "obstacle"
 THRESHOLD = 0.5  #: An outcome is expected above this probability (Salotti, section 3).
@@ -36,28 +35,34 @@ _DONE_AFTER = "{:.150}: {:.40}".format  # An action after a command, as a cue (S
 
 
 class Mind(Learners):
-    """Tell it the time, signs, cues and outcomes. Ask it what to do (docs/mind.md)."""
+    """Tell it the time, signs, cues and outcomes. Ask it what to do (docs/mind.md).
+
+    `emit(kind, **fields)` hears what happens in it. One that is `asleep` makes its agent only when
+    that is first needed.
+    """
 
     def __init__(
         self,
         preset: str = "default",
         seed: int = 0,
-        records: "Mapping[str, Any] | None" = None,
+        records: "Mapping[str, Any] | RecordStore | None" = None,
         expectancy: "Mapping[str, Any] | None" = None,
         conditioning: "Mapping[str, Any] | None" = None,
         actions: "Any" = None,
-        events: "Events | None" = None,
+        emit: "Callable[..., None]" = lambda kind, **fields: None,
+        asleep: bool = False,
     ) -> None:
+        store = records if isinstance(records, RecordStore) else RecordStore(records or {})
         rates = dict(ROVER_RATES if preset == "paper" else {}, **conditioning or {})
-        own = dict(expectancy or {}, preset=preset, seed=seed)
-        rates["preset"], self.t = preset, 0.0  # `t` is the run's clock.
-        super().__init__(records or {}, events or Events(), expectancy=own, conditioning=rates)
+        own, self.t = dict(expectancy or {}), 0.0  # `t` is the run's clock.
+        super().__init__(store, emit, preset, seed, expectancy=own, conditioning=rates)
         if actions is not None:
             self.use_actions(actions, self.agent.name)
-        self.age = max(float(self.notes.record(AGE) or 0.0), self.conditioner.now)  # Of all runs.
+        if not asleep:
+            self.wake()
+        self.age = max(float(self._notes.record(AGE) or 0.0), self.conditioner.now)  # Of all runs.
         self.joined = True  # False cuts the join, for a control group.
         self.p_reward = None  # type: float | None  # Of the cues last shown or last taught.
-        self.busy = False  # It has had its share of this tick. On the brick, `act` can wait.
         self._concern = FOOD  # The outcome last looked for or met.
         self._rng = Random(seed)
         self._begin()
@@ -83,20 +88,25 @@ class Mind(Learners):
         self._learn_doors()
         self.conditioner.interrupt()
         self.agent.start_afresh()
-        self.drop_checkpoints()
+        self.store.drop_checkpoints()
         self._begin()
 
-    def roll_back(self, checkpoint: "Checkpoint", cues_too: bool = True) -> None:
+    def roll_back(self, checkpoint: "Checkpoint") -> None:
         """Undo all that has been learned since. Tags keep their names, and goals stay set."""
-        self._restore(checkpoint, cues_too)
-        self._move, self._tried, self.busy = None, {}, True
-        if cues_too:
-            self.interrupt()
+        self.conditioner.put_back(self.store.earlier(checkpoint).get("c", {}))
+        self.interrupt()
+        self.unlearn_places(checkpoint)
+        self.put_back_all()
+
+    def unlearn_places(self, checkpoint: "Checkpoint") -> None:
+        """As `roll_back`, but over some ticks, and what cues have taught is kept."""
+        self._begin_rollback(checkpoint)
+        self._move, self._tried = None, {}
 
     def take_back(self, since: "Checkpoint", until: "Checkpoint") -> None:
         """Undo what cues taught between two moments, where nothing later has built on it."""
         self.interrupt()
-        old, later = (self.earlier(each).get("c", {}) for each in (since, until))
+        old, later = (self.store.earlier(each).get("c", {}) for each in (since, until))
         self.conditioner.put_back({key: old[key] for key in old if key not in later})
 
     def forget(self) -> None:
@@ -104,7 +114,7 @@ class Mind(Learners):
         self.begin_task()
         self._erase()
         self.p_reward = None
-        self._events.emit("forgot")
+        self._emit("forgot")
 
     def carried(self) -> None:
         """It has been moved by hand, or stopped. The action under way teaches nothing."""
@@ -118,27 +128,25 @@ class Mind(Learners):
 
     # What it is told
 
-    def tick(self, t: float) -> None:
-        """Let time pass, up to `t` on the run's clock."""
+    def tick(self, t: float) -> bool:
+        """Let time pass, up to `t` on the run's clock. True if it did work that it had put off."""
         self.age += t - self.t
-        self.t = self._events.t = t
-        self.busy = bool(
-            self._to_put_back or self.agent.reviewing or (self._tried and not self._warnings)
-        )
+        self.t = t
         if self._held_at is None:
             self.conditioner.advance(self.age)
             self._report_trials()
-        self._catch_up()
         if self._awaited:
             for outcome, (_, _, until) in sorted(self._awaited.items()):
                 if until is not None and self.age >= until:
                     self.trial(self._awaited.pop(outcome)[0], {outcome: False})
-        if self._tried:
+        if self._tried and not self._warnings:
             self._learn_doors(1)  # Each takes the brick a quarter of a tick.
+            return True
+        return self._catch_up()
 
     def cue(self, *cues: str) -> None:
         """Cues are shown together."""
-        self.busy, self._held_at, sets_off = True, None, False
+        self._held_at, sets_off = None, False
         if self.joined and self._travels:
             self._weigh_doors(cues)
             sets_off = self._set_off(cues)
@@ -147,7 +155,7 @@ class Mind(Learners):
             if not sets_off:
                 self.conditioner.cue(cue, self.age)
             self._traces.append((self.age, cue))
-            self._events.emit("cue", cue=cue)
+            self._emit("cue", cue=cue)
 
     def set_out(self) -> None:
         """It will soon sense signs, and a cue that comes before that should act on its plans."""
@@ -162,7 +170,7 @@ class Mind(Learners):
         """An outcome has come."""
         self.conditioner.outcome(self.age if self._held_at is None else self._held_at, name)
         self._traces, self._held_at, self._concern = [], None, name
-        self._events.emit("outcome", outcome=name)
+        self._emit("outcome", outcome=name)
         self._report_trials()
         self._put_counts(name, None)
         if self.place is not None and self.worth.get(name, 0) > 0:
@@ -238,24 +246,24 @@ class Mind(Learners):
 
     def _report_trials(self) -> None:
         for cues, outcome, came, before in self.conditioner.take_trials():
-            self.notes.put(AGE, round(self.age, 1))
+            self._notes.put(AGE, round(self.age, 1))
             after = self.conditioner.predict(cues, outcome)
             if outcome == self._concern or after > 0:  # Nobody misses what was never announced.
                 self.report(cues, outcome)
                 chances = {"p": round(before, 4), "p_after": round(after, 4)}
-                self._events.emit("settled", cues=list(cues), outcome=outcome, came=came, **chances)
+                self._emit("settled", cues=list(cues), outcome=outcome, came=came, **chances)
 
     def report(self, cues: "Sequence[str]", outcome: str) -> None:
         """Tell onlookers what each of these cues now predicts."""
         for cue in cues:
             p, h1, h2 = (round(value, 4) for value in self.conditioner.explain([cue], outcome))
-            self._events.emit("prediction", cue=cue, outcome=outcome, p=p, h1=h1, h2=h2)
+            self._emit("prediction", cue=cue, outcome=outcome, p=p, h1=h1, h2=h2)
         if outcome == self._concern:
             self.p_reward = self.conditioner.predict(cues, outcome)
 
     def _explain(self, action: str, cues: "list[str]", p: float, why: str, **more: "Any") -> None:
         why = "{}: {}.".format(action.capitalize(), why)
-        self._events.emit("decision", action=action, cues=cues, p=round(p, 3), why=why, **more)
+        self._emit("decision", action=action, cues=cues, p=round(p, 3), why=why, **more)
 
     # The weight of an expectation
 
@@ -263,13 +271,13 @@ class Mind(Learners):
         return chance * abs(worth) - self._counts().get(subject, {}).get(action, 0)
 
     def _counts(self) -> "dict[str, dict[str, int]]":
-        return dict(self.notes.record(_COUNTS) or [])
+        return dict(self._notes.record(_COUNTS) or [])
 
     def _put_counts(self, subject: str, counts: "dict[str, int] | None") -> None:
         """The subject that was last used goes to the end, and the oldest makes room."""
-        kept = [entry for entry in self.notes.record(_COUNTS) or [] if entry[0] != subject]
+        kept = [entry for entry in self._notes.record(_COUNTS) or [] if entry[0] != subject]
         kept += [] if counts is None else [[subject, counts]]
-        self.notes.put(_COUNTS, kept[-MAX_SUBJECTS:] or None)
+        self._notes.put(_COUNTS, kept[-MAX_SUBJECTS:] or None)
 
     def _count(self, subject: str, action: str = "", came_true: bool = False) -> None:
         counts = dict(self._counts().get(subject, {}))
@@ -298,7 +306,7 @@ class Mind(Learners):
             elif place in goals:
                 del self._awaited[outcome]
         if goals and self._warnings:
-            self._warnings, self.busy = [], self.busy or bool(self._tried)
+            self._warnings = []
             self.agent.set_risks({})
 
     # Rule 2: warnings, avoidance and tricks
@@ -394,7 +402,7 @@ class Mind(Learners):
         return cue in self._counts()
 
     def _own(self, key: str) -> "Any":
-        return self.notes.record((key + " " + self.agent.name).strip())
+        return self._notes.record((key + " " + self.agent.name).strip())
 
     def _put_own(self, key: str, value: "Any") -> None:
-        self.notes.put((key + " " + self.agent.name).strip(), value)
+        self._notes.put((key + " " + self.agent.name).strip(), value)

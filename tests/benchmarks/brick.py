@@ -79,7 +79,7 @@ for fields in readings:
     os.getppid()
     command = controller.step(reading)
     os.getppid()
-    controller.mind.take_changes()
+    controller.store.take_changes()
     kinds = sorted({event["kind"] for event in controller.take_events()})
     life.append([controller.robot.mode, kinds])
 print(json.dumps(life))
@@ -107,13 +107,13 @@ def learned(maze):
     mind, cell = Mind(), maze.start
     for _ in range(12 * len(maze.free_cells())):
         mind.sense([place(cell), *["food"] * (cell in maze.goals)])
-        mind.notes.put("cell " + place(cell), "free")
+        mind.store.notes.put("cell " + place(cell), "free")
         rows, cols = FOUR_MOVES[mind.act()]
         ahead = cell[0] + rows, cell[1] + cols
         if maze.is_free(ahead):
             cell = ahead
         else:
-            mind.notes.put("cell " + place(ahead), "wall")
+            mind.store.notes.put("cell " + place(ahead), "wall")
     return json.loads(json.dumps(mind.records()))
 
 
@@ -198,12 +198,12 @@ class Rig:
         records = MemoryStore(sim.home / MEMORY_FILE).load() | learned(sim.world.maze)
         self.records = records
         # A robot saves these with its memory, and makes a backup if they are not the same.
-        parts = Mind(records=records).parts.items()
+        parts = Mind(records=records).store.parts.items()
         own = {prefix: part.parameters for prefix, part in parts if hasattr(part, "parameters")}
         self.parameters = {PARAMETERS_KEY: own}
         self.memories = {"nothing learned": {}, f"{args.places} places": records}
         self.counters = {python: Counter(python, folder) for python in (OLD, X86, ARM)}
-        edit(sim.home / "animat_robot/run.py", "Slack(time.monotonic)", "Slack(time.counted)")
+        edit(sim.home / "animat_robot/run.py", "clock = time.monotonic", "clock = time.counted")
         self.launcher = (sim.home / "main.py").read_text()
         # Our kernel's events are 64-bit.
         edit(sim.home / "animat_robot/devices/input_events.py", "llHHi", "qqHHi")
@@ -224,7 +224,7 @@ class Rig:
                 Path(folder, library.name).symlink_to(library)
             command = [*wrapper, find_python(), "-c", script]
             return subprocess.check_output(
-                command, cwd=folder, text=True, stderr=subprocess.DEVNULL
+                command, cwd=folder, env={"PATH": "/usr/bin"}, text=True, stderr=subprocess.DEVNULL
             )
 
     def count_plain(self, script):

@@ -105,7 +105,7 @@ def test_an_outcome_that_is_feared_more_is_avoided_for_longer_before_a_test():
 
 def test_avoidance_says_why():
     events = Events()
-    mind = Mind(events=events)
+    mind = Mind(emit=events.emit)
     pair(mind, "A", OBSTACLE)
     for cue, why in ("B", "Carry on: after B"), ("A", "Turn away: after A"):
         wait(mind, 30)
@@ -167,7 +167,7 @@ def live(mind, verb, *arguments):
     elif verb == "wait":
         wait(mind, *arguments)
     else:
-        getattr(mind, verb)(*arguments)
+        getattr(mind.store if verb == "take_changes" else mind, verb)(*arguments)
 
 
 def as_saved(records):
@@ -177,11 +177,13 @@ def as_saved(records):
 @given(st.lists(LESSONS, max_size=30), st.lists(LESSONS | UPHEAVALS, max_size=30))
 def test_a_copy_made_from_the_changes_alone_equals_the_mind(before, after):
     mind = Mind()
-    copy, checkpoint = mind.records(), mind.checkpoint()
+    store, copy, checkpoint = mind.store, mind.records(), mind.checkpoint()
     for lesson in [*before, ("roll_back", checkpoint), *after]:
         if lesson[0] != "take_changes":
             live(mind, *lesson)
-        copy.update({key: json.loads(json.dumps(mind.record(key))) for key in mind.take_changes()})
+        copy.update(
+            {key: json.loads(json.dumps(store.record(key))) for key in store.take_changes()}
+        )
     assert as_saved(copy) == as_saved(mind.records())
 
 
@@ -201,8 +203,6 @@ def test_a_rollback_leaves_what_was_learned_at_the_checkpoint(before, after, rel
         for lesson in after:
             live(mind, *lesson)
         mind.roll_back(checkpoint)
-        while mind.busy:
-            wait(mind, 0)
         assert learned() == then
 
 
@@ -241,9 +241,7 @@ def test_the_doors_of_a_journey_are_learned_from_one_a_tick_or_before_they_matte
 
     waiting, cued, choosing = after_a_journey(), after_a_journey(), after_a_journey()
     for tick in range(5):
-        assert (doors(waiting), waiting.busy) == (tick, True)
-        waiting.tick(tick / 10)
-    assert not waiting.busy
+        assert (doors(waiting), waiting.tick(tick / 10)) == (tick, tick < 4)
     cued.cue("red")
     assert choosing.act() == waiting.act()
     assert doors(cued) == doors(choosing) == 4
@@ -254,6 +252,6 @@ def test_a_rollback_of_places_leaves_what_cues_have_taught():
     checkpoint = mind.checkpoint()
     mind.agent.foresee("hall", "N", "door")
     pair(mind, "A", OBSTACLE)
-    mind.roll_back(checkpoint, cues_too=False)
+    mind.unlearn_places(checkpoint)
     wait(mind, 0)
     assert mind.agent.links() == [] and chance(mind, "A", OBSTACLE) > 0.5

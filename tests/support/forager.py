@@ -56,7 +56,7 @@ class Forager(Simulation):
         return [e for e in self.events if e["kind"] == kind and fields.items() <= e.items()]
 
     def charted(self):
-        notes = self.mind.notes.records()
+        notes = self.mind.store.notes.records()
         return {key[5:]: state for key, state in notes.items() if key.startswith("cell ")}
 
     def links(self):

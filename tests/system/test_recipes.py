@@ -102,7 +102,7 @@ def test_the_food_that_it_was_carried_from_is_not_charted_on_the_start():
     rows = set()
     for _ in range(300):
         scene.run(1)
-        rows.add((scene.controller.mind.notes.record("tag colour:green") or {}).get("row"))
+        rows.add((scene.controller.mind.store.notes.record("tag colour:green") or {}).get("row"))
     assert rows == {None, 0}
 
 

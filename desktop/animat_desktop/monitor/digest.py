@@ -68,7 +68,7 @@ def mind_of(mirror: Mirror) -> Json:
 
 def _take_up_costs(mind: Mind) -> None:
     """Give it what weighs on the robot's costs just now, and so the robot's policy map."""
-    agent, note = mind.agent, mind.notes.record
+    agent, note = mind.agent, mind.store.notes.record
     risks, avoided, fatigue = note(RISKS) or [], note(AVOIDED) or {}, note(FATIGUE) or {}
     agent.set_risks({(sign, action): risk for sign, action, risk in risks})
     for sign, cost in avoided.items():

@@ -53,7 +53,7 @@ class Link(Observer, Follower):
         self.dropped = 0
         #: Carries out a simulator's "sim." orders, or raises AnimatError.
         self.on_sim_order = None  # type: Callable[[dict[str, Any]], None] | None
-        self._stream, self._mind = stream, stream.controller.mind
+        self._stream, self._clock = stream, stream.controller.events
         stream.follow(self)
         settings = stream.controller.settings
         name = messages.robot_of(settings.user) or settings.name
@@ -63,10 +63,9 @@ class Link(Observer, Follower):
         self._events = deque()  # type: deque[dict[str, Any]]
         self._acks = []  # type: list[dict[str, Any]]
         self._telemetry = ""  # The latest, until it is sent.
-        self._event_number = self._ticks = 0
+        self._event_number = 0
         self._next_apology_t = 0.0
         self._decided = False  # The changes that led to a decision have yet to be sent.
-        self._sent_at = dict.fromkeys(messages.FROM_ROBOT, -1000)  # In ticks.
         self._retained = {}  # type: dict[str, dict[str, Any]]
         self._retained_due = set()  # type: set[str]
         self._session = None  # type: int | None
@@ -126,16 +125,21 @@ class Link(Observer, Follower):
     def after_tick(self, reading: "Reading", events: "list[dict[str, Any]]") -> None:
         if self._session != self.connection.session:
             self._begin_session()
-        self._ticks += 1
-        full = len(self._events) >= _EVENTS_A_MESSAGE
-        due = self._acks or full or (self._events and self._is_due(EVENTS))
-        if due and self._may("send an answer" if self._acks else "send events"):
-            self._send_events()
+        if not self.connection.ready:
+            self.dropped += bool(self._telemetry and self.connection.session)
+            self._telemetry = ""
+            return
+        interval = self._stream.interval_ticks
+        if self._acks:
+            if self._may("send an answer"):
+                self._send_events()
+        elif self._events:
+            full = len(self._events) >= _EVENTS_A_MESSAGE
+            if self._may("send events", 0 if full else interval):
+                self._send_events()
         if self._telemetry and self._may("send telemetry"):
             self._send_telemetry()
-        elif self._telemetry and not self.connection.ready:
-            self._telemetry, self.dropped = "", self.dropped + (self.connection.session > 0)
-        if STATUS in self._retained_due and self._is_due(STATUS) and self._may("send the status"):
+        if STATUS in self._retained_due and self._may("send the status", interval):
             self._send_retained(STATUS)
         self._send_mind()
 
@@ -144,7 +148,7 @@ class Link(Observer, Follower):
             self._send_events()
         self._stream.flush()
         while self._deltas.waiting and self.connection.ready:
-            self._send(DELTA, self._deltas.take(self.boot, self._mind.t, False))
+            self._send(DELTA, self._deltas.take(self.boot, self._clock.t, False))
         farewell = {"online": False, "ended": True, "boot": self.boot}
         self._send(STATUS, encode(farewell), retain=True)
         self.connection.close()
@@ -162,7 +166,7 @@ class Link(Observer, Follower):
             self._retained_due.add(kind)
 
     def _acknowledge(self, command: "dict[str, Any]", error: "str | None") -> None:
-        t = round(self._mind.t, 2)
+        t = round(self._clock.t, 2)
         self._note_event(
             {"t": t, "kind": "ack", "id": command["id"], "ok": error is None, "error": error}
         )
@@ -190,20 +194,16 @@ class Link(Observer, Follower):
             self._next_apology_t = plotted["t"] + _APOLOGY_EVERY_S
             self._note_event({"t": plotted["t"], "kind": "notice", "text": _PLOTS_LEFT_OUT})
 
-    def _is_due(self, kind: str) -> bool:
-        return self._ticks >= self._sent_at[kind] + self._stream.interval_ticks
-
-    def _may(self, chore: str, gives_way: bool = False) -> bool:
-        return self.connection.ready and self._stream.slack.allows(chore, gives_way)
+    def _may(self, chore: str, every: int = 0, gives_way: bool = False) -> bool:
+        return self._stream.slack.allows(chore, every, gives_way) and self.connection.ready
 
     def _send(self, kind: str, payload: str, **how: bool) -> None:
-        self._sent_at[kind] = self._ticks
         if not self.connection.publish(self._topics[kind], payload, **how):
             self.dropped += 1
 
     def _send_retained(self, kind: str) -> None:
         self._retained_due.remove(kind)
-        message = dict(self._retained[kind], boot=self.boot, t=round(self._mind.t, 2))
+        message = dict(self._retained[kind], boot=self.boot, t=round(self._clock.t, 2))
         self._send(kind, encode(message), retain=True)
 
     def _send_telemetry(self) -> None:
@@ -218,11 +218,13 @@ class Link(Observer, Follower):
         deltas = self._deltas
         urgent = deltas.waiting >= _CHANGES_A_MESSAGE or (self._decided and not self._stream.stale)
         snapshot = (
-            deltas.in_snapshot and self.connection.idle and self._may("send a snapshot", True)
+            deltas.in_snapshot
+            and self.connection.idle
+            and self._may("send a snapshot", gives_way=True)
         )
-        due = deltas.waiting and (urgent or self._is_due(DELTA))
-        if snapshot or (due and self._may("send changes")):
-            self._send(DELTA, deltas.take(self.boot, self._mind.t, snapshot), confirm=snapshot)
+        every = 0 if urgent else self._stream.interval_ticks
+        if snapshot or (deltas.waiting and self._may("send changes", every)):
+            self._send(DELTA, deltas.take(self.boot, self._clock.t, snapshot), confirm=snapshot)
         self._decided = self._decided and bool(self._stream.stale or deltas.waiting)
 
     def _take_events(self) -> "list[dict[str, Any]]":

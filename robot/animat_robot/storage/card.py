@@ -7,6 +7,7 @@ import os
 from animat.errors import AnimatError
 from animat.hints import Callable
 
+_WARN_EVERY_S = 60.0
 _CURES = {
     errno.ENOSPC: "the card is full. Delete some files from it",
     errno.EROFS: "the card has become read-only. Restart the brick, or replace the card",
@@ -46,21 +47,33 @@ def numbered(folder: str, start: str, end: str) -> "list[tuple[int, str]]":
     return sorted(found)
 
 
-def cannot_save(what: str, error: Exception) -> str:
-    cause = _CURES.get(getattr(error, "errno", 0)) or str(error).rstrip(".")
-    return "Cannot save {}: {}.".format(what, cause)
-
-
 class Writer:
-    """Does one write at a time in a thread, so that no tick waits for the card."""
+    """Does one write at a time in a thread, so that no tick waits for the card.
 
-    def __init__(self) -> None:
+    `what` is saved by the writes, and `notify` hears when that fails, and when it works again.
+    """
+
+    def __init__(self, what: str, notify: "Callable[[str], object]") -> None:
+        self._what, self._notify = what, notify
         self.error = None  # type: Exception | None  # How the last write failed.
+        self._warned_at = None  # type: float | None
         self._writing = _thread.allocate_lock()  # `threading` is slow to import on the brick.
 
-    @property
-    def busy(self) -> bool:
-        return self._writing.locked()
+    def is_free(self, t: float) -> bool:
+        """Whether a write may start now. If so, it tells how the last one went."""
+        if self._writing.locked():
+            return False
+        if self.error and (self._warned_at is None or t >= self._warned_at + _WARN_EVERY_S):
+            self._warned_at = t
+            self._notify(self._trouble())
+        elif not self.error and self._warned_at is not None:
+            self._warned_at = None
+            self._notify("The card is working, and {} is being saved again.".format(self._what))
+        return True
+
+    def _trouble(self) -> str:
+        cause = _CURES.get(getattr(self.error, "errno", 0)) or str(self.error).rstrip(".")
+        return "Cannot save {}: {}.".format(self._what, cause)
 
     def start(self, write: "Callable[[], None]") -> None:
         self._writing.acquire()
@@ -70,11 +83,11 @@ class Writer:
         with self._writing:
             pass
 
-    def finish(self, what: str) -> None:
+    def finish(self) -> None:
         """Wait for a run's last write. Nothing will try it again, so its failure is the run's."""
         self.wait()
         if self.error:
-            raise AnimatError(cannot_save(what, self.error) + " The latest part is lost.")
+            raise AnimatError(self._trouble() + " The latest part is lost.")
 
     def _run(self, write: "Callable[[], None]") -> None:
         try:

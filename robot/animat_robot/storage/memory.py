@@ -1,13 +1,10 @@
-"""Keeps the memory file up with a running mind.
-
-The stream's lines are joined in one tick, and in another a thread writes and syncs them.
-"""
+"""Keeps the memory file up with a running mind. A thread writes the stream's lines."""
 
 from collections import deque
 
 from animat.memory import memory_file
 from animat_robot.loop import Observer
-from animat_robot.storage.card import Writer, cannot_save
+from animat_robot.storage.card import Writer
 from animat_robot.storage.memory_store import PARAMETERS_KEY, MemoryStore
 from animat_robot.stream import Follower
 
@@ -20,7 +17,6 @@ if TYPE_CHECKING:
 
 SAVE_EVERY_S = 3.0
 _MOST_PUT_OFF = 10  # Ticks for which a save waits for all that has changed to be encoded.
-_WARN_EVERY_S = 60.0
 
 
 class Memory(Observer, Follower):
@@ -39,23 +35,20 @@ class Memory(Observer, Follower):
         self._parameters_line = memory_file.encode_record(PARAMETERS_KEY, self._parameters)
         self._retuned = set()  # type: set[tuple[str, str]]  # Each has had its backup.
         self._backups = deque()  # type: deque[list[bytes]]
-        self._writer = Writer()
         self._unsaved = self._store.needs_repair
         self._save_due = 0.0
         self._put_off = 0
-        self._joined = None  # type: bytes | None  # The lines of the next save.
-        self._warned_at = None  # type: float | None
 
     def follow(self, stream: "Stream") -> "Memory":
         """It must be the stream's first follower."""
-        self._stream, self._mind = stream, stream.controller.mind
-        self._tell = stream.controller.events.notify
+        self._stream, notify = stream, stream.controller.events.notify
+        self._writer = Writer("the memory", notify)
         stream.follow(self, self._store.lines)
         self._backed_up = []  # type: list[bytes]
         self.records = {}  # The mind has them now, and the brick has no room for two copies.
         if self._store.notices:
             kept = " What was damaged is set aside." if self._store.needs_repair else ""
-            self._tell(" ".join(self._store.notices) + kept)
+            notify(" ".join(self._store.notices) + kept)
         return self
 
     def hear_tick(self, reading: "Reading", events: "list[dict[str, Any]]") -> None:
@@ -65,7 +58,7 @@ class Memory(Observer, Follower):
 
     def hear_records(self, changes: "list[Change]") -> None:
         for prefix in {key.partition(":")[0] for key, _, _ in changes}:
-            parameters = getattr(self._mind.parts[prefix], "parameters", None)
+            parameters = getattr(self._stream.controller.store.parts[prefix], "parameters", None)
             if parameters and parameters != self._parameters.get(prefix):
                 self._note_parameters(prefix, parameters)
         self._unsaved = True
@@ -76,28 +69,23 @@ class Memory(Observer, Follower):
         self._unsaved, self._save_due = True, 0.0
 
     def after_tick(self, reading: "Reading", events: "list[dict[str, Any]]") -> None:
-        if self._writer.busy:
+        stream, writer = self._stream, self._writer
+        if not writer.is_free(reading.t):
             return
-        stream = self._stream
-        if self._writer.error or self._warned_at is not None:
-            self._report(reading.t)
-        due = (self._unsaved or self._writer.error) and reading.t >= self._save_due
-        if due and self._joined is None:
+        if (self._unsaved or writer.error) and reading.t >= self._save_due:
             self._put_off += 1
-            ready = not stream.stale and stream.slack.allows("join the memory")
-            if ready or self._backups or self._put_off > _MOST_PUT_OFF:  # Forgetting cannot wait.
+            whole = not stream.stale or self._put_off > _MOST_PUT_OFF
+            # The backup that forgetting makes cannot wait.
+            if self._backups or (whole and stream.slack.allows("save the memory")):
                 self._save_due, self._put_off = reading.t + SAVE_EVERY_S, 0
-                self._join()
-        if self._joined is not None and (stream.slack.allows("save the memory") or self._backups):
-            self._save()
+                self._save()
 
     def close(self) -> None:
         self._stream.flush()
         self._writer.wait()
-        if self._unsaved or self._writer.error or self._joined is not None:
-            self._join()
+        if self._unsaved or self._writer.error:
             self._save()
-            self._writer.finish("the memory")
+            self._writer.finish()
 
     def _note_parameters(self, prefix: str, parameters: "dict[str, Any]") -> None:
         """A task that turns one parameter again and again gets one backup for it, not thousands."""
@@ -118,17 +106,13 @@ class Memory(Observer, Follower):
         if lines != self._backed_up:
             self._backed_up = lines
             self._backups.append(self._all_lines())
-            self._joined, self._unsaved = None, True
+            self._unsaved = True
 
     def _all_lines(self) -> "list[bytes]":
         return [*self._stream.lines.values(), self._parameters_line]
 
-    def _join(self) -> None:
-        self._joined, self._unsaved = b"\n".join(self._all_lines()), False
-
     def _save(self) -> None:
-        lines, backups = [self._joined] if self._joined else [], len(self._backups)
-        self._joined = None
+        lines, backups, self._unsaved = self._all_lines(), len(self._backups), False
 
         def write() -> None:
             for _ in range(backups):
@@ -140,11 +124,3 @@ class Memory(Observer, Follower):
                 self._store.save(data)
 
         self._writer.start(write)
-
-    def _report(self, t: float) -> None:
-        if self._writer.error is None:
-            self._warned_at = None
-            self._tell("The memory is being saved again.")
-        elif self._warned_at is None or t >= self._warned_at + _WARN_EVERY_S:
-            self._warned_at = t
-            self._tell(cannot_save("the memory", self._writer.error))

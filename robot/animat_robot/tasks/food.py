@@ -24,7 +24,7 @@ class Food:
     """
 
     def __init__(self, robot: "Robot") -> None:
-        self._robot, self._walker, self._notes = robot, walker_of(robot), robot.mind.notes
+        self._robot, self._walker, self._notes = robot, walker_of(robot), state_of(robot).notes
         self._state = state_of(robot)
         self.found = self.unlinked = None  # type: Cell | None
         self.eaten = False

@@ -16,6 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from animat.reporting import ReportingAgent
     from animat.tags import Tag
     from animat_robot.floors.grid import Cell
     from animat_robot.tasks.robot import Robot
@@ -42,7 +43,8 @@ class Forager:
     def __init__(self, robot: "Robot") -> None:
         self._robot, self._mind, self._walker = robot, robot.mind, walker_of(robot)
         self._state = state_of(robot)
-        self._floor, self._agent = self._walker.floor, self._mind.use_actions(COMPASS)
+        self._floor = self._walker.floor
+        self._mind.use_actions(COMPASS)
         self._mind.set_out()
         self._home = place_name(self._walker.start)
         self._standing = self._state.settings.goal
@@ -52,12 +54,15 @@ class Forager:
         self._goals_reached = self._placings = 0
         self._food = Food(robot)
         self._unforeseen = []  # type: list[tuple[Cell, int]]
-        self._busy = False  # This tick has had its share of work.
         robot.mode, robot.when_shown = "waiting", self._heed
         robot.each_tick(self._work)
         robot.on_order("goal", self._order_goal)
         robot.on_order("home", self._order_home)
         self._state.outputs.telemetry.append(lambda: {"goals": self._goals_reached})
+
+    @property
+    def _agent(self) -> "ReportingAgent":
+        return self._mind.agent
 
     async def live(self) -> None:
         robot, mind, walker = self._robot, self._mind, self._walker
@@ -67,7 +72,7 @@ class Forager:
             if self._placings != walker.placings:
                 self._placings, self._due, self._given_up = walker.placings, True, False
                 self._food.found = None
-            if mind.busy:
+            if self._state.slack.taken:
                 await robot.wait(0)
                 continue
             if mind.place is None:
@@ -82,10 +87,14 @@ class Forager:
                 self._agent.goals or self._state.settings.after_goal == "roam"
             ):
                 await self._wait()
-            elif self._unforeseen or self._floor.chart.news or not self._has_a_plan():
-                await robot.wait(0)
-            else:
+            elif self._has_a_plan():
                 await self._make_a_move()
+            else:
+                await robot.wait(0)
+
+    def _has_a_plan(self) -> bool:
+        has_news = self._unforeseen or self._floor.chart.news
+        return not has_news and self._agent.think(_THOUGHT_AT_REST)
 
     async def _wait(self) -> None:
         if self._mind.waiting or self._mind.place == self._home:
@@ -101,7 +110,7 @@ class Forager:
         hungry = FOOD in self._agent.goals or food.unlinked is not None
         going_home = self._homing and self._agent.top_goal == self._home
         side, began, upsets = self._mind.act(), robot.t, walker.upsets
-        decision, self._busy = self._agent.decision or {}, True
+        decision = self._agent.decision or {}
         resting = decision["period"] == "unvalenced"
         robot.mode = "going home" if going_home and not resting else decision["period"]
         self._stepping = True
@@ -129,7 +138,7 @@ class Forager:
 
     def _arrive(self) -> bool:
         """Tell the mind where it is. True if that ends a goal."""
-        food, cell, self._busy = self._food, self._floor.cell, True
+        food, cell = self._food, self._floor.cell
         if food.found != cell:
             food.found, food.eaten = None, False
         if self._door and self._door in _around(cell):
@@ -245,17 +254,12 @@ class Forager:
     # Work that is spread over ticks
 
     def _work(self) -> None:
-        self._busy = self._mind.busy
-        if self._busy:
+        if self._state.slack.taken:
             return
         if self._unforeseen or self._floor.chart.news:
-            self._busy = True
             self._foresee()
         else:
             self._agent.think(_THOUGHT_A_TICK)
-
-    def _has_a_plan(self) -> bool:
-        return self._agent.think(_THOUGHT_A_TICK if self._busy else _THOUGHT_AT_REST)
 
     def _foresee(self) -> None:
         """What the floor has shown need not be tried: it becomes the mind's expectations."""

@@ -4,6 +4,7 @@ import math
 
 from animat.events import Events
 from animat.hints import Any, Callable, Sequence
+from animat.memory.records import Notes
 from animat.mind import FOOD, Mind
 from animat.tags import Tag
 from animat_robot.body import Reading
@@ -11,6 +12,7 @@ from animat_robot.catalogue import Task
 from animat_robot.motion import Motion
 from animat_robot.settings import Settings
 from animat_robot.showings import Showings
+from animat_robot.slack import Slack
 from animat_robot.tasks.outputs import TaskOutputs
 
 _FLICKER_S = 0.5  # A test that is false for less than this has stayed true.
@@ -35,10 +37,18 @@ class TaskState:
     """The controller fills it on each tick. Our own tasks may read it."""
 
     def __init__(
-        self, task: Task, settings: Settings, mind: Mind, motion: Motion, events: Events
+        self,
+        task: Task,
+        settings: Settings,
+        mind: Mind,
+        motion: Motion,
+        events: Events,
+        notes: Notes,
+        slack: Slack,
     ) -> None:
         self.task, self.settings, self.mind, self.motion = task, settings, mind, motion
         self.events, self.outputs = events, TaskOutputs(events)
+        self.notes, self.slack = notes, slack  # The first is what it knows of the floor.
         self.t = 0.0  # How long the task has run, without its pauses.
         self.ticks = 0
         self.reading = Reading(0.0, 0, 0)
@@ -78,7 +88,7 @@ class TaskState:
         cues = cues_of(shown)
         if cues:
             self.mind.cue(*cues)
-            self.outputs.sound = "cue"
+            self.outputs.sound, self.slack.taken = "cue", True
         for tag in shown:
             if tag.role == "reward":
                 self.mind.outcome(FOOD)

@@ -34,7 +34,7 @@ class Walker:
 
     def __init__(self, state: "TaskState") -> None:
         self._state, self._outputs, self._mind = state, state.outputs, state.mind
-        settings, notes = state.settings, state.mind.notes
+        settings, notes = state.settings, state.notes
         self.floor = floor_class(settings)(settings, state.motion, notes, state.events.notify)
         # A mind from the simulator brings its own name for the start, unless one has been set.
         brought = notes.record(START_NOTE) if settings.start == BY_NAME["start"].default else None
@@ -210,7 +210,7 @@ class Walker:
         doubted = [moves for moves in self._checkpoints if moves >= self.floor.doubted_since]
         if doubted:
             checkpoint = self._checkpoints[min(doubted)]
-            self._mind.roll_back(checkpoint, cues_too=False)
+            self._mind.unlearn_places(checkpoint)
             self._checkpoints = {self.floor.moves: checkpoint}  # Its new belief may be false too.
         self.rollbacks += 1
 

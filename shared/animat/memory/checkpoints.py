@@ -1,11 +1,14 @@
-"""Several recorded parts as one, which can go back to how it was at a checkpoint.
+"""The store of all that is learned, which can go back to how it was at a checkpoint.
 
 Nothing is copied at a checkpoint. The last value of each record is at hand, and when a record
 changes, that value is left with the latest checkpoint. So the cost is by the change, not the size.
 """
 
+from collections import defaultdict
+from itertools import repeat
+
 from animat.hints import Any, Mapping
-from animat.memory.records import Recorded
+from animat.memory.records import Notes, Recorded
 
 
 class Checkpoint:
@@ -17,18 +20,26 @@ class Checkpoint:
         self.next = None  # type: Checkpoint | None
 
 
-class Parts(Recorded):
-    """A record's key is its part's prefix, a colon, and its key within the part."""
+class RecordStore(Recorded):
+    """A record's key is its part's prefix, a colon, and its key within the part.
+
+    A part is kept as plain Notes until a learner takes its place. `notes` is for what no learner
+    holds, such as the chart of a floor.
+    """
 
     def __init__(self, records: "Mapping[str, Any]") -> None:
-        self.parts = {}  # type: dict[str, Recorded]
-        self.last_read = {}  # type: dict[str, dict[str, Any]]  # The records, by prefix.
-        for key, value in records.items():
-            prefix, _, name = key.partition(":")
-            self.last_read.setdefault(prefix, {})[name] = value
+        self._last_read = defaultdict(dict)  # type: dict[str, dict[str, Any]]  # By prefix.
+        keys = map(str.partition, records, repeat(":"))
+        for (prefix, _, name), value in zip(keys, records.values()):
+            self._last_read[prefix][name] = value
+        self.parts = {p: Notes(part) for p, part in self._last_read.items()}  # type: dict[str, Any]
+        self.notes = self.parts.setdefault("n", Notes())  # type: Notes
         self._changed = set()  # type: set[str]  # For `take_changes`.
         self._unread = set()  # type: set[tuple[str, str]]
         self._latest = None  # type: Checkpoint | None
+
+    def records_of(self, prefix: str) -> "dict[str, Any]":
+        return self.parts[prefix].records() if prefix in self.parts else {}
 
     def record_keys(self) -> "list[str]":
         parts = sorted(self.parts.items())
@@ -45,12 +56,23 @@ class Parts(Recorded):
         changed, self._changed = sorted(self._changed), set()
         return changed
 
-    def replace(self, prefix: str, part: Recorded, emptied: bool = False) -> None:
-        """Put in a part that has the old one's records, or that has been `emptied` of them."""
+    def replace(self, prefix: str, part: Recorded) -> None:
+        """Put in a part that was made from the old one's records.
+
+        Any that it has brought up to date are saved as they now are, and no rollback undoes that.
+        """
         self._gather_changes()
-        if emptied:
-            self._note(prefix, self.parts[prefix].record_keys())
         self.parts[prefix] = part
+        for key in part.take_changes():
+            self._changed.add(prefix + ":" + key)
+            self._last_read[prefix][key] = part.record(key)
+
+    def erase(self, keep: str) -> None:
+        """Empty every part but one."""
+        for prefix in set(self.parts) - {keep, "n"}:
+            self._note(prefix, self.parts[prefix].record_keys())
+            self.replace(prefix, Notes())
+        self.notes.put_back(dict.fromkeys(self.notes.record_keys()))
 
     def checkpoint(self) -> Checkpoint:
         """This moment, for `earlier`."""
@@ -82,7 +104,7 @@ class Parts(Recorded):
         while self._unread and most:
             most -= 1
             prefix, key = self._unread.pop()
-            known, value = self.last_read.setdefault(prefix, {}), self.parts[prefix].record(key)
+            known, value = self._last_read[prefix], self.parts[prefix].record(key)
             before = known.pop(key, None)
             if value is not None:
                 known[key] = value

@@ -59,6 +59,9 @@ class Notes(Recorded):
     def record(self, key: str) -> "Any":
         return self._values.get(key)
 
+    def records(self) -> "dict[str, Any]":
+        return self._values.copy()
+
     def take_changes(self) -> "list[str]":
         if not self._changed:  # As on nearly every tick.
             return []

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from animat.memory.memory_file import encode_record
 from animat_desktop.monitor.mirror import Mirror
 from animat_robot.link.deltas import Deltas
-from animat_robot.slack import Slack
 from support.monitor import LinkedRobot
 
 
@@ -29,7 +28,7 @@ def test_telemetry_is_flat_numbered_and_has_the_promised_fields():
 def test_a_foraging_robot_sends_under_two_kilobytes_a_second_and_one_message_a_tick():
     robot = LinkedRobot()
     published = robot.link.connection.published
-    robot.stream.slack = Slack(lambda: 0.02 * len(published))
+    robot.stream.slack.clock = lambda: 0.02 * len(published)
     for _ in range(3000):
         robot.stream.slack.begin(0.04)  # What the brick's controller usually leaves.
         before = len(published)
@@ -175,8 +174,8 @@ def test_records_that_come_and_go_with_no_link_do_not_pile_up(monkeypatch):
     robot = LinkedRobot(task="train")
     monkeypatch.setattr(type(robot.link.connection), "ready", False)
     for n in range(1000):
-        robot.mind.notes.put(str(n), 1)
-        robot.mind.notes.put(str(n - 1), None)
+        robot.mind.store.notes.put(str(n), 1)
+        robot.mind.store.notes.put(str(n - 1), None)
         robot.tick()
     held = [*vars(robot.link._deltas).values(), *vars(robot.stream).values()]
     assert max(len(each) for each in held if isinstance(each, (dict, list))) < 300

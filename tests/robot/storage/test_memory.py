@@ -125,7 +125,7 @@ def test_a_burst_is_encoded_a_little_each_tick_and_saved_within_ten_seconds(
 
     monkeypatch.setattr(stream, "encode_record", counting)
     for number in range(records):
-        robot.mind.notes.put(str(number), number)
+        robot.mind.store.notes.put(str(number), number)
     robot.run(8)
     assert records <= len(saved(path)) == len(encoded)
     assert {thread for _, thread in encoded} == {threading.get_ident()}

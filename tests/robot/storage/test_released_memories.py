@@ -47,7 +47,7 @@ def saved_by(task):
 def test_a_memory_of_each_task_opens_whole_and_is_saved_whole_again(task, links, chances):
     records = saved_by(task)
     mind = Mind(records=records)
-    records |= {key: mind.record(key) for key in mind.take_changes()}
+    records |= {key: mind.store.record(key) for key in mind.store.take_changes()}
     records = {key: value for key, value in records.items() if value is not None}
     assert records.keys() == mind.records().keys()
     for each in (mind, Mind(records=records)):

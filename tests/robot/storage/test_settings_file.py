@@ -197,5 +197,5 @@ def test_a_setting_that_the_card_refuses_is_reported_and_kept_once_it_can_be(tmp
     eventually(lambda: told("Cannot save robot.ini"), simulation.tick)
     simulation.run(10)
     (tmp_path / "robot.ini").rmdir()
-    eventually(lambda: told("now kept"), simulation.tick)
+    eventually(lambda: told("saved again"), simulation.tick)
     assert (read_settings(str(tmp_path)).speed_mm_s, told("Cannot save")) == (90, 1)

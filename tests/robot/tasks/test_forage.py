@@ -269,7 +269,7 @@ def test_walls_and_tags_survive_a_restart():
     first.fetch(3)
     second = Forager("classroom", seed=2, records=first.mind.records())
     assert second.charted() == first.charted()
-    tag = second.mind.notes.record("tag " + first.world.floor_tags[0, 1])
+    tag = second.mind.store.notes.record("tag " + first.world.floor_tags[0, 1])
     assert tag == {"row": 0, "col": 1, "role": "place"}
     second.fetch()
     assert second.judge.goals[0][1] == 3
@@ -285,7 +285,7 @@ def test_an_old_mind_learns_a_new_maze():
 
 def test_a_cue_before_the_first_move_warns_of_a_door():
     mind = Mind()
-    mind.notes.put("doors", [["r0c1", "E", "r0c2"]])
+    mind.store.notes.put("doors", [["r0c1", "E", "r0c2"]])
     for _ in range(4):
         mind.trial(["red"], {"shut r0c1 E": True})
     robot = Forager("classroom", records=mind.records())

@@ -40,7 +40,7 @@ class Watcher(loop.Observer):
         return orders
 
     def after_tick(self, reading: "Any", events: "Any") -> None:
-        records = {key: self._controller.mind.record(key) for key in self._loop.changed}
+        records = {key: self._controller.store.record(key) for key in self._loop.changed}
         report = [events, self._controller.telemetry(), records, reading.orders]
         self._answer = LINE.call("report", json.dumps(report))
 
