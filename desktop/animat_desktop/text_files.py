@@ -24,7 +24,10 @@ _QUOTED_CELL = re.compile(r'(?<![^\r\n\t,;|])"(?:[^"]|"")*"(?![^\r\n\t,;|])')
 def read_text(path: Path) -> str:
     """A file's text, whether an editor or a spreadsheet saved it, on Windows or elsewhere."""
     with path.open("rb") as file:
-        data = file.read(MAX_BYTES + 1)
+        return decoded(file.read(MAX_BYTES + 1))
+
+
+def decoded(data: bytes) -> str:
     if len(data) > MAX_BYTES:
         raise AnimatError(f"The file is over the limit of {MAX_BYTES:,} bytes.")
     try:

@@ -3,6 +3,7 @@
 import io
 import json
 import tarfile
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -20,54 +21,47 @@ from animat_robot.storage import SETTINGS_FILE, ini
 from animat_robot.tasks import FOLDER
 
 
+@dataclass
 class Deployment:
-    """`settings` go into each robot.ini. `progress` counts bricks, in fractions."""
+    route: Route
+    reception: Reception | None  # None for no self-test.
+    settings: dict[str, Any]  # For each robot.ini.
+    start: bool
+    progress: "tqdm[Any]"  # It counts bricks, in fractions.
+    task_files: dict[str, bytes]
 
-    def __init__(
-        self,
-        route: Route,
-        reception: Reception | None,
-        settings: dict[str, Any],
-        start: bool,
-        progress: "tqdm[Any]",
-        task_files: dict[str, bytes],
-    ) -> None:
-        self._route = route
-        self._reception = reception  # None for no self-test.
-        self._settings = settings
-        self._start = start
-        self._progress = progress
-        self._files = program_files() | task_files
+    def __post_init__(self) -> None:
+        self._files = program_files() | self.task_files
         self._files["install.py"] = (ON_BRICK / "install.py").read_bytes()
-        if route.broker and route.broker.ca_file:
-            self._files["broker.crt"] = Path(route.broker.ca_file).read_bytes()
+        if (broker := self.route.broker) and broker.ca_file:
+            self._files["broker.crt"] = Path(broker.ca_file).read_bytes()
 
     async def __call__(self, brick: Brick) -> None:
         old = ini.parse(await brick.read(SETTINGS_FILE, ini.MAX_BYTES))
         name = self._name(brick, old.name)
-        tunnel = self._route.uses_tunnel(brick)
+        tunnel = self.route.uses_tunnel(brick)
         brick.remember(name, bool(brick.known and brick.known.tunnel))
-        link = self._route.settings(brick, old)
+        link = self.route.settings(brick, old)
         if await brick.stop():
             say(name, "stopped the running program")
-        settings = link | self._settings
+        settings = link | self.settings
         await self._install(brick, settings if name == old.name else settings | {"name": name})
         brick.remember(name, tunnel)
-        if self._reception:
-            self._progress.set_postfix_str("self-test")
-            await self._reception.expect(brick, link)
+        if self.reception:
+            self.progress.set_postfix_str("self-test")
+            await self.reception.expect(brick, link)
             await brick.do("self_test", on_line=lambda line: say(name, line))
-        if self._start:
-            self._progress.set_postfix_str("starting")
+        if self.start:
+            self.progress.set_postfix_str("starting")
             await brick.do("start")
-        say(name, "running" if self._start else "ready. Start it in File Browser: animat/main.py")
+        say(name, "running" if self.start else "ready. Start it in File Browser: animat/main.py")
 
     def _name(self, brick: Brick, on_card: str) -> str:
         """The name asked for, or the card's, or the one that the brick had, or a new one."""
-        name = str(self._settings.get("name", on_card))
+        name = str(self.settings.get("name", on_card))
         owner = roster.named(name)
         if owner and owner.serial != brick.serial:
-            if "name" in self._settings:
+            if "name" in self.settings:
                 raise AnimatError(
                     f"Another brick is called {name}. Choose another name, "
                     "or free this one with --forget."
@@ -90,8 +84,8 @@ class Deployment:
 
         def advance(line: str) -> None:  # The brick prints a line for each file, at each stage.
             stage = "copying" if line in files else "compiling"
-            self._progress.set_postfix_str(stage, refresh=False)
-            self._progress.update(step)
+            self.progress.set_postfix_str(stage, refresh=False)
+            self.progress.update(step)
 
         await brick.do("receive", send=archive, on_line=advance)
 

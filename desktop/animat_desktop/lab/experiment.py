@@ -24,12 +24,8 @@ class Experiment:
     seeds: int = 1
 
 
-def chapters_of(experiments: Sequence[Experiment], first_seed: int = 1) -> Iterator[Chapter]:
-    jobs = [
-        (run, seeds_from(first_seed, each.seeds))
-        for each in experiments
-        for run in each.conditions.values()
-    ]
+def chapters_of(experiments: Sequence[Experiment]) -> Iterator[Chapter]:
+    jobs = [(run, seeds_from(1, e.seeds)) for e in experiments for run in e.conditions.values()]
     with running(jobs, "experiments") as done:
         for each in experiments:
             runs = {name: [run for _, run in done.pop(0)] for name in each.conditions}

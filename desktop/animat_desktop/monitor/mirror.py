@@ -19,7 +19,6 @@ class Mirror:
     name: str
     boot: str
     t: float = 0.0
-    first_t: float | None = None
     status: Json | None = None
     telemetry: Json | None = None
     world: Json | None = None
@@ -58,8 +57,6 @@ class Mirror:
             if message["seq"] <= self.telemetry["seq"] or message["t"] < self.telemetry["t"]:
                 return False
             self.lost += message["seq"] - self.telemetry["seq"] - 1
-        else:
-            self.first_t = message["t"]
         self.telemetry, self.t = message, message["t"]
         if message.get("delta", 0) > self.delta:
             self.following = self.whole = False

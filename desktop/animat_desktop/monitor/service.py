@@ -81,7 +81,7 @@ async def monitoring(
             with suppress(AnimatError, OSError):  # It is only a help.
                 recordings.append(stack.enter_context(open_recording(path)))
         fleet.recall(recordings)
-        await stack.enter_async_context(_following(fleet))
+        _follow(stack, fleet)
         source = Source(title, fleet.listed, fleet)
         page = await stack.enter_async_context(_showing(listener, source, host))
         yield Monitor(page.url, page.view_url, broker, fleet)
@@ -145,8 +145,7 @@ async def _connect(stack: AsyncExitStack, broker: Address) -> Connection:
     return connection
 
 
-@asynccontextmanager
-async def _following(fleet: Fleet) -> AsyncIterator[None]:
+def _follow(stack: AsyncExitStack, fleet: Fleet) -> None:
     async def flush_often() -> None:
         while True:
             fleet.read_messages()
@@ -156,11 +155,7 @@ async def _following(fleet: Fleet) -> AsyncIterator[None]:
 
     loop, arrived = asyncio.get_running_loop(), fleet.connection.on_arrival
     fleet.connection.on_arrival = lambda: loop.call_soon_threadsafe(fleet.read_messages)
-    flushing = asyncio.create_task(flush_often())
-    try:
-        yield
-    finally:
-        flushing.cancel()
-        fleet.connection.on_arrival = arrived
-        fleet.read_messages()
-        fleet.wishes.save()
+    stack.callback(fleet.wishes.save)
+    stack.callback(fleet.read_messages)
+    stack.callback(setattr, fleet.connection, "on_arrival", arrived)
+    stack.callback(asyncio.create_task(flush_often()).cancel)

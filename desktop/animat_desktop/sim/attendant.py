@@ -5,13 +5,13 @@ from typing import Any
 
 from animat.errors import AnimatError, unknown
 from animat.tags import checked_name
+from animat_desktop.mazes.notation import CARDS
 from animat_desktop.sim.experimenters.choice import experimenter_for
 from animat_desktop.sim.experimenters.experimenter import Experimenter
 from animat_desktop.sim.experimenters.room import Room
 from animat_desktop.sim.floor_tools import FloorTools
 from animat_desktop.sim.pace import MAX_SPEED, MIN_SPEED
 from animat_desktop.sim.scene import Scene
-from animat_desktop.sim.things import CARDS
 from animat_robot.devices import hears_remote
 
 _HAND_GONE_S = 0.6

@@ -1,9 +1,7 @@
 """What the dashboard's user does to a simulated floor. The maze always holds what is drawn."""
 
 import base64
-import tempfile
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from animat.errors import AnimatError
@@ -12,7 +10,7 @@ from animat.tags import checked_name
 from animat_desktop.maze import Cell, Maze, place
 from animat_desktop.mazes.notation import FLOOR, Thing
 from animat_desktop.sim.scene import Scene
-from animat_desktop.text_files import read_text
+from animat_desktop.text_files import decoded
 
 Order = dict[str, Any]
 
@@ -128,12 +126,8 @@ class FloorTools:
             data = base64.b64decode(str(order.get("data")), validate=True)
         except ValueError:
             raise AnimatError("A maze file must be sent in base64.") from None
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder) / "maze"
-            path.write_bytes(data)
-            maze = Maze.parse(read_text(path))
         simulation, food = self._simulation, self._world.maze.goal
-        simulation.load_maze(maze)
+        simulation.load_maze(Maze.parse(decoded(data)))
         self._carried_to = None
         self._follow_food(food)
         # What it knows of the old maze would be wrong in this one.

@@ -49,7 +49,7 @@ class Judge:
         if cell == world.start:
             self._from_start, self.route = True, 0
 
-    def shortest_route(self) -> int | None:
+    def _shortest_route(self) -> int | None:
         """The fewest moves from S to a goal, as the doors stand; None if it is cut off."""
         reach = self._world.maze.distances([self._world.start])
         return min((moves for cell, moves in reach.items() if self._is_goal(cell)), default=None)
@@ -74,4 +74,7 @@ class Judge:
             "goals": len(self.goals),
             "carries": world.carries,
             "robot_seconds": round(world.t, 1),
+            "first_goal_seconds": round(self.goals[0][0], 1) if self.goals else None,
+            "last_route": self.goals[-1][1] if self.goals else None,
+            "shortest_route": self._shortest_route(),
         }

@@ -9,7 +9,8 @@ from typing import Any, Protocol
 
 from animat.mind import Mind
 from animat_desktop.maze import Cell, Maze, place
-from animat_desktop.sim.things import CARDS, Things
+from animat_desktop.mazes.notation import CARDS
+from animat_desktop.sim.things import Things
 from animat_desktop.sim.world import Kit, World
 from animat_robot import catalogue, tasks
 from animat_robot.body import TICK_S
@@ -36,10 +37,11 @@ class Scene(ABC):
     def __init__(
         self,
         maze: Maze,
-        settings: Settings | None,
-        seed: int,
-        noise: float,
-        kit: Kit | None,
+        settings: Settings | None = None,
+        seed: int = 0,
+        noise: float = 1.0,
+        kit: Kit | None = None,
+        records: dict[str, Any] | None = None,
         room: Mapping[str, object] | None = None,
     ) -> None:
         self.settings, self.seed = settings or Settings(), seed
@@ -57,6 +59,7 @@ class Scene(ABC):
         self.latest: dict[str, dict[str, Any]] = {}
         self._carries_when_called: int | None = None
         self._named: dict[str, str] = {}  # The names that have been ordered, by id.
+        self._build_robot(records)
 
     def __enter__(self) -> "Scene":
         """A robot that runs in another process is started here, and ended on leaving."""
@@ -150,6 +153,10 @@ class Scene(ABC):
     def present_task(self) -> catalogue.Task:
         name = self.telemetry()["task"]
         return tasks.find(name if name in catalogue.NAMES else self.settings.task)
+
+    @abstractmethod
+    def _build_robot(self, records: dict[str, Any] | None) -> None:
+        """With what it has learned before."""
 
     @abstractmethod
     def tag_names(self) -> dict[str, str]:

@@ -1,33 +1,19 @@
 """The robot's own controller and loop, wired to a simulated world."""
 
-from collections.abc import Mapping
 from typing import Any
 
-from animat_desktop.maze import Maze
 from animat_desktop.sim.body import SimBody
 from animat_desktop.sim.experimenters import keeper
 from animat_desktop.sim.experimenters.experimenter import Experimenter
 from animat_desktop.sim.scene import Scene
-from animat_desktop.sim.world import Kit
 from animat_robot.body import Reading
 from animat_robot.controller import Controller
 from animat_robot.loop import Loop, Observer
-from animat_robot.settings import Settings
 
 
 class Simulation(Scene, Observer):
-    def __init__(
-        self,
-        maze: Maze,
-        settings: Settings | None = None,
-        seed: int = 0,
-        noise: float = 1.0,
-        kit: Kit | None = None,
-        records: dict[str, Any] | None = None,
-        room: Mapping[str, object] | None = None,
-    ) -> None:
-        super().__init__(maze, settings, seed, noise, kit, room)
-        self.controller = Controller(self.settings, seed, records)
+    def _build_robot(self, records: dict[str, Any] | None) -> None:
+        self.controller = Controller(self.settings, self.seed, records)
         self._name_things_in(self.controller.mind)
         self.keeper = Experimenter(self, keeper.main)
         self.body = SimBody(self.world)

@@ -9,8 +9,6 @@ from animat_desktop.maze import Cell
 from animat_desktop.mazes.notation import CARDS, Thing
 from animat_desktop.sim.world import FOOD_CARD, FOOD_TAG, World
 
-__all__ = ["CARDS", "Things"]
-
 
 class Things:
     """`names` has the name and the role by which the robot should know each id."""

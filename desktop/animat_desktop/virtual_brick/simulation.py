@@ -4,7 +4,7 @@ import json
 import re
 import signal
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -12,16 +12,14 @@ from typing import Any
 from animat.errors import AnimatError
 from animat.mind import Mind
 from animat_desktop.bundle import write_bundle
-from animat_desktop.maze import Maze
 from animat_desktop.sim.experimenters import keeper
 from animat_desktop.sim.experimenters.experimenter import Experimenter
 from animat_desktop.sim.scene import Scene
-from animat_desktop.sim.world import Kit
 from animat_desktop.task_check import chosen_tasks, write_tasks
 from animat_desktop.virtual_brick import readers
 from animat_desktop.virtual_brick.brick import VirtualBrick
 from animat_desktop.virtual_brick.hardware import Hardware
-from animat_robot.settings import LEARNERS, SETTINGS, Settings
+from animat_robot.settings import LEARNERS, SETTINGS
 from animat_robot.storage import LOGS_FOLDER, MEMORY_FILE
 from animat_robot.storage.memory_store import MemoryStore
 from animat_robot.storage.settings_file import update_settings
@@ -33,21 +31,14 @@ _READABLE = re.compile("tag:([0-9A-F]{2})+", re.IGNORECASE)
 class BrickSimulation(Scene):
     """A context manager. `home` is the bundle, and `brick` runs it."""
 
-    def __init__(
-        self,
-        maze: Maze,
-        settings: Settings | None = None,
-        seed: int = 0,
-        noise: float = 1.0,
-        kit: Kit | None = None,
-        records: dict[str, Any] | None = None,
-        room: Mapping[str, object] | None = None,
-        hardware: Hardware | None = None,
-    ) -> None:
-        super().__init__(maze, settings, seed, noise, kit, room)
-        settings = self.settings
+    def __init__(self, *scene: Any, hardware: Hardware | None = None, **options: Any) -> None:
+        self._hardware = hardware
+        super().__init__(*scene, **options)
+
+    def _build_robot(self, records: dict[str, Any] | None) -> None:
+        settings, seed = self.settings, self.seed
         named = settings.reader
-        hardware = hardware or Hardware(
+        hardware = self._hardware or Hardware(
             reader=Hardware.reader if named in ("auto", "none") else named,
             remote_channel=settings.remote_channel,
             seed=seed,
@@ -63,9 +54,7 @@ class BrickSimulation(Scene):
         self.truth: dict[str, Any] | None = None  # For its link to send as the `world` message.
         #: Is called with each tick's orders and events.
         self.on_tick: Callable[[list[Any], list[Any]], None] = lambda orders, events: None
-        self._names = {
-            key[2:]: tag["name"] for key, tag in self._records.items() if key[:2] == "t:"
-        }
+        self._names = _tag_names(self._records)
         self._telemetry: dict[str, Any] = {}
         self._orders: list[dict[str, object]] = []
         self._closing = ExitStack()
@@ -143,10 +132,12 @@ class BrickSimulation(Scene):
         events, self._telemetry, changed, given = json.loads(report)
         self._keep(events)
         self.changed |= changed
-        self._names |= {
-            key[2:]: tag["name"] for key, tag in changed.items() if key[:2] == "t:" and tag
-        }
+        self._names |= _tag_names(changed)
         self.on_tick(given, events)
         self.world.on_floor = self._telemetry["on_floor"]
         orders, self._orders = self._orders, []
         return json.dumps([orders, self.truth, self.settings.fixed])
+
+
+def _tag_names(records: dict[str, Any]) -> dict[str, str]:
+    return {key[2:]: tag["name"] for key, tag in records.items() if key[:2] == "t:" and tag}

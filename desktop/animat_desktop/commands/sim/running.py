@@ -27,9 +27,10 @@ def running(args: argparse.Namespace, setup: Setup, broker: "Address | None") ->
         if broker and args.brick:
             link = {"broker": broker.host, "port": str(broker.port)}
             setup = replace(setup, settings={**setup.settings, **link})
-        scene = stack.enter_context(_remembering(setup, args.memory))
+        scene = _remembering(stack, setup, args.memory) if args.memory else setup.scene()
+        stack.enter_context(scene)
         scene.experimenter = experimenter_for(scene, setup.experimenter)
-        stack.enter_context(_ending_between_ticks(scene))
+        _end_between_ticks(stack, scene)
         if broker:
             scene.speed = args.speed or 1.0
             stack.enter_context(watching.watched(scene, broker, setup.experimenter))
@@ -38,29 +39,19 @@ def running(args: argparse.Namespace, setup: Setup, broker: "Address | None") ->
         yield scene
 
 
-@contextmanager
-def _remembering(setup: Setup, memory: Path | None) -> Iterator[Scene]:
-    """The running scene. What it has learned is saved at its end, even on Ctrl-C."""
-    if not memory:
-        with setup.scene() as scene:
-            yield scene
-        return
+def _remembering(stack: ExitStack, setup: Setup, memory: Path) -> Scene:
+    """What it has learned is saved at its end, even on Ctrl-C, unless it has never run."""
     from animat_desktop.memory_lock import locked_memory
 
-    with locked_memory(memory) as store:
-        scene = setup.scene(store.load())
-        for notice in store.notices:
-            print(notice, file=sys.stderr)
-        try:
-            with scene:
-                yield scene
-        finally:
-            if scene.world.t:  # It has run.
-                store.replace(scene.records())
+    store = stack.enter_context(locked_memory(memory))
+    scene = setup.scene(store.load())
+    for notice in store.notices:
+        print(notice, file=sys.stderr)
+    stack.callback(lambda: scene.world.t and store.replace(scene.records()))
+    return scene
 
 
-@contextmanager
-def _ending_between_ticks(scene: Scene) -> Iterator[None]:
+def _end_between_ticks(stack: ExitStack, scene: Scene) -> None:
     """Ctrl-C, SIGTERM or a closed terminal must not leave a lesson half learned."""
 
     def interrupt() -> None:
@@ -70,7 +61,5 @@ def _ending_between_ticks(scene: Scene) -> Iterator[None]:
         signal.signal(signal.SIGINT, signal.default_int_handler)  # A second one does not wait.
         scene.people.append(interrupt)
 
-    with ExitStack() as stack:
-        for number in ending_signals():
-            stack.callback(signal.signal, number, signal.signal(number, put_off))
-        yield
+    for number in ending_signals():
+        stack.callback(signal.signal, number, signal.signal(number, put_off))

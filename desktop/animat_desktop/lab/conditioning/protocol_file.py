@@ -85,13 +85,13 @@ def parse_protocol(
     return protocol
 
 
-def robot_trials(text: str, seed: int = 0) -> list[dict[str, Any]]:
+def robot_trials(text: str) -> list[dict[str, Any]]:
     """What a robot is sent, for typed phases."""
     protocol = read_protocol([text], "animat")
     sized = any(each.size not in (None, 1) for step in protocol.steps for each in step.outcomes)
     if sized or protocol.outcomes not in ([REWARD], [OBSTACLE]):
         raise AnimatError("A robot has one outcome, the obstacle, with no size. Write a plain +.")
-    return [step.for_robot() for _, step in schedule(protocol.groups["group 1"], seed)]
+    return [step.for_robot() for _, step in schedule(protocol.groups["group 1"], seed=0)]
 
 
 def _read(layout: Layout, dialect: str | None, own: Own, given: Mapping[str, str]) -> Protocol:

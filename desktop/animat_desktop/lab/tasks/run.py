@@ -95,7 +95,7 @@ class Run:
         return "" if self._setup.experimenter else self._scene.caption
 
     def report(self) -> dict[str, Any]:
-        report = self._of_moves(self._judge) if self._judge else self._of_trials()
+        report = self._judge.report() if self._judge else self._of_trials()
         if self._setup.experimenter:
             trials = self.trials()
             names = dict.fromkeys(name for trial in trials for name in trial if name != "t")
@@ -104,13 +104,6 @@ class Run:
         told = [each["text"] for each in self._scene.events if each["kind"] in ("notice", "fault")]
         told += filter(None, [self.note])
         return report | {"stopped_early": self.stopped_early, "notices": list(dict.fromkeys(told))}
-
-    def _of_moves(self, judge: Judge) -> dict[str, Any]:
-        return judge.report() | {
-            "first_goal_seconds": round(judge.goals[0][0], 1) if judge.goals else None,
-            "last_route": judge.goals[-1][1] if judge.goals else None,
-            "shortest_route": judge.shortest_route(),
-        }
 
     def _of_trials(self) -> dict[str, Any]:
         predictions: dict[str, list[float]] = {}

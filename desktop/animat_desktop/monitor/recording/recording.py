@@ -51,7 +51,9 @@ class Recording:
         """The mirror as the segment opened, and its messages."""
         found = self.messages(lambda name, _: name == track.name, segment.start, segment.end)
         own = [(kind, message) for _, kind, message, _ in found if message["boot"] == track.boot]
-        return Mirror(**self._body(segment.start)), own
+        opening = self._body(segment.start)
+        opening.pop("first_t", None)  # Recordings up to 0.3.0 have it.
+        return Mirror(**opening), own
 
     _read_again = lru_cache(maxsize=8)(_read)  # Playing reads the same segments over and over.
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from animat_desktop.mazes.notation import CARDS
 from animat_desktop.sim.experimenters.room import Room
-from animat_desktop.sim.things import CARDS
 
 LATE_S = 2.0
 ERROR_SHARE = 0.1

@@ -127,11 +127,6 @@ class TrueWorld:
         self.faults.planned.append(fault)
         self._update_faults()
 
-    def mend(self, part: str) -> None:
-        """End all faults of a part."""
-        self.faults.planned = [fault for fault in self.faults.planned if fault.part != part]
-        self._update_faults()
-
     def _update_faults(self) -> None:
         self.faults.update(self.t)
         now, chassis, counts = self.faults.now, self.chassis, self.wheel_counts()
