@@ -14,8 +14,7 @@ import time
 from pathlib import Path
 
 from animat_desktop.monitor.address import chosen_broker
-from animat_desktop.monitor.options import add_page_options, announce
-from animat_desktop.monitor.running import run_until_interrupted
+from animat_desktop.monitor.running import add_page_options, announce, run_until_interrupted
 
 PAGE_WAIT_S = 30
 
@@ -33,8 +32,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 async def _demo(args: argparse.Namespace) -> None:
-    from animat_desktop.demo.maze_story import explorer
-    from animat_desktop.demo.tag_story import pavlov
+    from animat_desktop.demo import explorer, pavlov
     from animat_desktop.monitor.service import monitoring
 
     broker = chosen_broker(args.broker)

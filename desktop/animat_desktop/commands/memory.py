@@ -21,8 +21,15 @@ from pathlib import Path
 from animat.errors import AnimatError
 from animat_desktop import roster
 from animat_desktop.deploy.classroom import Classroom, add_login_options, say
-from animat_desktop.deploy.extras import EXTRAS, fetch_extras
-from animat_desktop.deploy.memories import SUFFIX, BrickMemory, Holder, LocalMemory, Records
+from animat_desktop.deploy.memories import (
+    EXTRAS,
+    SUFFIX,
+    BrickMemory,
+    Holder,
+    LocalMemory,
+    Records,
+    fetch_extras,
+)
 from animat_desktop.deploy.summary import rebuild, summary, summary_text
 from animat_desktop.monitor.running import run_until_interrupted
 

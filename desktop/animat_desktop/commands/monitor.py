@@ -18,8 +18,7 @@ from pathlib import Path
 
 from animat_desktop.home import home
 from animat_desktop.monitor import address
-from animat_desktop.monitor.options import add_page_options, announce
-from animat_desktop.monitor.running import run_until_interrupted
+from animat_desktop.monitor.running import add_page_options, announce, run_until_interrupted
 
 RESTART_S = 300
 _MOST_RECALLED = 10

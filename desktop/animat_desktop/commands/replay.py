@@ -12,8 +12,7 @@ import argparse
 import asyncio
 from pathlib import Path
 
-from animat_desktop.monitor.options import add_page_options, announce
-from animat_desktop.monitor.running import run_until_interrupted
+from animat_desktop.monitor.running import add_page_options, announce, run_until_interrupted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -13,8 +13,7 @@ from animat_desktop import roster
 from animat_desktop.bundle import ON_BRICK
 from animat_desktop.deploy.login import Login, changed_key, connect
 from animat_desktop.monitor.running import LOOPBACK
-from animat_desktop.roster import KnownBrick
-from animat_desktop.ssh_address import STOCK_HOST, SshAddress
+from animat_desktop.roster import STOCK_HOST, KnownBrick, SshAddress
 
 SILENCE_S = 15
 _PATIENCE_S = 600  # For one action. Compiling everything is the longest, at a minute or two.

@@ -15,8 +15,7 @@ from animat.errors import AnimatError, unknown
 from animat_desktop import roster
 from animat_desktop.deploy.brick import Brick, visit
 from animat_desktop.deploy.login import TIMEOUT_S, Login
-from animat_desktop.roster import KnownBrick
-from animat_desktop.ssh_address import STOCK_HOST, SshAddress
+from animat_desktop.roster import STOCK_HOST, KnownBrick, SshAddress
 
 MAX_BRICKS = 200
 

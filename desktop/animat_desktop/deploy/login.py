@@ -9,8 +9,7 @@ import asyncssh
 
 from animat.errors import AnimatError
 from animat_desktop.monitor.running import in_thread
-from animat_desktop.roster import KnownBrick, known_bricks
-from animat_desktop.ssh_address import SshAddress
+from animat_desktop.roster import KnownBrick, SshAddress, known_bricks
 
 PASSWORD_VARIABLE = "ANIMAT_SSH_PASSWORD"
 STOCK_PASSWORD = "maker"

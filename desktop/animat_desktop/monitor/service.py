@@ -13,10 +13,9 @@ from animat.errors import AnimatError
 from animat.messages import FROM_ROBOT
 from animat_desktop.monitor.fleet import MAX_RUNS, Fleet
 from animat_desktop.monitor.logins import Logins
-from animat_desktop.monitor.options import announce
 from animat_desktop.monitor.recording.opening import open_recording
 from animat_desktop.monitor.recording.recorder import FLUSH_EVERY_S, Recorder
-from animat_desktop.monitor.running import LOOPBACK, in_thread, listen
+from animat_desktop.monitor.running import LOOPBACK, announce, in_thread, listen
 from animat_desktop.monitor.web.access import Access
 from animat_desktop.monitor.web.server import serving
 from animat_desktop.monitor.web.source import Source, replay_of

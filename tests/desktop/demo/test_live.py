@@ -3,7 +3,7 @@ import base64
 import pytest
 
 from animat import AnimatError
-from animat_desktop.demo.maze_story import explorer
+from animat_desktop.demo import explorer
 from animat_desktop.lab.conditioning import robot_trials
 from animat_desktop.maze import open_floor
 from animat_desktop.sim.live import LiveRobot

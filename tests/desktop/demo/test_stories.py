@@ -2,9 +2,7 @@
 
 import pytest
 
-from animat_desktop.demo.maze_story import explorer
-from animat_desktop.demo.story import TAKEN_OVER
-from animat_desktop.demo.tag_story import pavlov
+from animat_desktop.demo import TAKEN_OVER, explorer, pavlov
 from animat_robot.body import TICK_S
 from support.rover import events
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from animat.errors import AnimatError
 from animat_desktop import roster
 from animat_desktop.deploy import login
-from animat_desktop.ssh_address import SshAddress
+from animat_desktop.roster import SshAddress
 from animat_robot.link import Address
 from support.brokers import Relay, in_background
 from support.programs import ANIMAT, free_port

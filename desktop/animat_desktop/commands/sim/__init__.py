@@ -35,7 +35,7 @@ from animat_desktop.commands.sim.running import running
 from animat_desktop.lab.tasks.run import MOVES, SECONDS, Run
 from animat_desktop.lab.tasks.setup import PARTS, Setup, check_range, task_files
 from animat_desktop.maze import BUILT_IN, Maze
-from animat_desktop.monitor.options import add_page_options
+from animat_desktop.monitor.running import add_page_options
 from animat_desktop.sim.pace import MAX_SPEED, MIN_SPEED
 from animat_desktop.sim.physics.faults import KINDS
 from animat_desktop.tables import same_file

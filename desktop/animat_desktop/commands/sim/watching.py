@@ -12,11 +12,10 @@ from pathlib import Path
 from typing import Any, cast
 
 from animat.errors import AnimatError
-from animat_desktop.monitor.options import announce
-from animat_desktop.monitor.recording.log_messages import messages_of_log
 from animat_desktop.monitor.recording.recorder import Recorder
+from animat_desktop.monitor.recording.robot_log import messages_of_log
 from animat_desktop.monitor.recording.tap import Tap
-from animat_desktop.monitor.running import run_until_interrupted
+from animat_desktop.monitor.running import announce, run_until_interrupted
 from animat_desktop.sim.attendant import Attendant
 from animat_desktop.sim.experimenters.experimenter import Experimenter
 from animat_desktop.sim.live import MAX_UNSENT, LiveRobot

@@ -2,11 +2,11 @@
 
 import random
 import re
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from animat.errors import AnimatError, unknown
-from animat_desktop.lab.grid.lever import Lever
 from animat_desktop.maze import EIGHT_MOVES, FOUR_MOVES, Cell, Maze, place
 from animat_desktop.mazes.notation import FLOOR, GOAL, START, WALL
 
@@ -15,6 +15,29 @@ FOOD = "food"
 ANYWHERE = "random"
 LAYOUTS_KEPT = 32
 PLACE = re.compile(r"r(\d{1,9})c(\d{1,9})")
+
+
+@dataclass
+class Lever:
+    """A press pays if it completes the ratio, the interval is over, and chance allows."""
+
+    name: str
+    ratio: int = 1
+    interval: int = 0
+    chance: float = 1.0
+    delay: int = 1  # Steps from the press to the food; 1 is at once.
+    gives: str = "food"
+    presses: int = 0  # Since it last paid.
+    last_paid: int = 0
+
+    def pays(self, time: int, rng: random.Random) -> bool:
+        """Press it."""
+        self.presses += 1
+        ready = self.presses >= self.ratio and time - self.last_paid >= self.interval
+        if ready and rng.random() < self.chance:
+            self.presses, self.last_paid = 0, time
+            return True
+        return False
 
 
 class GridWorld:

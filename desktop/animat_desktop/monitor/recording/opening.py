@@ -20,9 +20,9 @@ from animat_desktop.monitor import incoming
 from animat_desktop.monitor.digest import NONSENSE
 from animat_desktop.monitor.recording import container
 from animat_desktop.monitor.recording.container import CLOSING, OPENING
-from animat_desktop.monitor.recording.log_messages import messages_of_log
 from animat_desktop.monitor.recording.recorder import Recorder
 from animat_desktop.monitor.recording.recording import Recording
+from animat_desktop.monitor.recording.robot_log import messages_of_log
 from animat_desktop.monitor.recording.track import Track
 
 

@@ -13,10 +13,10 @@ from animat import messages
 from animat.errors import AnimatError
 from animat.version import __version__
 from animat_desktop.monitor.digest import NONSENSE, state_of
+from animat_desktop.monitor.fleet import Fleet
 from animat_desktop.monitor.mirror import Json
-from animat_desktop.monitor.robot import FollowedRobot
+from animat_desktop.monitor.robot import FollowedRobot, OnAnswer
 from animat_desktop.monitor.running import in_thread
-from animat_desktop.monitor.web.control import carry_out
 from animat_desktop.monitor.web.source import Source
 from animat_desktop.monitor.web.watch import Watch
 from animat_robot.settings import SETTINGS
@@ -37,6 +37,12 @@ def _number(request: Json, field: str, default: float) -> float:
     if not (messages.is_number(value) and abs(value) < 1e18):
         raise AnimatError(f"{field} must be a number of seconds.")
     return float(value)
+
+
+def _trials(text: str) -> list[Json]:
+    from animat_desktop.lab.conditioning import robot_trials
+
+    return robot_trials(text)
 
 
 class Session:
@@ -143,12 +149,35 @@ class Session:
                 case {"type": "state"}:
                     t = _number(request, "t", math.inf)
                     self._say("state", ref=ref, state=await self._state(request.get("robot"), t))
-                case _ if self._control:
-                    await carry_out(request, self._source, acknowledge)
+                case _ if self._control and self._fleet:
+                    await self._carry_out(request, self._fleet, acknowledge)
                 case _:
                     raise AnimatError("This view is read-only.")
         except (OSError, *NONSENSE) as error:
             acknowledge(ok=False, error=str(error))
+
+    async def _carry_out(self, request: Json, fleet: Fleet, answer: OnAnswer) -> None:
+        """A robot's own answer may come much later, or never.
+
+        A Stop is only taken here, for the robot of a `key` or for all. The list of robots then says
+        who has obeyed it.
+        """
+        find = partial(self._source.find, request.get("robot"))
+        match request:
+            case {"type": "command", "order": dict(order)}:
+                return fleet.give(find(), order, answer)
+            case {"type": "protocol", "text": str(text)}:
+                order = {"do": "protocol", "trials": await in_thread(lambda: _trials(text))}
+                return fleet.give(find(), order, answer)
+            case {"type": "stop", "key": str(key)}:
+                fleet.stop(key)
+            case {"type": "lift_stops"}:
+                fleet.lift_stops()
+            case {"type": "remove"}:
+                fleet.remove(find())
+            case _:
+                raise AnimatError("This is no request that the monitor knows.")
+        return answer(ok=True, given=fleet.wishes.last_given)
 
     async def _follow(self, robot_id: str) -> None:
         """Begin its watch, if the robot is new to the page or has a new run."""

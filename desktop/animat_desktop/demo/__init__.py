@@ -1,1 +1,0 @@
-"""The demo: two simulated robots, and the people and captions that tell their stories."""
