@@ -243,6 +243,22 @@ def test_no_control_moves_when_the_monitor_raises_an_alarm(monitor, visit, runni
     assert page.locator("#top .chip").evaluate("it => it.scrollHeight <= it.clientHeight")
 
 
+@pytest.mark.parametrize("width", [390, 800])
+def test_no_control_moves_with_what_the_robot_does_or_says(monitor, visit, robot, width):
+    rover = robot(task="condition")
+    page = visit(monitor.url, width=width, height=844)
+
+    def shown(text):
+        rover.until(lambda: text in page.locator(".robot-bar").inner_text())
+        return controls(page)
+
+    before = shown("nothing expected")
+    rover.order("pause")
+    assert shown("paused") == before
+    rover.order("name_tag", tag="tag:04A1B2C3", name="a rather long name", role="reward")
+    assert shown("a rather long name") == before
+
+
 def test_a_robot_that_ran_through_a_restart_of_the_monitor_has_not_ended(visit, stack, tmp_path):
     broker, first = stack.enter_context(Broker("embedded", tmp_path)), tmp_path / "first.mcap"
     stack.enter_context(stack.enter_context(LinkedRobot(broker.address)).in_real_time())

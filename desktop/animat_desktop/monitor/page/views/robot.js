@@ -68,9 +68,11 @@ function robotBar(session, robot, watch) {
   return html`
     <header class="robot-bar">
       <h2 class="title">${watch.id}</h2>
-      ${doing(watch)} ${trouble(session, robot, telemetry)}
-      ${playhead.live || replay ? nothing : html`<span class="chip past">Looking back at ${clock(state.t)}</span>`}
-      ${notice(watch)} ${healthStrip(state)}
+      <div class="robot-state">
+        ${doing(watch)} ${trouble(session, robot, telemetry)}
+        ${playhead.live || replay ? nothing : html`<span class="chip past">Looking back at ${clock(state.t)}</span>`}
+        ${notice(watch)} ${healthStrip(state)}
+      </div>
       ${
         watch.obeys
           ? menu("Task", tasks, latest.telemetry?.task, begin)
