@@ -20,6 +20,7 @@ _DRIFT_DEG, _DRIFT_DPS, _DRIFT_S = 6, 0.3, 60.0  # At rest.
 _SETTLED_S = 0.4
 
 _GO_ON = " The robot goes on without it."
+_JAMMED = "The {} does not turn. Free it, and turn it by hand."
 _STUCK = "The {} reads the same whatever the wheels do. Check it, and that the rover is free."
 
 
@@ -43,14 +44,15 @@ class WheelCheck:
     """A wheel that turns neither way has failed. One that only stalls has met something."""
 
     def __init__(self) -> None:
-        self._ticks = [0, 0]  # Driven in vain, backwards and forwards.
+        self._back = self._ahead = 0  # The ticks for which it was driven each way in vain.
 
     def is_stuck(self, wanted_dps: int, moved_deg: int) -> bool:
-        if abs(moved_deg) > 1:
-            self._ticks = [0, 0]
-        elif abs(wanted_dps) >= _DRIVEN_DPS:
-            self._ticks[wanted_dps > 0] += 1
-        return sum(self._ticks) > _DRIVEN_TICKS and min(self._ticks) > 3
+        if not -1 <= moved_deg <= 1:
+            self._back = self._ahead = 0
+            return False
+        self._back += wanted_dps <= -_DRIVEN_DPS
+        self._ahead += wanted_dps >= _DRIVEN_DPS
+        return self._back + self._ahead > _DRIVEN_TICKS and min(self._back, self._ahead) > 3
 
 
 class GyroCheck:
@@ -129,7 +131,7 @@ class CrossChecks:
         self._settings, self._notify = settings, notify
         self._mm_per_deg = pi * settings.wheel_mm / 360
         self._last = None  # type: Reading | None
-        self._wheels = WheelCheck(), WheelCheck()
+        self._left, self._right = WheelCheck(), WheelCheck()
         self._eye, self._colour = Unchanging(), Unchanging()
         self._gyro, self._cards = GyroCheck(), CardCheck()
         self._pressed_mm = float("inf")  # Backed since the bumper was pressed. Stuck at the start.
@@ -143,11 +145,10 @@ class CrossChecks:
         seconds, settings = reading.t - last.t, self._settings
         changes = {}  # type: dict[str, Any]
         faults, spared = [], []  # type: list[str], list[str]
-        for name, check, wanted, deg in zip(("left", "right"), self._wheels, speeds, moved):
-            if check.is_stuck(wanted, deg):
-                faults.append(
-                    "The {} does not turn. Free it, and turn it by hand.".format(NAMES[name])
-                )
+        if self._left.is_stuck(speeds[0], moved[0]):
+            faults.append(_JAMMED.format(NAMES["left"]))
+        if self._right.is_stuck(speeds[1], moved[1]):
+            faults.append(_JAMMED.format(NAMES["right"]))
         eye, seen = "sonar", reading.range_mm
         if seen is None and reading.proximity is not None and reading.proximity < _FAR:
             eye, seen = "infrared", reading.proximity
@@ -162,7 +163,9 @@ class CrossChecks:
             if problem:
                 spared.append(problem)
                 changes["gyro_deg"] = None
-        if self._bumper_is_stuck(reading.bumped, moved, travel_mm):
+        if not reading.bumped or settings.touch_is == "cue":
+            self._pressed_mm = 0.0
+        elif self._bumper_is_stuck(moved, travel_mm):
             spared.append("The {} is stuck.".format(NAMES["touch"]))
             changes["bumped"] = False
         rgb = reading.floor_rgb
@@ -184,12 +187,9 @@ class CrossChecks:
             changes["faults"] = (*reading.faults, *faults)
         return reading.but(**changes) if changes else reading
 
-    def _bumper_is_stuck(self, bumped: bool, moved: "Sequence[int]", travel_mm: float) -> bool:
+    def _bumper_is_stuck(self, moved: "Sequence[int]", travel_mm: float) -> bool:
         """It is if it stays pressed while the robot backs off, or turns far."""
-        if not bumped or self._settings.touch_is == "cue":
-            self._pressed_mm = 0.0
-        else:
-            self._pressed_mm += travel_mm if max(moved) < 0 else travel_mm / 8
+        self._pressed_mm += travel_mm if max(moved) < 0 else travel_mm / 8
         return self._pressed_mm > _BACK_OFF_MM
 
     def _tell(self, spared: "list[str]") -> None:

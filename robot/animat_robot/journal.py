@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 FORMAT, VERSION = "animat-log", 2
 GAP = "gap"  # What a heading comes after, if lines were lost before it.
 MOST_TICKS_HELD = 3000  # While the card takes nothing, the first five minutes wait, in 0.7 MB.
-_WRITE_EVERY_TICKS = 10
+_ENCODE_EVERY_TICKS, _WRITE_EVERY_TICKS = 3, 9
 _FIELDS = ("t", *sorted(set(Reading.__slots__) - {"t"}))
 _values_of = attrgetter(*_FIELDS)
 _WHOLE_MIND = b'{"mind":"whole"}'  # The records that follow are all that the mind has.
@@ -62,10 +62,10 @@ class Journal(Observer, Follower):
 
     def after_tick(self, reading: Reading, events: "list[dict[str, Any]]") -> None:
         slack = self._stream.slack
-        if slack.allows("write the log", _WRITE_EVERY_TICKS):
-            self._write()
-        elif slack.allows("log"):
-            self._encode(1 + len(self._queue) // 12)
+        if slack.allows("log", _ENCODE_EVERY_TICKS):
+            self._encode(1 + len(self._queue) // 6)
+            if slack.allows("write the log", _WRITE_EVERY_TICKS):
+                self._write()
 
     def close(self) -> None:
         self._writer.wait()

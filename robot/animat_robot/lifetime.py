@@ -8,10 +8,9 @@ import fcntl
 import os
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, suppress
 
 from animat.errors import AnimatError
-from animat.hints import Iterator
 
 LOCK_FILE = "run.lock"
 ERROR_FILE = "main.py.err.log"  # Where the brick's file browser also puts standard error.
@@ -45,8 +44,7 @@ def is_running(home: str) -> bool:
     return lock is None
 
 
-@contextmanager
-def claim(home: str) -> "Iterator[None]":
+def claim(home: str) -> "ExitStack[None]":
     """The lock's file holds the run's process, and afterwards what went wrong, if anything did."""
     lock = _lock(home)
     if lock is None:
@@ -58,15 +56,11 @@ def claim(home: str) -> "Iterator[None]":
                 lock, str(text).encode("ascii", "replace")[:_NOTE_BYTES].ljust(_NOTE_BYTES), 0
             )
 
-    try:
-        note(os.getpid())
-        yield
-        note("")
-    except BaseException as failure:
-        note(failure)
-        raise
-    finally:
-        os.close(lock)
+    held = ExitStack()  # type: ExitStack[None]
+    held.callback(os.close, lock)
+    held.push(lambda kind, failure, traceback: note(failure if kind else ""))
+    note(os.getpid())
+    return held
 
 
 def _holder(home: str) -> "int | None":

@@ -2,6 +2,17 @@
 
 from math import cos, degrees, floor, sin
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypeVar
+
+    Number = TypeVar("Number", int, float)
+
+
+def within(value: "Number", limit: "Number") -> "Number":
+    """No further than `limit` from 0. `min` and `max` would take the brick thrice as long."""
+    return limit if value > limit else -limit if value < -limit else value
+
 
 class Pose:
     """x runs east and y south, in millimetres. The heading is radians clockwise from north."""

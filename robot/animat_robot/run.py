@@ -28,6 +28,9 @@ if TYPE_CHECKING:
 # A tick gives the interpreter up at each of some forty system calls, and a busy thread (paho as it
 # loads, a save) then keeps it for this long. Python's usual 5 ms would treble the tick.
 _THREAD_SLICE_S = 0.0005
+# Python looks for garbage among a few new objects at a time. To look among them all takes the brick
+# a second, so that is left until the wheels rest, after this many small looks: some hours' worth.
+_GARBAGE_THRESHOLDS, _SMALL_LOOKS = (300, 0, 2**30), 500
 _STUCK_S = 3  # A task's own loops are noticed sooner.
 
 
@@ -68,7 +71,7 @@ class Run:
         controller = Controller(settings, seed, memory.records, paused, folder, asleep=True)
         controller.slack.clock = time.monotonic
         brick = BrickBody(settings, screen)
-        self.console = Console(brick, controller)
+        self.console, self._wheels = Console(brick, controller), brick.motors.wheels
         self.loop = Loop(self.console, controller)
         stream = self.loop.stream
         self.link = None
@@ -101,6 +104,7 @@ class Run:
         ending, console, stream = lifetime.Ending(), self.console, self.loop.stream
         lifetime.announce_ready()
         gc.collect(1)  # Or all that was loaded would be walked later, with the wheels turning.
+        gc.set_threshold(*_GARBAGE_THRESHOLDS)
         gc.enable()
         sys.setswitchinterval(_THREAD_SLICE_S)
         due = time.monotonic()
@@ -111,6 +115,8 @@ class Run:
             self.loop.tick()
             now = time.monotonic()
             stream.tick_took(now - began)
+            if not self._wheels.powered and gc.get_count()[2] > _SMALL_LOOKS:
+                gc.collect()
             if self.link:
                 console.linked = self.link.connection.connected
             due = max(due + TICK_S, now)  # A late tick is not made up for.

@@ -5,18 +5,20 @@ from animat.hints import Callable  # noqa: F401
 #: Each chore: about how many seconds it takes the brick, how many of those fall to a thread, and
 #: for how many ticks it can be put off.
 CHORES = {
-    "telemetry": (0.03, 0.0, 2),
+    "telemetry": (0.025, 0.0, 2),
     "records": (0.018, 0.0, 10),
-    "send an answer": (0.03, 0.01, 2),
-    "send telemetry": (0.015, 0.01, 2),
-    "send events": (0.03, 0.01, 6),
-    "send the status": (0.03, 0.01, 8),
-    "send changes": (0.03, 0.01, 10),
-    "send a snapshot": (0.03, 0.01, 30),
-    "log": (0.015, 0.0, 20),
-    "write the log": (0.025, 0.025, 20),
-    "save the memory": (0.04, 0.035, 10),
+    "send an answer": (0.02, 0.006, 2),
+    "send telemetry": (0.012, 0.006, 2),
+    "send events": (0.022, 0.006, 6),
+    "send the status": (0.025, 0.006, 8),
+    "send changes": (0.022, 0.006, 10),
+    "send a snapshot": (0.03, 0.012, 30),
+    "log": (0.012, 0.0, 20),
+    "write the log": (0.012, 0.01, 20),
+    "join the memory": (0.02, 0.0, 10),
+    "save the memory": (0.032, 0.03, 10),
 }
+_OVERRUN_S = 0.03  # What a chore may add to a tick once it can be put off no longer.
 _ASKS_WITHIN = 4  # Ticks.
 
 
@@ -25,7 +27,7 @@ class Slack:
     has `taken`. Chores go by the time left, which is endless until a real body `begin`s a tick.
 
     A chore that does not fit waits for a quieter tick. When it has been put off for as long as it
-    can be, it is done all the same, so a slow brick keeps up too.
+    can be, it may make the tick late, by more and more. So a slow brick keeps up too.
     """
 
     def __init__(self) -> None:
@@ -47,9 +49,11 @@ class Slack:
             return False
         seconds, in_a_thread, patience = CHORES[chore]
         first, _ = self._misfits.pop(chore, (self.tick, 0))
-        if self.clock() + seconds > self._end or (gives_way and self._misfits):
+        overrun_s = self.clock() + seconds - self._end
+        if overrun_s > 0 or (gives_way and self._misfits):
             self._misfits[chore] = first, self.tick
-            if self.tick - first < patience:
+            waited = (self.tick - first) / patience
+            if waited < 1 or overrun_s > _OVERRUN_S * waited**2:
                 return False
         self._end -= in_a_thread  # The clock does not show that yet.
         self._done_at[chore] = self.tick

@@ -3,7 +3,7 @@
 import json
 
 from animat.errors import AnimatError
-from animat.hints import Any, Iterable
+from animat.hints import Any, Callable, Iterable
 
 STATUS, TELEMETRY, EVENTS, DELTA, WORLD = "status", "telemetry", "events", "delta", "world"
 FROM_ROBOT = (STATUS, TELEMETRY, EVENTS, DELTA, WORLD)
@@ -22,7 +22,16 @@ MAX_NAME = 64
 _MAX_DEPTH = 10
 _MAX_NUMBER = 1e300
 
-encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+def encoder(sort_keys: bool) -> "Callable[[Any], str]":
+    """As json.dumps, with no spaces. That sets up anew for each value, at 0.6 ms on the brick."""
+    parts = json.encoder  # type: Any
+    refuse, quote = json.JSONEncoder().default, parts.encode_basestring_ascii
+    pieces = parts.c_make_encoder(None, refuse, quote, None, ":", ",", sort_keys, False, True)
+    return lambda value: "".join(pieces(value, 0))
+
+
+encode = encoder(sort_keys=False)
 
 
 def topic(robot: str, kind: str) -> str:

@@ -249,17 +249,20 @@ class Mind(Learners):
             self._notes.put(AGE, round(self.age, 1))
             after = self.conditioner.predict(cues, outcome)
             if outcome == self._concern or after > 0:  # Nobody misses what was never announced.
-                self.report(cues, outcome)
+                self._report(cues, outcome, after)
                 chances = {"p": round(before, 4), "p_after": round(after, 4)}
                 self._emit("settled", cues=list(cues), outcome=outcome, came=came, **chances)
 
     def report(self, cues: "Sequence[str]", outcome: str) -> None:
         """Tell onlookers what each of these cues now predicts."""
+        self._report(cues, outcome, self.conditioner.predict(cues, outcome))
+
+    def _report(self, cues: "Sequence[str]", outcome: str, together: float) -> None:
         for cue in cues:
             p, h1, h2 = (round(value, 4) for value in self.conditioner.explain([cue], outcome))
             self._emit("prediction", cue=cue, outcome=outcome, p=p, h1=h1, h2=h2)
         if outcome == self._concern:
-            self.p_reward = self.conditioner.predict(cues, outcome)
+            self.p_reward = together
 
     def _explain(self, action: str, cues: "list[str]", p: float, why: str, **more: "Any") -> None:
         why = "{}: {}.".format(action.capitalize(), why)

@@ -1,7 +1,5 @@
 """The names and roles of tags, coloured cards and buttons."""
 
-from collections import namedtuple
-
 from animat.errors import AnimatError, unknown
 from animat.memory.records import Notes
 
@@ -12,8 +10,12 @@ MAX_NAME = 40
 # A kit has a reward before anything is named.
 _REWARDS = ("button:enter", "colour:green")
 
-# An id is "tag:04A1B2C3", "colour:red" or "button:left". `cues` are those that it stands for.
-Tag = namedtuple("Tag", "id name role cues")
+
+class Tag:
+    """An id is "tag:04A1B2C3", "colour:red" or "button:left". It stands for the `cues`."""
+
+    def __init__(self, tag_id: str, name: str, role: str, cues: "tuple[str, ...]") -> None:
+        self.id, self.name, self.role, self.cues = tag_id, name, role, cues
 
 
 def checked_name(name: object) -> str:

@@ -1,6 +1,7 @@
 """The motors. They are only ever told to run for a moment, so they stop if we do."""
 
 from animat_robot.devices.ports import DEVICE_ERRORS, Attributes, Plug, Socket, Survey
+from animat_robot.pose import within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ class Motor(Plug):
         if self.device is None:
             return
         try:
-            position = int(self.device.read("position"))
+            position = int(self.device.read_bytes("position"))
             if self._speed and abs(position - self._position) <= 1:
                 self._still_at = t if still_at is None else still_at
                 if t - self._still_at >= STALL_SURE_S and "stalled" in self.device.read("state"):
@@ -68,11 +69,11 @@ class Motor(Plug):
                 motor.write("command", "stop")
             else:
                 if speed_dps != self._speed:
-                    fast, limit = abs(speed_dps) > FAST_DPS, self._limit
+                    fast = abs(speed_dps) > FAST_DPS
                     if fast != self._fast:
                         motor.write("time_sp", FAST_DEAD_MAN_MS if fast else DEAD_MAN_MS)
                         self._fast = fast
-                    motor.write("speed_sp", max(-limit, min(limit, self.sign * speed_dps)))
+                    motor.write("speed_sp", self.sign * within(speed_dps, self._limit))
                 motor.write("command", "run-timed")
         except DEVICE_ERRORS:
             self.device = None
@@ -103,11 +104,13 @@ class MotorGroup:
         self._asked = speeds_dps
         if t < self._released_until and _directions(speeds_dps) != self._jammed:
             self._released_until = 0.0
-        self.powered = any(speeds_dps) and t >= self._released_until
+        powered = any(speeds_dps) and t >= self._released_until
         for motor in self.motors:
-            self.powered &= motor.device is not None
-        for motor, speed_dps in zip(self.motors, speeds_dps):
-            motor.drive(speed_dps if self.powered else 0)
+            powered &= motor.device is not None
+        if powered or self.powered:
+            for motor, speed_dps in zip(self.motors, speeds_dps):
+                motor.drive(speed_dps if powered else 0)
+        self.powered = powered
 
 
 class Motors:

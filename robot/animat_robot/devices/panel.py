@@ -45,7 +45,7 @@ class Lights:
     _LIT = {"off": (), "green": ("green",), "amber": ("green", "red"), "red": ("red",)}
 
     def __init__(self) -> None:
-        self._colour = ""
+        self._lit = None  # type: tuple[str, ...] | None
         self._leds = []  # type: list[tuple[str, Attributes, str]]
         for side in "01":
             for part in ("green", "red"):
@@ -54,10 +54,12 @@ class Lights:
                 self._leds.append((part, led, led.read("max_brightness")))
 
     def show(self, colour: str) -> None:
-        if colour != self._colour:
-            self._colour = colour
+        before, lit = self._lit, self._LIT[colour]
+        if lit is not before:
+            self._lit = lit
             for part, led, full in self._leds:
-                led.write("brightness", full if part in self._LIT[colour] else 0)
+                if before is None or (part in lit) != (part in before):
+                    led.write("brightness", full if part in lit else 0)
 
 
 class Beeper:

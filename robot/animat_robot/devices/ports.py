@@ -4,7 +4,7 @@ import os
 
 from ev3dev2 import Device, DeviceNotFound
 
-from animat.hints import Any  # noqa: F401
+from animat.hints import Any
 from animat_robot.devices import NAMES
 
 #: ev3dev2 turns ENODEV into DeviceNotFound and EINVAL into ValueError, and passes on the rest.
@@ -21,21 +21,29 @@ class Attributes(Device):  # type: ignore[misc]
         super().__init__(class_name, folder, name_exact=True)
         self._files = {}  # type: dict[str, Any]
 
-    def read(self, name: str) -> str:
-        self._files[name], text = self.get_attr_string(self._files.get(name), name)
-        return text  # type: ignore[no-any-return]
+    def _open(self, name: str) -> "Any":
+        file = self._files[name] = self._attribute_file_open(name)
+        return file
 
-    def read_bytes(self, name: str, size: int) -> bytes:
+    def read(self, name: str) -> str:
+        return self.read_bytes(name).strip().decode()
+
+    def read_bytes(self, name: str, size: int = 256) -> bytes:
+        """With a size, a read is one system call. ev3dev2's own takes four."""
         try:
-            if name not in self._files:
-                self._files[name] = self._attribute_file_open(name)
-            self._files[name].seek(0)
-            return self._files[name].read(size)  # type: ignore[no-any-return]
+            file = self._files.get(name) or self._open(name)
+            file.seek(0)
+            return file.read(size)  # type: ignore[no-any-return]
         except OSError as error:
             raise self._raise_friendly_access_error(error, name, None) from None
 
     def write(self, name: str, value: "str | int") -> None:
-        self._files[name] = self.set_attr_string(self._files.get(name), name, str(value))
+        try:
+            file = self._files.get(name) or self._open(name)
+            file.seek(0)
+            file.write(str(value).encode())
+        except OSError as error:
+            raise self._raise_friendly_access_error(error, name, value) from None
 
 
 class Socket:

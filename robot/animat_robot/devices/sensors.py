@@ -46,7 +46,7 @@ class SensorPlug(Plug):
             self._unsettled -= 1
             return None
         try:
-            value = int(self.device.read(name))
+            value = int(self.device.read_bytes(name))
         except DEVICE_ERRORS as error:
             self._note_bad_read(error)
             return None

@@ -1,6 +1,5 @@
 """A connection to a broker that never makes its user wait, on paho 1.6.1 or 2."""
 
-import gc
 import sys
 import threading
 from collections import deque
@@ -105,7 +104,6 @@ class Connection:
         except (ImportError, OSError, ValueError) as error:
             self._failed(error)
             return
-        gc.collect(1)  # Or all that paho loaded would be walked later, in the middle of a move.
         serve = client.loop_forever
         client.loop_forever = lambda **_: self._keep_serving(serve)
         client.loop_start()

@@ -11,7 +11,12 @@ _WAKE = b"\x55\x55" + bytes(14)
 _NORMAL_MODE = b"\x14\x01\x00\x00"  # SAMConfiguration
 _FEW_RETRIES = b"\x32\x05\xff\x01\x02"  # RFConfiguration: else it is silent until a tag comes.
 _LIST_TAG = b"\x4a\x01\x00"  # InListPassiveTarget: one tag of type A.
-_NO_TAG = bytes.fromhex("0000FF00FF00 0000FF03FDD54B00E000")  # Its ACK, and an empty list.
+#: What it sends on nearly every tick, and so need not be parsed: an ACK, and one of these replies.
+_USUAL = {
+    bytes.fromhex("0000FF00FF00 0000FF03FDD54B00E000"): ([b"\x4b\x00"], b""),  # An empty list.
+    bytes.fromhex("0000FF00FF00 0000FF02FED5151600"): ([b"\x15"], b""),
+    bytes.fromhex("0000FF00FF00 0000FF02FED533F800"): ([b"\x33"], b""),
+}
 _RANDOM_ID = 0x08  # Phones and passports begin a new 4-byte id with this at every reading.
 
 _REPLY_WITHIN_S = 0.25
@@ -75,11 +80,7 @@ class Pn532(Reader):
 
     def poll(self, t: float) -> "list[str]":
         data = self._line.read()
-        if data == _NO_TAG and self._asked is _LIST_TAG:  # Nearly every tick, so it is not parsed.
-            self._tail, self._tries = b"", 0
-            self._ask(self._after_empty_list(), t)
-            return []
-        replies, self._tail = split_replies(self._tail + data)
+        replies, self._tail = _USUAL.get(data) or split_replies(self._tail + data)
         for reply in replies:
             if reply[0] == self._asked[0] + 1:
                 ids = listed_ids(reply) if self._asked is _LIST_TAG else []

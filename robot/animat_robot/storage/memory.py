@@ -1,4 +1,7 @@
-"""Keeps the memory file up with a running mind. A thread writes the stream's lines."""
+"""Keeps the memory file up with a running mind.
+
+The stream's lines are joined in one tick, and in another a thread writes and syncs them.
+"""
 
 from collections import deque
 
@@ -38,6 +41,7 @@ class Memory(Observer, Follower):
         self._unsaved = self._store.needs_repair
         self._save_due = 0.0
         self._put_off = 0
+        self._joined = []  # type: list[bytes]  # The lines of the next save, as one.
 
     def follow(self, stream: "Stream") -> "Memory":
         """It must be the stream's first follower."""
@@ -72,18 +76,23 @@ class Memory(Observer, Follower):
         stream, writer = self._stream, self._writer
         if not writer.is_free(reading.t):
             return
-        if (self._unsaved or writer.error) and reading.t >= self._save_due:
-            self._put_off += 1
-            whole = not stream.stale or self._put_off > _MOST_PUT_OFF
-            # The backup that forgetting makes cannot wait.
-            if self._backups or (whole and stream.slack.allows("save the memory")):
-                self._save_due, self._put_off = reading.t + SAVE_EVERY_S, 0
+        if self._backups and self._unsaved and reading.t >= self._save_due:  # It cannot wait.
+            self._join(reading.t)
+            self._save()
+        elif self._joined:
+            if stream.slack.allows("save the memory"):
                 self._save()
+        elif (self._unsaved or writer.error) and reading.t >= self._save_due:
+            self._put_off += 1
+            is_quiet = not stream.stale and stream.slack.allows("join the memory")
+            if is_quiet or self._put_off > _MOST_PUT_OFF:
+                self._join(reading.t)
 
     def close(self) -> None:
         self._stream.flush()
         self._writer.wait()
-        if self._unsaved or self._writer.error:
+        if self._unsaved or self._writer.error or self._joined:
+            self._join(0.0)
             self._save()
             self._writer.finish()
 
@@ -106,13 +115,17 @@ class Memory(Observer, Follower):
         if lines != self._backed_up:
             self._backed_up = lines
             self._backups.append(self._all_lines())
-            self._unsaved = True
+            self._joined, self._unsaved = [], True
 
     def _all_lines(self) -> "list[bytes]":
         return [*self._stream.lines.values(), self._parameters_line]
 
+    def _join(self, t: float) -> None:
+        self._joined, self._unsaved = [b"\n".join(self._all_lines())], False
+        self._save_due, self._put_off = t + SAVE_EVERY_S, 0
+
     def _save(self) -> None:
-        lines, backups, self._unsaved = self._all_lines(), len(self._backups), False
+        lines, backups, self._joined = self._joined, len(self._backups), []
 
         def write() -> None:
             for _ in range(backups):

@@ -17,10 +17,11 @@ class Restoring(Observer):
 
     def __init__(self, mind: Mind) -> None:
         self._mind = mind
-        self._begun = self._done = False
+        self._begun = self._ready = False
 
     def after_tick(self, reading: Reading, events: "list[dict[str, Any]]") -> None:
-        if self._done:
+        if self._ready:
+            self._ready = False
             self._mind.wake()
         elif not self._begun:
             self._begun = True
@@ -33,4 +34,4 @@ class Restoring(Observer):
                 agent.restored()
         except Exception:  # `wake` tries again, and raises it in the tick.
             pass
-        self._done = True
+        self._ready = True

@@ -30,12 +30,11 @@ class Food:
         self.eaten = False
         self._visits = {}  # type: dict[Cell, int]
         self._rollbacks = 0
-        keys = self._notes.record_keys()
-        self._keys = {key for key in keys if key.startswith(_FOOD_NOTE)}
+        self._keys = set(self._notes.keys_from(_FOOD_NOTE))
         # Which sensor must pass over the food: the one that has found it before. Until one has,
         # the pass for a card serves a reader on the axle too.
-        tags = [key for key in keys if key.startswith("tag ")]
-        found = sorted(key for key in tags if self._notes.record(key)["role"] == "reward")
+        tags = self._notes.keys_from("tag ")
+        found = [key for key in tags if self._notes.record(key)["role"] == "reward"]
         settings = self._state.settings
         reader_needs_its_own = settings.faces_floor("tag", True) and settings.reader_ahead_mm
         self._is_card = (

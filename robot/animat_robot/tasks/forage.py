@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 # The goals' priorities. A dinner bell's comes between the last two.
 _ORDERED, _STANDING, _HOMEWARD = 2 * WORTH[FOOD], WORTH[FOOD], 0.1
 
-_THOUGHT_A_TICK, _THOUGHT_AT_REST = 4, 4  # The second is added while it waits to choose.
+# Units of thought in a tick: on the move, at rest, and beside the making of a choice.
+_THOUGHT_A_TICK, _THOUGHT_AT_REST, _THOUGHT_ON_CHOOSING = 4, 6, 2
+_IDLE_TICKS = 5  # With nothing left to think of, it asks again after these.
 _FORESEEN_A_TICK = 2
 _REFUSAL_S = 0.3  # The least that a refused move takes.
 
@@ -51,7 +53,7 @@ class Forager:
         self._pursued = self._ordered = None  # type: str | None
         self._door = None  # type: Cell | None  # An ordered goal that was shut when last seen.
         self._due = self._homing = self._given_up = self._stepping = False
-        self._goals_reached = self._placings = 0
+        self._goals_reached = self._placings = self._thinks_at = 0
         self._food = Food(robot)
         self._unforeseen = []  # type: list[tuple[Cell, int]]
         robot.mode, robot.when_shown = "waiting", self._heed
@@ -72,6 +74,7 @@ class Forager:
             if self._placings != walker.placings:
                 self._placings, self._due, self._given_up = walker.placings, True, False
                 self._food.found = None
+            self._thinks_at = self._state.ticks + 2  # At rest, this loop does the thinking.
             if self._state.slack.taken:
                 await robot.wait(0)
                 continue
@@ -87,14 +90,13 @@ class Forager:
                 self._agent.goals or self._state.settings.after_goal == "roam"
             ):
                 await self._wait()
-            elif self._has_a_plan():
+            elif self._unforeseen or self._floor.chart.news:
+                await robot.wait(0)
+            elif self._agent.think(_THOUGHT_ON_CHOOSING):
                 await self._make_a_move()
             else:
+                self._agent.think(_THOUGHT_AT_REST)
                 await robot.wait(0)
-
-    def _has_a_plan(self) -> bool:
-        has_news = self._unforeseen or self._floor.chart.news
-        return not has_news and self._agent.think(_THOUGHT_AT_REST)
 
     async def _wait(self) -> None:
         if self._mind.waiting or self._mind.place == self._home:
@@ -258,8 +260,8 @@ class Forager:
             return
         if self._unforeseen or self._floor.chart.news:
             self._foresee()
-        else:
-            self._agent.think(_THOUGHT_A_TICK)
+        elif self._state.ticks >= self._thinks_at and self._agent.think(_THOUGHT_A_TICK):
+            self._thinks_at = self._state.ticks + _IDLE_TICKS
 
     def _foresee(self) -> None:
         """What the floor has shown need not be tried: it becomes the mind's expectations."""

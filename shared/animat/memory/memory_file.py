@@ -13,6 +13,7 @@ from binascii import crc32
 
 from animat.errors import AnimatError
 from animat.hints import Any, Iterable
+from animat.messages import encoder
 
 VERSION = 3
 MAX_BYTES = 32000000
@@ -21,7 +22,7 @@ _FORMAT = "animat memory"
 _HEADER = b'{"format":"%s","version":%d}' % (_FORMAT.encode(), VERSION)
 _NO_RECORD = "is damaged: a line is not a record"
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
-_encode = json.JSONEncoder(separators=(",", ":"), sort_keys=True, check_circular=False).encode
+_encode = encoder(sort_keys=True)
 
 
 class DamagedMemory(AnimatError):

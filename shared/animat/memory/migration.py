@@ -15,10 +15,9 @@ def migrate(notes: "Notes") -> None:
         for command, counts in notes.record("commands") or []
     ]
     notes.put("commands", None)
-    for key in notes.record_keys():
-        if key.startswith(_AVOIDED):
-            doubts.append([key[len(_AVOIDED) :], {"": notes.record(key)}])
-            notes.put(key, None)
+    for key in notes.keys_from(_AVOIDED):
+        doubts.append([key[len(_AVOIDED) :], {"": notes.record(key)}])
+        notes.put(key, None)
     if doubts:
         notes.put("doubts", doubts)
     if notes.record("feeder"):

@@ -56,6 +56,10 @@ class Notes(Recorded):
     def record_keys(self) -> "list[str]":
         return sorted(self._values)
 
+    def keys_from(self, start: str) -> "list[str]":
+        """The keys that begin so."""
+        return sorted([key for key in self._values if key.startswith(start)])
+
     def record(self, key: str) -> "Any":
         return self._values.get(key)
 

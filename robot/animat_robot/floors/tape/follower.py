@@ -8,8 +8,8 @@ from animat_robot.floors.tape.doors import Lookout
 from animat_robot.floors.tape.light import OFF_TAPE, ON_TAPE
 from animat_robot.floors.tape.moves import CROSSING_MM, NEAR_MM, SLIP, TOP_MM_S
 from animat_robot.floors.tape.surveyor import Surveyor
-from animat_robot.floors.tape.tracker import within
 from animat_robot.motion import STILL
+from animat_robot.pose import within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

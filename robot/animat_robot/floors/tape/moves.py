@@ -8,7 +8,8 @@ from math import atan2, degrees, hypot, pi, radians
 from animat_robot.floors.grid import QUARTER, STEPS, wrapped
 from animat_robot.floors.tape.light import Light
 from animat_robot.floors.tape.palette import shown_cards
-from animat_robot.floors.tape.tracker import Tracker, within
+from animat_robot.floors.tape.tracker import Tracker
+from animat_robot.pose import within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

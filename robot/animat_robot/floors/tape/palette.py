@@ -57,8 +57,9 @@ class Palette:
         cover = 0.0 if cover < 0 else 1.0 if cover > 1 else cover
         (red, to_red), (green, to_green), (blue, to_blue) = self._mix
         red, green, blue = red + to_red * cover, green + to_green * cover, blue + to_blue * cover
-        shares = (rgb[0] + NOISE) / red, (rgb[1] + NOISE) / green, (rgb[2] + NOISE) / blue
-        return max(shares) > _UNLIKE * min(shares) and any(
+        shares = [(rgb[0] + NOISE) / red, (rgb[1] + NOISE) / green, (rgb[2] + NOISE) / blue]
+        shares.sort()
+        return shares[2] > _UNLIKE * shares[0] and any(
             abs(seen + NOISE - mixed) > _SCATTER for seen, mixed in zip(rgb, (red, green, blue))
         )
 

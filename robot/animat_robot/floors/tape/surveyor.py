@@ -6,8 +6,8 @@ from animat_robot.floors.grid import QUARTER, STEPS, wrapped
 from animat_robot.floors.tape import sweeps
 from animat_robot.floors.tape.light import OFF_TAPE
 from animat_robot.floors.tape.moves import CROSSING_MM, SLIP, Moves
-from animat_robot.floors.tape.tracker import within
 from animat_robot.motion import STILL
+from animat_robot.pose import within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

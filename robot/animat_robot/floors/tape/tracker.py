@@ -6,7 +6,7 @@ error. It is told only where the sensor's spot has met a line, and never guesses
 
 from math import cos, pi, radians, sin, sqrt
 
-from animat_robot.pose import Pose
+from animat_robot.pose import Pose, within
 
 # The state is x, y, the heading, and two errors that it learns: of turns and of distances.
 _TURN_BIAS_SD, _SCALE_SD = 0.02, 0.012  # At first.
@@ -70,10 +70,10 @@ class Tracker(Pose):
         past.append((t, ahead_mm, turned))
         while len(past) > 2 and past[1][0] <= then:
             del past[0]
-        first, second = past[0], past[min(1, len(past) - 1)]
-        share = min(1.0, max(0.0, then - first[0]) / ((second[0] - first[0]) or 1))
-        self._driven_since = ahead_mm - first[1] - share * (second[1] - first[1])
-        self.turned_since = turned - first[2] - share * (second[2] - first[2])
+        (t0, mm0, turned0), (t1, mm1, turned1) = past[0], past[len(past) > 1]
+        share = 0.0 if then <= t0 else 1.0 if then >= t1 else (then - t0) / (t1 - t0)
+        self._driven_since = ahead_mm - mm0 - share * (mm1 - mm0)
+        self.turned_since = turned - turned0 - share * (turned1 - turned0)
 
     def move(self, ahead_mm: float, turned: float) -> None:
         super().move(ahead_mm * (1 + self.scale), turned * (1 + self.turn_bias))
@@ -131,7 +131,3 @@ class Tracker(Pose):
             [entry - share * gain for entry, gain in zip(row, gains)]
             for row, share in zip(self._covariance, [gain / variance for gain in gains])
         ]
-
-
-def within(value: float, limit: float) -> float:
-    return max(-limit, min(limit, value))
