@@ -6,7 +6,7 @@ from animat.tags import MAX_TAGS, Tag, TagBook
 
 def test_an_unknown_tag_is_a_cue_in_the_hand_and_a_place_on_the_floor():
     book = TagBook()
-    assert book.find("tag:04A1") == Tag("tag:04A1", "04A1", "cue", ("04A1",))
+    assert vars(book.find("tag:04A1")) == vars(Tag("tag:04A1", "04A1", "cue", ("04A1",)))
     assert book.find("tag:04A1", on_floor=True).role == "place"
     assert book.records() == {}
 

@@ -25,7 +25,7 @@ from support.monitor import LinkedRobot, Page
 
 assert "refused the login" in diagnose(Address("{DESK}", 1883, "", "", False, ""))
 login = robot_login("rover", "77", broker_login()[1])
-url, stop = "http://{DESK}:8765/", {{"do": "stop"}}
+url = "http://{DESK}:8765/"
 robot = LinkedRobot(Address("{DESK}", 1883, *login, False, ""), serial="77")
 with robot, robot.in_real_time():
     with Page(url) as student, Page(url + "?" + sys.argv[1]) as teacher:
@@ -34,9 +34,10 @@ with robot, robot.in_real_time():
         student.wait("update")
         eventually(lambda: robot.controller.state == sys.argv[2])
         assert teacher.ask("command", "ack", robot="rover", order={{"do": "start"}})["ok"]
-        assert "read-only" in student.ask("command", "ack", robot="rover", order=stop)["error"]
+        assert "read-only" in student.ask("stop", "ack", key="77.rover")["error"]
         assert robot.controller.state == "running"
-        assert teacher.ask("command", "ack", robot="rover", order=stop)["ok"]
+        assert teacher.ask("stop", "ack", key="77.rover")["ok"]
+        eventually(lambda: teacher.robots()["rover"]["stop"] == "obeyed")
         print(robot.controller.state, *sorted(teacher.robots()), sep=", ")
 """
 

@@ -6,6 +6,7 @@ from itertools import product
 from math import cos, radians
 from pathlib import Path
 from random import Random
+from statistics import mean
 
 import pytest
 
@@ -57,9 +58,10 @@ def test_a_hall_longer_than_the_sonars_reach_is_like_any_other_maze(cell_mm):
 @pytest.mark.parametrize("walls", ["rough", "mirror"])
 def test_it_learns_what_its_sonar_adds_and_how_far_its_turns_go(offset_mm, walls):
     room = {"near_offset_mm": offset_mm, "walls": walls, "turn_bias": 0.08}
-    pose = shuttle(None, 2001, 80, room=room).controller.runner.walker.floor.pose
-    assert pose.offset_mm == pytest.approx(offset_mm, abs=10)
-    assert pose.turn_bias == pytest.approx(0.08, abs=0.02)
+    robots = [shuttle(None, seed, 80, room=room) for seed in range(2001, 2004)]
+    poses = [robot.controller.runner.walker.floor.pose for robot in robots]
+    assert mean(abs(pose.offset_mm - offset_mm) for pose in poses) < 8
+    assert mean(abs(pose.turn_bias - 0.08) for pose in poses) < 0.02
 
 
 def test_a_cell_too_small_to_turn_in_is_refused_with_a_size_that_will_do():

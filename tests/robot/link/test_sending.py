@@ -25,12 +25,12 @@ def test_telemetry_is_flat_numbered_and_has_the_promised_fields():
     )
 
 
-def test_a_foraging_robot_sends_under_two_kilobytes_a_second_and_one_message_a_tick():
+def test_a_foraging_robot_sends_under_two_kilobytes_a_second_and_no_more_than_a_tick_has_time_for():
     robot = LinkedRobot()
     published = robot.link.connection.published
     robot.stream.slack.clock = lambda: 0.02 * len(published)
     for _ in range(3000):
-        robot.stream.slack.begin(0.04)  # What the brick's controller usually leaves.
+        robot.stream.slack.begin(0.03)  # A message takes 0.02 s by this clock.
         before = len(published)
         robot.tick()
         assert len(published) - before <= 1

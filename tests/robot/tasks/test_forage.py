@@ -68,12 +68,12 @@ def test_with_the_paper_preset_each_refused_move_is_one_failed_attempt():
 @pytest.mark.parametrize("kit", [Kit(), Kit(reader=False, colour=True)], ids=["tag", "card"])
 def test_food_is_seldom_overlooked_on_the_first_visit(kit):
     found = 0
-    for seed in range(30):
+    for seed in range(100):
         robot = Forager("S.G", seed, kit=kit, cell_mm=400, room={"missed_share": 0.2})
         robot.until(lambda robot=robot: robot.judge.goals)
         robot.until(lambda robot=robot: robot.world.cell != robot.maze.goal)
         found += bool(robot.seen("outcome"))
-    assert found >= 27
+    assert found >= 90
 
 
 def test_a_food_tag_that_is_missed_is_passed_over_again():

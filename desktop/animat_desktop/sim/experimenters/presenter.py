@@ -6,7 +6,7 @@ from typing import Any
 
 from animat_desktop.sim.experimenters.room import Room
 
-PAUSE_S, DELAY_S, TRACE_S = 2.0, 3.0, 6.0
+PAUSE_S = 2.0
 ROAM_CELLS = 1.5  # Further than this from the start, the robot is put back, clear of the walls.
 
 
@@ -34,10 +34,10 @@ async def trial(room: Room, planned: Mapping[str, Any]) -> None:
         room.obstacle()
 
 
-async def pairing(room: Room, cue: str, obstacle: bool) -> None:
+async def pairing(room: Room, cue: str, obstacle: bool, delay_s: float = 3.0) -> None:
     """One cue, with or without the obstacle, and the wait until its trace has gone."""
-    await trial(room, {"cues": [[cue, 0.0]], "outcome_at": DELAY_S if obstacle else None})
-    await room.wait(TRACE_S - DELAY_S if obstacle else TRACE_S)
+    await trial(room, {"cues": [[cue, 0.0]], "outcome_at": delay_s if obstacle else None})
+    await room.wait(max(0, 6.0 - delay_s) if obstacle else 6.0)
 
 
 async def follow_prompts(room: Room) -> None:
