@@ -7,6 +7,7 @@ floor or a lever that pays half the time.
 
 from math import fsum, log
 
+from animat.expectancy.default.features import sensed
 from animat.expectancy.hypotheses import Link, Option, Sign
 from animat.expectancy.network import Network
 from animat.hints import Any, Elements
@@ -95,7 +96,16 @@ class Counts:
             new.prizes, new.reward = prizes, reward
             self.before = (*self.before[:2], self._revise(option, link, new))
         self.network.note_try(option, idle)
+        shared = option.context.notes and self.shared(option.context)
+        if shared:
+            stayed = outcome.elements == option.context.elements
+            self.network.note_try(shared[option.action], stayed)
         return self.before[2]
+
+    def shared(self, sign: Sign) -> "list[Option]":
+        """Look-alikes also count their tries together, so that each need not try every wall."""
+        plain = self.network.signs.get(sensed(sign), sign)
+        return plain.options if "ambiguous" in plain.marks else []
 
     def _is_as_usual(self, link: Link) -> bool:
         """A hit would change nothing but its count, as on nearly every step of a maze."""

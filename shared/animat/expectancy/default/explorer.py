@@ -41,9 +41,7 @@ class Explorer:
         self.network, self.costs, self.counts, self.priors = costs.network, costs, counts, priors
         self.errand = Errand()
         self.order = []  # type: list[int]  # In which actions that tie are taken.
-        self.firsts = (
-            {}
-        )  # type: dict[int, tuple[int, int]]  # Each action's first tries, and moves.
+        self.firsts = {}  # type: dict[int, tuple[int, int]]  # Each action's first tries and moves.
 
     def resume(self, random: "Any") -> None:
         self.errand = Errand()

@@ -92,11 +92,8 @@ class Model:
         if here and self.network.settings.curious:
             goal, weighed = plan.goal, plan.expected and plan.option
             if weighed and plan.reason != "reward" and self.persistence.spells() % 4 == 3:
-                plan.option, plan.link, plan.reason = (
-                    None,
-                    None,
-                    "random",
-                )  # Hope may go in circles.
+                plan.option = plan.link = None  # Hope may go in circles.
+                plan.reason = "random"
             elif not (weighed and plan.expected.hopeful):
                 turned = plan.given_up or (goal and goal.resting != self.goals.queue[0].resting)
                 yield from self.explorer.choose(plan, here, bool(turned))

@@ -108,9 +108,8 @@ class Planner:
         values, pv, pays = expected.values, policy.values if policy else {}, self.pays
         if "endings" in sign.marks or (policy and not (expected.hopeful or pays or sign in pv)):
             return [INFINITY] * len(sign.options)
-        terms = (
-            {}
-        )  # type: dict[Link, tuple[float, float]]  # The cost, and the share that comes back.
+        # Each link's cost, and the share of this sign's own cost that comes back with it.
+        terms = {}  # type: dict[Link, tuple[float, float]]
         for link in [link for option in sign.options for link in option.links]:
             gain = self.costs.gain(link) if pays and link.option not in self.network.spent else 0.0
             share = DISCOUNT if gain > 0 or not policy else 1.0
@@ -135,8 +134,11 @@ class Planner:
         odds, prices = OPTIMISM * self.counts.variety * expected.hopeful, []
         if expected.hopeful and not self.counts.forks.isdisjoint(sign.options):
             odds = max(odds, 1.0 if sign.notes else OPTIMISM)  # One with a past is mostly known.
+        shared = self.counts.shared(sign) if sign.notes else []
+        walls = {o.action: o.tries for o in shared if o.stays == o.tries}
         for option in sign.options:
-            unseen, cost, back = self._unseen(option, odds), 0.0, 0.0
+            bumps = walls.get(option.action, 0)
+            unseen, cost, back = self._unseen(option, odds, bumps), 0.0, 0.0
             for link in option.links:
                 cost += link.cm * terms[link][0]
                 back += link.cm * (terms[link][1] - 1)
@@ -144,7 +146,8 @@ class Planner:
             if leaves > 1e-12:
                 effort = self.costs.effort(option) - free + hazard * lost
                 cost, leaves = cost * (1 - hazard), leaves + (1 - leaves) * hazard
-                best = hope if option.links else min(hope, 0.0) + self.counts.danger * bool(policy)
+                first_try = min(hope, 0.0) + self.counts.danger * bool(policy)
+                best = hope if option.links or bumps else first_try
                 prices.append((effort + (1 - unseen) * cost + unseen * best) / leaves)
             else:
                 prices.append(INFINITY)
@@ -153,10 +156,10 @@ class Planner:
     def _best_gain(self) -> float:
         return max([self.counts.best_reward, *self.costs.wanted.values()])
 
-    def _unseen(self, option: Option, odds: float) -> float:
+    def _unseen(self, option: Option, odds: float, bumps: int) -> float:
         """The chance of an outcome that has never been seen, which may be a good one."""
         if not odds and self.network.settings.curious and option in self.counts.forks:
             odds = OPTIMISM
-        tries = [sum([link.hits or 1.0 for link in option.links])]
+        tries = [max(sum([link.hits or 1.0 for link in option.links]), bumps)]
         tries += [k.failures for k in option.links if k.cm * tries[0] < k.hits / 2]  # It is shut.
         return odds and odds / (odds + min(tries))
