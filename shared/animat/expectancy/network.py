@@ -41,6 +41,11 @@ class Network:
     def holds(self, sign: Sign) -> bool:
         return self.signs.get(sign.key) is sign
 
+    def forms(self, sign: Sign) -> "list[Sign]":
+        """The signs with just its elements, whatever is remembered in them."""
+        others = self.containing[sign.elements[0]] if sign.elements else [sign]
+        return [other for other in others if other.elements == sign.elements]
+
     def sorted_signs(self) -> "list[Sign]":
         return [self.signs[key] for key in sorted(self.signs)]
 

@@ -160,12 +160,9 @@ class Contexts:
 
     def is_place(self, sign: Sign) -> bool:
         """Whether the agent has ever acted there, whatever it remembered."""
-        if not (sign.notes or self.recalled or "ambiguous" in sign.marks):
-            return any(option.tries for option in sign.options)
-        forms = self.network.containing[sign.elements[0]] if sign.elements else [sign]
-        return any(
-            o.tries for form in forms if form.elements == sign.elements for o in form.options
-        )
+        remembers = sign.notes or self.recalled or "ambiguous" in sign.marks
+        forms = self.network.forms(sign) if remembers else [sign]
+        return any(option.tries for form in forms for option in form.options)
 
     def acted_in(self, sign: Sign) -> None:
         self.network.mark(self.network.sign(sensed(sign)), "endings", 0)

@@ -146,12 +146,20 @@ class Planner:
             if leaves > 1e-12:
                 effort = self.costs.effort(option) - free + hazard * lost
                 cost, leaves = cost * (1 - hazard), leaves + (1 - leaves) * hazard
-                first_try = min(hope, 0.0) + self.counts.danger * bool(policy)
-                best = hope if option.links or bumps else first_try
+                best = hope
+                if not (option.links or bumps):
+                    best = min(hope, 0.0) + self.counts.danger * bool(policy)
+                    if shared and sign in pv:  # It may go where it does from a look-alike.
+                        ends = self._ends_of_like(option)
+                        best = min([pv[end] for end in ends if end in pv], default=best)
                 prices.append((effort + (1 - unseen) * cost + unseen * best) / leaves)
             else:
                 prices.append(INFINITY)
         return prices
+
+    def _ends_of_like(self, option: Option) -> "list[Sign]":
+        alike = [form.options[option.action] for form in self.network.forms(option.context)]
+        return [link.outcome for each in alike for link in each.links if link.moves]
 
     def _best_gain(self) -> float:
         return max([self.counts.best_reward, *self.costs.wanted.values()])

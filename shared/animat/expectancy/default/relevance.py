@@ -31,7 +31,7 @@ class Relevance:
         table = self.table
         lone = {moment.before[0] for moment in table.moments if len(moment.before) == 1}
         self.kept = {table.names.get(part, part) for part in lone | self.contexts.settled()}
-        self.kept = self.kept.intersection(table.before) | self.used.difference(self.names)
+        self.kept = (self.kept | self.used.difference(self.names)).intersection(table.before)
         doubtful, idle = yield from self._sort_out()
         if (
             self.noise <= self.kept

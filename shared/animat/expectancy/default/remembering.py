@@ -16,7 +16,8 @@ from animat.hints import Any, Iterator, Job, Work
 
 CASES, ROWS = 80, 240  # The most steps that are looked at: of one option, and of all.
 # Memory spreads the counts thin, so it must explain at least this share of what is uncertain.
-RENT, RESULT_RENT = 0.3, 0.05
+RENT = 0.3
+LOW_RENT = 0.05  # Where only the result differs, or only the way that is taken. A door is neither.
 LAWFUL = 100.0  # The weight of what ends all clashes, for an agent that is stuck.
 KINDS = ("with", "seen", "began", "since")  # Of features that say the same, these read best.
 
@@ -53,12 +54,11 @@ class Remembering:
             yield from () if row % 8 else spend(0)
         self.cells = yield from cells(tries, outcomes, CASES)
         for cell in self.cells:
-            kinds = len({results[row] for row in cell.rows})
-            cell.rent = cell.uncertainty() * (
-                RESULT_RENT if kinds == len(set(cell.outcomes)) else RENT
-            )
+            option, kinds = self.log[cell.rows[0]].option, len({results[r] for r in cell.rows})
+            plain = option in counts.forks if kinds == 1 else kinds == len(set(cell.outcomes))
+            cell.rent = cell.uncertainty() * (LOW_RENT if plain else RENT)
             self.earning += [cell] * (kinds > 1)
-            self.by_sign.setdefault(self.log[cell.rows[0]].option.context, []).append(cell)
+            self.by_sign.setdefault(option.context, []).append(cell)
         for sign, found in self.by_sign.items():
             drifts = [cell.drifts for cell in found if cell in self.earning]
             weights = [fsum([max(each[n], -1) for each in drifts]) for n in range(len(WINDOWS))]
@@ -67,7 +67,10 @@ class Remembering:
             self.network.mark(sign, "window", window)
 
     def splits(self) -> "Job[list[tuple[float, Sign, int, list[str]]]]":
-        """The signs whose past tells, each with its gain, the moves to add, and what drifts."""
+        """The signs whose past tells, each with its gain, the moves to add, and what drifts.
+
+        Each move multiplies the signs to explore. So only a result is worth several at once.
+        """
         splits, keys, most = [], self.network.action_keys, self.network.settings.history_depth
         for sign in sorted(self.by_sign, key=lambda sign: sign.key):
             known, found = len([n for n in sign.notes if ">" in n or not n]), self.by_sign[sign]
@@ -87,7 +90,8 @@ class Remembering:
                     ideas.append((gain, known - depth, drifts))
             gain, depth, drifts = max(ideas, key=lambda idea: idea[:2])
             if gain > price(len(self.by_sign) * len(ideas)):
-                splits.append((gain, sign, -depth, drifts))
+                earns = any(cell in self.earning for cell in found)
+                splits.append((gain, sign, -depth if earns else 1, drifts))
         return splits
 
     def _gain(self, found: "list[Cell]", groups: "list[list[Any]]", stuck: bool) -> "Job[float]":
