@@ -65,9 +65,10 @@ class Costs:
     def set_fatigue(self, fatigue: "dict[int, float]") -> None:
         fatigue = {action: level for action, level in fatigue.items() if level > 1}
         if fatigue != self.fatigue:
-            self.fatigue = fatigue
+            self.fatigue, expected = fatigue, self.network.expected
             self.network.drop_maps()
-            self.refresh(())
+            self.network.expected = expected  # It is mended, as this comes at every step.
+            self.refresh(self.network.signs.values() if expected else ())
 
     def set_worth(self, table: "dict[Elements, float]", sign: "Elements", worth: float) -> None:
         """`table` is `avoided` or `wanted`."""
