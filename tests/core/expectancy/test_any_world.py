@@ -74,6 +74,16 @@ def test_it_finds_its_way_in_an_open_room_where_most_places_look_alike():
     assert mean(steps) < 1.2 * optimum(maze)
 
 
+def test_two_long_rooms_that_look_alike_are_learned_without_a_flood_of_signs():
+    maze, rates = Maze.parse(".G#....\n" + "..#....\n" * 4 + ".......\n" + "..#....\n" * 3), []
+    for seed in (1, 2):
+        world = worlds.Grid(maze, seed, diagonals=True, neighbours=True)
+        agent = default(world, seed)
+        worlds.goals_in(agent, world, 2500)
+        rates.append(worlds.goals_in(agent, world, 1000) * optimum(maze) / 1000)
+    assert mean(rates) > 0.5
+
+
 def test_a_loop_between_places_that_look_alike_does_not_last():
     maze = Maze.load("alcoves")
     world = worlds.Grid(maze, 10, diagonals=True, neighbours=True)
