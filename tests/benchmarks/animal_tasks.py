@@ -16,16 +16,16 @@ from mazework import options
 from animat import ExpectancyAgent
 
 SETS = ("unseen", "further", "twelve", "others")
-SETTINGS = [dict(zip(peers.GRID, each, strict=True)) for each in product(*peers.GRID.values())]
 
 
-def tuned(actions, score):
+def tuned(actions, score, grid=peers.GRID):
     """A function that makes the peer with the settings that score best."""
 
     def peer(settings):
         return lambda seed: peers.QLambda(actions, seed, **settings)
 
-    return max(map(peer, SETTINGS), key=lambda make: mean(score(make(s), s) for s in (1, 2, 3)))
+    every = [dict(zip(grid, each, strict=True)) for each in product(*grid.values())]
+    return max(map(peer, every), key=lambda make: mean(score(make(s), s) for s in (1, 2, 3)))
 
 
 def trials(name, args):
@@ -56,9 +56,10 @@ def sizes(args):
         def ours(seed, actions=actions):
             return ExpectancyAgent(list(actions), seed=seed, **args.keywords)
 
-        peer = tuned(
-            actions, lambda learner, s, task=task: mean(rewards.earnings(task, learner, s))
-        )
+        def score(learner, seed, task=task):
+            return mean(rewards.earnings(task, learner, seed))
+
+        peer = tuned(actions, score, peers.GRID_FOR_SIZES)
         row = [task.__name__]
         for make in (peer, ours):
             runs = [rewards.earnings(task, make(seed), seed) for seed in args.seeds]

@@ -9,6 +9,7 @@ GRID = {
     "initial": (0.0, 1.0),
     "memory": ("none", "last step", "first signs", "actions"),
 }
+GRID_FOR_SIZES = GRID | {"initial": (0.0, 10.0, 20.0), "memory": ("none", "actions")}
 USUAL = {"alpha": 0.3, "epsilon": 0.1, "initial": 0.0, "memory": "none"}
 
 
