@@ -31,6 +31,8 @@ class Costs:
 
     def gain(self, link: Link) -> float:
         """What a link's outcome is worth: its reward, and the wanted signs in it."""
+        if not self.wanted:
+            return link.reward
         return fsum([link.reward] + [w for sign, w in self.wanted.items() if link.brings(sign)])
 
     def effort(self, option: Option, delay: int = 1) -> float:

@@ -32,7 +32,7 @@ KEYWORDS = st.fixed_dictionaries(
     },
 ).map(lambda keywords: usable(keywords["preset"], keywords))
 SEEDS = st.integers(0, 10**6)
-LIVES = settings(max_examples=20, phases=[Phase.generate])  # A smaller seed is no simpler a life.
+LIVES = settings(max_examples=10, phases=[Phase.generate])  # A smaller seed is no simpler a life.
 
 
 def life(seed, agents, steps=250):

@@ -168,6 +168,10 @@ class Planner:
         """The chance of an outcome that has never been seen, which may be a good one."""
         if not odds and self.network.settings.curious and option in self.counts.forks:
             odds = OPTIMISM
-        tries = [max(sum([link.hits or 1.0 for link in option.links]), bumps)]
-        tries += [k.failures for k in option.links if k.cm * tries[0] < k.hits / 2]  # It is shut.
-        return odds and odds / (odds + min(tries))
+        if not odds:
+            return 0.0
+        tries = least = max(sum([link.hits or 1.0 for link in option.links]), bumps)
+        for link in option.links:
+            if link.cm * tries < link.hits / 2:  # It is shut.
+                least = min(least, link.failures)
+        return odds / (odds + least)
