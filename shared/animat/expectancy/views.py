@@ -18,6 +18,14 @@ def period(goal: "Goal | None", cost: "float | None") -> str:
     return "exploring" if cost is None else "goal-directed"
 
 
+def _remembered(network: Network, sign: Sign) -> "list[str]":
+    """Where only one cue needs to be remembered, it is remembered too that it has not come."""
+    if sign.notes or "||recalled" not in network.facts:
+        return [in_words(note) for note in sign.notes]
+    others = {note for form in network.forms(sign) for note in form.notes}
+    return ["not " + in_words(note) for note in others] if len(others) == 1 else []
+
+
 def decision(network: Network, action: int, plan: Plan, here: "list[Sign]") -> "dict[str, Any]":
     goal, link = plan.goal, plan.link
     sign = link.context if link else here[0] if here else None
@@ -26,7 +34,7 @@ def decision(network: Network, action: int, plan: Plan, here: "list[Sign]") -> "
     return {
         "action": network.actions[action],
         "sign": sign and sign.name,
-        "remembers": [in_words(note) for note in sign.notes] if sign else [],
+        "remembers": _remembered(network, sign) if sign else [],
         "expects": link and link.name,
         "reason": plan.reason,
         "toward": plan.toward and plan.toward.name,

@@ -40,9 +40,8 @@ def test_a_decision_names_the_cue_that_it_remembers():
             side = agent.act()
         said[side] = agent.decision["remembers"]
         assert agent.decision["expects"] == "food"
-    assert len(said) == 2 and any(
-        "red" in str(each) or "green" in str(each) for each in said.values()
-    )
+    assert len(said) == 2 and said["left"] != said["right"]
+    assert all("red" in str(each) or "green" in str(each) for each in said.values())
 
 
 def test_a_cue_is_remembered_even_if_no_action_comes_between():
