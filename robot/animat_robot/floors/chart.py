@@ -107,7 +107,7 @@ class Chart:
                 self._learn_anew()
 
     def _holds_a_maze(self) -> bool:
-        return sum(key.startswith(_KEY) for key in self._notes.record_keys()) > _AGREEMENTS
+        return len(self._notes.keys_from(_KEY)) > _AGREEMENTS
 
     def _learn_anew(self) -> None:
         self._another_maze, self.doubt = True, 0.0

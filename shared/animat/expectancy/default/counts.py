@@ -96,7 +96,7 @@ class Counts:
             new.prizes, new.reward = prizes, reward
             self.before = (*self.before[:2], self._revise(option, link, new))
         self.network.note_try(option, idle)
-        shared = option.context.notes and self.shared(option.context)
+        shared = self.shared(option.context)
         if shared:
             stayed = outcome.elements == option.context.elements
             self.network.note_try(shared[option.action], stayed)
@@ -104,6 +104,8 @@ class Counts:
 
     def shared(self, sign: Sign) -> "list[Option]":
         """Look-alikes also count their tries together, so that each need not try every wall."""
+        if not sign.notes:
+            return []
         plain = self.network.signs.get(sensed(sign), sign)
         return plain.options if "ambiguous" in plain.marks else []
 

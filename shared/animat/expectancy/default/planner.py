@@ -134,7 +134,7 @@ class Planner:
         odds, prices = OPTIMISM * self.counts.variety * expected.hopeful, []
         if expected.hopeful and not self.counts.forks.isdisjoint(sign.options):
             odds = max(odds, 1.0 if sign.notes else OPTIMISM)  # One with a past is mostly known.
-        shared = self.counts.shared(sign) if sign.notes else []
+        shared = self.counts.shared(sign)
         walls = {o.action: o.tries for o in shared if o.stays == o.tries}
         for option in sign.options:
             bumps = walls.get(option.action, 0)
